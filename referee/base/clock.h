@@ -1,0 +1,14 @@
+/* Time, in microseconds. */
+#pragma once
+
+#include <stdint.h>
+
+typedef int64_t Micros;
+
+#define MILLISECONDS(count) ((Micros)(count)*1000)
+#define SECONDS(count) ((Micros)(count)*1000000)
+
+/* For durations. Never goes back. */
+Micros clock_steady(void);
+/* Since 1970, UTC. */
+Micros clock_calendar(void);

@@ -1,0 +1,28 @@
+/* One game as a state machine: replies go in, requests and a verdict come out. */
+#pragma once
+
+#include "referee/game/record.h"
+
+typedef enum {
+    GAME_ASK,      /* send `request` to `seat`, and pass its reply to game_step() */
+    GAME_OVER,     /* the record is complete */
+    GAME_NO_SHOW,  /* `seat` failed /ping, so there was no game; the record's detail says how */
+    GAME_ABANDONED /* through our own fault; play it again */
+} GameState;
+
+typedef struct {
+    GameState state;
+    Seat seat;
+    Request request;
+} GameAction;
+
+typedef struct {
+    GameRecord *record;
+    Position position;
+    GameAction action;     /* the latest one returned */
+    bool keepalive[SEATS]; /* as each bot's /ping asked */
+} Game;
+
+/* Borrows the record, whose opening and seeds are set, and fills in the play and the result. */
+GameAction game_begin(Game *game, GameRecord *record);
+GameAction game_step(Game *game, const Reply *reply);

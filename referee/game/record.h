@@ -1,0 +1,72 @@
+/* Everything that is kept about one game. */
+#pragma once
+
+#include "referee/base/text.h"
+#include "referee/protocol/reply.h"
+#include "referee/protocol/request.h"
+
+typedef enum {
+    REASON_CAPTURE,
+    REASON_TRAPPED,
+    REASON_ILLEGAL_MOVE,
+    REASON_BAD_REPLY,
+    REASON_TIMEOUT,
+    REASON_UNREACHABLE,
+    REASON_ABSENT,
+    REASON_COUNT,
+} Reason;
+
+/* A game's place in its tournament. */
+typedef struct {
+    int players[SEATS]; /* entrants' numbers */
+    int round;          /* from 1 */
+    int pair;           /* from 0; picks the opening */
+} Fixture;
+
+enum { EVIDENCE_REPLY_BYTES = 512 };
+
+/* The request that a fault was the answer to. */
+typedef struct {
+    int ply;       /* 0 before the first move */
+    char *url;     /* the bot's base URL */
+    char *request; /* NULL if the game has no evidence */
+    int status;
+    Micros waited;
+    Text reply; /* its first bytes, raw */
+} Evidence;
+
+typedef struct {
+    int64_t id; /* 0 until stored */
+    Fixture fixture;
+    Opening opening;
+    uint32_t seeds[SEATS];
+    char *versions[SEATS]; /* NULL if unknown */
+    int plies;
+    Square moves[MAX_PLIES]; /* legal ones only */
+    uint32_t reply_micros[MAX_PLIES];
+    Seat winner;
+    Reason reason;
+    char *detail; /* a printable sentence that names no URL */
+    Evidence evidence;
+    Micros started_at, ended_at;
+} GameRecord;
+
+const char *reason_name(Reason reason);
+bool reason_parse(const char *name, Reason *reason);
+bool reason_is_fault(Reason reason);
+
+/* Leaves the URL to the caller. Release with evidence_free(). */
+Evidence evidence_of(const Request *request, const Reply *reply, int ply);
+Evidence evidence_copy(const Evidence *evidence);
+void evidence_free(Evidence *evidence);
+
+/* The position after the first `plies` moves. */
+Position record_position(const GameRecord *record, int plies);
+/* Where the opponent stood when `ply`, counted from 1, was asked for. */
+Square record_prompt(const GameRecord *record, int ply);
+/* Equal for games with the same opening, moves and result. */
+uint64_t record_fingerprint(const GameRecord *record);
+/* Adds the moves, with spaces between. */
+void record_write_moves(const GameRecord *record, Text *text);
+/* Frees what the record points to. */
+void record_free(GameRecord *record);

@@ -1,0 +1,56 @@
+#include "referee/protocol/reply.h"
+
+#include "referee/base/memory.h"
+#include "referee/base/unicode.h"
+#include "referee/protocol/loose_json.h"
+
+#include <stdio.h>
+#include <string.h>
+
+bool reply_is_silence(const Reply *reply) {
+    Delivery delivery = reply->delivery;
+    return reply->status < 400 &&
+           (delivery == DELIVERY_LATE || delivery == DELIVERY_NO_CONNECTION ||
+            delivery == DELIVERY_DROPPED);
+}
+
+static void read_version(const cJSON *item, Greeting *greeting) {
+    if (cJSON_IsNumber(item))
+        snprintf(greeting->version, sizeof greeting->version, "%.15g", item->valuedouble);
+    if (!cJSON_IsString(item))
+        return;
+    Text printable = {0};
+    unicode_escape(&printable, item->valuestring, strlen(item->valuestring));
+    /* Cut between characters. */
+    size_t length = unicode_valid_length(text_string(&printable),
+                                         LESSER(printable.length, VERSION_LIMIT_BYTES));
+    memcpy(greeting->version, text_string(&printable), length);
+    text_free(&printable);
+}
+
+Greeting reply_read_greeting(const char *body, size_t length) {
+    cJSON *object = loose_json_object(body, length);
+    Greeting greeting = {
+        .ok = !cJSON_IsFalse(cJSON_GetObjectItemCaseSensitive(object, "ok")),
+        .keepalive = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "keepalive")),
+    };
+    read_version(cJSON_GetObjectItemCaseSensitive(object, "version"), &greeting);
+    cJSON_Delete(object);
+    return greeting;
+}
+
+const char *reply_read_move(const char *body, size_t length, Point *move) {
+    if (length == 0)
+        return "the reply has no body";
+    cJSON *object = loose_json_object(body, length);
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, "m");
+    const char *problem = NULL;
+    if (!object)
+        problem = "the reply does not start with a JSON object";
+    else if (!item)
+        problem = "the reply has no key \"m\"";
+    else if (!cJSON_IsString(item) || !point_parse(item->valuestring, move))
+        problem = "\"m\" is not a string of the form x|y";
+    cJSON_Delete(object);
+    return problem;
+}

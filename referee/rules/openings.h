@@ -1,0 +1,36 @@
+/* Lists of openings: the official corners, seeded random ones, or a file's. */
+#pragma once
+
+#include "referee/base/error.h"
+#include "referee/base/memory.h"
+#include "referee/rules/position.h"
+
+/* Bit n is set for size n. */
+typedef unsigned SizeSet;
+
+enum { ALL_SIZES = (2 << MAX_SIZE) - (1 << MIN_SIZE), OPENINGS_FILE_LIMIT_MIB = 16 };
+
+typedef LIST(Opening) Openings;
+
+/* Reads "8-15", "8,10" or a mix of the two. */
+bool sizes_parse(const char *text, SizeSet *sizes, Error *error);
+/* The shortest text that sizes_parse() reads back. Caller frees. */
+char *sizes_text(SizeSet sizes);
+
+Opening opening_from_corners(int size);
+/* Reads one opening's three fields, and says what is wrong with them. */
+bool opening_parse(const char *size, const char *first, const char *second, Opening *opening,
+                   Error *error);
+/* Different for different openings. */
+int opening_code(Opening opening);
+/* Adds "11 3|4 9|9", a line of an openings file. */
+void opening_write(Opening opening, Text *text);
+
+/* Each size with the first mover on 1|1, then each with it on n|n. */
+Openings openings_corners(SizeSet sizes);
+/* Every opening with the kings three or more steps apart, shuffled, with sizes in rotation. */
+Openings openings_random(SizeSet sizes, uint64_t seed);
+/* Adds the lines of a file whose size is in `sizes`. */
+bool openings_parse(const char *text, SizeSet sizes, Openings *openings, Error *error);
+/* The opening of a pair, counted from 0. The list goes round again when it ends. */
+Opening openings_at(const Openings *openings, int pair);
