@@ -1,0 +1,77 @@
+#include "referee/arena/address.h"
+
+#include "referee/base/number.h"
+
+#include <string.h>
+#include <strings.h>
+
+bool address_is_command(const char *text) {
+    return strncasecmp(text, "cmd:", 4) == 0 || strncasecmp(text, "cmd@", 4) == 0;
+}
+
+static bool parse_command(const char *text, Address *address, Error *error) {
+    const char *colon = strchr(text, ':');
+    address->kind = ADDRESS_COMMAND;
+    if (text[3] == '@') {
+        char *port = string_slice(text + 4, colon ? colon : text + 4);
+        bool valid = number_parse_int(port, 1, 65535, &address->fixed_port);
+        free(port);
+        if (!valid)
+            return REFUSE(error, "cmd@ must be followed by a port from 1 to 65535 and a colon, as "
+                                 "in cmd@8080:./bot");
+    }
+    if (strlen(colon + 1) > COMMAND_LIMIT_BYTES)
+        return REFUSE(error, "a command is longer than the limit of %d bytes", COMMAND_LIMIT_BYTES);
+    address->launch = string_copy(colon + 1);
+    return colon[1 + strspn(colon + 1, " \t")] || REFUSE(error, "no command follows \"%s\"", text);
+}
+
+static bool parse_urls(const char *text, Address *address, Error *error) {
+    char *copy = string_copy(text), *rest = copy;
+    address->kind = ADDRESS_URLS;
+    while (rest && !error->kind) {
+        Url url;
+        if (address->urls.count == MAX_INSTANCES)
+            error_set(error, ERROR_INPUT, "more than the limit of %d replicas", MAX_INSTANCES);
+        else if (url_parse(string_trim(strsep(&rest, ",")), &url, error))
+            LIST_PUSH(&address->urls, url);
+    }
+    free(copy);
+    return !error->kind;
+}
+
+bool address_parse(const char *text, Address *address, Error *error) {
+    *address = (Address){0};
+    if ((address_is_command(text) ? parse_command : parse_urls)(text, address, error))
+        return true;
+    address_free(address);
+    return false;
+}
+
+char *address_text(const Address *address) {
+    Text text = {0};
+    if (address->kind == ADDRESS_COMMAND && address->fixed_port)
+        text_format(&text, "cmd@%d:", address->fixed_port);
+    else if (address->kind == ADDRESS_COMMAND)
+        text_add(&text, "cmd:");
+    if (address->launch)
+        text_add(&text, address->launch);
+    FOR_EACH (const Url, url, &address->urls)
+        text_format(&text, "%s%s", text.length ? "," : "", url->text);
+    return text_take(&text);
+}
+
+bool address_read(const char *text, Address *address, Error *error) {
+    if (address_is_command(text) || string_after(text, "http://") || string_after(text, "https://"))
+        return address_parse(text, address, error);
+    *address = (Address){.kind = ADDRESS_STRATEGY, .launch = string_copy(text)};
+    return true;
+}
+
+void address_free(Address *address) {
+    FOR_EACH (Url, url, &address->urls)
+        url_free(url);
+    free(address->urls.items);
+    free(address->launch);
+    *address = (Address){0};
+}

@@ -1,0 +1,30 @@
+/* How to reach a bot, or how to start it. */
+#pragma once
+
+#include "referee/base/memory.h"
+#include "referee/http/url.h"
+
+enum { MAX_INSTANCES = 256, COMMAND_LIMIT_BYTES = 16384 };
+
+typedef enum {
+    ADDRESS_URLS,     /* http://a:8080,http://b:8080 */
+    ADDRESS_COMMAND,  /* cmd:./bot {port}   or   cmd@8080:./bot */
+    ADDRESS_STRATEGY, /* search:depth=6 */
+} AddressKind;
+
+/* Release with address_free(). */
+typedef struct {
+    AddressKind kind;
+    LIST(Url) urls; /* replicas of one bot */
+    char *launch;   /* the shell command, or the strategy with its settings */
+    int fixed_port; /* 0 if any will do */
+} Address;
+
+bool address_is_command(const char *text);
+/* Reads a command or URLs, as a user writes them. */
+bool address_parse(const char *text, Address *address, Error *error);
+/* One spelling for each address, in which every URL has its scheme. Caller frees. */
+char *address_text(const Address *address);
+/* Reads what address_text() wrote. Anything but a command or a URL is a strategy. */
+bool address_read(const char *text, Address *address, Error *error);
+void address_free(Address *address);

@@ -1,0 +1,323 @@
+#include "referee/arena/endpoint.h"
+
+#include "referee/arena/identity.h"
+#include "referee/base/hash.h"
+#include "referee/game/verdict.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define START_PATIENCE SECONDS(30)
+#define BUSY_PORT_PATIENCE SECONDS(3) /* a killed referee's bot may still be shutting down */
+#define LATE_ANSWER_PATIENCE SECONDS(5)
+#define ABSENT_PING_INTERVAL MILLISECONDS(500)
+
+enum { MAX_STARTING = 16, MAX_NO_SHOWS = 3, LOG_NAME_BYTES = 60 };
+
+static void enter(Endpoint *endpoint, EndpointState state) {
+    endpoint->venue->starting +=
+        (state == ENDPOINT_STARTING) - (endpoint->state == ENDPOINT_STARTING);
+    endpoint->state = state;
+    endpoint->state_since = clock_steady();
+    venue_wake(endpoint->venue);
+}
+
+static Micros time_in_state(const Endpoint *endpoint) {
+    return clock_steady() - endpoint->state_since;
+}
+
+bool endpoint_is_remote(const Endpoint *endpoint) {
+    return endpoint->address->kind == ADDRESS_URLS;
+}
+
+bool endpoint_is_free(const Endpoint *endpoint) {
+    return endpoint->state == ENDPOINT_IDLE && !endpoint->pinging;
+}
+
+static void hang_up(Endpoint *endpoint) {
+    if (endpoint->channel)
+        channel_hang_up(endpoint->channel);
+    endpoint->pinging = false;
+}
+
+static void restart(Endpoint *endpoint, const char *why) {
+    venue_notice(endpoint->venue, "%s %s; restarting it (its log is %s)", endpoint->name, why,
+                 endpoint->log_path);
+    hang_up(endpoint);
+    process_stop(endpoint->process);
+    enter(endpoint, ENDPOINT_STOPPING);
+}
+
+static void give_up(Endpoint *endpoint, char *why) {
+    Text tail = {0};
+    process_add_log_tail(endpoint->process, &tail);
+    error_set(&endpoint->venue->error, ERROR_SYSTEM, "%s did not start: %s. %s", endpoint->name,
+              why, text_string(&tail));
+    text_free(&tail);
+    free(why);
+}
+
+static void note_absence(Endpoint *endpoint, const char *why, const Evidence *evidence) {
+    if (endpoint->state != ENDPOINT_ABSENT) {
+        venue_notice(endpoint->venue, "%s is absent, and its games are put off: %s", endpoint->name,
+                     why);
+        enter(endpoint, ENDPOINT_ABSENT);
+    }
+    free(endpoint->absence);
+    endpoint->absence = string_copy(why);
+    evidence_free(&endpoint->absence_evidence);
+    endpoint->absence_evidence = evidence_copy(evidence);
+    endpoint->next_ping_at = clock_steady() + ABSENT_PING_INTERVAL;
+}
+
+static void note_presence(Endpoint *endpoint) {
+    if (endpoint->state == ENDPOINT_ABSENT)
+        venue_notice(endpoint->venue, "%s is back", endpoint->name);
+    endpoint->has_started = true;
+    enter(endpoint, ENDPOINT_IDLE);
+}
+
+void endpoint_note_reply(Endpoint *endpoint, const Reply *reply) {
+    if (reply_is_silence(reply))
+        endpoint->silent_at = clock_steady();
+    else if (reply->delivery != DELIVERY_OUR_FAULT)
+        endpoint->answered_at = clock_steady();
+}
+
+static void on_ping(void *context, const Reply *reply) {
+    Endpoint *endpoint = context;
+    endpoint_note_reply(endpoint, reply);
+    Greeting greeting;
+    Fault fault = verdict_on_greeting(REQUEST_PING, reply, &greeting);
+    if (!fault.detail) {
+        note_presence(endpoint);
+    } else if (!endpoint_is_remote(endpoint)) {
+        /* Some servers listen only on ::1, some only on 127.0.0.1. */
+        endpoint->try_ipv6 ^= reply->delivery == DELIVERY_NO_CONNECTION;
+        endpoint->next_ping_at =
+            clock_steady() + LESSER(time_in_state(endpoint) / 10, MILLISECONDS(100));
+        if (reply->delivery != DELIVERY_NO_CONNECTION) {
+            free(endpoint->absence);
+            endpoint->absence = string_copy(fault.detail);
+        }
+    } else if (reply->delivery != DELIVERY_OUR_FAULT) {
+        Request ping = request_ping();
+        Evidence evidence = evidence_of(&ping, reply, 0);
+        note_absence(endpoint, fault.detail, &evidence);
+        evidence_free(&evidence);
+    }
+    free(fault.detail);
+    hang_up(endpoint);
+}
+
+void endpoint_ping(Endpoint *endpoint) {
+    Request ping = request_ping();
+    endpoint->pinging = true;
+    channel_send(endpoint->channel, &ping, on_ping, endpoint);
+}
+
+static void ping_if_ours(Endpoint *endpoint) {
+    Error taken = {0};
+    if (claims_take(endpoint->venue->options.claims, endpoint->identity, &taken))
+        endpoint_ping(endpoint);
+    else
+        note_absence(endpoint, "another referee is using it", &(Evidence){0});
+    error_clear(&taken);
+}
+
+static void forget_process(Endpoint *endpoint) {
+    process_close(endpoint->process);
+    endpoint->process = NULL;
+    if (endpoint->port && !endpoint->address->fixed_port)
+        claims_release_port(endpoint->venue->options.claims, endpoint->port);
+    endpoint->port = 0;
+}
+
+/* A new port each time, since a server cannot always bind the one it has just left. */
+static bool find_port(Endpoint *endpoint, Error *error) {
+    int fixed = endpoint->address->fixed_port;
+    if (!fixed) {
+        endpoint->port = claims_take_free_port(endpoint->venue->options.claims);
+        return endpoint->port ||
+               FAIL(error, ERROR_SYSTEM, "there is no free port for %s", endpoint->name);
+    }
+    endpoint->port = fixed;
+    if (!claims_port_is_listening(fixed))
+        return true;
+    if (time_in_state(endpoint) > BUSY_PORT_PATIENCE)
+        error_set(error, ERROR_SYSTEM,
+                  "%s did not start: another program is using port %d. Stop it first",
+                  endpoint->name, fixed);
+    return false;
+}
+
+static void launch(Endpoint *endpoint) {
+    Venue *venue = endpoint->venue;
+    if (venue->starting >= MAX_STARTING || venue->error.kind || !find_port(endpoint, &venue->error))
+        return;
+    mkdir(venue->options.log_directory, 0777);
+    Launch how = {venue->program, endpoint->address, endpoint->port, venue->directory,
+                  endpoint->log_path};
+    endpoint->process = process_start(venue->options.loop, &how, &venue->error);
+    if (endpoint->process)
+        enter(endpoint, ENDPOINT_STARTING);
+}
+
+static void await_start(Endpoint *endpoint) {
+    int exit_code;
+    if (process_has_ended(endpoint->process, &exit_code)) {
+        give_up(endpoint,
+                string_format("it exited with status %d before answering /ping", exit_code));
+    } else if (endpoint->pinging || clock_steady() < endpoint->next_ping_at) {
+        return;
+    } else if (endpoint->pings_past_patience > 2) {
+        give_up(endpoint,
+                string_format(
+                    "no good /ping on port %d in %d s (%s)", endpoint->port,
+                    (int)(START_PATIENCE / SECONDS(1)),
+                    endpoint->absence
+                        ? endpoint->absence
+                        : "nothing listens there; a command learns its port from {port} or $PORT"));
+    } else {
+        /* A few more tries once time is up, in case it was we who were stopped. */
+        endpoint->pings_past_patience =
+            time_in_state(endpoint) > START_PATIENCE ? endpoint->pings_past_patience + 1 : 0;
+        char *url = string_format("http://%s:%d", endpoint->try_ipv6 ? "[::1]" : "127.0.0.1",
+                                  endpoint->port);
+        channel_close(endpoint->channel);
+        endpoint->channel = channel_open(endpoint->venue->client, url, endpoint->venue->timeout_ms);
+        free(url);
+        endpoint_ping(endpoint);
+    }
+}
+
+void endpoint_tend(Endpoint *endpoint) {
+    int exit_code;
+    switch (endpoint->state) {
+    case ENDPOINT_IDLE:
+        if (endpoint->process && process_has_ended(endpoint->process, &exit_code))
+            restart(endpoint, "ended between games");
+        break;
+    case ENDPOINT_ABSENT:
+        if (!endpoint->pinging && clock_steady() >= endpoint->next_ping_at)
+            ping_if_ours(endpoint);
+        break;
+    case ENDPOINT_DOWN:
+        launch(endpoint);
+        break;
+    case ENDPOINT_STARTING:
+        await_start(endpoint);
+        break;
+    case ENDPOINT_STOPPING:
+        if (process_has_ended(endpoint->process, &exit_code)) {
+            forget_process(endpoint);
+            enter(endpoint, ENDPOINT_DOWN);
+        }
+        break;
+    case ENDPOINT_PLAYING:
+    case ENDPOINT_DRAINING:
+        break;
+    }
+}
+
+void endpoint_enter_game(Endpoint *endpoint) {
+    enter(endpoint, ENDPOINT_PLAYING);
+}
+
+static void on_drained(void *context, const Reply *reply) {
+    Endpoint *endpoint = context;
+    if (endpoint->process && reply->delivery == DELIVERY_LATE &&
+        !channel_is_idle(endpoint->channel)) {
+        restart(endpoint, "is still working on a game that is over");
+        return;
+    }
+    hang_up(endpoint);
+    enter(endpoint, ENDPOINT_IDLE);
+}
+
+static void leave_as_no_show(Endpoint *endpoint, const GameRecord *record) {
+    hang_up(endpoint);
+    if (endpoint_is_remote(endpoint))
+        note_absence(endpoint, record->detail, &record->evidence);
+    else if (++endpoint->no_shows < MAX_NO_SHOWS)
+        restart(endpoint, "failed /ping");
+    else
+        give_up(endpoint,
+                string_format("it keeps failing /ping after a restart (%s)", record->detail));
+}
+
+void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat) {
+    const GameRecord *record = game->record;
+    bool was_asked_last = game->action.seat == seat;
+    if (was_asked_last && game->action.state == GAME_NO_SHOW) {
+        leave_as_no_show(endpoint, record);
+        return;
+    }
+    if (game->action.state == GAME_OVER)
+        endpoint->no_shows = 0;
+    bool faulted =
+        was_asked_last && game->action.state == GAME_OVER && reason_is_fault(record->reason);
+    /* Left alone, a late bot would write its old move over the next game's board. */
+    Micros patience = MILLISECONDS(endpoint->venue->timeout_ms);
+    if (channel_await_end(endpoint->channel,
+                          endpoint->process ? patience : GREATER(patience, LATE_ANSWER_PATIENCE),
+                          on_drained, endpoint)) {
+        enter(endpoint, ENDPOINT_DRAINING);
+    } else if (faulted && endpoint->process && record->reason == REASON_UNREACHABLE) {
+        restart(endpoint, "crashed");
+    } else {
+        if (faulted || endpoint->venue->short_of_descriptors)
+            hang_up(endpoint);
+        enter(endpoint, ENDPOINT_IDLE);
+    }
+}
+
+/* A name is a stranger's text, so only its plain characters reach the file system. */
+static char *log_path_for(const char *directory, const char *name, int instance) {
+    Text path = {0};
+    text_format(&path, "%s/", directory);
+    size_t plain = 0;
+    for (const char *byte = name; *byte && plain < LOG_NAME_BYTES; byte++)
+        if (isalnum((unsigned char)*byte) || *byte == '_' || (*byte == '-' && plain > 0))
+            text_append(&path, byte, 1), plain++;
+    if (plain < strlen(name))
+        text_format(&path, "_%04x", (unsigned)(hash_string(0, name) & 0xFFFF));
+    if (instance > 0)
+        text_format(&path, ".%d", instance + 1);
+    text_add(&path, ".log");
+    return text_take(&path);
+}
+
+Endpoint *endpoint_open(Venue *venue, const char *name, const Address *address, int instance) {
+    Endpoint *endpoint = NEW(Endpoint);
+    *endpoint = (Endpoint){.venue = venue, .name = string_copy(name), .address = address};
+    if (!endpoint_is_remote(endpoint)) {
+        endpoint->log_path = log_path_for(venue->options.log_directory, name, instance);
+        enter(endpoint, ENDPOINT_DOWN);
+        return endpoint;
+    }
+    const Url *url = &address->urls.items[instance];
+    Error taken = {0};
+    endpoint->identity = identity_of_url(url);
+    endpoint->channel = channel_open(venue->client, url->text, venue->timeout_ms);
+    endpoint->has_started = true;
+    if (!claims_take(venue->options.claims, endpoint->identity, &taken))
+        note_absence(endpoint, "another referee is using it", &(Evidence){0});
+    error_clear(&taken);
+    return endpoint;
+}
+
+void endpoint_close(Endpoint *endpoint) {
+    enter(endpoint, ENDPOINT_DOWN);
+    channel_close(endpoint->channel);
+    forget_process(endpoint);
+    if (endpoint->identity)
+        claims_release(endpoint->venue->options.claims, endpoint->identity);
+    evidence_free(&endpoint->absence_evidence);
+    free(endpoint->absence);
+    free(endpoint->identity);
+    free(endpoint->log_path);
+    free(endpoint->name);
+    free(endpoint);
+}

@@ -1,0 +1,44 @@
+/* What all endpoints share: the loop, the HTTP client, the claims, and someone to tell. */
+#pragma once
+
+#include "referee/arena/claims.h"
+#include "referee/http/client.h"
+
+/* What the arena must know of a shipped strategy. */
+typedef struct {
+    bool thinks;       /* needs a core to itself while it is on move */
+    bool keeps_memory; /* runs as one instance, and plays in schedule order */
+} BotTraits;
+
+/* Everything is borrowed. */
+typedef struct {
+    uv_loop_t *loop;
+    Claims *claims;
+    const char *log_directory;
+    BotTraits (*traits_of)(const char *strategy);
+    HttpTrace trace;
+    void (*notice)(void *context, const char *sentence);
+    void *context;
+} VenueOptions;
+
+typedef struct Venue {
+    VenueOptions options;
+    HttpClient *client;
+    char *program, *directory;
+    int timeout_ms;
+    int starting;              /* processes that have yet to answer /ping */
+    bool short_of_descriptors; /* so idle endpoints may keep no connection */
+    Error error;               /* ends the run */
+    /* The owner's. Called on a later turn of the loop after venue_wake(), and a few times a second.
+     */
+    void (*advance)(struct Venue *venue);
+    uv_idle_t soon;
+    uv_timer_t tick;
+} Venue;
+
+void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tournament,
+                void (*advance)(Venue *));
+void venue_wake(Venue *venue);
+void venue_notice(const Venue *venue, const char *format, ...) PRINTF_LIKE(2);
+/* The venue's memory must stay until the loop has ended. */
+void venue_close(Venue *venue);

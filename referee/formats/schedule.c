@@ -1,0 +1,203 @@
+#include "referee/formats/schedule.h"
+
+#include "referee/base/hash.h"
+#include "referee/formats/format.h"
+
+#include <limits.h>
+
+enum { NO_MATCH = INT_MAX };
+
+/* Only in drawn rounds can two entrants meet twice on one pair number. */
+static int stage_of(const Schedule *schedule, int round) {
+    return schedule->tournament.format->draw ? round : 0;
+}
+
+static size_t home_slot(const Schedule *schedule, int a, int b, int round) {
+    uint64_t players = (uint64_t)(uint16_t)LESSER(a, b) << 16 | (uint16_t)GREATER(a, b);
+    return hash_number(players, (uint64_t)stage_of(schedule, round)) % schedule->index_size;
+}
+
+static void index_match(Schedule *schedule, int place) {
+    const Match *match = &schedule->matches.items[place];
+    size_t slot = home_slot(schedule, match->players[0], match->players[1], match->round);
+    while (schedule->index[slot])
+        slot = (slot + 1) % schedule->index_size;
+    schedule->index[slot] = place + 1;
+}
+
+/* The fixture's number within the match, or -1 if it is not one of the match's games. */
+static int game_number(const Schedule *schedule, const Match *match, Fixture fixture) {
+    int swapped = fixture.players[SEAT_FIRST] != match->players[0];
+    int game = 2 * (fixture.pair - match->first_pair) + swapped;
+    bool belongs = fixture.players[SEAT_FIRST] == match->players[swapped] &&
+                   fixture.players[SEAT_SECOND] == match->players[!swapped] &&
+                   stage_of(schedule, fixture.round) == stage_of(schedule, match->round);
+    return belongs && game >= 0 && game < match->games ? game : -1;
+}
+
+static Match *find_match(const Schedule *schedule, Fixture fixture, int *game) {
+    if (!schedule->index)
+        return NULL;
+    size_t slot = home_slot(schedule, fixture.players[0], fixture.players[1], fixture.round);
+    for (; schedule->index[slot]; slot = (slot + 1) % schedule->index_size) {
+        Match *match = &schedule->matches.items[schedule->index[slot] - 1];
+        *game = game_number(schedule, match, fixture);
+        if (*game >= 0)
+            return match;
+    }
+    return NULL;
+}
+
+static bool is_taken(const Schedule *schedule, const Match *match, int game) {
+    int flag = match->first_flag + game;
+    return schedule->taken.items[flag / 8] >> flag % 8 & 1;
+}
+
+static void set_taken(Schedule *schedule, Match *match, int game, bool taken) {
+    int flag = match->first_flag + game;
+    if (is_taken(schedule, match, game) != taken)
+        schedule->taken.items[flag / 8] ^= (uint8_t)(1 << flag % 8);
+    match->cursor = LESSER(match->cursor, game);
+    while (match->cursor < match->games && is_taken(schedule, match, match->cursor))
+        match->cursor++;
+}
+
+Schedule *schedule_new(Tournament *tournament) {
+    Schedule *schedule = NEW(Schedule);
+    schedule->tournament = *tournament;
+    *tournament = (Tournament){0};
+    if (schedule->tournament.format->pair)
+        schedule->tournament.format->pair(schedule);
+    return schedule;
+}
+
+void schedule_add(Schedule *schedule, Match match) {
+    if (match.players[1] == NOBODY)
+        match.wins[0] = match.cursor = match.games;
+    match.first_flag = schedule->flag_count;
+    schedule->flag_count += match.games;
+    while (8 * schedule->taken.count < schedule->flag_count)
+        LIST_PUSH(&schedule->taken, 0);
+    LIST_PUSH(&schedule->matches, match);
+    int unindexed = schedule->matches.count - 1;
+    if (2 * (size_t)schedule->matches.count > schedule->index_size) {
+        free(schedule->index);
+        schedule->index_size = 4 * (size_t)schedule->matches.count;
+        schedule->index = NEW_ARRAY(int, schedule->index_size);
+        unindexed = 0;
+    }
+    while (unindexed < schedule->matches.count)
+        index_match(schedule, unindexed++);
+}
+
+int schedule_games_left(const Schedule *schedule, const Match *match) {
+    const Entrant *entrants = schedule->tournament.entrants.items;
+    if (match->players[1] == NOBODY ||
+        (entrants[match->players[0]].withdrawn && entrants[match->players[1]].withdrawn))
+        return 0;
+    return match->games - match->wins[0] - match->wins[1];
+}
+
+void schedule_open(Schedule *schedule) {
+    int entrants = schedule->tournament.entrants.count;
+    schedule->due_of = NEW_ARRAY(int, entrants);
+    schedule->first_match_of = NEW_ARRAY(int, entrants);
+    for (int player = 0; player < entrants; player++)
+        schedule->first_match_of[player] = NO_MATCH;
+    for (int place = schedule->matches.count - 1; place >= 0; place--) {
+        Match *match = &schedule->matches.items[place];
+        int left = schedule_games_left(schedule, match);
+        schedule->due += left;
+        if (match->players[1] != NOBODY)
+            schedule->total += left + match->wins[0] + match->wins[1];
+        for (int side = 0; side < 2 && left > 0; side++) {
+            int player = match->players[side];
+            schedule->due_of[player] += left;
+            match->next[side] = schedule->first_match_of[player];
+            schedule->first_match_of[player] = place;
+        }
+    }
+}
+
+/* The player's first playable match before `bound`, or `bound`. Unlinks finished ones on the way.
+ */
+static int first_playable(Schedule *schedule, int player, const bool *ready, int bound) {
+    for (int *link = &schedule->first_match_of[player]; *link < bound;) {
+        Match *match = &schedule->matches.items[*link];
+        int side = match->players[1] == player;
+        if (match->wins[0] + match->wins[1] == match->games)
+            *link = match->next[side];
+        else if (match->cursor < match->games && ready[match->players[!side]])
+            return *link;
+        else
+            link = &match->next[side];
+    }
+    return bound;
+}
+
+static bool take_from(Schedule *schedule, int place, Fixture *fixture) {
+    if (place == NO_MATCH)
+        return false;
+    Match *match = &schedule->matches.items[place];
+    int game = match->cursor, swapped = game % 2;
+    *fixture = (Fixture){{match->players[swapped], match->players[!swapped]},
+                         match->round,
+                         match->first_pair + game / 2};
+    set_taken(schedule, match, game, true);
+    return true;
+}
+
+bool schedule_take(Schedule *schedule, const bool *ready, Fixture *fixture) {
+    int earliest = NO_MATCH;
+    for (int player = 0; player < schedule->tournament.entrants.count; player++)
+        if (ready[player])
+            earliest = first_playable(schedule, player, ready, earliest);
+    return take_from(schedule, earliest, fixture);
+}
+
+bool schedule_take_of(Schedule *schedule, int player, const bool *ready, Fixture *fixture) {
+    return take_from(schedule, first_playable(schedule, player, ready, NO_MATCH), fixture);
+}
+
+bool schedule_claim(Schedule *schedule, Fixture fixture) {
+    int game;
+    Match *match = find_match(schedule, fixture, &game);
+    if (!match || is_taken(schedule, match, game) || schedule_games_left(schedule, match) == 0)
+        return false;
+    set_taken(schedule, match, game, true);
+    return true;
+}
+
+void schedule_put_back(Schedule *schedule, Fixture fixture) {
+    int game;
+    Match *match = find_match(schedule, fixture, &game);
+    if (match)
+        set_taken(schedule, match, game, false);
+}
+
+bool schedule_record(Schedule *schedule, Fixture fixture, Seat winner) {
+    int game;
+    Match *match = find_match(schedule, fixture, &game);
+    if (!match)
+        return false;
+    if (schedule->due_of && schedule_games_left(schedule, match) > 0) {
+        schedule->due--;
+        schedule->due_of[match->players[0]]--;
+        schedule->due_of[match->players[1]]--;
+    }
+    set_taken(schedule, match, game, true);
+    match->wins[fixture.players[winner] == match->players[1]]++;
+    return schedule_games_left(schedule, match) == 0;
+}
+
+void schedule_free(Schedule *schedule) {
+    if (!schedule)
+        return;
+    tournament_free(&schedule->tournament);
+    free(schedule->matches.items);
+    free(schedule->due_of);
+    free(schedule->first_match_of);
+    free(schedule->taken.items);
+    free(schedule->index);
+    free(schedule);
+}

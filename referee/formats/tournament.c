@@ -1,0 +1,95 @@
+#include "referee/formats/tournament.h"
+
+#include "referee/base/hash.h"
+#include "referee/base/unicode.h"
+
+#include <string.h>
+
+bool tournament_generates_openings(const Tournament *tournament) {
+    return string_equals(tournament->opening_source, OPENINGS_CORNERS) ||
+           string_equals(tournament->opening_source, OPENINGS_RANDOM);
+}
+
+void tournament_generate_openings(Tournament *tournament) {
+    tournament->openings = string_equals(tournament->opening_source, OPENINGS_CORNERS)
+                               ? openings_corners(tournament->sizes)
+                               : openings_random(tournament->sizes, tournament->seed);
+}
+
+typedef struct {
+    uint64_t number;
+    Entrant entrant;
+} Lot;
+
+static int by_lot(const void *left, const void *right) {
+    const Lot *a = left, *b = right;
+    return a->number != b->number ? COMPARE(a->number, b->number)
+                                  : strcmp(a->entrant.name, b->entrant.name);
+}
+
+void tournament_draw_lots(Tournament *tournament, int first) {
+    Entrant *entrants = tournament->entrants.items + first;
+    int count = tournament->entrants.count - first;
+    Lot *lots = NEW_ARRAY(Lot, count);
+    for (int i = 0; i < count; i++)
+        lots[i] = (Lot){hash_string(tournament->seed, entrants[i].name), entrants[i]};
+    memory_sort(lots, count, sizeof *lots, by_lot);
+    for (int i = 0; i < count; i++)
+        entrants[i] = lots[i].entrant;
+    free(lots);
+}
+
+int tournament_find(const Tournament *tournament, const char *name) {
+    if (!unicode_is_printable(name))
+        return NOBODY;
+    char *wanted = unicode_fold(name);
+    int found = NOBODY;
+    for (int i = 0; i < tournament->entrants.count && found == NOBODY; i++) {
+        char *candidate = unicode_fold(tournament->entrants.items[i].name);
+        if (string_equals(candidate, wanted))
+            found = i;
+        free(candidate);
+    }
+    free(wanted);
+    return found;
+}
+
+GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
+    GameRecord record = {.fixture = fixture,
+                         .opening = openings_at(&tournament->openings, fixture.pair)};
+    uint64_t hash = hash_number(tournament->seed, (uint64_t)fixture.pair);
+    for (int seat = 0; seat < SEATS; seat++)
+        hash = hash_string(hash, tournament->entrants.items[fixture.players[seat]].name);
+    for (int seat = 0; seat < SEATS; seat++) {
+        const Entrant *entrant = &tournament->entrants.items[fixture.players[seat]];
+        /* 31 bits, so that every language reads it as a plain integer. */
+        uint32_t derived = (uint32_t)(hash_number(hash, (uint64_t)seat) >> 33);
+        record.seeds[seat] = entrant->seed_is_fixed ? entrant->fixed_seed : derived;
+        record.versions[seat] = string_copy(entrant->version);
+    }
+    return record;
+}
+
+void tournament_free(Tournament *tournament) {
+    free(tournament->name);
+    free(tournament->opening_source);
+    free(tournament->openings.items);
+    free(tournament->directory);
+    entrants_free(&tournament->entrants);
+    *tournament = (Tournament){0};
+}
+
+void entrant_free(Entrant *entrant) {
+    free(entrant->name);
+    free(entrant->lineage);
+    free(entrant->version);
+    free(entrant->address);
+    *entrant = (Entrant){0};
+}
+
+void entrants_free(Entrants *entrants) {
+    FOR_EACH (Entrant, entrant, entrants)
+        entrant_free(entrant);
+    free(entrants->items);
+    *entrants = (Entrants){0};
+}

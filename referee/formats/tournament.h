@@ -1,0 +1,58 @@
+/* A tournament's settings and entrants: all that is needed to play it again. */
+#pragma once
+
+#include "referee/game/record.h"
+#include "referee/rules/openings.h"
+
+#define OPENINGS_CORNERS "corners"
+#define OPENINGS_RANDOM "random"
+
+enum { MAX_ENTRANTS = 2000, MAX_GAMES = 100000000, DEFAULT_TIMEOUT_MS = 3000, NOBODY = -1 };
+
+typedef struct Format Format;
+
+/* An entrant's number is its place in the list, and never changes. */
+typedef struct {
+    char *name;
+    char *lineage; /* the name it has across tournaments, if that is not `name` */
+    char *version; /* NULL leaves it to the bot's /ping */
+    char *address; /* how to reach or start it; see arena/address.h */
+    bool withdrawn;
+    bool seed_is_fixed; /* to replay a stored game */
+    uint32_t fixed_seed;
+} Entrant;
+
+typedef LIST(Entrant) Entrants;
+
+/* Release with tournament_free(). */
+typedef struct {
+    int64_t id; /* 0 until stored */
+    char *name;
+    const Format *format;
+    uint64_t seed;
+    int pairs, rounds;
+    int timeout_ms, grace_ms;
+    int concurrency; /* 0 leaves it to the arena */
+    int instances;
+    SizeSet sizes;
+    char *opening_source; /* OPENINGS_CORNERS, OPENINGS_RANDOM or a file's name */
+    Openings openings;
+    char *directory; /* where commands run */
+    Entrants entrants;
+    bool finished;
+} Tournament;
+
+/* Are the openings made from the seed and the sizes, as opposed to listed? */
+bool tournament_generates_openings(const Tournament *tournament);
+void tournament_generate_openings(Tournament *tournament);
+/* Orders the entrants from `first` on by lot, so that the order they were listed in has no effect.
+ */
+void tournament_draw_lots(Tournament *tournament, int first);
+/* The entrant of that name, in any letter case, or NOBODY. */
+int tournament_find(const Tournament *tournament, const char *name);
+/* A record of the fixture, ready to be played. Release with record_free(). */
+GameRecord tournament_deal(const Tournament *tournament, Fixture fixture);
+void tournament_free(Tournament *tournament);
+
+void entrant_free(Entrant *entrant);
+void entrants_free(Entrants *entrants);

@@ -1,0 +1,120 @@
+#include "referee/http/server.h"
+
+#include "referee/base/memory.h"
+
+#include <errno.h>
+#include <microhttpd.h>
+#include <netdb.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { IDLE_TIMEOUT_SECONDS = 60 };
+
+struct HttpServer {
+    struct MHD_Daemon *daemon;
+    HttpHandler *handler;
+    void *context;
+};
+
+struct HttpRequest {
+    struct MHD_Connection *connection;
+    const char *path;
+};
+
+static enum MHD_Result send_response(struct MHD_Connection *connection, HttpResponse *response) {
+    size_t length = response->body.length;
+    struct MHD_Response *queued = memory_check(
+        MHD_create_response_from_buffer(length, text_take(&response->body), MHD_RESPMEM_MUST_FREE));
+    MHD_add_response_header(queued, MHD_HTTP_HEADER_CONTENT_TYPE, response->content_type);
+    enum MHD_Result result = MHD_queue_response(connection, (unsigned)response->status, queued);
+    MHD_destroy_response(queued);
+    return result;
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *upload, size_t *upload_length, void **state) {
+    (void)version, (void)upload;
+    HttpServer *server = context;
+    /* Answering on the first call would turn keep-alive off. */
+    if (!*state || *upload_length > 0) {
+        *state = server;
+        *upload_length = 0;
+        return MHD_YES;
+    }
+    HttpResponse response = {.status = MHD_HTTP_OK, .content_type = "application/json"};
+    if (string_equals(method, MHD_HTTP_METHOD_GET)) {
+        server->handler(server->context, &(HttpRequest){connection, path}, &response);
+    } else {
+        response.status = MHD_HTTP_BAD_REQUEST;
+        text_add(&response.body, "{\"ok\":false,\"error\":\"only GET is served\"}\n");
+    }
+    return send_response(connection, &response);
+}
+
+static int listen_on(const char *host, int port, Error *error) {
+    struct addrinfo *address, hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_PASSIVE};
+    char *service = string_format("%d", port);
+    int code = getaddrinfo(host, service, &hints, &address);
+    free(service);
+    if (code != 0) {
+        error_set(error, ERROR_INPUT, "cannot listen on \"%s\": %s", host, gai_strerror(code));
+        return -1;
+    }
+    int listener = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listener < 0 ||
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        bind(listener, address->ai_addr, address->ai_addrlen) != 0 ||
+        listen(listener, SOMAXCONN) != 0) {
+        error_set(error, ERROR_SYSTEM,
+                  "cannot listen on %s port %d: %s. Choose another with --host or --port", host,
+                  port, strerror(errno));
+        if (listener >= 0)
+            close(listener);
+        listener = -1;
+    }
+    freeaddrinfo(address);
+    return listener;
+}
+
+HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
+                              Error *error) {
+    int listener = listen_on(host, port, error);
+    if (listener < 0)
+        return NULL;
+    HttpServer *server = NEW(HttpServer);
+    *server = (HttpServer){.handler = handler, .context = context};
+    server->daemon = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
+        listener, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS, MHD_OPTION_END);
+    if (server->daemon)
+        return server;
+    error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
+    free(server);
+    return NULL;
+}
+
+int http_server_port(const HttpServer *server) {
+    return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
+}
+
+void http_server_stop(HttpServer *server) {
+    MHD_stop_daemon(server->daemon);
+    free(server);
+}
+
+const char *http_request_path(const HttpRequest *request) {
+    return request->path;
+}
+
+const char *http_request_parameter(const HttpRequest *request, const char *name) {
+    const char *value = NULL;
+    size_t length = 0;
+    MHD_lookup_connection_value_n(request->connection, MHD_GET_ARGUMENT_KIND, name, strlen(name),
+                                  &value, &length);
+    return value && strlen(value) == length ? value : NULL;
+}
+
+const char *http_request_header(const HttpRequest *request, const char *name) {
+    return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}

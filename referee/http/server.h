@@ -1,0 +1,27 @@
+/* A small GET-only HTTP server on libmicrohttpd. Requests are handled one at a time, on its thread.
+ */
+#pragma once
+
+#include "referee/base/error.h"
+
+typedef struct HttpServer HttpServer;
+typedef struct HttpRequest HttpRequest;
+
+typedef struct {
+    int status;
+    const char *content_type;
+    Text body;
+} HttpResponse;
+
+typedef void HttpHandler(void *context, const HttpRequest *request, HttpResponse *response);
+
+/* Port 0 takes any free one. */
+HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
+                              Error *error);
+int http_server_port(const HttpServer *server);
+void http_server_stop(HttpServer *server);
+
+const char *http_request_path(const HttpRequest *request);
+/* Decoded. NULL if it is missing or holds a NUL. */
+const char *http_request_parameter(const HttpRequest *request, const char *name);
+const char *http_request_header(const HttpRequest *request, const char *name);

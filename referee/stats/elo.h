@@ -1,0 +1,36 @@
+/* Elo ratings as one fit to all games at once. docs/ratings.md gives the method. */
+#pragma once
+
+#include "referee/base/memory.h"
+
+#include <stdbool.h>
+
+/* The error bars take a matrix of players squared. */
+enum { MAX_RATED_PLAYERS = 4000 };
+
+/* All games with one player moving first and another second. */
+typedef struct {
+    int first, second;
+    int games, first_wins;
+    double weight, first_weight; /* the rated ones, and those the first mover won, as weighed */
+} Meeting;
+
+typedef LIST(Meeting) Meetings;
+
+typedef struct {
+    bool rated; /* false, with no numbers, for one that has no rated game */
+    double elo;
+    double error; /* 95% */
+} Rating;
+
+typedef struct {
+    Rating *players; /* the caller frees it */
+    Rating first_move;
+    /* Cases in which the games alone have no finite answer, so that the prior supplies it: */
+    bool disconnected; /* some group of players never beat, or never lost to, the rest */
+    bool seat_decides; /* one seat won every game */
+} Ratings;
+
+Ratings elo_fit(const Meetings *meetings, int player_count);
+/* The expected score of a player who is `elo` stronger. */
+double elo_expected_score(double elo);

@@ -1,0 +1,43 @@
+/* Points, ranks and ratings. Add players, count results, then call standings_finish(). */
+#pragma once
+
+#include "referee/stats/elo.h"
+
+/* Games that share players, seats and opening. */
+typedef struct {
+    int first, second;
+    int games, first_wins;
+    int rated, rated_first_wins;
+    int distinct; /* among the rated ones */
+    int first_faults, second_faults;
+} Tally;
+
+typedef struct {
+    char *name;
+    char *version; /* may be NULL */
+    int number;    /* as meetings know it */
+    int rank;      /* shared by those that nothing separates */
+    int points, games, wins, faults, rated_games;
+    Rating rating;
+} Standing;
+
+typedef enum { RANK_BY_POINTS, RANK_BY_ELO } Ranking;
+
+/* Empty when zeroed. Release with standings_free(). */
+typedef struct {
+    LIST(Standing) rows; /* by number; best first once finished */
+    Meetings meetings;
+    int *meeting_places; /* by first and second; each holds a place plus one */
+    Ranking ranking;
+    int games, rated_games, repeats;
+    Rating first_move;
+    bool disconnected, seat_decides; /* as in Ratings */
+} Standings;
+
+/* Returns the player's number. There is room for MAX_RATED_PLAYERS. Copies the strings. */
+int standings_add_player(Standings *standings, const char *name, const char *version);
+void standings_count(Standings *standings, Tally tally);
+void standings_finish(Standings *standings, Ranking ranking);
+/* How many games player number `a` won against `b`, from either seat. */
+int standings_wins(const Standings *standings, int a, int b);
+void standings_free(Standings *standings);
