@@ -1,0 +1,101 @@
+# make        builds build/kings, and installs nothing
+# make demo   installs what is missing, builds, and plays the shipped bots against each other
+# make test   installs what is missing, and runs the unit and end-to-end tests
+# docs/architecture.md lists the other targets.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+# Debian's Python modules are only seen by Debian's Python.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+JOBS := $(shell getconf _NPROCESSORS_ONLN)
+
+LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
+	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers
+# The libraries' headers count as the system's, so that warnings are about our code alone.
+LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
+PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp-contract=off \
+	-I. -I$(BUILD) $(LIBRARY_FLAGS) $(WARNINGS)
+PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+SOURCES := $(call find,referee bots db reports cli,*.c)
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+UNIT_SOURCES := $(call find,tests/unit,*.c)
+UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
+ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
+
+SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
+
+.PHONY: all demo test test-interop test-sanitized lint format clean libraries test-programs tidy
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/kings
+
+libraries:
+	@CC='$(CC)' scripts/packages check build
+
+$(BUILD)/kings: $(OBJECTS)
+	@echo "  link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
+
+$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
+	@echo "  link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(PROJECT_LIBS) $(LDLIBS)
+
+$(BUILD)/%.o: %.c | libraries $(EMBEDDED)
+	@echo "  cc   $<"
+	@mkdir -p $(@D)
+	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# A file's bytes and a closing NUL, as the inside of a C array.
+$(EMBEDDED): $(BUILD)/%.inc: %
+	@mkdir -p $(@D)
+	@{ od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
+
+demo:
+	@scripts/packages install build
+	@$(SUBMAKE) all
+	$(BUILD)/kings demo
+
+test-programs: $(BUILD)/kings $(BUILD)/unit-tests
+
+test:
+	@scripts/packages install build test
+	@$(SUBMAKE) test-programs
+	$(BUILD)/unit-tests
+	$(PYTEST) tests/e2e
+
+test-sanitized:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+
+test-interop:
+	@scripts/packages install build test interop
+	@$(SUBMAKE) all
+	$(PYTEST) -s -n 0 tests/interop
+
+lint:
+	@scripts/packages install build test lint
+	@clang-format --dry-run --Werror $(ALL_C)
+	scripts/check-includes
+	@$(SUBMAKE) test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
+	$(PYTHON) -m flake8 tests
+	shellcheck .ci/run scripts/*
+
+tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(ALL_C)))
+
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	@echo "  tidy $<"
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) >$@ 2>&1 || { cat $@; false; }
+
+format:
+	@clang-format -i $(ALL_C)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(call find,$(addprefix $(BUILD)/,referee bots db reports cli tests),*.d)

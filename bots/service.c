@@ -1,0 +1,110 @@
+#include "bots/service.h"
+
+#include "referee/base/number.h"
+#include "referee/base/unicode.h"
+#include "referee/protocol/request.h"
+#include "referee/rules/openings.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+enum { STATUS_BAD_REQUEST = 400, STATUS_NOT_FOUND = 404 };
+
+static void add_json_string(Text *body, const char *string) {
+    Text printable = {0};
+    unicode_escape(&printable, string, strlen(string));
+    cJSON *item = cJSON_CreateStringReference(text_string(&printable));
+    char *json = memory_check(cJSON_PrintUnformatted(item));
+    text_add(body, json);
+    cJSON_free(json);
+    cJSON_Delete(item);
+    text_free(&printable);
+}
+
+static bool ping(Service *service, const HttpRequest *request, Text *body, Error *error) {
+    (void)request, (void)error;
+    text_add(body, "{\"ok\":true,\"keepalive\":true");
+    if (*service->bot->version) {
+        text_add(body, ",\"version\":");
+        add_json_string(body, service->bot->version);
+    }
+    text_add(body, "}\n");
+    return true;
+}
+
+static bool start(Service *service, const HttpRequest *request, Text *body, Error *error) {
+    const char *own = http_request_parameter(request, "y"),
+               *other = http_request_parameter(request, "o");
+    const char *size = http_request_parameter(request, "g"),
+               *seed_text = http_request_header(request, HEADER_SEED);
+    if (!own || !other || !size)
+        return REFUSE(error, "/start takes y, o and g, as in /start?y=1|1&o=8|8&g=8");
+    /* Until the first /play says otherwise, take it that the opponent moves first. */
+    Opening opening;
+    if (!opening_parse(size, other, own, &opening, error))
+        return false;
+    uint64_t seed = (uint64_t)opening_code(opening);
+    if (seed_text && !number_parse_u64(seed_text, &seed))
+        return REFUSE(error, HEADER_SEED " must be a whole number");
+    service->position = position_start(opening);
+    service->phase = AWAITING_FIRST_PLAY;
+    bot_begin_game(service->bot, seed);
+    text_add(body, "{\"ok\":true}\n");
+    return true;
+}
+
+/* The position in which we are to move, once the opponent is known to stand on `to`. */
+static bool follow_opponent(const Service *service, Point to, Position *position, Error *error) {
+    const Position *before = &service->position;
+    Square from = position_mover(before);
+    if (service->phase == AWAITING_FIRST_PLAY && to.x == square_x(from) && to.y == square_y(from))
+        *position = position_start((Opening){before->size, {position_waiter(before), from}});
+    else if (position_is_captured(before))
+        return REFUSE(error, "the game is over; send /start");
+    else if (position_judge(before, to) == MOVE_LEGAL)
+        *position = position_after(*before, square_at(to.x, to.y));
+    else
+        return REFUSE(error, "%d|%d is not a legal move for the king on %s", to.x, to.y,
+                      square_name(from).text);
+    return position_moves(position).count > 0 ||
+           REFUSE(error, "the game is over after that move; send /start");
+}
+
+static bool play(Service *service, const HttpRequest *request, Text *body, Error *error) {
+    const char *move = http_request_parameter(request, "m");
+    Point to;
+    Position position;
+    if (service->phase == AWAITING_START)
+        return REFUSE(error, "no game has begun; send /start first");
+    if (!move || !point_parse(move, &to))
+        return REFUSE(error, "/play takes the opponent's square, as in /play?m=7|7");
+    if (!follow_opponent(service, to, &position, error))
+        return false;
+    Square chosen = bot_move(service->bot, &position);
+    service->position = position_after(position, chosen);
+    service->phase = PLAYING;
+    text_format(body, "{\"m\":\"%s\"}\n", square_name(chosen).text);
+    return true;
+}
+
+void service_handle(void *context, const HttpRequest *request, HttpResponse *response) {
+    static bool (*const HANDLERS[])(Service *, const HttpRequest *, Text *, Error *) = {
+        [REQUEST_PING] = ping, [REQUEST_START] = start, [REQUEST_PLAY] = play};
+    Error error = {0};
+    response->status = STATUS_NOT_FOUND;
+    for (RequestKind kind = 0; kind < COUNT_OF(HANDLERS); kind++) {
+        const char *rest = string_after(http_request_path(request), request_path(kind));
+        if (string_equals(rest, "") || string_equals(rest, "/"))
+            response->status = HANDLERS[kind](context, request, &response->body, &error)
+                                   ? 200
+                                   : STATUS_BAD_REQUEST;
+    }
+    if (response->status == STATUS_NOT_FOUND)
+        error_set(&error, ERROR_INPUT, "the paths are /ping, /start and /play");
+    if (error.kind) {
+        text_add(&response->body, "{\"ok\":false,\"error\":");
+        add_json_string(&response->body, error.message);
+        text_add(&response->body, "}\n");
+    }
+    error_clear(&error);
+}

@@ -1,0 +1,15 @@
+/* A bot's side of the protocol. A request that is refused changes nothing. */
+#pragma once
+
+#include "bots/bot.h"
+#include "referee/http/server.h"
+
+/* Zero it and set `bot`. */
+typedef struct {
+    Bot *bot;
+    enum { AWAITING_START, AWAITING_FIRST_PLAY, PLAYING } phase;
+    Position position; /* with the opponent to move */
+} Service;
+
+/* An HttpHandler whose context is a Service. */
+void service_handle(void *context, const HttpRequest *request, HttpResponse *response);

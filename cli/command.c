@@ -1,0 +1,90 @@
+#include "cli/command.h"
+
+#include "referee/base/memory.h"
+
+#include <popt.h>
+#include <stdio.h>
+
+static const char BOT_NAMES_HELP[] =
+    "Naming a bot:\n"
+    "  reference                      a shipped strategy (see kings bot --list)\n"
+    "  lucky=random:seed=7            the same, with a name and settings\n"
+    "  alice=http://127.0.0.1:8081    a running bot; commas separate replicas\n"
+    "  'new=cmd:./mybot {port}'       a shell command to start; $PORT is set too\n"
+    "  'old=cmd@8080:python3 bot.py'  the same, for a bot whose port is fixed\n"
+    "  mine@3f2c1ab=cmd:./mybot       any name may carry a version\n";
+
+static struct poptOption popt_row(CommandOption use) {
+    const Option *option = &OPTIONS[use.id];
+    return (struct poptOption){
+        .longName = option->name,
+        .shortName = use.id == OPTION_HELP ? 'h' : '\0',
+        .argInfo = option->value_name ? POPT_ARG_STRING : POPT_ARG_NONE,
+        .val = (int)use.id,
+        .descrip = use.help ? use.help : option->help,
+        .argDescrip = option->value_name,
+    };
+}
+
+static void print_help(const Command *command, poptContext context) {
+    char *usage = string_format("%s%s%s [OPTION...]\n\n%s.\n%s", command->name,
+                                *command->operands ? " " : "", command->operands, command->summary,
+                                command->details ? command->details : "");
+    poptSetOtherOptionHelp(context, usage);
+    poptPrintHelp(context, stdout, 0);
+    if (command->takes_bots)
+        printf("\n%s", BOT_NAMES_HELP);
+    printf("\nExample:\n  %s\n", command->example);
+    free(usage);
+}
+
+static bool parse(const Command *command, poptContext context, Arguments *arguments, Error *error) {
+    int id;
+    while ((id = poptGetNextOpt(context)) > 0) {
+        char *value = poptGetOptArg(context);
+        free(arguments->values[id]);
+        arguments->values[id] = value ? value : string_copy("");
+    }
+    if (id < -1)
+        return REFUSE(error, "%s: %s. See kings %s --help", poptBadOption(context, 0),
+                      poptStrerror(id), command->name);
+    arguments->words = poptGetArgs(context);
+    while (arguments->words && arguments->words[arguments->word_count])
+        arguments->word_count++;
+    return true;
+}
+
+static bool check(const Command *command, const Arguments *arguments, Error *error) {
+    if (arguments->word_count < command->min_words)
+        return REFUSE(error, "%s needs %s, as in: %s", command->name, command->operands,
+                      command->example);
+    if (arguments->words && arguments->word_count > command->max_words)
+        return REFUSE(
+            error, "\"%s\" is one word too many (does something need quotes?). See kings %s --help",
+            arguments->words[command->max_words], command->name);
+    for (OptionId id = NO_OPTION + 1; id < OPTION_COUNT; id++)
+        if (OPTIONS[id].value_name && string_equals(arguments->values[id], ""))
+            return REFUSE(error, "--%s was given an empty value", OPTIONS[id].name);
+    return options_exclude(arguments, OPTION_JSON, OPTION_CSV, error) &&
+           options_exclude(arguments, OPTION_ALL, OPTION_TOURNAMENT, error);
+}
+
+ExitCode command_run(const Command *command, int argc, const char **argv, Error *error) {
+    struct poptOption table[MAX_COMMAND_OPTIONS + 2] = {{0}};
+    int count = 0;
+    for (; count < MAX_COMMAND_OPTIONS && command->options[count].id; count++)
+        table[count] = popt_row(command->options[count]);
+    table[count] = popt_row((CommandOption){OPTION_HELP, NULL});
+    argv[0] = "kings";
+    poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    Arguments arguments = {0};
+    ExitCode code = EXIT_DONE;
+    if (parse(command, context, &arguments, error) && option_given(&arguments, OPTION_HELP))
+        print_help(command, context);
+    else if (!error->kind && check(command, &arguments, error))
+        code = command->run(&arguments, error);
+    for (int id = 0; id < OPTION_COUNT; id++)
+        free(arguments.values[id]);
+    poptFreeContext(context);
+    return code;
+}

@@ -1,0 +1,49 @@
+/* A command is a row: its help, the options it takes, and a function. main.c lists them. */
+#pragma once
+
+#include "cli/options.h"
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_UNDECIDED = 3,
+    EXIT_INFRASTRUCTURE = 4,
+    EXIT_SIGNALLED = 128, /* plus the signal's number */
+} ExitCode;
+
+enum { MAX_COMMAND_OPTIONS = 32, ANY_NUMBER = 1 << 20 };
+
+typedef struct {
+    OptionId id;
+    const char *help; /* in place of the usual one */
+} CommandOption;
+
+/* Rows for a command's `options`. */
+#define OUTPUT_OPTIONS                                                                             \
+    {OPTION_JSON}, {                                                                               \
+        OPTION_CSV                                                                                 \
+    }
+#define REFEREE_OPTIONS                                                                            \
+    {OPTION_DB}, {OPTION_SEED}, {OPTION_SIZES}, {OPTION_TIMEOUT}, {OPTION_CONCURRENCY}, {          \
+        OPTION_TRACE                                                                               \
+    }
+
+typedef struct {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *details; /* may be NULL */
+    const char *example;
+    int min_words, max_words;
+    bool takes_bots; /* so its help says how to name one */
+    CommandOption options[MAX_COMMAND_OPTIONS];
+    /* If it sets the error, that decides the exit code. */
+    ExitCode (*run)(const Arguments *arguments, Error *error);
+} Command;
+
+extern const Command COMMAND_BOT, COMMAND_DEMO, COMMAND_GAMES, COMMAND_PLAY, COMMAND_RATE,
+    COMMAND_RESUME, COMMAND_RUN, COMMAND_SHOW, COMMAND_STANDINGS, COMMAND_TOURNAMENTS;
+
+/* Parses `argv`, which starts at the command's name, and runs the command or shows its help. */
+ExitCode command_run(const Command *command, int argc, const char **argv, Error *error);

@@ -1,0 +1,58 @@
+#include "bots/catalog.h"
+#include "bots/service.h"
+#include "cli/command.h"
+#include "referee/http/url.h"
+#include "reports/terminal.h"
+
+#include <signal.h>
+
+static void list_strategies(void) {
+    for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++) {
+        printf("%-10s %s.\n", (*strategy)->name, (*strategy)->summary);
+        for (const Setting *setting = (*strategy)->settings; setting->key; setting++)
+            printf("%10s   %s=N: %s (default: %d)\n", "", setting->key, setting->help,
+                   setting->usual);
+    }
+}
+
+static void serve(Bot *bot, const char *host, int port, Error *error) {
+    /* Blocked before the server's thread exists, so that only sigwait() receives them. */
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGINT);
+    sigaddset(&endings, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    Service service = {.bot = bot};
+    HttpServer *server = http_server_start(host, port, service_handle, &service, error);
+    if (!server)
+        return;
+    terminal_print(stderr, "%s is listening on %s port %d\n", bot->strategy->name, host,
+                   http_server_port(server));
+    sigwait(&endings, &(int){0});
+    http_server_stop(server);
+}
+
+static ExitCode run_bot(const Arguments *arguments, Error *error) {
+    int port = DEFAULT_BOT_PORT;
+    Bot bot;
+    if (option_given(arguments, OPTION_LIST)) {
+        list_strategies();
+    } else if (arguments->word_count == 0) {
+        error_set(error, ERROR_INPUT, "bot needs a strategy; kings bot --list describes them");
+    } else if (option_int(arguments, OPTION_PORT, 0, 65535, &port, error) &&
+               bot_open(&bot, arguments->words[0], error)) {
+        serve(&bot, option_string(arguments, OPTION_HOST, "127.0.0.1"), port, error);
+        bot_close(&bot);
+    }
+    return EXIT_DONE;
+}
+
+const Command COMMAND_BOT = {
+    .name = "bot",
+    .operands = "STRATEGY[:KEY=VALUE,...]",
+    .summary = "Serve a shipped bot over HTTP",
+    .example = "kings bot reference --port 8081",
+    .max_words = 1,
+    .options = {{OPTION_PORT}, {OPTION_HOST}, {OPTION_LIST}},
+    .run = run_bot,
+};

@@ -1,0 +1,72 @@
+#include "cli/command.h"
+#include "db/history.h"
+#include "db/tournaments.h"
+#include "referee/game/record.h"
+#include "reports/listing.h"
+
+static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *error) {
+    const char *name = option_string(arguments, OPTION_REASON, NULL);
+    Reason reason;
+    if (name && !reason_parse(name, &reason))
+        return REFUSE(error, "\"%s\" is not a reason; kings games --help lists them", name);
+    filter->reason = name ? reason_name(reason) : NULL;
+    return option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &filter->size, error) &&
+           option_int(arguments, OPTION_LAST, 1, INT32_MAX, &filter->last, error);
+}
+
+static bool choose_tournament(Store *store, const Arguments *arguments, GameFilter *filter,
+                              Error *error) {
+    if (option_given(arguments, OPTION_TOURNAMENT))
+        return tournaments_find(store, option_string(arguments, OPTION_TOURNAMENT, NULL),
+                                &filter->tournament, error);
+    filter->with_later_casual = true;
+    return option_given(arguments, OPTION_ALL) ||
+           tournaments_find_latest(store, &filter->tournament, error);
+}
+
+static char *find_bot(Store *store, const Arguments *arguments, OptionId id, Error *error) {
+    return option_given(arguments, id)
+               ? history_find_bot(store, option_string(arguments, id, NULL), error)
+               : NULL;
+}
+
+static ExitCode games(const Arguments *arguments, Error *error) {
+    GameFilter filter = {0};
+    Store *store = read_filter(arguments, &filter, error)
+                       ? store_open(option_database(arguments), STORE_READ, error)
+                       : NULL;
+    if (!store)
+        return EXIT_BAD_INPUT;
+    char *bot = find_bot(store, arguments, OPTION_BOT, error),
+         *opponent = find_bot(store, arguments, OPTION_OPPONENT, error);
+    filter.bot = bot;
+    filter.opponent = opponent;
+    Listing listing = {.style = &GAME_LISTING, .output = option_output(arguments)};
+    if (!error->kind && choose_tournament(store, arguments, &filter, error)) {
+        history_list_games(store, &filter, listing.output == OUTPUT_TEXT, listing_add, &listing,
+                           error);
+        listing_finish(&listing);
+    }
+    free(bot);
+    free(opponent);
+    store_close(store);
+    return EXIT_DONE;
+}
+
+const Command COMMAND_GAMES = {
+    .name = "games",
+    .operands = "",
+    .summary = "List stored games",
+    .example = "kings games --bot mine --reason timeout --all",
+    .options = {{OPTION_DB},
+                {OPTION_TOURNAMENT,
+                 "which tournament (default: the latest, and any casual games since)"},
+                {OPTION_ALL, "every game in the database"},
+                {OPTION_BOT},
+                {OPTION_OPPONENT},
+                {OPTION_REASON},
+                {OPTION_SIZE, "only games on this board size"},
+                {OPTION_LAST},
+                OUTPUT_OPTIONS},
+    .run = games,
+};

@@ -1,0 +1,74 @@
+#include "cli/contest.h"
+#include "cli/setup.h"
+#include "db/tournaments.h"
+#include "referee/arena/address.h"
+#include "reports/terminal.h"
+
+#include <unistd.h>
+
+static bool find_tournament(Store *store, const char *name, int64_t *id, Error *error) {
+    if (!name && (!tournaments_find_unfinished(store, id, error) || *id))
+        return !error->kind;
+    return tournaments_find(store, name, id, error);
+}
+
+/* The database may have come from someone else, so say what it is about to run. */
+static void show_commands(Tournament *tournament) {
+    if (access(tournament->directory, X_OK) != 0) {
+        free(tournament->directory);
+        tournament->directory = string_copy(".");
+    }
+    int shown = 0;
+    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
+        if (entrant->withdrawn || !address_is_command(entrant->address))
+            continue;
+        if (shown++ == 0)
+            terminal_print(stderr, "Running these stored commands in %s:\n", tournament->directory);
+        terminal_print(stderr, "  %s=%s\n", entrant->name, entrant->address);
+    }
+}
+
+static bool load(Sitting *sitting, Error *error) {
+    const Arguments *arguments = sitting->arguments;
+    Tournament *tournament = &sitting->tournament;
+    int64_t id;
+    sitting->store = store_open(option_database(arguments), STORE_WRITE, error);
+    if (!sitting->store ||
+        !find_tournament(sitting->store, arguments->word_count ? arguments->words[0] : NULL, &id,
+                         error) ||
+        !tournaments_load(sitting->store, id, tournament, error))
+        return false;
+    if (tournament->format->casual)
+        return REFUSE(error, "%s was made by kings %s, which is run again, not resumed",
+                      tournament->name, tournament->format->name);
+    if (tournament->finished)
+        terminal_print(stderr, "%s is finished; there is nothing to resume.\n", tournament->name);
+    else
+        show_commands(tournament);
+    return setup_read_running_order(arguments, tournament, error);
+}
+
+static ExitCode resume(const Arguments *arguments, Error *error) {
+    Sitting sitting = {.arguments = arguments};
+    ExitCode code = load(&sitting, error) && sitting_reopen(&sitting, error)
+                        ? contest_play(&sitting, error)
+                        : EXIT_BAD_INPUT;
+    sitting_close(&sitting);
+    return code;
+}
+
+const Command COMMAND_RESUME = {
+    .name = "resume",
+    .operands = "[TOURNAMENT]",
+    .summary = "Carry on with a tournament; by default the latest unfinished one",
+    .details = "This runs the cmd: lines stored in the database, so resume only one you trust.\n",
+    .example = "kings resume final --db event.db",
+    .max_words = 1,
+    .options = {{OPTION_DB},
+                {OPTION_GRACE, "how long to wait for an absent bot (default: as before)"},
+                {OPTION_CONCURRENCY, "most games at once (default: as before)"},
+                {OPTION_INSTANCES, "copies of each started bot (default: as before)"},
+                {OPTION_TRACE},
+                OUTPUT_OPTIONS},
+    .run = resume,
+};

@@ -1,0 +1,28 @@
+#include "cli/command.h"
+#include "referee/base/number.h"
+#include "reports/game.h"
+
+static ExitCode show(const Arguments *arguments, Error *error) {
+    uint64_t id;
+    if (!number_parse_u64(arguments->words[0], &id) || id > INT64_MAX) {
+        error_set(error, ERROR_INPUT, "\"%s\" is not a game's number; kings games lists them",
+                  arguments->words[0]);
+        return EXIT_BAD_INPUT;
+    }
+    Store *store = store_open(option_database(arguments), STORE_READ, error);
+    if (store)
+        game_report(store, (int64_t)id, option_output(arguments), error);
+    store_close(store);
+    return EXIT_DONE;
+}
+
+const Command COMMAND_SHOW = {
+    .name = "show",
+    .operands = "ID",
+    .summary = "Draw a stored game, with the evidence of any fault",
+    .example = "kings show 17",
+    .min_words = 1,
+    .max_words = 1,
+    .options = {{OPTION_DB}, {OPTION_JSON}, {OPTION_CSV, "print the moves as CSV"}},
+    .run = show,
+};

@@ -1,0 +1,86 @@
+#include "cli/options.h"
+
+#include "referee/base/number.h"
+
+#define DEFAULT_DATABASE "arena.db"
+
+const Option OPTIONS[OPTION_COUNT] = {
+    [OPTION_ALL] = {"all", NULL, "every tournament in the database"},
+    [OPTION_BOT] = {"bot", "NAME", "only this bot's games"},
+    [OPTION_BOT_SEEDS] = {"bot-seeds", "N,M",
+                          "the Kings-Seed each bot gets, to replay a stored game"},
+    [OPTION_CONCURRENCY] = {"concurrency", "N",
+                            "most games at once (default: all that can be, but one a core for "
+                            "started bots that think)"},
+    [OPTION_CSV] = {"csv", NULL, "print CSV"},
+    [OPTION_DB] = {"db", "FILE", "the database (default: " DEFAULT_DATABASE ")"},
+    [OPTION_GRACE] =
+        {"grace", "SECONDS",
+         "how long to wait for an absent bot once nothing else is left to play (default: 60)"},
+    [OPTION_HELP] = {"help", NULL, "show this help"},
+    [OPTION_HOST] = {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"},
+    [OPTION_INSTANCES] = {"instances", "N", "copies of each started bot (default: 1)"},
+    [OPTION_JSON] = {"json", NULL, "print JSON"},
+    [OPTION_LAST] = {"last", "N", "only the newest N"},
+    [OPTION_LIST] = {"list", NULL, "describe the strategies and their settings"},
+    [OPTION_NAME] = {"name", "T", "what to call the tournament (default: its kind and a number)"},
+    [OPTION_OPENINGS] = {"openings", "KIND",
+                         "corners (default), random, or a file with lines such as 11 3|4 9|9"},
+    [OPTION_OPPONENT] = {"opponent", "NAME", "only games against this bot"},
+    [OPTION_PAIRS] = {"pairs", "N",
+                      "seat-swapped pairs of games for each pairing (default: one a size, or one a "
+                      "line of an openings file)"},
+    [OPTION_PORT] = {"port", "N", "the port to listen on; 0 takes a free one (default: 8080)"},
+    [OPTION_REASON] = {"reason", "REASON",
+                       "only games that ended so: capture, trapped, illegal_move, bad_reply, "
+                       "timeout, unreachable or absent"},
+    [OPTION_SEED] = {"seed", "N",
+                     "the same seed gives the same games (default: chosen, and printed)"},
+    [OPTION_SIZE] = {"size", "N", "the board size, from 8 to 15"},
+    [OPTION_SIZES] = {"sizes", "LIST", "board sizes, such as 8,10 (default: 8-15)"},
+    [OPTION_STARTS] = {"starts", "A,B",
+                       "the start squares, such as '1|1,8|8' (default: those corners)"},
+    [OPTION_TIMEOUT] = {"timeout", "MS", "the time allowed for each reply (default: 3000)"},
+    [OPTION_TOURNAMENT] = {"tournament", "T", "which tournament (default: the latest)"},
+    [OPTION_TRACE] = {"trace", NULL, "show the raw HTTP on standard error"},
+};
+
+bool option_int(const Arguments *arguments, OptionId id, int low, int high, int *value,
+                Error *error) {
+    const char *text = arguments->values[id];
+    return !text || number_parse_int(text, low, high, value) ||
+           REFUSE(error, "--%s takes a whole number from %d to %d, not \"%s\"", OPTIONS[id].name,
+                  low, high, text);
+}
+
+bool option_real(const Arguments *arguments, OptionId id, double low, double high, double *value,
+                 Error *error) {
+    const char *text = arguments->values[id];
+    return !text || number_parse_real(text, low, high, value) ||
+           REFUSE(error, "--%s takes a number from %.10g to %.10g, not \"%s\"", OPTIONS[id].name,
+                  low, high, text);
+}
+
+const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise) {
+    return arguments->values[id] ? arguments->values[id] : otherwise;
+}
+
+bool option_given(const Arguments *arguments, OptionId id) {
+    return arguments->values[id] != NULL;
+}
+
+bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error) {
+    return !arguments->values[one] || !arguments->values[other] ||
+           REFUSE(error, "--%s and --%s do not go together; choose one", OPTIONS[one].name,
+                  OPTIONS[other].name);
+}
+
+Output option_output(const Arguments *arguments) {
+    return arguments->values[OPTION_JSON]  ? OUTPUT_JSON
+           : arguments->values[OPTION_CSV] ? OUTPUT_CSV
+                                           : OUTPUT_TEXT;
+}
+
+const char *option_database(const Arguments *arguments) {
+    return option_string(arguments, OPTION_DB, DEFAULT_DATABASE);
+}

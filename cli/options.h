@@ -1,0 +1,62 @@
+/* Every option of every command, and reading their values. */
+#pragma once
+
+#include "referee/base/error.h"
+#include "reports/data.h"
+
+typedef enum {
+    NO_OPTION,
+    OPTION_ALL,
+    OPTION_BOT,
+    OPTION_BOT_SEEDS,
+    OPTION_CONCURRENCY,
+    OPTION_CSV,
+    OPTION_DB,
+    OPTION_GRACE,
+    OPTION_HELP,
+    OPTION_HOST,
+    OPTION_INSTANCES,
+    OPTION_JSON,
+    OPTION_LAST,
+    OPTION_LIST,
+    OPTION_NAME,
+    OPTION_OPENINGS,
+    OPTION_OPPONENT,
+    OPTION_PAIRS,
+    OPTION_PORT,
+    OPTION_REASON,
+    OPTION_SEED,
+    OPTION_SIZE,
+    OPTION_SIZES,
+    OPTION_STARTS,
+    OPTION_TIMEOUT,
+    OPTION_TOURNAMENT,
+    OPTION_TRACE,
+    OPTION_COUNT,
+} OptionId;
+
+typedef struct {
+    const char *name;
+    const char *value_name; /* NULL for a switch */
+    const char *help;
+} Option;
+
+extern const Option OPTIONS[OPTION_COUNT];
+
+/* One command line, parsed. */
+typedef struct {
+    char *values[OPTION_COUNT]; /* NULL if not given; "" for a switch that was */
+    const char *const *words;   /* what is not an option */
+    int word_count;
+} Arguments;
+
+/* These leave `value` alone if the option was not given. */
+bool option_int(const Arguments *arguments, OptionId id, int low, int high, int *value,
+                Error *error);
+bool option_real(const Arguments *arguments, OptionId id, double low, double high, double *value,
+                 Error *error);
+const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise);
+bool option_given(const Arguments *arguments, OptionId id);
+bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
+Output option_output(const Arguments *arguments);
+const char *option_database(const Arguments *arguments);

@@ -1,0 +1,16 @@
+/* From options to a tournament's settings. */
+#pragma once
+
+#include "cli/options.h"
+#include "referee/formats/format.h"
+
+/* The usual settings, which a command may change before it reads the options. */
+Tournament setup_defaults(const Format *format);
+/* Reads the options that `resume` may change too: grace, concurrency and instances. */
+bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error);
+/* Reads all the shared options, and makes the openings. */
+bool setup_read_options(const Arguments *arguments, Tournament *tournament, Error *error);
+/* Adds the bots named on the command line. */
+bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error);
+/* Refuses a tournament that is too small or too large. */
+bool setup_check_size(const Tournament *tournament, Error *error);

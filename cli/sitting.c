@@ -1,0 +1,175 @@
+#include "cli/sitting.h"
+
+#include "cli/console.h"
+#include "db/tournaments.h"
+#include "db/writer.h"
+#include "referee/arena/arena.h"
+#include "referee/formats/format.h"
+#include "reports/game.h"
+
+enum { REDRAW_MS = 100 };
+
+typedef struct {
+    Console console; /* first, so that it serves as the venue's context */
+    Sitting *sitting;
+    Arena *arena;
+    Writer *writer; /* NULL once it has ended */
+    uv_timer_t redraw;
+    bool stopping;
+    Error *error;
+} Run;
+
+static void stop(Run *run, const Error *error) {
+    if (error && error->kind)
+        error_set(run->error, error->kind, "%s", error->message);
+    if (run->stopping)
+        return;
+    run->stopping = true;
+    arena_stop(run->arena);
+    uv_close((uv_handle_t *)&run->redraw, NULL);
+    if (run->writer)
+        writer_finish(run->writer);
+}
+
+static void on_interrupt(Console *console) {
+    Run *run = (Run *)console;
+    if (run->stopping && run->writer)
+        writer_hurry(run->writer);
+    stop(run, NULL);
+}
+
+static void store_game(void *context, GameRecord *record) {
+    writer_save(((Run *)context)->writer, record);
+}
+
+static void replan(void *context) {
+    writer_replan(((Run *)context)->writer);
+}
+
+static void on_arena_end(void *context, const Error *error) {
+    stop(context, error);
+}
+
+static void announce(Run *run, const GameRecord *record) {
+    const Schedule *schedule = arena_schedule(run->arena);
+    Progress *progress = &run->console.progress;
+    /* On a terminal the bar stands for the ordinary games. */
+    if (run->sitting->quiet || (progress->interactive && (!reason_is_fault(record->reason) ||
+                                                          record->reason == REASON_ABSENT)))
+        return;
+    Text summary = {0};
+    game_add_summary(&schedule->tournament, record, &summary);
+    progress_notice(progress, "[%d/%d] game %lld: %s", schedule->total - schedule->due + 1,
+                    schedule->total, (long long)record->id, text_string(&summary));
+    text_free(&summary);
+}
+
+static void on_stored(void *context, GameRecord *record) {
+    Run *run = context;
+    Sitting *sitting = run->sitting;
+    announce(run, record);
+    bool go_on = !sitting->on_game || sitting->on_game(sitting->context, record);
+    arena_confirm(run->arena, record);
+    if (!go_on)
+        stop(run, NULL);
+}
+
+static void on_planned(void *context, Schedule *schedule) {
+    arena_follow(((Run *)context)->arena, schedule);
+}
+
+static void on_blocked(void *context) {
+    Run *run = context;
+    progress_notice(
+        &run->console.progress,
+        "another program holds the database's write lock; finished games wait until it lets go");
+}
+
+static void on_writer_end(void *context, const Error *error) {
+    Run *run = context;
+    run->writer = NULL;
+    stop(run, error);
+}
+
+static void on_redraw(uv_timer_t *timer) {
+    Run *run = timer->data;
+    const Schedule *schedule = arena_schedule(run->arena);
+    progress_show_bar(&run->console.progress, schedule->total - schedule->due, schedule->total,
+                      "games");
+}
+
+static void print_resume_command(const Sitting *sitting, Progress *progress) {
+    Text command = {0};
+    text_add(&command, "kings resume");
+    if (option_given(sitting->arguments, OPTION_DB)) {
+        text_add(&command, " --db ");
+        text_add_shell_word(&command, option_database(sitting->arguments));
+    }
+    text_add(&command, *sitting->tournament.name == '-' ? " -- " : " ");
+    text_add_shell_word(&command, sitting->tournament.name);
+    progress_notice(progress, "Stopped. Every game announced is stored. To carry on:\n  %s",
+                    text_string(&command));
+    text_free(&command);
+}
+
+static void introduce(const Sitting *sitting, const Schedule *schedule, Progress *progress) {
+    const Tournament *tournament = &schedule->tournament;
+    if (!sitting->quiet)
+        progress_notice(progress, "%s: %d bots, %d game%s to play, seed %llu", tournament->name,
+                        tournament->entrants.count, schedule->due, plural(schedule->due),
+                        (unsigned long long)tournament->seed);
+}
+
+ExitCode sitting_run(Sitting *sitting, Error *error) {
+    Schedule *schedule = tournaments_plan(sitting->store, sitting->tournament.id, error);
+    if (!schedule)
+        return EXIT_INFRASTRUCTURE;
+    Run run = {.sitting = sitting, .error = error};
+    console_open(&run.console, sitting->arguments, sitting->claims, on_interrupt);
+    uv_loop_t *loop = &run.console.loop;
+    run.console.progress = progress_begin(schedule->total - schedule->due);
+    introduce(sitting, schedule, &run.console.progress);
+    run.arena =
+        arena_open(&run.console.venue, &(ArenaHooks){store_game, replan, on_arena_end}, schedule);
+    run.writer =
+        writer_start(loop, sitting->store, &sitting->tournament,
+                     &(WriterHooks){on_stored, on_planned, on_blocked, on_writer_end, &run});
+    uv_timer_init(loop, &run.redraw);
+    run.redraw.data = &run;
+    if (run.console.progress.interactive && !sitting->quiet)
+        uv_timer_start(&run.redraw, on_redraw, 0, REDRAW_MS);
+    ExitCode code = console_run(&run.console);
+    /* If a bot would not start, the user will mend the command line and want the name again. */
+    bool discarded = error->kind && sitting->is_new && !arena_has_started(run.arena) &&
+                     tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
+    if ((error->kind || code != EXIT_DONE) && !discarded && !sitting->tournament.format->casual)
+        print_resume_command(sitting, &run.console.progress);
+    arena_free(run.arena);
+    return error->kind ? EXIT_INFRASTRUCTURE : code;
+}
+
+static bool claim_endpoints(Sitting *sitting, Error *error) {
+    sitting->claims = claims_open(error);
+    return sitting->claims &&
+           claims_take_all(sitting->claims, &sitting->tournament.entrants, error);
+}
+
+bool sitting_create(Sitting *sitting, Error *error) {
+    sitting->is_new = true;
+    if (!claim_endpoints(sitting, error))
+        return false;
+    sitting->store = store_open(option_database(sitting->arguments), STORE_CREATE, error);
+    return sitting->store && tournaments_create(sitting->store, &sitting->tournament, error);
+}
+
+bool sitting_reopen(Sitting *sitting, Error *error) {
+    return store_lock_tournament(sitting->store, sitting->tournament.id, error) &&
+           claim_endpoints(sitting, error) &&
+           tournaments_save_running_order(sitting->store, &sitting->tournament, error);
+}
+
+void sitting_close(Sitting *sitting) {
+    store_close(sitting->store);
+    claims_close(sitting->claims);
+    tournament_free(&sitting->tournament);
+}

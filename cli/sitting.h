@@ -1,0 +1,29 @@
+/* One sitting of the referee: joins the arena to the writer and the terminal, and runs the loop. */
+#pragma once
+
+#include "cli/command.h"
+#include "db/store.h"
+#include "referee/arena/venue.h"
+#include "referee/formats/schedule.h"
+#include "reports/progress.h"
+
+/* Set `arguments` and `tournament`, and any hooks. Release with sitting_close(). */
+typedef struct {
+    const Arguments *arguments;
+    Tournament tournament;
+    Store *store;
+    Claims *claims;
+    bool is_new;
+    bool quiet; /* about games, not about trouble */
+    /* Optional. Sees each game once it is committed; false ends the sitting there. */
+    bool (*on_game)(void *context, const GameRecord *record);
+    void *context;
+} Sitting;
+
+/* Claims the tournament's endpoints, and then stores it. */
+bool sitting_create(Sitting *sitting, Error *error);
+/* The same for a stored tournament, which is loaded already. */
+bool sitting_reopen(Sitting *sitting, Error *error);
+/* Plays until all is done, an error, or a signal. It says how to resume if that can be done. */
+ExitCode sitting_run(Sitting *sitting, Error *error);
+void sitting_close(Sitting *sitting);

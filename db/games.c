@@ -1,0 +1,139 @@
+#include "db/games.h"
+
+#include "db/sql.h"
+#include "db/tournaments.h"
+#include "referee/formats/format.h"
+
+static void insert_game(Store *store, const Tournament *tournament, GameRecord *r) {
+    Fixture fixture = r->fixture;
+    sql_run(store,
+            "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
+            "second_version, first_seed, second_seed, size, first_start, second_start, "
+            "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms) VALUES (?, ?, "
+            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            WITH(INTEGER(tournament->id), INTEGER(fixture.round),
+                 INTEGER(tournament->format->draw ? fixture.round : 0), INTEGER(fixture.pair),
+                 INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
+                 STRING(r->versions[1]), INTEGER(r->seeds[0]), INTEGER(r->seeds[1]),
+                 INTEGER(r->opening.size), INTEGER(r->opening.starts[0]),
+                 INTEGER(r->opening.starts[1]), INTEGER(r->winner), STRING(reason_name(r->reason)),
+                 STRING(r->detail), INTEGER(r->plies),
+                 INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
+                 INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000)));
+    r->id = sqlite3_last_insert_rowid(store->db);
+    for (int i = 0; i < r->plies; i++)
+        sql_run(store, "INSERT INTO moves VALUES (?, ?, ?, ?)",
+                WITH(INTEGER(r->id), INTEGER(i + 1), INTEGER(r->moves[i]),
+                     INTEGER(r->reply_micros[i])));
+    const Evidence *evidence = &r->evidence;
+    if (evidence->request)
+        sql_run(store, "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)",
+                WITH(INTEGER(r->id), INTEGER(evidence->ply), STRING(evidence->url),
+                     STRING(evidence->request), INTEGER_IF(evidence->status, evidence->status),
+                     INTEGER(evidence->waited), BLOB(&evidence->reply)));
+}
+
+bool games_save(Store *store, const Tournament *tournament, GameRecord *const *records, int count,
+                Error *error) {
+    sql_begin_writing(store);
+    for (int i = 0; i < count; i++)
+        insert_game(store, tournament, records[i]);
+    return sql_end(store, error);
+}
+
+static bool read_square(Query *query, int column, int size, Square *square) {
+    int stored = sql_int(query, column);
+    *square = (Square)stored;
+    return stored == *square && square_x(*square) <= size && square_y(*square) <= size;
+}
+
+static bool read_moves(Store *store, GameRecord *record) {
+    Query *query =
+        sql_query(store, "SELECT ply, square, reply_us FROM moves WHERE game = ? ORDER BY ply",
+                  WITH(INTEGER(record->id)));
+    bool valid = true;
+    while (valid && sql_row(store, query)) {
+        valid = record->plies < MAX_PLIES && sql_int(query, 0) == record->plies + 1 &&
+                read_square(query, 1, record->opening.size, &record->moves[record->plies]);
+        if (valid)
+            record->reply_micros[record->plies++] = (uint32_t)sqlite3_column_int64(query, 2);
+    }
+    sql_done(query);
+    return valid;
+}
+
+static void read_evidence(Store *store, GameRecord *record) {
+    Query *query = sql_query(
+        store, "SELECT ply, url, request, status, waited_us, reply FROM evidence WHERE game = ?",
+        WITH(INTEGER(record->id)));
+    while (sql_row(store, query)) {
+        record->evidence = (Evidence){.ply = sql_int(query, 0),
+                                      .url = string_copy(sql_string(query, 1)),
+                                      .request = string_copy(sql_string(query, 2)),
+                                      .status = sql_int(query, 3),
+                                      .waited = sqlite3_column_int64(query, 4)};
+        const char *bytes = sqlite3_column_blob(query, 5);
+        text_append(&record->evidence.reply, bytes, (size_t)sqlite3_column_bytes(query, 5));
+    }
+}
+
+static bool read_row(Query *query, GameRecord *record) {
+    int size = sql_int(query, 10);
+    record->fixture =
+        (Fixture){{sql_int(query, 0), sql_int(query, 1)}, sql_int(query, 8), sql_int(query, 9)};
+    record->opening.size = (uint8_t)size;
+    record->winner = sql_int(query, 11) ? SEAT_SECOND : SEAT_FIRST;
+    record->detail = string_copy(sql_string(query, 13));
+    record->started_at = MILLISECONDS(sqlite3_column_int64(query, 14));
+    record->ended_at = MILLISECONDS(sqlite3_column_int64(query, 15));
+    bool valid = size >= MIN_SIZE && size <= MAX_SIZE &&
+                 reason_parse(sql_string(query, 12), &record->reason);
+    for (int seat = 0; seat < SEATS; seat++) {
+        record->versions[seat] = string_copy(sql_string(query, 2 + seat));
+        record->seeds[seat] = (uint32_t)sql_int(query, 4 + seat);
+        valid = valid && read_square(query, 6 + seat, size, &record->opening.starts[seat]);
+    }
+    return valid;
+}
+
+bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournament) {
+    *record = (GameRecord){0};
+    Query *query =
+        sql_query(store,
+                  "SELECT first, second, first_version, second_version, first_seed, second_seed, "
+                  "first_start, second_start, round, pair, size, winner_seat, reason, detail, "
+                  "started_ms, ended_ms, plies, tournament FROM games WHERE id = ?",
+                  WITH(INTEGER(id)));
+    if (!sql_row(store, query))
+        return false;
+    record->id = id;
+    *tournament = sqlite3_column_int64(query, 17);
+    bool valid =
+        read_row(query, record) && read_moves(store, record) && record->plies == sql_int(query, 16);
+    sql_done(query);
+    read_evidence(store, record);
+    return valid;
+}
+
+bool games_load(Store *store, int64_t id, StoredGame *game, Error *error) {
+    *game = (StoredGame){0};
+    int64_t tournament = 0;
+    sql_begin_reading(store);
+    bool valid = games_read(store, id, &game->record, &tournament);
+    if (valid)
+        tournaments_read(store, tournament, &game->tournament);
+    for (int seat = 0; seat < SEATS; seat++)
+        valid = valid && game->record.fixture.players[seat] >= 0 &&
+                game->record.fixture.players[seat] < game->tournament.entrants.count;
+    if (!game->record.id)
+        error_set(error, ERROR_INPUT, "%s has no game %lld; kings games lists those it has",
+                  store->path, (long long)id);
+    else if (!valid)
+        sql_fail_damaged(store, "the game cannot be read");
+    return sql_end(store, error);
+}
+
+void stored_game_free(StoredGame *game) {
+    record_free(&game->record);
+    tournament_free(&game->tournament);
+}

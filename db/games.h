@@ -1,0 +1,21 @@
+/* Stored games. */
+#pragma once
+
+#include "db/store.h"
+#include "referee/formats/tournament.h"
+
+/* Stores all of them, giving each its id, or none. */
+bool games_save(Store *store, const Tournament *tournament, GameRecord *const *records, int count,
+                Error *error);
+
+/* A game with the tournament it belongs to. Release with stored_game_free(). */
+typedef struct {
+    GameRecord record;
+    Tournament tournament;
+} StoredGame;
+
+bool games_load(Store *store, int64_t id, StoredGame *game, Error *error);
+void stored_game_free(StoredGame *game);
+
+/* For the other files of db/. False, with the record to be freed, if it is missing or malformed. */
+bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournament);

@@ -1,0 +1,126 @@
+#include "db/leaderboard.h"
+
+#include "db/sql.h"
+#include "db/tournaments.h"
+#include "referee/base/names.h"
+
+/* The columns that read_tally() expects, over games that share players, seats and opening. */
+#define TALLY_COLUMNS                                                                              \
+    "count(*), sum(winner_seat = 0), count(fingerprint), "                                         \
+    "sum(winner_seat = 0 AND fingerprint IS NOT NULL), count(DISTINCT fingerprint), "              \
+    "sum(winner_seat = 1 AND reason NOT IN ('capture', 'trapped')), "                              \
+    "sum(winner_seat = 0 AND reason NOT IN ('capture', 'trapped'))"
+
+enum { AFTER_TALLY = 7 };
+
+static Tally read_tally(Query *query, int first, int second) {
+    return (Tally){first,
+                   second,
+                   sql_int(query, 0),
+                   sql_int(query, 1),
+                   sql_int(query, 2),
+                   sql_int(query, 3),
+                   sql_int(query, 4),
+                   sql_int(query, 5),
+                   sql_int(query, 6)};
+}
+
+static void count_tournament(Store *store, Leaderboard *leaderboard) {
+    const Tournament *tournament = &leaderboard->tournament;
+    if (store->failure.kind)
+        return;
+    FOR_EACH (const Entrant, entrant, &tournament->entrants)
+        standings_add_player(&leaderboard->standings, entrant->name, entrant->version);
+    Query *query =
+        sql_query(store,
+                  "SELECT " TALLY_COLUMNS
+                  ", first, second FROM games INDEXED BY games_by_play WHERE tournament = ? AND "
+                  "voided_by IS NULL GROUP BY first, second, size, first_start, second_start",
+                  WITH(INTEGER(tournament->id)));
+    while (sql_row(store, query)) {
+        int first = sql_int(query, AFTER_TALLY), second = sql_int(query, AFTER_TALLY + 1);
+        if (first == second || LESSER(first, second) < 0 ||
+            GREATER(first, second) >= tournament->entrants.count)
+            sql_fail_damaged(store, "a game's player is missing");
+        else
+            standings_count(&leaderboard->standings, read_tally(query, first, second));
+    }
+}
+
+bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *leaderboard,
+                               Error *error) {
+    *leaderboard = (Leaderboard){.knows_faults = true};
+    sql_begin_reading(store);
+    tournaments_read(store, tournament, &leaderboard->tournament);
+    count_tournament(store, leaderboard);
+    if (!sql_end(store, error))
+        return false;
+    standings_finish(&leaderboard->standings, RANK_BY_POINTS);
+    return true;
+}
+
+/* Columns `column` and the next hold the name and the version. NOBODY if there is no more room. */
+static int player_in_history(Standings *standings, Names *known, Query *query, int column) {
+    const char *name = sql_string(query, column), *version = sql_string(query, column + 1);
+    char *key = string_format("%s\n%s", name, version ? version : "");
+    int number = names_add(known, key);
+    free(key);
+    if (number >= MAX_RATED_PLAYERS)
+        return NOBODY;
+    return number < standings->rows.count ? number : standings_add_player(standings, name, version);
+}
+
+bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error) {
+    *leaderboard = (Leaderboard){.knows_faults = true};
+    Standings *standings = &leaderboard->standings;
+    Names known = {0};
+    Query *query =
+        sql_query(store,
+                  "SELECT " TALLY_COLUMNS ", coalesce(a.lineage, a.name) AS mover, first_version, "
+                                          "coalesce(b.lineage, b.name) AS waiter, second_version "
+                  "FROM games g JOIN tournaments t ON t.id = g.tournament AND NOT t.casual "
+                  "JOIN entrants a ON (a.tournament, a.number) = (g.tournament, g.first) "
+                  "JOIN entrants b ON (b.tournament, b.number) = (g.tournament, g.second) "
+                  "WHERE voided_by IS NULL GROUP BY mover, first_version, waiter, second_version, "
+                  "size, first_start, second_start",
+                  NULL);
+    while (!error->kind && sql_row(store, query)) {
+        int first = player_in_history(standings, &known, query, AFTER_TALLY);
+        int second = player_in_history(standings, &known, query, AFTER_TALLY + 2);
+        if (first == NOBODY || second == NOBODY)
+            error_set(error, ERROR_INPUT,
+                      "%s holds more than the %d bots and versions that can be rated together. Use "
+                      "--tournament",
+                      store->path, MAX_RATED_PLAYERS);
+        else if (first != second)
+            standings_count(standings, read_tally(query, first, second));
+    }
+    sql_done(query);
+    names_free(&known);
+    if (!sql_check(store, error))
+        return false;
+    standings_finish(standings, RANK_BY_ELO);
+    return true;
+}
+
+bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {
+    Leaderboard leaderboard;
+    if (leaderboard_of_tournament(store, tournament, &leaderboard, error)) {
+        sql_begin_writing(store);
+        FOR_EACH (const Standing, row, &leaderboard.standings.rows)
+            sql_run(store,
+                    "UPDATE entrants SET rank = ?, elo = round(?, 3), error = round(?, 3), "
+                    "rated_games = ? WHERE tournament = ? AND number = ?",
+                    WITH(INTEGER(row->rank), REAL_IF(row->rating.rated, row->rating.elo),
+                         REAL_IF(row->rating.rated, row->rating.error), INTEGER(row->rated_games),
+                         INTEGER(tournament), INTEGER(row->number)));
+        sql_end(store, error);
+    }
+    leaderboard_free(&leaderboard);
+    return !error->kind;
+}
+
+void leaderboard_free(Leaderboard *leaderboard) {
+    tournament_free(&leaderboard->tournament);
+    standings_free(&leaderboard->standings);
+}

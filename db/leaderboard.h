@@ -1,0 +1,21 @@
+/* Standings, worked out from the stored games. */
+#pragma once
+
+#include "db/store.h"
+#include "referee/formats/tournament.h"
+#include "referee/stats/standings.h"
+
+/* Release with leaderboard_free(). */
+typedef struct {
+    Tournament tournament; /* zeroed for all history */
+    Standings standings;
+    bool knows_faults; /* results from a file do not */
+} Leaderboard;
+
+bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *leaderboard,
+                               Error *error);
+/* Every name and version that has played in any tournament, on one scale. */
+bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error);
+/* Works out the tournament's ranks and ratings again, and stores them for the view. */
+bool leaderboard_refresh(Store *store, int64_t tournament, Error *error);
+void leaderboard_free(Leaderboard *leaderboard);

@@ -1,0 +1,232 @@
+#include "db/tournaments.h"
+
+#include "db/sql.h"
+#include "referee/base/number.h"
+#include "referee/formats/format.h"
+
+static void insert_entrant(Store *store, int64_t tournament, int number, const Entrant *entrant) {
+    sql_run(store,
+            "INSERT INTO entrants (tournament, number, name, lineage, version, address, "
+            "fixed_seed) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            WITH(INTEGER(tournament), INTEGER(number), STRING(entrant->name),
+                 STRING(entrant->lineage), STRING(entrant->version), STRING(entrant->address),
+                 INTEGER_IF(entrant->seed_is_fixed, entrant->fixed_seed)));
+}
+
+static int64_t id_of(Store *store, const char *name) {
+    return sql_integer(store, "SELECT id FROM tournaments WHERE name = ?", WITH(STRING(name)));
+}
+
+/* "round-robin-3" for the third round-robin. */
+static char *unused_name(Store *store, const char *kind) {
+    for (int64_t number = sql_integer(store, "SELECT count(*) + 1 FROM tournaments WHERE kind = ?",
+                                      WITH(STRING(kind)));
+         ; number++) {
+        char *name = string_format("%s-%lld", kind, (long long)number);
+        if (!id_of(store, name))
+            return name;
+        free(name);
+    }
+}
+
+static void insert_tournament(Store *store, Tournament *t) {
+    char *seed = string_format("%llu", (unsigned long long)t->seed), *sizes = sizes_text(t->sizes);
+    Text lines = {0};
+    if (!tournament_generates_openings(t))
+        FOR_EACH (const Opening, opening, &t->openings)
+            opening_write(*opening, &lines);
+    sql_run(store,
+            "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
+            "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
+            "planned_games, created_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
+                 INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
+                 INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
+                 STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
+                 STRING(t->directory), INTEGER(t->format->count_games(t)),
+                 INTEGER(clock_calendar() / 1000)));
+    t->id = sqlite3_last_insert_rowid(store->db);
+    text_free(&lines);
+    free(sizes);
+    free(seed);
+}
+
+bool tournaments_create(Store *store, Tournament *tournament, Error *error) {
+    sql_begin_writing(store);
+    if (!tournament->name)
+        tournament->name = unused_name(store, tournament->format->name);
+    if (id_of(store, tournament->name)) {
+        error_set(error, ERROR_INPUT,
+                  "%s already has a tournament called \"%s\". Choose another --name, or carry on "
+                  "with kings resume",
+                  store->path, tournament->name);
+        return sql_end(store, error);
+    }
+    insert_tournament(store, tournament);
+    for (int number = 0; number < tournament->entrants.count; number++)
+        insert_entrant(store, tournament->id, number, &tournament->entrants.items[number]);
+    /* Locked before anyone else can see it. */
+    store_lock_tournament(store, tournament->id, error);
+    return sql_end(store, error);
+}
+
+bool tournaments_discard_if_empty(Store *store, int64_t id) {
+    Error kept = {0};
+    sql_begin_writing(store);
+    bool empty = !sql_integer(store, "SELECT EXISTS (SELECT 1 FROM games WHERE tournament = ?)",
+                              WITH(INTEGER(id)));
+    if (empty) {
+        sql_run(store, "DELETE FROM entrants WHERE tournament = ?", WITH(INTEGER(id)));
+        sql_run(store, "DELETE FROM tournaments WHERE id = ?", WITH(INTEGER(id)));
+    }
+    bool discarded = sql_end(store, &kept) && empty;
+    error_clear(&kept);
+    return discarded;
+}
+
+bool tournaments_find_latest(Store *store, int64_t *id, Error *error) {
+    *id = sql_integer(store, "SELECT max(id) FROM tournaments WHERE NOT casual", NULL);
+    return sql_check(store, error);
+}
+
+bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error) {
+    if (name)
+        *id = id_of(store, name);
+    else
+        tournaments_find_latest(store, id, error);
+    if (!*id && name)
+        error_set(error, ERROR_INPUT,
+                  "%s has no tournament called \"%s\"; kings tournaments lists those it has",
+                  store->path, name);
+    else if (!*id)
+        error_set(error, ERROR_INPUT, "%s holds no tournament yet. Play one with kings run",
+                  store->path);
+    return sql_check(store, error);
+}
+
+bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
+    Query *query = sql_query(
+        store, "SELECT id FROM tournaments WHERE NOT casual AND finished_ms IS NULL ORDER BY id",
+        NULL);
+    bool found_idle = false;
+    for (*id = 0; sql_row(store, query);) {
+        bool idle = !store_tournament_is_running(store, sqlite3_column_int64(query, 0));
+        if (idle || !found_idle)
+            *id = sqlite3_column_int64(query, 0);
+        found_idle |= idle;
+    }
+    return sql_check(store, error);
+}
+
+static void read_entrants(Store *store, Tournament *tournament) {
+    Query *query = sql_query(store,
+                             "SELECT name, lineage, version, address, withdrawn, fixed_seed, "
+                             "number FROM entrants WHERE tournament = ? ORDER BY number",
+                             WITH(INTEGER(tournament->id)));
+    while (sql_row(store, query)) {
+        if (sql_int(query, 6) != tournament->entrants.count ||
+            tournament->entrants.count == MAX_ENTRANTS)
+            sql_fail_damaged(store, "an entrant is missing");
+        LIST_PUSH(&tournament->entrants, (Entrant){
+                                             .name = string_copy(sql_string(query, 0)),
+                                             .lineage = string_copy(sql_string(query, 1)),
+                                             .version = string_copy(sql_string(query, 2)),
+                                             .address = string_copy(sql_string(query, 3)),
+                                             .withdrawn = sql_int(query, 4),
+                                             .seed_is_fixed = sql_string(query, 5) != NULL,
+                                             .fixed_seed = (uint32_t)sql_int(query, 5),
+                                         });
+    }
+}
+
+static bool read_settings(Query *query, Tournament *t) {
+    Error error = {0};
+    t->name = string_copy(sql_string(query, 0));
+    t->format = format_named(sql_string(query, 1));
+    t->pairs = sql_int(query, 3);
+    t->rounds = sql_int(query, 4);
+    t->timeout_ms = sql_int(query, 5);
+    t->grace_ms = sql_int(query, 6);
+    t->concurrency = sql_int(query, 7);
+    t->instances = sql_int(query, 8);
+    t->opening_source = string_copy(sql_string(query, 10));
+    t->directory = string_copy(sql_string(query, 12));
+    t->finished = sql_int(query, 13);
+    const char *lines = sql_string(query, 11);
+    bool valid = t->format && t->pairs > 0 && t->instances > 0 &&
+                 number_parse_u64(sql_string(query, 2), &t->seed) &&
+                 sizes_parse(sql_string(query, 9), &t->sizes, &error) &&
+                 (tournament_generates_openings(t) ||
+                  (lines && openings_parse(lines, ALL_SIZES, &t->openings, &error)));
+    error_clear(&error);
+    return valid;
+}
+
+void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
+    *tournament = (Tournament){.id = id};
+    Query *query = sql_query(store,
+                             "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, "
+                             "concurrency, instances, sizes, openings, opening_lines, directory, "
+                             "finished_ms IS NOT NULL FROM tournaments WHERE id = ?",
+                             WITH(INTEGER(id)));
+    bool valid = sql_row(store, query) && read_settings(query, tournament);
+    sql_done(query);
+    read_entrants(store, tournament);
+    if (!valid || tournament->entrants.count < 2 ||
+        tournament->format->count_games(tournament) > MAX_GAMES)
+        sql_fail_damaged(store, "a tournament's settings cannot be read");
+}
+
+bool tournaments_load(Store *store, int64_t id, Tournament *tournament, Error *error) {
+    sql_begin_reading(store);
+    tournaments_read(store, id, tournament);
+    return sql_end(store, error);
+}
+
+bool tournaments_save_running_order(Store *store, const Tournament *t, Error *error) {
+    sql_begin_writing(store);
+    sql_run(store,
+            "UPDATE tournaments SET grace_ms = ?, concurrency = ?, instances = ?, directory = ? "
+            "WHERE id = ?",
+            WITH(INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
+                 STRING(t->directory), INTEGER(t->id)));
+    return sql_end(store, error);
+}
+
+static Schedule *derive_schedule(Store *store, int64_t id) {
+    Tournament tournament;
+    tournaments_read(store, id, &tournament);
+    if (store->failure.kind) {
+        tournament_free(&tournament);
+        return NULL;
+    }
+    if (tournament_generates_openings(&tournament))
+        tournament_generate_openings(&tournament);
+    Schedule *schedule = schedule_new(&tournament);
+    Query *query = sql_query(store,
+                             "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY "
+                             "games_by_play WHERE tournament = ? AND voided_by IS NULL",
+                             WITH(INTEGER(id)));
+    while (sql_row(store, query))
+        schedule_record(
+            schedule,
+            (Fixture){{sql_int(query, 0), sql_int(query, 1)}, sql_int(query, 2), sql_int(query, 3)},
+            sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST);
+    schedule_open(schedule);
+    return schedule;
+}
+
+Schedule *tournaments_plan(Store *store, int64_t id, Error *error) {
+    sql_begin_writing(store);
+    Schedule *schedule = derive_schedule(store, id);
+    if (schedule && schedule->due == 0) {
+        schedule->tournament.finished = true;
+        sql_run(store,
+                "UPDATE tournaments SET finished_ms = ? WHERE id = ? AND finished_ms IS NULL",
+                WITH(INTEGER(clock_calendar() / 1000), INTEGER(id)));
+    }
+    if (sql_end(store, error))
+        return schedule;
+    schedule_free(schedule);
+    return NULL;
+}

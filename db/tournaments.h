@@ -1,0 +1,26 @@
+/* Stored tournaments, and the schedules derived from them. */
+#pragma once
+
+#include "db/store.h"
+#include "referee/formats/schedule.h"
+
+/* Stores it and becomes its referee. Sets its id, and its name if it has none. */
+bool tournaments_create(Store *store, Tournament *tournament, Error *error);
+/* Takes back a new tournament in which nothing has happened, so that its name is free again. */
+bool tournaments_discard_if_empty(Store *store, int64_t id);
+
+/* By name; or, given NULL, the latest that is not casual. */
+bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error);
+/* The latest that is not casual, or 0. */
+bool tournaments_find_latest(Store *store, int64_t *id, Error *error);
+/* 0 if there is none. One that no referee is running comes before one that is being run. */
+bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error);
+bool tournaments_load(Store *store, int64_t id, Tournament *tournament, Error *error);
+/* Saves the settings that `resume` may change: grace, concurrency, instances and directory. */
+bool tournaments_save_running_order(Store *store, const Tournament *tournament, Error *error);
+
+/* What is due, given the stored results. Marks the tournament finished if that is nothing. */
+Schedule *tournaments_plan(Store *store, int64_t id, Error *error);
+
+/* For the other files of db/, within their transactions. */
+void tournaments_read(Store *store, int64_t id, Tournament *tournament);

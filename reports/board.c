@@ -1,0 +1,55 @@
+#include "reports/board.h"
+
+#include "reports/terminal.h"
+
+#include <string.h>
+
+typedef struct {
+    char text[8];
+    Style style;
+} Mark;
+
+static Mark mark_of(Seat seat, int ply, bool is_king) {
+    static const Style STYLES[SEATS][2] = {{STYLE_FIRST, STYLE_FIRST_KING},
+                                           {STYLE_SECOND, STYLE_SECOND_KING}};
+    static const char *const LETTERS[SEATS] = {"xX", "oO"};
+    Mark mark = {.style = STYLES[seat][is_king]};
+    snprintf(mark.text, sizeof mark.text, "%c%d", LETTERS[seat][is_king], (uint8_t)ply);
+    return mark;
+}
+
+void board_print(const GameRecord *record, int plies) {
+    Mark marks[256] = {0};
+    marks[record->opening.starts[SEAT_FIRST]] = mark_of(SEAT_FIRST, 0, plies < 1);
+    marks[record->opening.starts[SEAT_SECOND]] = mark_of(SEAT_SECOND, 0, plies < 2);
+    for (int ply = 1; ply <= plies; ply++)
+        marks[record->moves[ply - 1]] =
+            mark_of(ply % 2 ? SEAT_FIRST : SEAT_SECOND, ply, ply >= plies - 1);
+    int size = record->opening.size, width = plies < 100 ? 4 : 5;
+    const char *dim = terminal_style(stdout, STYLE_DIM),
+               *plain = terminal_style(stdout, STYLE_PLAIN);
+    for (int y = size; y >= 1; y--) {
+        printf("%s%3d%s", dim, y, plain);
+        for (int x = 1; x <= size; x++) {
+            const Mark *mark = &marks[square_at(x, y)];
+            if (*mark->text)
+                printf("%*s%s%s%s", width - (int)strlen(mark->text), "",
+                       terminal_style(stdout, mark->style), mark->text, plain);
+            else
+                printf("%s%*s%s", dim, width, ".", plain);
+        }
+        putchar('\n');
+    }
+    printf("%s   ", dim);
+    for (int x = 1; x <= size; x++)
+        printf("%*d", width, x);
+    puts(plain);
+}
+
+void board_print_legend(const char *first, const char *second) {
+    const char *plain = terminal_style(stdout, STYLE_PLAIN);
+    printf("%sx%s ", terminal_style(stdout, STYLE_FIRST), plain);
+    terminal_print(stdout, "%s (first)   ", first);
+    printf("%so%s ", terminal_style(stdout, STYLE_SECOND), plain);
+    terminal_print(stdout, "%s (second)   Numbers are plies; capitals are the kings.\n", second);
+}

@@ -1,0 +1,9 @@
+/* A board with both trails, on the terminal. */
+#pragma once
+
+#include "referee/game/record.h"
+
+/* Draws the game after its first `plies` moves. Each visited square shows its king and its ply. */
+void board_print(const GameRecord *record, int plies);
+/* Says which mark is whose. */
+void board_print_legend(const char *first, const char *second);

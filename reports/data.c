@@ -1,0 +1,93 @@
+#include "reports/data.h"
+
+#include "referee/base/memory.h"
+#include "referee/base/unicode.h"
+
+#include <csv.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+void json_add_string(cJSON *object, const char *key, const char *string) {
+    cJSON_AddItemToObject(object, key, string ? cJSON_CreateString(string) : cJSON_CreateNull());
+}
+
+void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals) {
+    double scale = pow(10, decimals);
+    /* Adding zero turns -0 into 0. */
+    cJSON_AddItemToObject(object, key,
+                          known ? cJSON_CreateNumber(round(number * scale) / scale + 0.0)
+                                : cJSON_CreateNull());
+}
+
+cJSON *json_append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+const char *json_string(const cJSON *object, const char *key) {
+    const char *string = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return string ? string : "";
+}
+
+long long json_integer(const cJSON *object, const char *key) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    return cJSON_IsNumber(item) ? (long long)item->valuedouble : 0;
+}
+
+void json_print_compact(const cJSON *item) {
+    char *json = memory_check(cJSON_PrintUnformatted(item));
+    fputs(json, stdout);
+    cJSON_free(json);
+}
+
+void json_print(cJSON *item) {
+    char *json = memory_check(cJSON_Print(item));
+    puts(json);
+    cJSON_free(json);
+    cJSON_Delete(item);
+}
+
+static void csv_print_text(const char *string) {
+    Text cell = {0};
+    /* A spreadsheet would run these as a formula; after an apostrophe they stay text. */
+    if (*string && strchr("=+-@", *string))
+        text_add(&cell, "'");
+    unicode_escape(&cell, string, strlen(string));
+    if (strpbrk(text_string(&cell), "\",;"))
+        csv_fwrite(stdout, cell.bytes, cell.length);
+    else
+        fputs(text_string(&cell), stdout);
+    text_free(&cell);
+}
+
+static void csv_print_line(const cJSON *object, bool keys) {
+    const char *separator = "";
+    for (const cJSON *item = object->child; item; item = item->next) {
+        if (cJSON_IsArray(item) || cJSON_IsObject(item))
+            continue;
+        fputs(separator, stdout);
+        separator = ",";
+        if (keys || cJSON_IsString(item))
+            csv_print_text(keys ? item->string : item->valuestring);
+        else if (!cJSON_IsNull(item))
+            printf("%.15g", cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item));
+    }
+    putchar('\n');
+}
+
+void csv_print_header(const cJSON *object) {
+    csv_print_line(object, true);
+}
+
+void csv_print_row(const cJSON *object) {
+    csv_print_line(object, false);
+}
+
+void csv_print_rows(const cJSON *array) {
+    if (array->child)
+        csv_print_header(array->child);
+    for (const cJSON *row = array->child; row; row = row->next)
+        csv_print_row(row);
+}

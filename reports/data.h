@@ -1,0 +1,27 @@
+/* Output for programs: JSON, and CSV made from the same objects. */
+#pragma once
+
+#include <cJSON.h>
+#include <stdbool.h>
+
+typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } Output;
+
+/* Adds null for NULL. */
+void json_add_string(cJSON *object, const char *key, const char *string);
+/* Rounds to so many decimals, or adds null if the number is not `known`. */
+void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals);
+/* A new object at the end of an array. */
+cJSON *json_append_object(cJSON *array);
+/* "" and 0 for a key that is missing or null. */
+const char *json_string(const cJSON *object, const char *key);
+long long json_integer(const cJSON *object, const char *key);
+/* On standard output, with no line end. */
+void json_print_compact(const cJSON *item);
+/* Prints it and deletes it. */
+void json_print(cJSON *item);
+
+/* An object's keys or values as one line. Arrays and objects within it are left out. */
+void csv_print_header(const cJSON *object);
+void csv_print_row(const cJSON *object);
+/* An array of objects, under the first one's header. */
+void csv_print_rows(const cJSON *array);

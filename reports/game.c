@@ -1,0 +1,169 @@
+#include "reports/game.h"
+
+#include "db/games.h"
+#include "db/history.h"
+#include "referee/base/unicode.h"
+#include "reports/board.h"
+#include "reports/replay.h"
+#include "reports/terminal.h"
+
+static const Entrant *entrant_in(const Tournament *tournament, const GameRecord *record,
+                                 Seat seat) {
+    return &tournament->entrants.items[record->fixture.players[seat]];
+}
+
+static const char *name_in(const StoredGame *game, Seat seat) {
+    return entrant_in(&game->tournament, &game->record, seat)->name;
+}
+
+void game_add_summary(const Tournament *tournament, const GameRecord *record, Text *text) {
+    text_format(text, "%s beat %s on %dx%d in %d %s (%s",
+                entrant_in(tournament, record, record->winner)->name,
+                entrant_in(tournament, record, seat_other(record->winner))->name,
+                record->opening.size, record->opening.size, record->plies,
+                record->plies == 1 ? "ply" : "plies", reason_name(record->reason));
+    if (reason_is_fault(record->reason))
+        text_format(text, ": %s", record->detail);
+    text_add(text, ")");
+}
+
+static char *printable_reply(const Evidence *evidence) {
+    Text reply = {0};
+    unicode_escape(&reply, text_string(&evidence->reply), evidence->reply.length);
+    return text_take(&reply);
+}
+
+void game_add_evidence(const Evidence *evidence, const char *indent, Text *text) {
+    char *reply = printable_reply(evidence);
+    text_format(text, "%sRequest  GET %s\n", indent, evidence->request);
+    if (evidence->status)
+        text_format(text, "%sStatus   %d\n", indent, evidence->status);
+    else
+        text_format(text, "%sStatus   none\n", indent);
+    text_format(text, "%sWaited   %.1f ms\n", indent, (double)evidence->waited / 1000);
+    text_format(text, "%sReply    %s\n", indent, *reply ? reply : "(no body)");
+    free(reply);
+}
+
+static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
+    double total = 0, slowest = 0;
+    int count = 0;
+    for (int i = (int)seat; i < game->record.plies; i += 2, count++) {
+        total += game->record.reply_micros[i] / 1000.0;
+        slowest = GREATER(slowest, game->record.reply_micros[i] / 1000.0);
+    }
+    if (count > 0)
+        text_format(text, "%s replied in %.1f ms on average, %.1f ms at most.\n",
+                    name_in(game, seat), total / count, slowest);
+}
+
+static void add_fault(const StoredGame *game, Text *text) {
+    const GameRecord *record = &game->record;
+    Seat loser = seat_other(record->winner);
+    text_format(text, "\nThe fault of %s, ", name_in(game, loser));
+    if (record->evidence.ply)
+        text_format(text, "at ply %d:\n", record->evidence.ply);
+    else
+        text_add(text, "before the first move:\n");
+    game_add_evidence(&record->evidence, "  ", text);
+    bool was_started = !string_after(entrant_in(&game->tournament, record, loser)->address, "http");
+    text_format(text, "\nTo reproduce it%s:\n",
+                was_started ? ", start the bot on the port it had, and run" : "");
+    replay_add_curl_lines(record, game->tournament.timeout_ms, "  ", text);
+}
+
+static void print_text(const StoredGame *game) {
+    const GameRecord *record = &game->record;
+    terminal_print(stdout, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
+                   game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
+    board_print(record, record->plies);
+    putchar('\n');
+    board_print_legend(name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
+    Text text = {0};
+    text_add(&text, "\n");
+    game_add_summary(&game->tournament, record, &text);
+    text_add(&text, ".\n");
+    add_reply_times(game, SEAT_FIRST, &text);
+    add_reply_times(game, SEAT_SECOND, &text);
+    if (record->plies > 0) {
+        text_add(&text, "Moves: ");
+        record_write_moves(record, &text);
+        text_add(&text, "\n");
+    }
+    if (record->evidence.request)
+        add_fault(game, &text);
+    text_add(&text, "\nTo play it again:\n  ");
+    replay_add_play_line(&game->tournament, record, &text);
+    terminal_print(stdout, "%s\n", text_string(&text));
+    text_free(&text);
+}
+
+static cJSON *moves_json(const StoredGame *game) {
+    cJSON *moves = cJSON_CreateArray();
+    for (int i = 0; i < game->record.plies; i++) {
+        cJSON *move = json_append_object(moves);
+        Square square = game->record.moves[i];
+        cJSON_AddNumberToObject(move, "game", (double)game->record.id);
+        cJSON_AddNumberToObject(move, "ply", i + 1);
+        json_add_string(move, "bot", name_in(game, i % 2 ? SEAT_SECOND : SEAT_FIRST));
+        json_add_string(move, "square", square_name(square).text);
+        cJSON_AddNumberToObject(move, "x", square_x(square));
+        cJSON_AddNumberToObject(move, "y", square_y(square));
+        json_add_real(move, "reply_ms", true, game->record.reply_micros[i] / 1000.0, 3);
+    }
+    return moves;
+}
+
+static cJSON *evidence_json(const StoredGame *game) {
+    const Evidence *evidence = &game->record.evidence;
+    if (!evidence->request)
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    char *reply = printable_reply(evidence);
+    Text curl = {0};
+    replay_add_curl_lines(&game->record, game->tournament.timeout_ms, "", &curl);
+    cJSON_AddNumberToObject(object, "ply", evidence->ply);
+    json_add_string(object, "request", evidence->request);
+    json_add_real(object, "status", evidence->status != 0, evidence->status, 0);
+    json_add_real(object, "waited_ms", true, (double)evidence->waited / 1000, 3);
+    json_add_string(object, "reply", reply);
+    json_add_string(object, "curl", text_string(&curl));
+    text_free(&curl);
+    free(reply);
+    return object;
+}
+
+/* A RowVisitor for the game's row of game_history. */
+static void print_json(void *context, cJSON *row) {
+    const StoredGame *game = context;
+    cJSON *object = cJSON_Duplicate(row, true);
+    Text line = {0};
+    replay_add_play_line(&game->tournament, &game->record, &line);
+    json_add_string(object, "replay", text_string(&line));
+    cJSON_AddItemToObject(object, "evidence", evidence_json(game));
+    cJSON_AddItemToObject(object, "move_history", moves_json(game));
+    json_print(object);
+    text_free(&line);
+}
+
+static void print_csv(const StoredGame *game) {
+    cJSON *moves = moves_json(game);
+    puts("game,ply,bot,square,x,y,reply_ms");
+    for (const cJSON *move = moves->child; move; move = move->next)
+        csv_print_row(move);
+    cJSON_Delete(moves);
+}
+
+bool game_report(Store *store, int64_t id, Output output, Error *error) {
+    StoredGame game;
+    if (games_load(store, id, &game, error)) {
+        if (output == OUTPUT_JSON)
+            history_list_games(store, &(GameFilter){.game = id}, false, print_json, &game, error);
+        else if (output == OUTPUT_CSV)
+            print_csv(&game);
+        else
+            print_text(&game);
+    }
+    stored_game_free(&game);
+    return !error->kind;
+}

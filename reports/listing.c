@@ -1,0 +1,98 @@
+#include "reports/listing.h"
+
+#include <stdio.h>
+
+static void add_game_columns(Table *table) {
+    table_column(table, "Game", ALIGN_RIGHT);
+    table_column(table, "Tournament", ALIGN_LEFT);
+    table_column(table, "First", ALIGN_LEFT);
+    table_column(table, "Second", ALIGN_LEFT);
+    table_column(table, "Size", ALIGN_RIGHT);
+    table_column(table, "Winner", ALIGN_LEFT);
+    table_column(table, "Plies", ALIGN_RIGHT);
+    table_column(table, "Reason", ALIGN_LEFT);
+}
+
+static void add_game_cells(Table *table, const cJSON *row) {
+    table_cell(table, "%lld", json_integer(row, "id"));
+    table_cell(table, "%s", json_string(row, "tournament"));
+    table_cell(table, "%s", json_string(row, "first"));
+    table_cell(table, "%s", json_string(row, "second"));
+    table_cell(table, "%lld", json_integer(row, "size"));
+    table_cell(table, "%s", json_string(row, "winner"));
+    table_cell(table, "%lld", json_integer(row, "plies"));
+    table_cell(table, "%s%s", json_string(row, "reason"),
+               json_integer(row, "repeat") ? " (repeat)" : "");
+}
+
+const ListingStyle GAME_LISTING = {
+    .json_key = "games",
+    .csv_header = "id,tournament,kind,round,first,first_version,second,second_version,size,first_"
+                  "start,second_start,winner,loser,winner_seat,reason,detail,plies,moves,repeat,"
+                  "started_at,ended_at,pair",
+    .empty_note = "No game matches.",
+    .add_columns = add_game_columns,
+    .add_cells = add_game_cells,
+};
+
+static void add_tournament_columns(Table *table) {
+    table_column(table, "Tournament", ALIGN_LEFT);
+    table_column(table, "Kind", ALIGN_LEFT);
+    table_column(table, "Bots", ALIGN_RIGHT);
+    table_column(table, "Games", ALIGN_RIGHT);
+    table_column(table, "State", ALIGN_LEFT);
+    table_column(table, "Started (UTC)", ALIGN_LEFT);
+}
+
+static void add_tournament_cells(Table *table, const cJSON *row) {
+    const char *started = json_string(row, "started_at");
+    table_cell(table, "%s", json_string(row, "tournament"));
+    table_cell(table, "%s", json_string(row, "kind"));
+    table_cell(table, "%lld", json_integer(row, "entrants"));
+    table_cell(table, "%lld of %lld", json_integer(row, "games"),
+               json_integer(row, "planned_games"));
+    table_cell(table, "%s", json_string(row, "state"));
+    table_cell(table, "%.10s %.5s", started, *started ? started + sizeof "yyyy-mm-dd" : "");
+}
+
+const ListingStyle TOURNAMENT_LISTING = {
+    .json_key = "tournaments",
+    .csv_header = "tournament,kind,entrants,games,planned_games,seed,pairs,rounds,sizes,openings,"
+                  "timeout_ms,grace_ms,started_at,finished_at,state",
+    .empty_note = "There is no tournament yet.",
+    .add_columns = add_tournament_columns,
+    .add_cells = add_tournament_cells,
+};
+
+static void begin(Listing *listing) {
+    if (listing->output == OUTPUT_JSON)
+        printf("{\"%s\": [", listing->style->json_key);
+    else if (listing->output == OUTPUT_CSV)
+        puts(listing->style->csv_header);
+    else
+        listing->style->add_columns(&listing->table);
+}
+
+void listing_add(void *context, cJSON *row) {
+    Listing *listing = context;
+    if (listing->rows++ == 0)
+        begin(listing);
+    if (listing->output == OUTPUT_JSON) {
+        fputs(listing->rows > 1 ? ",\n" : "\n", stdout);
+        json_print_compact(row);
+    } else if (listing->output == OUTPUT_CSV) {
+        csv_print_row(row);
+    } else {
+        listing->style->add_cells(&listing->table, row);
+    }
+}
+
+void listing_finish(Listing *listing) {
+    if (listing->rows == 0 && listing->output == OUTPUT_TEXT)
+        puts(listing->style->empty_note);
+    else if (listing->rows == 0)
+        begin(listing);
+    if (listing->output == OUTPUT_JSON)
+        puts("\n]}");
+    table_print(&listing->table);
+}

@@ -1,0 +1,10 @@
+/* Shell commands that make a game, or a fault, happen again. */
+#pragma once
+
+#include "referee/formats/tournament.h"
+
+/* Adds the `kings play` line that plays this game again. */
+void replay_add_play_line(const Tournament *tournament, const GameRecord *record, Text *text);
+/* Adds curl lines, each after `indent`, that take the loser through the game up to its fault. */
+void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char *indent,
+                           Text *text);

@@ -1,0 +1,175 @@
+#include "reports/standings.h"
+
+#include "referee/formats/format.h"
+#include "reports/table.h"
+#include "reports/terminal.h"
+
+#include <math.h>
+
+enum { MOST_IN_CROSSTABLE = 100 };
+
+static Strings warnings_of(const Leaderboard *leaderboard) {
+    const Standings *standings = &leaderboard->standings;
+    Strings warnings = {0};
+    if (standings->disconnected)
+        LIST_PUSH(&warnings,
+                  string_copy("the results are not strongly connected: some bot or group never "
+                              "beat, or never lost to, the rest. The gaps between the groups come "
+                              "from the prior, not from the games."));
+    if (standings->seat_decides)
+        LIST_PUSH(&warnings, string_copy("one seat won every game, so the size of the first-move "
+                                         "advantage comes from the prior, not from the games."));
+    return warnings;
+}
+
+static void add_row_json(cJSON *ratings, const Standing *row) {
+    cJSON *object = json_append_object(ratings);
+    cJSON_AddNumberToObject(object, "rank", row->rank);
+    json_add_string(object, "name", row->name);
+    json_add_string(object, "version", row->version);
+    cJSON_AddNumberToObject(object, "points", row->points);
+    cJSON_AddNumberToObject(object, "games", row->games);
+    cJSON_AddNumberToObject(object, "wins", row->wins);
+    cJSON_AddNumberToObject(object, "faults", row->faults);
+    json_add_real(object, "elo", row->rating.rated, row->rating.elo, 3);
+    json_add_real(object, "error", row->rating.rated, row->rating.error, 3);
+    cJSON_AddNumberToObject(object, "rated_games", row->rated_games);
+}
+
+static cJSON *standings_json(const Leaderboard *leaderboard, const Strings *warnings) {
+    const Standings *standings = &leaderboard->standings;
+    const Tournament *tournament = &leaderboard->tournament;
+    cJSON *object = cJSON_CreateObject();
+    if (tournament->name) {
+        char *seed = string_format("%llu", (unsigned long long)tournament->seed);
+        json_add_string(object, "tournament", tournament->name);
+        json_add_string(object, "kind", tournament->format->name);
+        json_add_string(object, "seed", seed);
+        cJSON_AddBoolToObject(object, "finished", tournament->finished);
+        free(seed);
+    }
+    cJSON_AddNumberToObject(object, "games", standings->games);
+    cJSON_AddNumberToObject(object, "repeats", standings->repeats);
+    json_add_real(object, "first_move_elo", standings->first_move.rated, standings->first_move.elo,
+                  3);
+    json_add_real(object, "first_move_error", standings->first_move.rated,
+                  standings->first_move.error, 3);
+    cJSON *sentences = cJSON_AddArrayToObject(object, "warnings"),
+          *ratings = cJSON_AddArrayToObject(object, "ratings");
+    FOR_EACH (char *, warning, warnings)
+        cJSON_AddItemToArray(sentences, cJSON_CreateString(*warning));
+    FOR_EACH (const Standing, row, &standings->rows)
+        add_row_json(ratings, row);
+    return object;
+}
+
+static void add_name(Table *table, const Standing *row) {
+    table_cell(table, "%s%s%s", row->name, row->version ? "@" : "",
+               row->version ? row->version : "");
+}
+
+static void print_ranking(const Standings *standings, bool has_faults) {
+    Table table = {0};
+    table_column(&table, "Rank", ALIGN_RIGHT);
+    table_column(&table, "Bot", ALIGN_LEFT);
+    table_column(&table, standings->ranking == RANK_BY_POINTS ? "Points" : "Wins", ALIGN_RIGHT);
+    table_column(&table, "Games", ALIGN_RIGHT);
+    table_column(&table, "Elo", ALIGN_RIGHT);
+    table_column(&table, "± 95%", ALIGN_RIGHT);
+    if (has_faults)
+        table_column(&table, "Faults", ALIGN_RIGHT);
+    FOR_EACH (const Standing, row, &standings->rows) {
+        table_cell(&table, "%d", row->rank);
+        add_name(&table, row);
+        table_cell(&table, "%d", row->points);
+        table_cell(&table, "%d", row->games);
+        if (row->rating.rated) {
+            table_cell(&table, "%ld", lround(row->rating.elo));
+            table_cell(&table, "± %ld", lround(row->rating.error));
+        } else {
+            table_cell(&table, "unrated");
+            table_cell(&table, "%s", "");
+        }
+        if (has_faults)
+            table_cell(&table, "%d", row->faults);
+    }
+    table_print(&table);
+}
+
+static void add_score(Table *table, const Standings *standings, int a, int b) {
+    int wins = standings_wins(standings, a, b), losses = standings_wins(standings, b, a);
+    if (wins + losses > 0)
+        table_cell(table, "%d-%d", wins, losses);
+    else
+        table_cell(table, "%s", a == b ? "x" : ".");
+}
+
+static void print_crosstable_if_it_fits(const Standings *standings) {
+    const Standing *rows = standings->rows.items;
+    int count = standings->rows.count;
+    if (count > MOST_IN_CROSSTABLE || standings->games == 0)
+        return;
+    Table table = {0};
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "Won-lost", ALIGN_LEFT);
+    for (int i = 0; i < count; i++) {
+        char *heading = string_format("%d", i + 1);
+        table_column(&table, heading, ALIGN_RIGHT);
+        free(heading);
+    }
+    for (int i = 0; i < count; i++) {
+        table_cell(&table, "%d", i + 1);
+        add_name(&table, &rows[i]);
+        for (int j = 0; j < count; j++)
+            add_score(&table, standings, rows[i].number, rows[j].number);
+    }
+    if (table_width(&table) <= terminal_width(stdout)) {
+        putchar('\n');
+        table_print(&table);
+    }
+    table_free(&table);
+}
+
+static void print_title(const Leaderboard *leaderboard) {
+    const Tournament *tournament = &leaderboard->tournament;
+    int games = leaderboard->standings.games;
+    if (tournament->name)
+        terminal_print(stdout, "%s (%s, seed %llu): %d game%s%s\n\n", tournament->name,
+                       tournament->format->name, (unsigned long long)tournament->seed, games,
+                       plural(games), tournament->finished ? "" : " so far");
+    else
+        printf("%d game%s among %d bots\n\n", games, plural(games),
+               leaderboard->standings.rows.count);
+}
+
+static void print_notes(const Leaderboard *leaderboard) {
+    const Standings *standings = &leaderboard->standings;
+    if (standings->first_move.rated)
+        printf("\nFirst-move advantage: %+ld ± %ld Elo.\n", lround(standings->first_move.elo),
+               lround(standings->first_move.error));
+    if (standings->repeats > 0)
+        terminal_paragraph(
+            stdout,
+            "%d of the %d games %s of an earlier game, move for move. Repeats score points but do "
+            "not narrow the error bars; --openings random avoids them.",
+            standings->repeats, standings->games,
+            standings->repeats == 1 ? "is a repeat" : "are repeats");
+}
+
+void standings_report(const Leaderboard *leaderboard, Output output) {
+    Strings warnings = warnings_of(leaderboard);
+    if (output == OUTPUT_TEXT) {
+        print_title(leaderboard);
+        print_ranking(&leaderboard->standings, leaderboard->knows_faults);
+        print_crosstable_if_it_fits(&leaderboard->standings);
+        print_notes(leaderboard);
+    } else {
+        cJSON *object = standings_json(leaderboard, &warnings);
+        if (output == OUTPUT_CSV)
+            csv_print_rows(cJSON_GetObjectItemCaseSensitive(object, "ratings"));
+        (output == OUTPUT_JSON ? json_print : cJSON_Delete)(object);
+    }
+    FOR_EACH (char *, warning, &warnings)
+        terminal_paragraph(output == OUTPUT_TEXT ? stdout : stderr, "Warning: %s", *warning);
+    strings_free(&warnings);
+}

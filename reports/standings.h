@@ -1,0 +1,8 @@
+/* A leaderboard, as a table, JSON or CSV. */
+#pragma once
+
+#include "db/leaderboard.h"
+#include "reports/data.h"
+
+/* With JSON or CSV, warnings about the ratings go to standard error as well. */
+void standings_report(const Leaderboard *leaderboard, Output output);
