@@ -1,0 +1,35 @@
+/* Run from the top of the tree. `build/unit-tests elo sheet` runs just those groups. */
+#include "tests/unit/support.h"
+
+#include <stdio.h>
+
+/* One line for each file's TEST_GROUP(). */
+#define GROUPS(X) X(position)
+
+#define DECLARE(name) int name##_tests(void);
+GROUPS(DECLARE)
+
+typedef struct {
+    const char *name;
+    int (*run)(void);
+} Group;
+
+#define ROW(name) {#name, name##_tests},
+static const Group ALL[] = {GROUPS(ROW)};
+
+static int run_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(ALL); i++)
+        if (string_equals(name, ALL[i].name))
+            return ALL[i].run();
+    fprintf(stderr, "there is no group \"%s\"; " __FILE__ " lists them\n", name);
+    return 1;
+}
+
+int main(int count, char **arguments) {
+    int failures = 0;
+    for (int i = 1; i < count; i++)
+        failures += run_named(arguments[i]);
+    for (size_t i = 0; count == 1 && i < COUNT_OF(ALL); i++)
+        failures += ALL[i].run();
+    return failures ? EXIT_FAILURE : EXIT_SUCCESS;
+}
