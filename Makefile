@@ -31,7 +31,8 @@ ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: all demo test test-interop test-sanitized lint format clean libraries test-programs tidy
+.PHONY: all demo test test-interop test-sanitized endurance lint format clean libraries \
+	test-programs tidy
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -78,12 +79,19 @@ test-interop:
 	@$(SUBMAKE) all
 	$(PYTEST) -s -n 0 tests/interop
 
+endurance:
+	@$(SUBMAKE) all
+	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
+
+# NODE_PATH lets Debian's eslint find its modules under a Node.js that is not Debian's.
 lint:
 	@scripts/packages install build test lint
 	@clang-format --dry-run --Werror $(ALL_C)
 	scripts/check-includes
 	@$(SUBMAKE) test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	$(PYTHON) -m flake8 tests
+	NODE_PATH=/usr/share/nodejs eslint --format unix tests
+	for file in $(call find,tests,*.php); do php -l $$file || exit; done
 	shellcheck .ci/run scripts/*
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(ALL_C)))
