@@ -3,7 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-const Strategy *const STRATEGIES[] = {&STRATEGY_REFERENCE, &STRATEGY_RANDOM, NULL};
+const Strategy *const STRATEGIES[] = {&STRATEGY_REFERENCE, &STRATEGY_RANDOM, &STRATEGY_SPARRING,
+                                      NULL};
 
 const Strategy *catalog_find(const char *spec) {
     size_t length = strcspn(spec, ":");

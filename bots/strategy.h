@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *summary;
+    bool is_a_tool; /* so it stays out of the demo */
     Setting settings[MAX_SETTINGS];
     Square (*choose)(Turn *turn);
 } Strategy;
 
-extern const Strategy STRATEGY_REFERENCE, STRATEGY_RANDOM;
+extern const Strategy STRATEGY_REFERENCE, STRATEGY_RANDOM, STRATEGY_SPARRING;

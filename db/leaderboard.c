@@ -77,7 +77,7 @@ bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error
     Query *query =
         sql_query(store,
                   "SELECT " TALLY_COLUMNS ", coalesce(a.lineage, a.name) AS mover, first_version, "
-                                          "coalesce(b.lineage, b.name) AS waiter, second_version "
+                  "coalesce(b.lineage, b.name) AS waiter, second_version "
                   "FROM games g JOIN tournaments t ON t.id = g.tournament AND NOT t.casual "
                   "JOIN entrants a ON (a.tournament, a.number) = (g.tournament, g.first) "
                   "JOIN entrants b ON (b.tournament, b.number) = (g.tournament, g.second) "

@@ -27,7 +27,7 @@ static void note_failure(Store *store) {
 }
 
 void sql_fail_damaged(Store *store, const char *what) {
-    error_set(&store->failure, ERROR_SYSTEM,
+    error_set(&store->failure, ERROR_DAMAGE,
               "%s is damaged (%s). Restore a backup, or save what can be saved with the sqlite3 "
               "shell's .recover",
               store->path, what);

@@ -125,7 +125,7 @@ static void read_entrants(Store *store, Tournament *tournament) {
                              WITH(INTEGER(tournament->id)));
     while (sql_row(store, query)) {
         if (sql_int(query, 6) != tournament->entrants.count ||
-            tournament->entrants.count == MAX_ENTRANTS)
+            tournament->entrants.count > MAX_ENTRANTS)
             sql_fail_damaged(store, "an entrant is missing");
         LIST_PUSH(&tournament->entrants, (Entrant){
                                              .name = string_copy(sql_string(query, 0)),
@@ -193,7 +193,7 @@ bool tournaments_save_running_order(Store *store, const Tournament *t, Error *er
     return sql_end(store, error);
 }
 
-static Schedule *derive_schedule(Store *store, int64_t id) {
+Schedule *tournaments_derive_schedule(Store *store, int64_t id) {
     Tournament tournament;
     tournaments_read(store, id, &tournament);
     if (store->failure.kind) {
@@ -218,7 +218,7 @@ static Schedule *derive_schedule(Store *store, int64_t id) {
 
 Schedule *tournaments_plan(Store *store, int64_t id, Error *error) {
     sql_begin_writing(store);
-    Schedule *schedule = derive_schedule(store, id);
+    Schedule *schedule = tournaments_derive_schedule(store, id);
     if (schedule && schedule->due == 0) {
         schedule->tournament.finished = true;
         sql_run(store,

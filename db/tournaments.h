@@ -24,3 +24,5 @@ Schedule *tournaments_plan(Store *store, int64_t id, Error *error);
 
 /* For the other files of db/, within their transactions. */
 void tournaments_read(Store *store, int64_t id, Tournament *tournament);
+/* NULL if the store has failed. */
+Schedule *tournaments_derive_schedule(Store *store, int64_t id);

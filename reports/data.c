@@ -77,17 +77,19 @@ static void csv_print_line(const cJSON *object, bool keys) {
     putchar('\n');
 }
 
-void csv_print_header(const cJSON *object) {
-    csv_print_line(object, true);
-}
-
 void csv_print_row(const cJSON *object) {
     csv_print_line(object, false);
 }
 
-void csv_print_rows(const cJSON *array) {
-    if (array->child)
-        csv_print_header(array->child);
-    for (const cJSON *row = array->child; row; row = row->next)
+void data_print(cJSON *object, const char *rows_key, Output output) {
+    if (output == OUTPUT_JSON) {
+        json_print(object);
+        return;
+    }
+    const cJSON *first = cJSON_GetObjectItemCaseSensitive(object, rows_key)->child;
+    if (first)
+        csv_print_line(first, true);
+    for (const cJSON *row = first; row; row = row->next)
         csv_print_row(row);
+    cJSON_Delete(object);
 }

@@ -20,8 +20,7 @@ void json_print_compact(const cJSON *item);
 /* Prints it and deletes it. */
 void json_print(cJSON *item);
 
-/* An object's keys or values as one line. Arrays and objects within it are left out. */
-void csv_print_header(const cJSON *object);
+/* An object's values as one line. Arrays and objects within it are left out. */
 void csv_print_row(const cJSON *object);
-/* An array of objects, under the first one's header. */
-void csv_print_rows(const cJSON *array);
+/* Prints the object as JSON, or its array `rows_key` as CSV, and deletes it. */
+void data_print(cJSON *object, const char *rows_key, Output output);

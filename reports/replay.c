@@ -41,16 +41,47 @@ static void add_curl(const char *url, Request request, int timeout_ms, const cha
     free(whole);
 }
 
-void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char *indent,
-                           Text *text) {
+typedef LIST(Request) Requests;
+
+/* What `seat` was sent, up to its fault or else to the end. */
+static void list_requests(const GameRecord *record, Seat seat, Requests *requests) {
     const Evidence *evidence = &record->evidence;
-    Seat loser = seat_other(record->winner);
-    add_curl(evidence->url, request_ping(), timeout_ms, indent, text);
+    LIST_PUSH(requests, request_ping());
     if (string_equals(evidence->request, request_path(REQUEST_PING)))
         return;
-    add_curl(evidence->url, request_start(record->opening, loser, record->seeds[loser]), timeout_ms,
-             indent, text);
-    for (int ply = loser == SEAT_FIRST ? 1 : 2; ply <= LESSER(evidence->ply, record->plies + 1);
-         ply += 2)
-        add_curl(evidence->url, request_play(record_prompt(record, ply)), timeout_ms, indent, text);
+    LIST_PUSH(requests, request_start(record->opening, seat, record->seeds[seat]));
+    int last = evidence->request ? LESSER(evidence->ply, record->plies + 1) : record->plies;
+    for (int ply = seat == SEAT_FIRST ? 1 : 2; ply <= last; ply += 2)
+        LIST_PUSH(requests, request_play(record_prompt(record, ply)));
+}
+
+void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char *indent,
+                           Text *text) {
+    Requests requests = {0};
+    list_requests(record, seat_other(record->winner), &requests);
+    FOR_EACH (const Request, request, &requests)
+        add_curl(record->evidence.url, *request, timeout_ms, indent, text);
+    free(requests.items);
+}
+
+void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, int timeout_ms,
+                          Text *text) {
+    Seat seat = seat_other(record->winner);
+    Requests requests = {0};
+    if (earlier)
+        list_requests(earlier, seat, &requests);
+    list_requests(record, seat, &requests);
+    /* curl asks for each of {a,b,c} in turn, so brackets and braces in the base must be escaped. */
+    Text urls = {0};
+    for (const char *byte = record->evidence.url; *byte; byte++)
+        text_format(&urls, "%s%c", strchr("[]{}", *byte) ? "\\" : "", *byte);
+    text_add(&urls, requests.count > 1 ? "/{" : "/");
+    FOR_EACH (const Request, request, &requests)
+        text_format(&urls, "%s%s", request > requests.items ? "," : "", request->target + 1);
+    text_add(&urls, requests.count > 1 ? "}" : "");
+    text_format(text, "curl -sSL -m %g -H '" HEADER_TIMEOUT ": %d' -H '" HEADER_SEED ": %u' ",
+                timeout_ms / 1000.0, timeout_ms, record->seeds[seat]);
+    text_add_shell_word(text, text_string(&urls));
+    text_free(&urls);
+    free(requests.items);
 }

@@ -8,3 +8,7 @@ void replay_add_play_line(const Tournament *tournament, const GameRecord *record
 /* Adds curl lines, each after `indent`, that take the loser through the game up to its fault. */
 void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char *indent,
                            Text *text);
+/* The same as one line, with no line end. `earlier`, if not NULL, is the loser's game before, from
+ * the same seat. */
+void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, int timeout_ms,
+                          Text *text);

@@ -164,10 +164,7 @@ void standings_report(const Leaderboard *leaderboard, Output output) {
         print_crosstable_if_it_fits(&leaderboard->standings);
         print_notes(leaderboard);
     } else {
-        cJSON *object = standings_json(leaderboard, &warnings);
-        if (output == OUTPUT_CSV)
-            csv_print_rows(cJSON_GetObjectItemCaseSensitive(object, "ratings"));
-        (output == OUTPUT_JSON ? json_print : cJSON_Delete)(object);
+        data_print(standings_json(leaderboard, &warnings), "ratings", output);
     }
     FOR_EACH (char *, warning, &warnings)
         terminal_paragraph(output == OUTPUT_TEXT ? stdout : stderr, "Warning: %s", *warning);

@@ -5,7 +5,8 @@
 static ExitCode demo(const Arguments *arguments, Error *error) {
     LIST(const char *) bots = {0};
     for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++)
-        LIST_PUSH(&bots, (*strategy)->name);
+        if (!(*strategy)->is_a_tool)
+            LIST_PUSH(&bots, (*strategy)->name);
     Arguments with_bots = *arguments;
     with_bots.words = bots.items;
     with_bots.word_count = bots.count;

@@ -1,11 +1,7 @@
 #include "referee/arena/floor.h"
 
-#include <sys/resource.h>
-
 #define SHORTAGE_PAUSE MILLISECONDS(500)
 #define SHORTAGE_PATIENCE SECONDS(120) /* twice the time a closed connection holds its port */
-
-enum { SPARE_DESCRIPTORS = 32, MOST_DESCRIPTORS = 65536 };
 
 static bool is_thinking_game(const Arena *arena, const Bout *bout) {
     const int *players = bout->record.fixture.players;
@@ -75,7 +71,7 @@ Bout *arena_add_bout(Arena *arena, Fixture fixture) {
 static void find_ready(Arena *arena) {
     const Tournament *tournament = &arena->schedule->tournament;
     /* Bots that think on too few cores lose on time through no fault of theirs. */
-    bool cores_are_full = !tournament->concurrency && arena->thinking >= arena->cores;
+    bool cores_are_full = !tournament->concurrency && arena->thinking >= arena->venue.cores;
     for (int i = 0; i < arena->players.count; i++) {
         const Player *player = arena->players.items[i];
         arena->ready[i] = !tournament->entrants.items[i].withdrawn &&
@@ -132,16 +128,9 @@ static void advance(Venue *venue) {
         ask_for_schedule(arena);
 }
 
-/* Raises the open-file limit, and lowers the concurrency if that is not enough. */
+/* Lowers the concurrency to what the open-file limit allows. */
 static void fit_descriptors(Arena *arena) {
-    struct rlimit files = {0};
-    getrlimit(RLIMIT_NOFILE, &files);
-    if (files.rlim_cur < MOST_DESCRIPTORS) {
-        files.rlim_cur = LESSER(files.rlim_max, MOST_DESCRIPTORS);
-        setrlimit(RLIMIT_NOFILE, &files);
-        getrlimit(RLIMIT_NOFILE, &files);
-    }
-    int endpoints = 0, room = (int)LESSER(files.rlim_cur, MOST_DESCRIPTORS) - SPARE_DESCRIPTORS;
+    int endpoints = 0, room = arena->venue.descriptors;
     FOR_EACH (Player *, player, &arena->players) {
         endpoints += (*player)->endpoints.count;
         room -= (*player)->address.kind == ADDRESS_URLS ? 0 : (*player)->endpoints.count;
@@ -150,10 +139,9 @@ static void fit_descriptors(Arena *arena) {
         wanted = LESSER(asked ? asked : endpoints, endpoints / 2);
     int possible = GREATER(room / 2, 1);
     if (possible < wanted && possible != arena->max_playing)
-        venue_notice(
-            &arena->venue,
-            "the open-file limit of %d allows only %d game%s at once; raise ulimit -n for more",
-            (int)files.rlim_cur, possible, plural(possible));
+        venue_notice(&arena->venue,
+                     "the open-file limit allows only %d game%s at once; raise ulimit -n for more",
+                     possible, plural(possible));
     arena->max_playing = LESSER(wanted, possible);
     arena->venue.short_of_descriptors = room < endpoints;
 }
@@ -170,7 +158,7 @@ static void carry_bouts_over(Arena *arena, Schedule *schedule) {
         Fixture fixture = bout->record.fixture;
         bool moved = has_moved(arena, schedule, fixture.players[0]) ||
                      has_moved(arena, schedule, fixture.players[1]);
-        if (!bout_is_playing(bout))
+        if (!bout->is_playing)
             schedule_claim(schedule, fixture);
         else if (moved || !schedule_claim(schedule, fixture))
             abort_bout(arena, bout);
@@ -213,7 +201,7 @@ void arena_follow(Arena *arena, Schedule *schedule) {
 Arena *arena_open(const VenueOptions *options, const ArenaHooks *hooks, Schedule *schedule) {
     Arena *arena = NEW(Arena);
     arena->hooks = *hooks;
-    arena->cores = (int)uv_available_parallelism();
+
     venue_open(&arena->venue, options, &schedule->tournament, advance);
     arena_follow(arena, schedule);
     return arena;
@@ -238,7 +226,7 @@ void arena_stop(Arena *arena) {
         return;
     arena->stopped = true;
     for (int i = arena->bouts.count - 1; i >= 0; i--)
-        if (bout_is_playing(arena->bouts.items[i]))
+        if (arena->bouts.items[i]->is_playing)
             abort_bout(arena, arena->bouts.items[i]);
     FOR_EACH (Player *, player, &arena->players)
         player_close(*player);

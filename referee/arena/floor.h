@@ -16,7 +16,7 @@ struct Arena {
     LIST(Bout *) bouts;     /* being played, or being stored */
     bool *ready;            /* scratch, by entrant number */
     int playing, thinking;  /* games, and those with a started bot that thinks */
-    int cores, max_playing;
+    int max_playing;
     bool all_started, stopped;
     bool schedule_is_fresh; /* no result has come since it was made */
     bool replanning;

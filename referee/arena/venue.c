@@ -1,8 +1,20 @@
 #include "referee/arena/venue.h"
 
 #include <limits.h>
+#include <sys/resource.h>
 
 enum { TICK_MS = 100, TICK_WHILE_STARTING_MS = 5 };
+
+enum { SPARE_DESCRIPTORS = 32, MOST_DESCRIPTORS = 65536 };
+
+static int raise_file_limit(void) {
+    struct rlimit files = {0};
+    getrlimit(RLIMIT_NOFILE, &files);
+    struct rlimit raised = {LESSER(files.rlim_max, MOST_DESCRIPTORS), files.rlim_max};
+    if (files.rlim_cur < raised.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0)
+        files = raised;
+    return (int)LESSER(files.rlim_cur, MOST_DESCRIPTORS);
+}
 
 static void on_tick(uv_timer_t *tick) {
     venue_wake(tick->data);
@@ -27,6 +39,8 @@ void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tou
         .program = string_copy(program),
         .directory = string_copy(tournament->directory),
         .timeout_ms = tournament->timeout_ms,
+        .cores = (int)uv_available_parallelism(),
+        .descriptors = raise_file_limit() - SPARE_DESCRIPTORS,
         .advance = advance,
     };
     uv_idle_init(options->loop, &venue->soon);

@@ -26,6 +26,7 @@ typedef struct Venue {
     HttpClient *client;
     char *program, *directory;
     int timeout_ms;
+    int cores, descriptors;    /* that are there for bots */
     int starting;              /* processes that have yet to answer /ping */
     bool short_of_descriptors; /* so idle endpoints may keep no connection */
     Error error;               /* ends the run */

@@ -7,6 +7,7 @@ typedef enum {
     ERROR_NONE,
     ERROR_INPUT,  /* the user can mend it, and nothing was changed */
     ERROR_SYSTEM, /* the disk, the database, a bot that would not start */
+    ERROR_DAMAGE, /* a database that does not hold what was written to it */
 } ErrorKind;
 
 /* No error when zeroed. Release with error_clear(). */

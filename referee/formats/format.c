@@ -14,7 +14,10 @@ static int64_t count_one_game(const Tournament *tournament) {
 const Format FORMAT_PLAY = {
     .name = "play", .casual = true, .pair = pair_one_game, .count_games = count_one_game};
 
-static const Format *const FORMATS[] = {&FORMAT_ROUND_ROBIN, &FORMAT_PLAY};
+/* Its games follow from how each bot answers, so it has no schedule. */
+const Format FORMAT_CHECK = {.name = "check", .casual = true, .count_games = count_one_game};
+
+static const Format *const FORMATS[] = {&FORMAT_ROUND_ROBIN, &FORMAT_PLAY, &FORMAT_CHECK};
 
 const Format *format_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)

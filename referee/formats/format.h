@@ -14,7 +14,7 @@ struct Format {
     int64_t (*count_games)(const Tournament *tournament);
 };
 
-extern const Format FORMAT_ROUND_ROBIN, FORMAT_PLAY;
+extern const Format FORMAT_ROUND_ROBIN, FORMAT_PLAY, FORMAT_CHECK;
 
 /* NULL if there is none of that name. */
 const Format *format_named(const char *name);

@@ -159,6 +159,10 @@ bool schedule_take_of(Schedule *schedule, int player, const bool *ready, Fixture
     return take_from(schedule, first_playable(schedule, player, ready, NO_MATCH), fixture);
 }
 
+bool schedule_has(const Schedule *schedule, Fixture fixture) {
+    return find_match(schedule, fixture, &(int){0}) != NULL;
+}
+
 bool schedule_claim(Schedule *schedule, Fixture fixture) {
     int game;
     Match *match = find_match(schedule, fixture, &game);

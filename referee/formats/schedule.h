@@ -48,6 +48,7 @@ void schedule_open(Schedule *schedule);
 bool schedule_take(Schedule *schedule, const bool *ready, Fixture *fixture);
 /* Takes the earliest due game of `player` against an entrant who is `ready`. */
 bool schedule_take_of(Schedule *schedule, int player, const bool *ready, Fixture *fixture);
+bool schedule_has(const Schedule *schedule, Fixture fixture);
 /* Takes one particular game. False if it is not due. */
 bool schedule_claim(Schedule *schedule, Fixture fixture);
 void schedule_put_back(Schedule *schedule, Fixture fixture);

@@ -54,9 +54,13 @@ int tournament_find(const Tournament *tournament, const char *name) {
     return found;
 }
 
+Opening tournament_opening(const Tournament *tournament, int pair) {
+    return openings_at(&tournament->openings, pair);
+}
+
 GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
     GameRecord record = {.fixture = fixture,
-                         .opening = openings_at(&tournament->openings, fixture.pair)};
+                         .opening = tournament_opening(tournament, fixture.pair)};
     uint64_t hash = hash_number(tournament->seed, (uint64_t)fixture.pair);
     for (int seat = 0; seat < SEATS; seat++)
         hash = hash_string(hash, tournament->entrants.items[fixture.players[seat]].name);

@@ -50,6 +50,7 @@ void tournament_generate_openings(Tournament *tournament);
 void tournament_draw_lots(Tournament *tournament, int first);
 /* The entrant of that name, in any letter case, or NOBODY. */
 int tournament_find(const Tournament *tournament, const char *name);
+Opening tournament_opening(const Tournament *tournament, int pair);
 /* A record of the fixture, ready to be played. Release with record_free(). */
 GameRecord tournament_deal(const Tournament *tournament, Fixture fixture);
 void tournament_free(Tournament *tournament);

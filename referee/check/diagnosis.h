@@ -1,0 +1,11 @@
+/* Guessing the bug behind a fault, from the ones that real bots have had. */
+#pragma once
+
+#include "referee/game/record.h"
+
+/* Can the side to move still move, but only to squares next to the other king? */
+bool diagnosis_is_cornered(const Position *position);
+/* A cause that the reply itself gives away, or NULL. */
+const char *diagnosis_of_reply(const GameRecord *record);
+/* A cause judged from the position. */
+const char *diagnosis_of_play(const GameRecord *record);

@@ -1,0 +1,256 @@
+#include "referee/check/exam.h"
+
+#include "referee/check/diagnosis.h"
+
+#include <assert.h>
+
+/* A slow bot's games are cut short, so that the check still takes seconds. */
+#define TIME_FOR_A_GAME SECONDS(1)
+#define TIME_FOR_CORNERING SECONDS(5)
+
+enum { FEWEST_PLIES = 4, PLIES_BEFORE_RESTART = 10, CORNERING_GAMES = 12, MOST_TIMEOUTS = 2 };
+
+typedef enum {
+    PING,
+    FIRST_SEAT,
+    SECOND_SEAT,
+    SWAPPED,
+    TWO_DIGITS,
+    LARGEST,
+    SMALL_AFTER_LARGE,
+    RESTART,
+    CORNERED,
+    OFF_CORNER,
+    LATENCY
+} Topic;
+
+static const struct {
+    const char *title, *cause;
+} TOPICS[EXAM_FINDINGS] = {
+    [PING] = {"answers /ping", "it is not running, or not on this host and port. To be reached "
+                               "from another machine it must listen on 0.0.0.0"},
+    [FIRST_SEAT] = {"moves first on 8x8", "its first /play carries the opponent's start square, "
+                                          "which is not a move; and squares count from 1|1"},
+    [SECOND_SEAT] =
+        {"moves second on 8x8",
+         "it assumes that it starts on 1|1, or /start does not clear the last game's board"},
+    [SWAPPED] = {"plays with the corners swapped",
+                 "it assumes that the king on 1|1 moves first. Read y and o from /start"},
+    [TWO_DIGITS] = {"reads two-digit squares",
+                    "it reads one digit of each coordinate or of g, or assumes 8x8. Split at the "
+                    "bar, which arrives as %7C"},
+    [LARGEST] = {"plays 15x15 from both seats",
+                 "its board is too small for 15x15, or it misreads two-digit squares"},
+    [SMALL_AFTER_LARGE] =
+        {"plays a small board after a large one",
+         "it keeps the larger board's size or squares. /start must make a new board"},
+    [RESTART] = {"starts afresh in mid-game",
+                 "it keeps state from a game that never ended. Nothing announces the end, so "
+                 "/start must reset everything"},
+    [CORNERED] = {"moves when cornered", NULL},
+    [OFF_CORNER] = {"starts off the corners",
+                    "it only knows corner starts. That is enough for the official openings, but "
+                    "not for --openings random or kings gate"},
+    [LATENCY] = {"replies well within the limit",
+                 "it thinks for too long. Budget by the Kings-Timeout-Ms header, and leave room "
+                 "for a busy machine and network"},
+};
+
+typedef struct {
+    Topic topic;
+    Seat seat; /* the bot's */
+    int size;
+    Point first, second;
+    bool is_abandoned;
+} Step;
+
+static const Step STEPS[] = {
+    {FIRST_SEAT, SEAT_FIRST, 8, {1, 1}, {8, 8}},
+    {SECOND_SEAT, SEAT_SECOND, 8, {1, 1}, {8, 8}},
+    {SWAPPED, SEAT_FIRST, 8, {8, 8}, {1, 1}},
+    {SWAPPED, SEAT_SECOND, 8, {8, 8}, {1, 1}},
+    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .is_abandoned = true},
+    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}},
+    {CORNERED, SEAT_SECOND, 8, {1, 1}, {8, 8}},
+    {TWO_DIGITS, SEAT_SECOND, 11, {1, 1}, {11, 11}},
+    {TWO_DIGITS, SEAT_FIRST, 11, {1, 1}, {11, 11}},
+    {LARGEST, SEAT_FIRST, 15, {1, 1}, {15, 15}},
+    {LARGEST, SEAT_SECOND, 15, {1, 1}, {15, 15}},
+    {SMALL_AFTER_LARGE, SEAT_SECOND, 8, {1, 1}, {8, 8}},
+    {OFF_CORNER, SEAT_FIRST, 8, {4, 6}, {7, 2}},
+    {OFF_CORNER, SEAT_SECOND, 9, {8, 5}, {2, 7}},
+};
+
+const char *grade_name(Grade grade) {
+    static const char *const NAMES[] = {[GRADE_SKIPPED] = "skipped",
+                                        [GRADE_OK] = "ok",
+                                        [GRADE_WARNING] = "warning",
+                                        [GRADE_FAILED] = "failed"};
+    return NAMES[grade];
+}
+
+Exam exam_begin(int bot, int partner) {
+    Exam exam = {.bot = bot, .partner = partner};
+    for (int topic = 0; topic < EXAM_FINDINGS; topic++)
+        exam.findings[topic].title = TOPICS[topic].title;
+    return exam;
+}
+
+GameRecord exam_deal(const Exam *exam, const Tournament *tournament) {
+    assert(!exam->is_over);
+    const Step *step = &STEPS[exam->step];
+    Fixture fixture = {.round = 1, .pair = exam->games.count};
+    fixture.players[step->seat] = exam->bot;
+    fixture.players[seat_other(step->seat)] = exam->partner;
+    GameRecord record = tournament_deal(tournament, fixture);
+    record.opening = (Opening){
+        (uint8_t)step->size,
+        {square_at(step->first.x, step->first.y), square_at(step->second.x, step->second.y)}};
+    return record;
+}
+
+static Micros thinking_time(const GameRecord *record, Seat seat) {
+    Micros total = 0;
+    for (int i = (int)seat; i < record->plies; i += 2)
+        total += record->reply_micros[i];
+    return total;
+}
+
+bool exam_has_seen_enough(const Exam *exam, const GameRecord *record) {
+    const Step *step = &STEPS[exam->step];
+    Micros allowed =
+        step->topic == CORNERED ? TIME_FOR_CORNERING - exam->cornering_time : TIME_FOR_A_GAME;
+    return (step->is_abandoned && record->plies >= PLIES_BEFORE_RESTART) ||
+           (record->plies >= FEWEST_PLIES && thinking_time(record, step->seat) > allowed);
+}
+
+/* Keeps the first of the worst. Takes over the detail. */
+static void find(Exam *exam, Topic topic, Finding finding) {
+    Finding *held = &exam->findings[topic];
+    if (finding.grade < held->grade || (finding.grade == held->grade && held->detail)) {
+        free(finding.detail);
+        return;
+    }
+    free(held->detail);
+    finding.title = held->title;
+    *held = finding;
+}
+
+static void study_moves(Exam *exam, const GameRecord *record, Seat seat) {
+    Position position = position_start(record->opening);
+    for (int i = 0; i < record->plies; i++) {
+        if (position_turn(&position) == seat) {
+            exam->was_cornered |= diagnosis_is_cornered(&position);
+            exam->replies++;
+            exam->total_reply += record->reply_micros[i];
+            exam->slowest_reply = GREATER(exam->slowest_reply, record->reply_micros[i]);
+        }
+        position = position_after(position, record->moves[i]);
+    }
+}
+
+static void mark_fault(Exam *exam, Topic topic, const GameRecord *record) {
+    Position position = record_position(record, record->plies);
+    if (record->evidence.ply > 0 && topic != OFF_CORNER && record->reason != REASON_TIMEOUT &&
+        diagnosis_is_cornered(&position))
+        topic = CORNERED;
+    bool has_a_past =
+        (topic == SMALL_AFTER_LARGE || topic == RESTART) && !STEPS[exam->step].is_abandoned;
+    bool basics_hold = exam->findings[FIRST_SEAT].grade == GRADE_OK || topic == PING;
+    const char *cause = diagnosis_of_reply(record);
+    if (!cause || (topic == OFF_CORNER && record->reason != REASON_TIMEOUT))
+        cause = topic == CORNERED || (!basics_hold && record->plies >= FEWEST_PLIES)
+                    ? diagnosis_of_play(record)
+                    : TOPICS[topic].cause;
+    exam->timeouts += record->reason == REASON_TIMEOUT;
+    find(exam, topic,
+         (Finding){
+             .grade = topic == OFF_CORNER ? GRADE_WARNING : GRADE_FAILED,
+             .detail = string_format("%s: %s", reason_name(record->reason), record->detail),
+             .cause = cause,
+             .game = record,
+             .earlier = has_a_past ? exam->games.items[exam->games.count - 2] : NULL,
+         });
+}
+
+static void conclude(Exam *exam, int timeout_ms) {
+    exam->is_over = true;
+    if (exam->was_cornered)
+        find(exam, CORNERED, (Finding){.grade = GRADE_OK});
+    else if (exam->cornering_time > 0)
+        find(exam, CORNERED,
+             (Finding){.grade = GRADE_SKIPPED,
+                       .detail = string_copy("it could not be cornered in the time allowed")});
+    if (exam->replies == 0)
+        return;
+    bool is_close = exam->timeouts > 0 || 2 * exam->slowest_reply > MILLISECONDS(timeout_ms);
+    find(exam, LATENCY,
+         (Finding){
+             .grade = is_close ? GRADE_WARNING : GRADE_OK,
+             .detail = string_format("%.1f ms on average and %.1f ms at most, of %d ms%s",
+                                     exam_mean_reply_ms(exam), (double)exam->slowest_reply / 1000,
+                                     timeout_ms, exam->timeouts > 0 ? ", besides timing out" : ""),
+             .cause = is_close ? TOPICS[LATENCY].cause : NULL,
+         });
+}
+
+/* Cornering cannot be forced, so that step comes round again until it happens. */
+static bool needs_another_try(Exam *exam) {
+    return STEPS[exam->step].topic == CORNERED && !exam->was_cornered &&
+           exam->findings[CORNERED].grade != GRADE_FAILED &&
+           exam->cornering_time < TIME_FOR_CORNERING && ++exam->steps_repeated < CORNERING_GAMES;
+}
+
+static bool is_hopeless(const Exam *exam) {
+    const Finding *findings = exam->findings;
+    return findings[PING].grade == GRADE_FAILED || exam->timeouts >= MOST_TIMEOUTS ||
+           (findings[FIRST_SEAT].grade == GRADE_FAILED &&
+            findings[SECOND_SEAT].grade == GRADE_FAILED);
+}
+
+void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms) {
+    const Step *step = &STEPS[exam->step];
+    GameRecord *kept = NEW(GameRecord);
+    *kept = *record;
+    *record = (GameRecord){0};
+    LIST_PUSH(&exam->games, kept);
+    study_moves(exam, kept, step->seat);
+    if (step->topic == CORNERED)
+        exam->cornering_time += thinking_time(kept, step->seat);
+    if (state == GAME_NO_SHOW) {
+        /* A bot that an odd start has killed still only needs to keep to the corners. */
+        if (exam->findings[OFF_CORNER].grade != GRADE_WARNING)
+            mark_fault(exam, PING, kept);
+        kept->reason = REASON_ABSENT;
+    } else {
+        find(exam, PING, (Finding){.grade = GRADE_OK});
+        if (state == GAME_OVER && reason_is_fault(kept->reason))
+            mark_fault(exam, step->topic, kept);
+        else if (step->topic != CORNERED)
+            find(exam, step->topic, (Finding){.grade = GRADE_OK});
+    }
+    exam->step += !needs_another_try(exam);
+    if (exam->step == COUNT_OF(STEPS) || is_hopeless(exam))
+        conclude(exam, timeout_ms);
+}
+
+Grade exam_grade(const Exam *exam) {
+    Grade worst = GRADE_SKIPPED;
+    for (int topic = 0; topic < EXAM_FINDINGS; topic++)
+        worst = GREATER(worst, exam->findings[topic].grade);
+    return worst;
+}
+
+double exam_mean_reply_ms(const Exam *exam) {
+    return exam->replies > 0 ? (double)exam->total_reply / 1000 / exam->replies : 0;
+}
+
+void exam_free(Exam *exam) {
+    for (int topic = 0; topic < EXAM_FINDINGS; topic++)
+        free(exam->findings[topic].detail);
+    FOR_EACH (GameRecord *, game, &exam->games) {
+        record_free(*game);
+        free(*game);
+    }
+    free(exam->games.items);
+}

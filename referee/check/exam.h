@@ -1,0 +1,42 @@
+/* The games that `kings check` plays against one bot, and what they showed. */
+#pragma once
+
+#include "referee/formats/tournament.h"
+#include "referee/game/game.h"
+
+typedef enum { GRADE_SKIPPED, GRADE_OK, GRADE_WARNING, GRADE_FAILED } Grade;
+
+typedef struct {
+    const char *title;
+    Grade grade;
+    char *detail;      /* may be NULL */
+    const char *cause; /* the likely one; NULL unless something went wrong */
+    /* The game that went wrong, and the one before it if that may have played a part. */
+    const GameRecord *game, *earlier;
+} Finding;
+
+enum { EXAM_FINDINGS = 11 };
+
+/* Release with exam_free(). */
+typedef struct {
+    int bot, partner; /* entrants' numbers */
+    Finding findings[EXAM_FINDINGS];
+    LIST(GameRecord *) games; /* one that was cut short has no detail */
+    int step, steps_repeated;
+    bool was_cornered, is_over;
+    int timeouts, replies;
+    Micros total_reply, slowest_reply, cornering_time;
+} Exam;
+
+Exam exam_begin(int bot, int partner);
+/* Deals the next game. The exam must not be over. */
+GameRecord exam_deal(const Exam *exam, const Tournament *tournament);
+/* Asked on the partner's turns: has this game shown what it can? */
+bool exam_has_seen_enough(const Exam *exam, const GameRecord *record);
+/* Takes over the record of a game that ended in `state`, which is GAME_ASK if it was cut short. */
+void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms);
+/* The worst of its findings. */
+Grade exam_grade(const Exam *exam);
+double exam_mean_reply_ms(const Exam *exam);
+const char *grade_name(Grade grade);
+void exam_free(Exam *exam);

@@ -1,0 +1,117 @@
+#include "reports/check.h"
+
+#include "reports/game.h"
+#include "reports/replay.h"
+#include "reports/table.h"
+#include "reports/terminal.h"
+
+#define INDENT "            "
+
+static char *curl_line(const Tournament *tournament, const Finding *finding) {
+    Text line = {0};
+    if (finding->game)
+        replay_add_curl_line(finding->earlier, finding->game, tournament->timeout_ms, &line);
+    return line.bytes;
+}
+
+static void print_finding(const Tournament *tournament, const Finding *finding) {
+    Text text = {0};
+    text_format(&text, "  %-8s  %s",
+                finding->grade == GRADE_FAILED ? "FAILED" : grade_name(finding->grade),
+                finding->title);
+    text_format(&text, "%s%s\n", finding->detail ? ": " : "",
+                finding->detail ? finding->detail : "");
+    if (finding->cause)
+        text_format(&text, INDENT "Likely cause: %s.\n", finding->cause);
+    if (finding->game) {
+        char *line = curl_line(tournament, finding);
+        game_add_evidence(&finding->game->evidence, INDENT, &text);
+        text_format(&text, INDENT "Game     kings show %lld\n" INDENT "%s\n",
+                    (long long)finding->game->id, line);
+        free(line);
+    }
+    terminal_print(stdout, "%s", text_string(&text));
+    text_free(&text);
+}
+
+static const char *outcome(const Exam *exam) {
+    Grade grade = exam_grade(exam);
+    return grade == GRADE_FAILED    ? "failed"
+           : grade == GRADE_WARNING ? "passed with a warning"
+                                    : "passed";
+}
+
+static void print_exam(const Tournament *tournament, const Exam *exam, Grade least) {
+    terminal_print(stdout, "%s\n", tournament->entrants.items[exam->bot].name);
+    for (int i = 0; i < EXAM_FINDINGS; i++)
+        if (exam->findings[i].grade >= least)
+            print_finding(tournament, &exam->findings[i]);
+    putchar('\n');
+}
+
+static void print_side_by_side(const Tournament *tournament, const Exam *exams, int count) {
+    int failed = 0;
+    for (const Exam *exam = exams; exam < exams + count; exam++)
+        if (exam_grade(exam) >= GRADE_WARNING)
+            print_exam(tournament, exam, GRADE_WARNING);
+    Table table = {0};
+    table_column(&table, "Bot", ALIGN_LEFT);
+    table_column(&table, "Mean ms", ALIGN_RIGHT);
+    table_column(&table, "Most ms", ALIGN_RIGHT);
+    table_column(&table, "Result", ALIGN_LEFT);
+    for (const Exam *exam = exams; exam < exams + count; exam++) {
+        table_cell(&table, "%s", tournament->entrants.items[exam->bot].name);
+        table_cell(&table, exam->replies ? "%.1f" : "-", exam_mean_reply_ms(exam));
+        table_cell(&table, exam->replies ? "%.1f" : "-", (double)exam->slowest_reply / 1000);
+        table_cell(&table, "%s", outcome(exam));
+        failed += exam_grade(exam) == GRADE_FAILED;
+    }
+    table_print(&table);
+    printf("\n%d of %d bots passed.\n", count - failed, count);
+}
+
+static void add_finding_json(cJSON *array, const Tournament *tournament, const Exam *exam,
+                             const Finding *finding) {
+    cJSON *object = json_append_object(array);
+    char *line = curl_line(tournament, finding);
+    json_add_string(object, "bot", tournament->entrants.items[exam->bot].name);
+    json_add_string(object, "check", finding->title);
+    json_add_string(object, "result", grade_name(finding->grade));
+    json_add_string(object, "detail", finding->detail);
+    json_add_string(object, "cause", finding->cause);
+    json_add_real(object, "game", finding->game, finding->game ? (double)finding->game->id : 0, 0);
+    json_add_string(object, "curl", line);
+    free(line);
+}
+
+static cJSON *check_json(const Tournament *tournament, const Exam *exams, int count) {
+    cJSON *object = cJSON_CreateObject(), *bots = cJSON_CreateArray(),
+          *checks = cJSON_CreateArray();
+    bool passed = true;
+    for (const Exam *exam = exams; exam < exams + count; exam++) {
+        cJSON *bot = json_append_object(bots);
+        json_add_string(bot, "name", tournament->entrants.items[exam->bot].name);
+        json_add_string(bot, "result", grade_name(exam_grade(exam)));
+        json_add_real(bot, "mean_reply_ms", exam->replies, exam_mean_reply_ms(exam), 3);
+        json_add_real(bot, "max_reply_ms", exam->replies, (double)exam->slowest_reply / 1000, 3);
+        for (int i = 0; i < EXAM_FINDINGS; i++)
+            add_finding_json(checks, tournament, exam, &exam->findings[i]);
+        passed = passed && exam_grade(exam) != GRADE_FAILED;
+    }
+    cJSON_AddBoolToObject(object, "passed", passed);
+    cJSON_AddItemToObject(object, "bots", bots);
+    cJSON_AddItemToObject(object, "checks", checks);
+    return object;
+}
+
+void check_report(const Tournament *tournament, const Exam *exams, Output output) {
+    int count = tournament->entrants.count - 1;
+    if (output != OUTPUT_TEXT) {
+        data_print(check_json(tournament, exams, count), "checks", output);
+    } else if (count > 1) {
+        print_side_by_side(tournament, exams, count);
+    } else {
+        print_exam(tournament, exams, GRADE_SKIPPED);
+        terminal_print(stdout, "%s %s.\n", tournament->entrants.items[0].name, outcome(exams));
+    }
+}
