@@ -21,12 +21,13 @@ static bool read_bytes(const char *path, int limit_mib, Text *content, Error *er
 }
 
 static bool check_encoding(const char *path, const Text *content, Error *error) {
-    size_t valid = unicode_valid_length(text_string(content), content->length);
+    const char *bytes = text_string(content);
+    size_t valid = unicode_valid_length(bytes, content->length);
     if (valid == content->length)
         return true;
     int line = 1;
     for (size_t i = 0; i < valid; i++)
-        line += content->bytes[i] == '\n';
+        line += bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
     return REFUSE(error,
                   "%s is not UTF-8 text (see line %d). Save it again as UTF-8; a spreadsheet calls "
                   "that \"CSV UTF-8\"",

@@ -80,10 +80,18 @@ int unicode_width(const char *string) {
     return width;
 }
 
+/* utf8proc answers invalid text with NULL, as it does a lack of memory. */
+static char *normalize(const char *string, uint8_t *(*form)(const uint8_t *)) {
+    size_t length = strlen(string);
+    if (unicode_valid_length(string, length) < length)
+        return string_copy(string);
+    return memory_check(form((const uint8_t *)string));
+}
+
 char *unicode_compose(const char *string) {
-    return memory_check(utf8proc_NFC((const uint8_t *)string));
+    return normalize(string, utf8proc_NFC);
 }
 
 char *unicode_fold(const char *string) {
-    return memory_check(utf8proc_NFKC_Casefold((const uint8_t *)string));
+    return normalize(string, utf8proc_NFKC_Casefold);
 }

@@ -16,7 +16,9 @@ void unicode_escape_lines(Text *text, const char *bytes, size_t length);
 int unicode_length(const char *string);
 /* In terminal columns. */
 int unicode_width(const char *string);
-/* Valid UTF-8 with accents composed, so that one name has one spelling. Caller frees. */
+
+/* These two allocate; release with free(). Text that is not UTF-8 is copied as it is. */
+/* With accents composed, so that one name has one spelling. */
 char *unicode_compose(const char *string);
-/* A key that is equal for names that differ only in case or invisible marks. Caller frees. */
+/* A key that is equal for names that differ only in case or invisible marks. */
 char *unicode_fold(const char *string);
