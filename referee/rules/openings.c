@@ -127,11 +127,17 @@ Openings openings_random(SizeSet sizes, uint64_t seed) {
     return openings;
 }
 
+/* Cuts off a comment, and turns the no-break spaces of pasted text into plain ones. */
+static void clean_line(char *line) {
+    line[strcspn(line, "#")] = '\0';
+    for (char *space; (space = strstr(line, "\xC2\xA0")); line = space)
+        space[0] = space[1] = ' ';
+}
+
 /* Returns how many fields there are, which may be more than were stored. */
 static int split_fields(char *line, const char *fields[OPENING_FIELDS]) {
-    static const char SEPARATORS[] = " \t,;\"'\xC2\xA0";
+    static const char SEPARATORS[] = " \t,;\"'";
     int count = 0;
-    line[strcspn(line, "#")] = '\0';
     for (line += strspn(line, SEPARATORS); *line; line += strspn(line, SEPARATORS), count++) {
         if (count < OPENING_FIELDS)
             fields[count] = line;
@@ -151,6 +157,7 @@ bool openings_parse(const char *text, SizeSet sizes, Openings *openings, Error *
     char *copy = string_copy(text), *cursor = copy, *line;
     int seen = 0;
     for (int number = 1; !error->kind && (line = file_next_line(&cursor)); number++) {
+        clean_line(line);
         bool has_square = strchr(line, '|');
         const char *fields[OPENING_FIELDS];
         int count = split_fields(line, fields);

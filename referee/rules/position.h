@@ -63,6 +63,7 @@ static inline Position position_after(Position before, Square to) {
 Position position_start(Opening opening);
 /* In direction order. None means that the game is over and the side to move has lost. */
 Moves position_moves(const Position *position);
+/* No king may have been captured yet. */
 Legality position_judge(const Position *position, Point to);
 /* The unvisited neighbours of a square. */
 int position_exits(const Position *position, Square square);
