@@ -4,7 +4,30 @@
 #include <stdio.h>
 
 /* One line for each file's TEST_GROUP(). */
-#define GROUPS(X) X(position)
+/* clang-format off */
+#define GROUPS(X) \
+    X(address) \
+    X(bot) \
+    X(elo) \
+    X(file) \
+    X(game) \
+    X(names) \
+    X(number) \
+    X(openings) \
+    X(position) \
+    X(record) \
+    X(reply) \
+    X(results) \
+    X(rng) \
+    X(schedule) \
+    X(sheet) \
+    X(standings) \
+    X(text) \
+    X(tournament) \
+    X(unicode) \
+    X(url) \
+    /* in alphabetical order */
+/* clang-format on */
 
 #define DECLARE(name) int name##_tests(void);
 GROUPS(DECLARE)
