@@ -15,6 +15,8 @@ enum {
     CHECKED_WHOLE_MIB = 256,
 };
 
+static const char SQLITE_MAGIC[] = "SQLite format 3";
+
 static const unsigned char MIGRATION_1[] = {
 #include "db/migrations/001.sql.inc"
 };
@@ -44,6 +46,37 @@ static int on_busy(void *context, int tries) {
                                : waited_ms < BUSY_PATIENCE_MS;
 }
 
+static bool refuse_as_foreign(const Store *store, Error *error) {
+    return REFUSE(error,
+                  "%s is another program's SQLite file, not a Kings Arena database. Name another "
+                  "file with --db",
+                  store->path);
+}
+
+static uint32_t big_endian(const unsigned char *bytes) {
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
+/* Comes before any statement, because SQLite would roll back another program's journal, and takes
+ * a file of one byte for an empty one. It reads through SQLite's descriptor: closing one of our own
+ * would drop this process's locks on the file. */
+static bool check_header(const Store *store, off_t size, Error *error) {
+    enum { SCHEMA_COOKIE_AT = 40, APPLICATION_ID_AT = 68, HEADER_BYTES = 100 };
+    unsigned char header[HEADER_BYTES];
+    sqlite3_file *file = NULL;
+    if (size == 1)
+        return REFUSE(error, "%s is not a Kings Arena database. Name another file with --db",
+                      store->path);
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (!file || !file->pMethods ||
+        file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
+        memcmp(header, SQLITE_MAGIC, sizeof SQLITE_MAGIC) != 0)
+        return true; /* SQLite will say what is wrong, if anything is */
+    uint32_t application = big_endian(header + APPLICATION_ID_AT);
+    bool unused = !application && !big_endian(header + SCHEMA_COOKIE_AT);
+    return application == APPLICATION_ID || unused || refuse_as_foreign(store, error);
+}
+
 /* The file's format: 0 if it is empty. Within a transaction. */
 static int read_version(Store *store, Error *error) {
     int64_t application = sql_integer(store, "PRAGMA application_id", NULL);
@@ -51,10 +84,7 @@ static int read_version(Store *store, Error *error) {
     bool empty =
         !application && !version && !sql_integer(store, "SELECT count(*) FROM sqlite_schema", NULL);
     if (!empty && (application != APPLICATION_ID || version < 1))
-        error_set(error, ERROR_INPUT,
-                  "%s is another program's SQLite file, not a Kings Arena database. Name another "
-                  "file with --db",
-                  store->path);
+        refuse_as_foreign(store, error);
     else if (version > store_format_version())
         error_set(error, ERROR_INPUT,
                   "%s has format %d, and this kings reads up to format %d. Use a newer kings",
@@ -144,7 +174,8 @@ Store *store_open(const char *path, StoreAccess access, Error *error) {
         error_set(error, ERROR_INPUT, "cannot open the database %s: %s", path,
                   strerror(sqlite3_system_errno(store->db)));
     free(plain);
-    if (!error->kind && prepare_file(store, access, file.st_size, error))
+    if (!error->kind && check_header(store, file.st_size, error) &&
+        prepare_file(store, access, file.st_size, error))
         return store;
     store_close(store);
     return NULL;
