@@ -22,6 +22,9 @@ static void note_failure(Store *store) {
     else if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && system_code)
         error_set(failure, ERROR_SYSTEM, "%s: %s (%s). Check the disk and its free space",
                   store->path, sqlite3_errmsg(store->db), strerror(system_code));
+    else if (code == SQLITE_IOERR) /* SQLite does not keep the errno of a failed COMMIT */
+        error_set(failure, ERROR_SYSTEM, "%s: %s. Check the disk and its free space", store->path,
+                  sqlite3_errmsg(store->db));
     else
         error_set(failure, ERROR_SYSTEM, "%s: %s", store->path, sqlite3_errmsg(store->db));
 }
