@@ -4,6 +4,7 @@ import time
 import pytest
 
 from interruptions import PATIENT, SMALL, WAITING, announced, assert_as_if_unbroken, resume_command
+from replies import FAULTS
 
 
 def players(game):
@@ -92,10 +93,16 @@ def test_a_game_between_two_absent_bots_waits_for_resume(kings, mock):
     assert [players(game) for game in games[4:]] == [{"a", "b"}] * 2
 
 
-def test_a_bot_that_left_during_the_grace_wins_nothing(kings, mock, dead_url):
-    leaver = mock()
-    leaver.fail("last_words", on="ping")
-    kings("run", f"leaver={leaver.url}", f"gone={dead_url}", "--pairs=1", "--grace=1", code=4)
+@pytest.mark.parametrize("seed", range(4))  # the seed decides who is pinged first
+def test_a_bot_that_has_left_unnoticed_wins_no_forfeit(kings, mock, seed):
+    leaver, gone = mock(), mock()
+
+    def fail_and_send_the_other_away(call):
+        leaver.sleep()
+        FAULTS["error_500"](call)
+
+    gone.fail(fail_and_send_the_other_away, on="ping", always=True)
+    kings("run", leaver.url, gone.url, "--pairs=1", "--grace=1", f"--seed={seed}", code=4)
     assert kings.games() == []
 
 
