@@ -8,6 +8,7 @@ CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 # Debian's Python modules are only seen by Debian's Python.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+FUZZ_SECONDS ?= 120
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc
@@ -32,7 +33,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
 .PHONY: all demo test test-interop test-sanitized endurance lint format clean libraries \
-	test-programs tidy
+	test-programs tidy fuzz
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -47,6 +48,10 @@ $(BUILD)/kings: $(OBJECTS)
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(PROJECT_LIBS) $(LDLIBS)
+
+$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
+	@echo "  link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
 
 $(BUILD)/%.o: %.c | libraries $(EMBEDDED)
 	@echo "  cc   $<"
@@ -82,6 +87,21 @@ test-interop:
 endurance:
 	@$(SUBMAKE) all
 	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
+
+# FUZZ_TARGETS='reply sheet' runs just those. Inputs are kept in $(BUILD)/fuzz for the next run, and
+# `FUZZ_TARGET=reply build/fuzz/fuzzer FILE` tries one again.
+fuzz:
+	@scripts/packages install build fuzz
+	@$(SUBMAKE) $(BUILD)/fuzz/fuzzer BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+	@for target in $(or $(FUZZ_TARGETS),$$($(BUILD)/fuzz/fuzzer)); do \
+		echo "  fuzz $$target"; \
+		mkdir -p $(BUILD)/fuzz/corpus/$$target; \
+		FUZZ_TARGET=$$target $(BUILD)/fuzz/fuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=4096 \
+			-timeout=10 -verbosity=0 -print_final_stats=1 -dict=tests/fuzz/dictionary \
+			-artifact_prefix=$(BUILD)/fuzz/$$target- $(BUILD)/fuzz/corpus/$$target \
+			$$(find tests/fuzz/seeds -type d -name $$target) || status=1; \
+	done; exit $${status:-0}
 
 # NODE_PATH lets Debian's eslint find its modules under a Node.js that is not Debian's.
 lint:
