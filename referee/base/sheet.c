@@ -76,7 +76,8 @@ static void visit_row(Scan *scan) {
     }
     for (int i = 0; i < scan->reader->column_count; i++)
         row.cells[i] = cell(scan, scan->places[i]);
-    if (!empty)
+    /* A lone carriage return ends a row too, so more rows can follow a refused one on its line. */
+    if (!empty && !scan->error->kind)
         scan->reader->visit(scan->reader->context, &row, scan->error);
 }
 

@@ -63,8 +63,12 @@ static const char *fill_in(CURLU *parsed, Url *url) {
     char *port = memory_check(part_of(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT));
     bool valid_port = number_parse_int(port, 1, 65535, &url->port);
     free(port);
-    if (*url->host == '.' || !*url->host)
+    /* libcurl decodes a host's %XX, which can leave text that would not be read back the same. */
+    if (*url->host == '.' || !*url->host || strpbrk(url->host, ",%") ||
+        !unicode_is_printable(url->text))
         return "its host is missing or malformed";
+    if (strlen(url->text) > URL_LIMIT_BYTES)
+        return "written in full, it is too long";
     return valid_port ? NULL : "the port must be a number from 1 to 65535";
 }
 
