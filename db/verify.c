@@ -3,14 +3,20 @@
 #include "db/games.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
+#include "referee/base/unicode.h"
 #include "referee/formats/format.h"
 #include "referee/game/audit.h"
 
+#include <string.h>
+
 void verification_add(Verification *verification, char *problem) {
-    if (verification->problem_count++ < PROBLEMS_LISTED)
-        LIST_PUSH(&verification->problems, problem);
-    else
-        free(problem);
+    /* A damaged file can put any bytes in the sentence. */
+    Text printable = {0};
+    if (verification->problem_count++ < PROBLEMS_LISTED) {
+        unicode_escape(&printable, problem, strlen(problem));
+        LIST_PUSH(&verification->problems, text_take(&printable));
+    }
+    free(problem);
 }
 
 static void verify_structure(Store *store, Verification *verification) {
@@ -18,12 +24,56 @@ static void verify_structure(Store *store, Verification *verification) {
         if (!string_equals(sql_string(query, 0), "ok"))
             verification_add(verification,
                              string_format("SQLite's integrity check: %s", sql_string(query, 0)));
-    for (Query *query = sql_query(store, "PRAGMA foreign_key_check", NULL); sql_row(store, query);)
-        verification_add(verification, string_format("a row of %s refers to a missing row of %s",
-                                                     sql_string(query, 0), sql_string(query, 2)));
+    for (Query *query = sql_query(store,
+                                  "SELECT DISTINCT \"table\", rowid, parent FROM "
+                                  "pragma_foreign_key_check WHERE parent <> 'games'",
+                                  NULL);
+         sql_row(store, query);)
+        verification_add(verification,
+                         string_equals(sql_string(query, 0), "games")
+                             ? string_format("game %s: it refers to a missing row of %s",
+                                             sql_string(query, 1), sql_string(query, 2))
+                             : string_format("a row of %s refers to a missing row of %s",
+                                             sql_string(query, 0), sql_string(query, 2)));
 }
 
-/* `row` has the game's id, its fingerprint and whether it is void. */
+/* Games are numbered from 1 and never deleted, so a lost one leaves a gap, or its moves. */
+static void verify_numbering(Store *store, Verification *verification) {
+    Query *query = sql_query(
+        store,
+        "SELECT before + 1, id - 1 FROM (SELECT id, lag(id, 1, 0) OVER (ORDER BY id) AS before "
+        "FROM games) WHERE id > before + 1 "
+        "UNION SELECT game, game FROM (SELECT game FROM moves UNION ALL SELECT game FROM evidence) "
+        "WHERE game < 1 OR game > (SELECT coalesce(max(id), 0) FROM games)",
+        NULL);
+    while (sql_row(store, query)) {
+        const char *low = sql_string(query, 0), *high = sql_string(query, 1);
+        verification_add(verification,
+                         string_equals(low, high)
+                             ? string_format("game %s: it is missing", low)
+                             : string_format("games %s to %s are missing", low, high));
+    }
+}
+
+static char *describe_lack(Schedule *schedule) {
+    const Tournament *tournament = &schedule->tournament;
+    const Entrant *entrants = tournament->entrants.items;
+    Text text = {0};
+    text_format(&text, "%s is marked as finished, but lacks %d game%s", tournament->name,
+                schedule->due, plural(schedule->due));
+    bool *ready = NEW_ARRAY(bool, tournament->entrants.count);
+    for (int i = 0; i < tournament->entrants.count; i++)
+        ready[i] = true;
+    Fixture lost;
+    if (schedule_take(schedule, ready, &lost))
+        text_format(&text, "%s %s against %s in pair %d", schedule->due > 1 ? ", such as" : ":",
+                    entrants[lost.players[SEAT_FIRST]].name,
+                    entrants[lost.players[SEAT_SECOND]].name, lost.pair + 1);
+    free(ready);
+    return text_take(&text);
+}
+
+/* `row` has the game's id, its fingerprint, whether it is void and whether its winner is a seat. */
 static char *find_problem(Schedule *schedule, Query *row, const GameRecord *record) {
     const Tournament *tournament = &schedule->tournament;
     char *problem = audit_record(record);
@@ -31,7 +81,7 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
     bool is_scheduled = !tournament->format->casual && !sql_int(row, 2);
     if (problem)
         return problem;
-    if ((uint64_t)sqlite3_column_int64(row, 1) != fingerprint)
+    if ((uint64_t)sqlite3_column_int64(row, 1) != fingerprint || !sql_int(row, 3))
         return string_copy("its moves or its result have changed since it was stored");
     if (is_scheduled && !schedule_has(schedule, record->fixture))
         return string_copy("it is not a game of its tournament's schedule");
@@ -43,10 +93,10 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
 
 static void verify_tournament(Store *store, int64_t id, Verification *verification) {
     Schedule *schedule = tournaments_derive_schedule(store, id);
-    Query *row = sql_query(
-        store,
-        "SELECT id, fingerprint, voided_by IS NOT NULL FROM games WHERE tournament = ? ORDER BY id",
-        WITH(INTEGER(id)));
+    Query *row = sql_query(store,
+                           "SELECT id, fingerprint, voided_by IS NOT NULL, winner_seat IN (0, 1) "
+                           "FROM games WHERE tournament = ? ORDER BY id",
+                           WITH(INTEGER(id)));
     while (schedule && sql_row(store, row)) {
         GameRecord record;
         char *problem =
@@ -61,16 +111,14 @@ static void verify_tournament(Store *store, int64_t id, Verification *verificati
         record_free(&record);
     }
     if (schedule && schedule->tournament.finished && schedule->due > 0)
-        verification_add(verification,
-                         string_format("%s is marked as finished, but lacks %d game%s",
-                                       schedule->tournament.name, schedule->due,
-                                       plural(schedule->due)));
+        verification_add(verification, describe_lack(schedule));
     schedule_free(schedule);
 }
 
 bool verify_store(Store *store, Verification *verification, Error *error) {
     sql_begin_reading(store);
     verify_structure(store, verification);
+    verify_numbering(store, verification);
     for (Query *query = sql_query(store, "SELECT id FROM tournaments ORDER BY id", NULL);
          sql_row(store, query);)
         verify_tournament(store, sqlite3_column_int64(query, 0), verification);

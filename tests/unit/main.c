@@ -7,9 +7,11 @@
 /* clang-format off */
 #define GROUPS(X) \
     X(address) \
+    X(audit) \
     X(bot) \
     X(elo) \
     X(file) \
+    X(fuzz_findings) \
     X(game) \
     X(names) \
     X(number) \
