@@ -14,7 +14,7 @@ static char *curl_line(const Tournament *tournament, const Finding *finding) {
     return line.bytes;
 }
 
-static void print_finding(const Tournament *tournament, const Finding *finding) {
+static void print_finding(const Tournament *tournament, const Exam *exam, const Finding *finding) {
     Text text = {0};
     text_format(&text, "  %-8s  %s",
                 finding->grade == GRADE_FAILED ? "FAILED" : grade_name(finding->grade),
@@ -26,8 +26,10 @@ static void print_finding(const Tournament *tournament, const Finding *finding) 
     if (finding->game) {
         char *line = curl_line(tournament, finding);
         game_add_evidence(&finding->game->evidence, INDENT, &text);
-        text_format(&text, INDENT "Game     kings show %lld\n" INDENT "%s\n",
-                    (long long)finding->game->id, line);
+        text_format(&text, INDENT "Game     kings show %lld\n", (long long)finding->game->id);
+        if (!string_after(tournament->entrants.items[exam->bot].address, "http"))
+            text_add(&text, INDENT "To reproduce it, start the bot on the port it had, and run:\n");
+        text_format(&text, INDENT "%s\n", line);
         free(line);
     }
     terminal_print(stdout, "%s", text_string(&text));
@@ -45,7 +47,7 @@ static void print_exam(const Tournament *tournament, const Exam *exam, Grade lea
     terminal_print(stdout, "%s\n", tournament->entrants.items[exam->bot].name);
     for (int i = 0; i < EXAM_FINDINGS; i++)
         if (exam->findings[i].grade >= least)
-            print_finding(tournament, &exam->findings[i]);
+            print_finding(tournament, exam, &exam->findings[i]);
     putchar('\n');
 }
 

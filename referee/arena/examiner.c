@@ -41,8 +41,7 @@ static void on_bout_end(Bout *bout, void *context) {
 /* Replicas take turns, so that each is seen. An absent one is tried too, and fails its exam. */
 static Endpoint *next_endpoint(const Candidate *candidate) {
     const Player *player = candidate->player;
-    Endpoint *endpoint =
-        player->endpoints.items[candidate->exam->games.count / 2 % player->endpoints.count];
+    Endpoint *endpoint = player->endpoints.items[candidate->exam->series % player->endpoints.count];
     return endpoint_is_free(endpoint) || (endpoint->state == ENDPOINT_ABSENT && !endpoint->pinging)
                ? endpoint
                : NULL;

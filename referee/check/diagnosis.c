@@ -10,16 +10,24 @@ bool diagnosis_is_cornered(const Position *position) {
     return moves.count > 0;
 }
 
+static bool is_ping(const Evidence *evidence) {
+    return string_equals(evidence->request, request_path(REQUEST_PING));
+}
+
+/* Only the detail tells a dropped connection from a refused one. */
+static bool was_hung_up_on(const GameRecord *record) {
+    return record->reason == REASON_UNREACHABLE && strstr(record->detail, "was closed");
+}
+
 static const char *of_status(const Evidence *evidence) {
-    bool is_ping = string_equals(evidence->request, request_path(REQUEST_PING));
     if (evidence->status / 100 == 3)
         return "it redirects in a loop or to another address. Give the address that it ends up at";
     if (evidence->status == 404 || evidence->status == 405)
         return "it does not serve this path to a GET. It needs /ping, /start and /play below its "
                "base URL";
-    if (evidence->status == 400 && is_ping)
+    if (evidence->status == 400 && is_ping(evidence))
         return "it refuses the Host header, as Django does for a host missing from ALLOWED_HOSTS";
-    if (evidence->status != 0 && is_ping)
+    if (evidence->status != 0 && is_ping(evidence))
         return "its /ping must give a 2xx status, and not \"ok\": false";
     return NULL;
 }
@@ -32,6 +40,14 @@ const char *diagnosis_of_reply(const GameRecord *record) {
                "connection";
     if (record->reason == REASON_TIMEOUT && evidence->ply > 0)
         return "it thinks for too long, or loops for ever. Budget by the Kings-Timeout-Ms header";
+    if (record->reason == REASON_TIMEOUT && is_ping(evidence))
+        return "it never answers, being stuck or busy with another request, or a firewall drops "
+               "the connection";
+    if (record->reason == REASON_TIMEOUT)
+        return "its /start takes too long, or never sends a reply";
+    if (is_ping(evidence) && was_hung_up_on(record))
+        return "it closes the connection without a whole reply. Its /ping throws an exception, or "
+               "the port speaks https or forwards to nothing";
     if (record->reason != REASON_BAD_REPLY || evidence->ply == 0 || evidence->status / 100 != 2)
         return of_status(evidence);
     if (body[strspn(body, " \t\r\n")] != '{' && strchr(body, '{'))
@@ -44,11 +60,19 @@ const char *diagnosis_of_reply(const GameRecord *record) {
 
 const char *diagnosis_of_play(const GameRecord *record) {
     Position position = record_position(record, record->plies);
-    if (diagnosis_is_cornered(&position))
+    if (record->evidence.ply > 0 && diagnosis_is_cornered(&position))
         return "it has no answer when every move left is next to the opponent. Such a move is "
                "legal: play one";
     if (record->reason == REASON_ILLEGAL_MOVE)
         return "it loses track of the board. Both start squares count as visited, as does every "
                "move of either king; squares run from 1 to g";
+    if (was_hung_up_on(record))
+        return "it closes the connection without a whole reply, as many servers do on an "
+               "exception; see its log";
+    if (record->reason == REASON_UNREACHABLE)
+        return "it has exited, or stopped listening; see its log";
+    if (record->evidence.ply == 0)
+        return "its /start must read y, o and g, in which the bar arrives as %7C, and give a 2xx "
+               "status without \"ok\": false";
     return "it throws an exception or crashes in this position; see its log";
 }

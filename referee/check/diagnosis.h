@@ -7,5 +7,5 @@
 bool diagnosis_is_cornered(const Position *position);
 /* A cause that the reply itself gives away, or NULL. */
 const char *diagnosis_of_reply(const GameRecord *record);
-/* A cause judged from the position. */
+/* A cause judged from the position and the kind of fault, whatever the game was meant to test. */
 const char *diagnosis_of_play(const GameRecord *record);

@@ -31,9 +31,8 @@ static const struct {
                                "from another machine it must listen on 0.0.0.0"},
     [FIRST_SEAT] = {"moves first on 8x8", "its first /play carries the opponent's start square, "
                                           "which is not a move; and squares count from 1|1"},
-    [SECOND_SEAT] =
-        {"moves second on 8x8",
-         "it assumes that it starts on 1|1, or /start does not clear the last game's board"},
+    [SECOND_SEAT] = {"moves second on 8x8",
+                     "it assumes that it starts on 1|1, or that the first /play carries no move"},
     [SWAPPED] = {"plays with the corners swapped",
                  "it assumes that the king on 1|1 moves first. Read y and o from /start"},
     [TWO_DIGITS] = {"reads two-digit squares",
@@ -45,7 +44,7 @@ static const struct {
         {"plays a small board after a large one",
          "it keeps the larger board's size or squares. /start must make a new board"},
     [RESTART] = {"starts afresh in mid-game",
-                 "it keeps state from a game that never ended. Nothing announces the end, so "
+                 "it keeps state from the game before. Nothing announces the end of a game, so "
                  "/start must reset everything"},
     [CORNERED] = {"moves when cornered", NULL},
     [OFF_CORNER] = {"starts off the corners",
@@ -62,21 +61,22 @@ typedef struct {
     int size;
     Point first, second;
     bool is_abandoned;
+    bool has_a_past; /* it tests what is left of the game before, which had the same seat */
 } Step;
 
 static const Step STEPS[] = {
     {FIRST_SEAT, SEAT_FIRST, 8, {1, 1}, {8, 8}},
+    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .has_a_past = true, .is_abandoned = true},
+    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .has_a_past = true},
     {SECOND_SEAT, SEAT_SECOND, 8, {1, 1}, {8, 8}},
     {SWAPPED, SEAT_FIRST, 8, {8, 8}, {1, 1}},
     {SWAPPED, SEAT_SECOND, 8, {8, 8}, {1, 1}},
-    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .is_abandoned = true},
-    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}},
     {CORNERED, SEAT_SECOND, 8, {1, 1}, {8, 8}},
     {TWO_DIGITS, SEAT_SECOND, 11, {1, 1}, {11, 11}},
     {TWO_DIGITS, SEAT_FIRST, 11, {1, 1}, {11, 11}},
     {LARGEST, SEAT_FIRST, 15, {1, 1}, {15, 15}},
     {LARGEST, SEAT_SECOND, 15, {1, 1}, {15, 15}},
-    {SMALL_AFTER_LARGE, SEAT_SECOND, 8, {1, 1}, {8, 8}},
+    {SMALL_AFTER_LARGE, SEAT_SECOND, 8, {1, 1}, {8, 8}, .has_a_past = true},
     {OFF_CORNER, SEAT_FIRST, 8, {4, 6}, {7, 2}},
     {OFF_CORNER, SEAT_SECOND, 9, {8, 5}, {2, 7}},
 };
@@ -149,19 +149,34 @@ static void study_moves(Exam *exam, const GameRecord *record, Seat seat) {
     }
 }
 
+static bool has_failed(const Exam *exam, Topic topic) {
+    return exam->findings[topic].grade == GRADE_FAILED;
+}
+
+static const char *likely_cause(const Exam *exam, Topic topic, const GameRecord *record) {
+    const char *cause = diagnosis_of_reply(record);
+    if (cause && (topic != OFF_CORNER || record->reason == REASON_TIMEOUT))
+        return cause;
+    if (topic == PING && exam->findings[PING].grade == GRADE_OK)
+        return "it answered at first, so it has since crashed or exited; see its log";
+    /* A topic explains a fault only if the bot has coped without that topic's difficulty. */
+    bool is_general = topic == FIRST_SEAT ? record->evidence.ply != 1
+                                          : topic == CORNERED || has_failed(exam, FIRST_SEAT);
+    return is_general && topic != PING ? diagnosis_of_play(record) : TOPICS[topic].cause;
+}
+
 static void mark_fault(Exam *exam, Topic topic, const GameRecord *record) {
     Position position = record_position(record, record->plies);
-    if (record->evidence.ply > 0 && topic != OFF_CORNER && record->reason != REASON_TIMEOUT &&
-        diagnosis_is_cornered(&position))
+    if (record->evidence.ply > 0 && record->reason != REASON_TIMEOUT &&
+        diagnosis_is_cornered(&position) && (topic != OFF_CORNER || has_failed(exam, CORNERED)))
         topic = CORNERED;
-    bool has_a_past =
-        (topic == SMALL_AFTER_LARGE || topic == RESTART) && !STEPS[exam->step].is_abandoned;
-    bool basics_hold = exam->findings[FIRST_SEAT].grade == GRADE_OK || topic == PING;
-    const char *cause = diagnosis_of_reply(record);
-    if (!cause || (topic == OFF_CORNER && record->reason != REASON_TIMEOUT))
-        cause = topic == CORNERED || (!basics_hold && record->plies >= FEWEST_PLIES)
-                    ? diagnosis_of_play(record)
-                    : TOPICS[topic].cause;
+    bool has_a_past = topic == STEPS[exam->step].topic && STEPS[exam->step].has_a_past;
+    const char *cause = likely_cause(exam, topic, record);
+    /* If it cannot make its first move from either seat, moving first is not the trouble. */
+    Finding *first = &exam->findings[FIRST_SEAT];
+    if (topic == SECOND_SEAT && record->evidence.ply == 2 &&
+        first->cause == TOPICS[FIRST_SEAT].cause && first->game->reason == record->reason)
+        first->cause = cause;
     exam->timeouts += record->reason == REASON_TIMEOUT;
     find(exam, topic,
          (Finding){
@@ -197,15 +212,27 @@ static void conclude(Exam *exam, int timeout_ms) {
 /* Cornering cannot be forced, so that step comes round again until it happens. */
 static bool needs_another_try(Exam *exam) {
     return STEPS[exam->step].topic == CORNERED && !exam->was_cornered &&
-           exam->findings[CORNERED].grade != GRADE_FAILED &&
-           exam->cornering_time < TIME_FOR_CORNERING && ++exam->steps_repeated < CORNERING_GAMES;
+           !has_failed(exam, CORNERED) && exam->cornering_time < TIME_FOR_CORNERING &&
+           ++exam->steps_repeated < CORNERING_GAMES;
 }
 
-static bool is_hopeless(const Exam *exam) {
-    const Finding *findings = exam->findings;
-    return findings[PING].grade == GRADE_FAILED || exam->timeouts >= MOST_TIMEOUTS ||
-           (findings[FIRST_SEAT].grade == GRADE_FAILED &&
-            findings[SECOND_SEAT].grade == GRADE_FAILED);
+/* Some bugs would spoil later games too, and there be taken for bugs that the bot has not got. */
+static bool is_worth_playing(const Exam *exam, const Step *step) {
+    if (has_failed(exam, FIRST_SEAT) && (step->topic != SECOND_SEAT || exam->timeouts > 0))
+        return false;
+    return exam->timeouts < MOST_TIMEOUTS && !has_failed(exam, PING) &&
+           !has_failed(exam, SECOND_SEAT) && !has_failed(exam, RESTART) &&
+           !has_failed(exam, SMALL_AFTER_LARGE);
+}
+
+static void move_on(Exam *exam, int timeout_ms) {
+    exam->step += !needs_another_try(exam);
+    while (exam->step < (int)COUNT_OF(STEPS) && !is_worth_playing(exam, &STEPS[exam->step]))
+        exam->step++;
+    if (exam->step == COUNT_OF(STEPS))
+        conclude(exam, timeout_ms);
+    else
+        exam->series += !STEPS[exam->step].has_a_past;
 }
 
 void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms) {
@@ -229,9 +256,7 @@ void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms) 
         else if (step->topic != CORNERED)
             find(exam, step->topic, (Finding){.grade = GRADE_OK});
     }
-    exam->step += !needs_another_try(exam);
-    if (exam->step == COUNT_OF(STEPS) || is_hopeless(exam))
-        conclude(exam, timeout_ms);
+    move_on(exam, timeout_ms);
 }
 
 Grade exam_grade(const Exam *exam) {

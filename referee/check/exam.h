@@ -23,6 +23,7 @@ typedef struct {
     Finding findings[EXAM_FINDINGS];
     LIST(GameRecord *) games; /* one that was cut short has no detail */
     int step, steps_repeated;
+    int series; /* counts runs of games that must all go to one replica */
     bool was_cornered, is_over;
     int timeouts, replies;
     Micros total_reply, slowest_reply, cornering_time;
