@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* Servers close idle connections after two seconds or more; a request must not cross that close. */
 #define MAX_IDLE SECONDS(1)
@@ -17,7 +18,8 @@
 
 /* One request and its reply. A redirect starts another. */
 typedef struct {
-    size_t bytes;
+    size_t bytes;     /* as libcurl hands them over, without the framing of chunks */
+    size_t raw_bytes; /* as they came, once the reply is known to be chunked */
     bool connected, head_complete;
     bool too_long, out_of_sockets;
 } Hop;
@@ -66,8 +68,42 @@ static void note_arrival(Channel *channel) {
 
 static bool count_bytes(Channel *channel, size_t length) {
     channel->hop.bytes += length;
-    channel->hop.too_long = channel->hop.bytes > REPLY_LIMIT_BYTES;
+    channel->hop.too_long = GREATER(channel->hop.bytes, channel->hop.raw_bytes) > REPLY_LIMIT_BYTES;
     return !channel->hop.too_long;
+}
+
+static int on_raw(CURL *easy, curl_infotype type, char *bytes, size_t length, void *context) {
+    (void)easy;
+    Channel *channel = context;
+    const HttpTrace *trace = http_client_trace(channel->client);
+    if (type == CURLINFO_DATA_IN)
+        channel->hop.raw_bytes += length;
+    if (trace->show &&
+        (type == CURLINFO_HEADER_OUT || type == CURLINFO_HEADER_IN || type == CURLINFO_DATA_IN))
+        trace->show(trace->context, channel->base_url, type == CURLINFO_HEADER_OUT, bytes, length);
+    return 0;
+}
+
+static void watch_raw(Channel *channel) {
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_DEBUGFUNCTION, on_raw);
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_DEBUGDATA, channel);
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_VERBOSE, 1L);
+}
+
+static int on_progress(void *context, curl_off_t to_receive, curl_off_t received,
+                       curl_off_t to_send, curl_off_t sent) {
+    (void)to_receive, (void)received, (void)to_send, (void)sent;
+    return !count_bytes(context, 0);
+}
+
+/* libcurl skips a chunk's extension without a call to us, so an endless one would keep it reading
+ * for good. Only its debug callback sees those bytes, and only its progress callback can stop them.
+ */
+static void limit_chunk_framing(Channel *channel) {
+    watch_raw(channel);
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFOFUNCTION, on_progress);
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFODATA, channel);
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_NOPROGRESS, 0L);
 }
 
 static int status_of(const Channel *channel) {
@@ -80,6 +116,11 @@ static int status_of(const Channel *channel) {
 static size_t on_header(char *line, size_t size, size_t length, void *context) {
     (void)size;
     Channel *channel = context;
+    static const char ENCODING[] = "Transfer-Encoding:";
+    if (length >= strlen(ENCODING) && strncasecmp(line, ENCODING, strlen(ENCODING)) == 0)
+        limit_chunk_framing(channel);
+    if (!channel->hop.head_complete)
+        channel->hop.raw_bytes += length;
     if (length > 0 && (*line == '\r' || *line == '\n') && status_of(channel) >= 200) {
         channel->hop.head_complete = true;
         note_arrival(channel);
@@ -125,15 +166,6 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose,
     return opened;
 }
 
-static int on_trace(CURL *easy, curl_infotype type, char *bytes, size_t length, void *context) {
-    (void)easy;
-    Channel *channel = context;
-    const HttpTrace *trace = http_client_trace(channel->client);
-    if (type == CURLINFO_HEADER_OUT || type == CURLINFO_HEADER_IN || type == CURLINFO_DATA_IN)
-        trace->show(trace->context, channel->base_url, type == CURLINFO_HEADER_OUT, bytes, length);
-    return 0;
-}
-
 static void begin_hop(Channel *channel) {
     CURL *easy = channel->transfer.easy;
     channel->hop = (Hop){0};
@@ -156,11 +188,8 @@ static void begin_hop(Channel *channel) {
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, channel);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, channel);
-    if (http_client_trace(channel->client)->show) {
-        curl_easy_setopt(easy, CURLOPT_DEBUGFUNCTION, on_trace);
-        curl_easy_setopt(easy, CURLOPT_DEBUGDATA, channel);
-        curl_easy_setopt(easy, CURLOPT_VERBOSE, 1L);
-    }
+    if (http_client_trace(channel->client)->show)
+        watch_raw(channel);
     http_client_add(channel->client, &channel->transfer);
 }
 
