@@ -246,7 +246,7 @@ static void on_done(Transfer *transfer, CURLcode code) {
     if (delivery == DELIVERY_WHOLE)
         curl_easy_getinfo(transfer->easy, CURLINFO_REDIRECT_URL, &location);
     if (channel->pool) {
-        curl_easy_getinfo(transfer->easy, CURLINFO_ACTIVESOCKET, &channel->kept_socket);
+        channel->kept_socket = transfer->socket;
         channel->idle_since = clock_steady();
     }
     if (!location) {

@@ -50,6 +50,8 @@ static void drive(HttpClient *client, curl_socket_t socket, int events) {
     for (CURLMsg *message; (message = curl_multi_info_read(client->multi, &ignored));) {
         Transfer *transfer = transfer_of(message->easy_handle);
         CURLcode code = message->data.result;
+        /* Once the transfer is removed, libcurl no longer tells. */
+        curl_easy_getinfo(transfer->easy, CURLINFO_ACTIVESOCKET, &transfer->socket);
         http_client_remove(client, transfer);
         transfer->on_done(transfer, code);
     }

@@ -22,7 +22,7 @@ typedef struct Transfer {
     void (*on_done)(struct Transfer *transfer, CURLcode code);
     /* Called once all that has arrived has been read. Must remove it or move its deadline. */
     void (*on_overdue)(struct Transfer *transfer);
-    curl_socket_t socket; /* the latest that libcurl has waited on, if any */
+    curl_socket_t socket; /* the latest that libcurl has waited on; in on_done, the one it kept */
     bool running;
     int place;
 } Transfer;
