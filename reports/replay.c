@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* The referee uses no proxy, and http_proxy would capture even 127.0.0.1. */
+#define NO_PROXY "--noproxy '*'"
+
 static void add_bot(const Entrant *entrant, Text *text) {
     /* A roster can give a name that the command line cannot spell; the game does not depend on it.
      */
@@ -29,10 +32,10 @@ void replay_add_play_line(const Tournament *tournament, const GameRecord *record
         text_format(text, " --timeout %d", tournament->timeout_ms);
 }
 
-static void add_curl(const char *url, Request request, int timeout_ms, const char *indent,
-                     Text *text) {
-    text_format(text, "%scurl -sSgL -m %g -H '" HEADER_TIMEOUT ": %d' ", indent,
-                timeout_ms / 1000.0, timeout_ms);
+static void add_curl(const char *url, Request request, bool follow, int timeout_ms,
+                     const char *indent, Text *text) {
+    text_format(text, "%scurl -sSg%c " NO_PROXY " -m %g -H '" HEADER_TIMEOUT ": %d' ", indent,
+                follow ? 'L' : 'i', timeout_ms / 1000.0, timeout_ms);
     if (request.kind == REQUEST_START)
         text_format(text, "-H '" HEADER_SEED ": %u' ", request.seed);
     char *whole = string_format("%s%s", url, request.target);
@@ -59,8 +62,11 @@ void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char 
                            Text *text) {
     Requests requests = {0};
     list_requests(record, seat_other(record->winner), &requests);
-    FOR_EACH (const Request, request, &requests)
-        add_curl(record->evidence.url, *request, timeout_ms, indent, text);
+    /* A redirect that the referee refused is shown, not followed. */
+    bool refused = record->evidence.status / 100 == 3;
+    for (int i = 0; i < requests.count; i++)
+        add_curl(record->evidence.url, requests.items[i], !refused || i < requests.count - 1,
+                 timeout_ms, indent, text);
     free(requests.items);
 }
 
@@ -79,8 +85,9 @@ void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, i
     FOR_EACH (const Request, request, &requests)
         text_format(&urls, "%s%s", request > requests.items ? "," : "", request->target + 1);
     text_add(&urls, requests.count > 1 ? "}" : "");
-    text_format(text, "curl -sSL -m %g -H '" HEADER_TIMEOUT ": %d' -H '" HEADER_SEED ": %u' ",
-                timeout_ms / 1000.0, timeout_ms, record->seeds[seat]);
+    text_format(
+        text, "curl -sSL " NO_PROXY " -m %g -H '" HEADER_TIMEOUT ": %d' -H '" HEADER_SEED ": %u' ",
+        timeout_ms / 1000.0, timeout_ms, record->seeds[seat]);
     text_add_shell_word(text, text_string(&urls));
     text_free(&urls);
     free(requests.items);
