@@ -170,12 +170,16 @@ class MockBot:
             self._hanging = False
             self._listen()
 
+    def hang_up(self):
+        """Closes every open connection."""
+        for connection in list(self._connections):
+            shut(connection)
+
     def close(self):
         self.closed.set()
         self.sleep()
         self.heal()
-        for connection in list(self._connections):
-            shut(connection)
+        self.hang_up()
         self._holder.close()
 
     def calls(self, kind):

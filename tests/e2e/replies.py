@@ -5,6 +5,7 @@ Each is a function of a mockbot.Call, and a test may pass a function of its own 
 import gzip
 import itertools
 import json
+import math
 import os
 import signal
 import socket
@@ -199,9 +200,10 @@ FAULTS = {
     "endless_declared_body": endless(OK + b"Content-Length: 999999999999\r\n\r\n", b" "),
     "endless_chunks": endless(CHUNKED, chunk(b" " * 100)),
     "endless_chunk_extension": endless(CHUNKED + b"1;", b"x"),
+    "endless_chunk_padding": endless(CHUNKED, b"1;" + b"x" * 30_000 + b"\r\n \r\n"),
     "endless_trailers": endless(CHUNKED + chunk(b"{}") + b"0\r\n", b"X-More: more\r\n"),
     "endless_trailer_line": endless(CHUNKED + chunk(b"{}") + b"0\r\nX-More: ", b"x"),
-    "redirect_loop": lambda call: redirect(call.target)(call),
+    "redirect_loop": redirects(math.inf),
     "four_redirects": redirects(4),
     "redirect_nowhere": fixed(b"", 301),
     "hang": hang,

@@ -1,0 +1,98 @@
+"""Help, and the refusal of bad options, URLs and files."""
+import re
+import shlex
+
+import pytest
+
+from driver import control_codes
+
+FILES = {
+    "empty": "",
+    "bad-line.txt": "8 1|1 8|8\n8 1|1\n",
+    "off-board.txt": "8 1|1 9|9\n",
+    "header.csv": "first,second,winner\n",
+    "columns.csv": "first,second\na,b\n",
+    "draw.csv": "first,second,winner\na,b,draw\n",
+    "self.csv": "first,second,winner\na,a,a\n",
+    "short.csv": "first,second,winner\na,b,a\na,b\n",
+}
+# <bots> is two mocks, and <port> the first one's port.
+REFUSALS = [
+    ("plya", "plya"),
+    ("run <bots> --bogus", "--bogus"),
+    ("run <bots> --pairs", "--pairs"),
+    ("run reference", "two"),
+    ("play reference", "FIRST SECOND"),
+    ("play <bots> third", "third"),
+    ("run <bots> --json --csv", "--csv"),
+    ("run <bots> --db ''", "--db"),
+    *((f"run <bots> {option}={value}", option) for option, value in [
+        ("--pairs", "0"), ("--pairs", "2x"), ("--pairs", "9" * 20), ("--timeout", "0"),
+        ("--timeout", "1.5"), ("--grace", "-1"), ("--grace", "nan"), ("--seed", "-1"),
+        ("--seed", 2 ** 64), ("--concurrency", "0"), ("--instances", "0")]),
+    *((f"run <bots> --sizes {sizes}", sizes) for sizes in ["7", "8-16", "10-9", "8,,9", "big"]),
+    ("play <bots> --size 16", "16"),
+    ("play <bots> --starts '1|1'", "--starts"),
+    ("play <bots> --starts '1|1,9|9' --size 8", "9|9"),
+    ("play <bots> --starts '2|2,2|2'", "2|2"),
+    ("play <bots> --bot-seeds 1", "--bot-seeds"),
+    ("run <bots> --openings missing.txt", "missing.txt"),
+    ("run <bots> --openings empty", "no openings"),
+    ("run <bots> --openings bad-line.txt", "line 2"),
+    ("run <bots> --openings off-board.txt", "9|9"),
+    ("run <bots> a=file://$PWD/empty", "only http and https"),
+    ("run <bots> a=ftp://127.0.0.1:<port>", "only http and https"),
+    ("run <bots> a=http://", "host"),
+    ("run <bots> a=http://127.0.0.1:99999", "port"),
+    ("run <bots> a=http://127.0.0.1:0", "port"),
+    ("run <bots> a=http://127.0.0.1:<port>/?x=1", "query"),
+    ("run <bots> a=http://localhost:<port>", "duplicate endpoint"),
+    ("run <bots> a=", "no strategy"),
+    ("run <bots> =random", "name"),
+    ("run <bots> a=random a=reference", "duplicate name"),
+    ("run <bots> 'a\x1b[31m=random'", "name"),
+    ("run <bots> a=cmd:", "no command"),
+    ("run <bots> a=cmd@http:true", "port"),
+    ("run <bots> random:sede=1", "sede"),
+    ("run <bots> random:seed=x", "seed"),
+    ("run <bots> rando:seed=1", "rando"),
+    ("bot", "strategy"),
+    ("bot rando --port 0", "rando"),
+    ("bot random --port 65536", "--port"),
+    ("standings", "arena.db"),
+    ("games", "arena.db"),
+    ("games --reason boredom", "boredom"),
+    ("show one", "one"),
+    ("rate missing.csv", "missing.csv"),
+    ("rate empty", "empty"),
+    ("rate header.csv", "no games"),
+    ("rate columns.csv", "winner"),
+    ("rate draw.csv", "draw"),
+    ("rate self.csv", "itself"),
+    ("rate short.csv", "winner"),
+]
+
+
+@pytest.mark.parametrize("line, cause", REFUSALS)
+def test_bad_input_is_refused_before_anything_happens(kings, mock, line, cause):
+    for name, text in FILES.items():
+        (kings.directory / name).write_text(text)
+    a, b = mock(), mock()
+    line = line.replace("<bots>", f"{a.url} {b.url}").replace("<port>", str(a.port))
+    run = kings(*shlex.split(line.replace("$PWD", str(kings.directory))), code=2)
+    assert cause in run.stderr
+    assert (run.stdout, control_codes(run.stderr)) == ("", set())
+    assert {path.name for path in kings.directory.iterdir()} == set(FILES)
+    assert a.requests == b.requests == []
+
+
+def test_no_command_gets_the_usage(kings):
+    assert "Usage:" in kings(code=2).stderr
+
+
+def test_every_command_has_help_with_an_example(kings):
+    commands = re.findall(r"^  (\w+)  +[A-Z]", kings("--help").stdout, re.M)
+    assert {"demo", "play", "run", "standings", "games", "show", "rate", "bot"} <= set(commands)
+    for name in commands:
+        assert re.search(rf"^Examples?:\n  kings {name}\b", kings(name, "--help").stdout, re.M)
+    assert list(kings.directory.iterdir()) == []
