@@ -42,9 +42,9 @@ typedef struct {
     ExitCode (*run)(const Arguments *arguments, Error *error);
 } Command;
 
-extern const Command COMMAND_BOT, COMMAND_CHECK, COMMAND_VERIFY, COMMAND_DEMO, COMMAND_GAMES,
-    COMMAND_PLAY, COMMAND_RATE, COMMAND_RESUME, COMMAND_RUN, COMMAND_SHOW, COMMAND_STANDINGS,
-    COMMAND_TOURNAMENTS;
+extern const Command COMMAND_ACTIONS, COMMAND_ADD, COMMAND_BOT, COMMAND_SET_URL, COMMAND_VOID,
+    COMMAND_WITHDRAW, COMMAND_CHECK, COMMAND_VERIFY, COMMAND_DEMO, COMMAND_GAMES, COMMAND_PLAY,
+    COMMAND_RATE, COMMAND_RESUME, COMMAND_RUN, COMMAND_SHOW, COMMAND_STANDINGS, COMMAND_TOURNAMENTS;
 
 /* Parses `argv`, which starts at the command's name, and runs the command or shows its help. */
 ExitCode command_run(const Command *command, int argc, const char **argv, Error *error);

@@ -37,13 +37,19 @@ bool lineup_read_address(const char *text, Address *address, Error *error) {
     bool has_port = colon && strspn(colon + 1, "0123456789") > 0;
     bool has_settings = colon && !has_port && colon[1] != '/' && *text != '[' && strchr(colon, '=');
     if (address_is_command(text) || !((catalog_find(text) && !has_port) || has_settings))
-        return check_bare_word(text, error) && address_parse(text, address, error);
+        return address_parse(text, address, error);
     if (!bot_check_spec(text, error))
         return false;
     *address =
         (Address){.kind = ADDRESS_STRATEGY,
                   .launch = string_format("%s%s", catalog_find(text)->name, colon ? colon : "")};
     return true;
+}
+
+bool lineup_read_typed_address(const char *text, Address *address, Error *error) {
+    *address = (Address){0};
+    return (catalog_find(text) || check_bare_word(text, error)) &&
+           lineup_read_address(text, address, error);
 }
 
 /* Who had it already, or NULL if it is now this owner's. */
@@ -140,7 +146,8 @@ static bool read_word(Lineup *lineup, const char *word, Entrant *entrant, Error 
     if (!*text)
         error_set(error, ERROR_INPUT, "no strategy, URL or command is given");
     else if ((!entrant->name || name_check(entrant->name, error)) &&
-             check_version(entrant->version, error) && lineup_read_address(text, &address, error)) {
+             check_version(entrant->version, error) &&
+             lineup_read_typed_address(text, &address, error)) {
         entrant->address = address_text(&address);
         entrant->lineage = entrant->name ? NULL : default_name(&address);
         if (entrant->name || name_check(entrant->lineage, error))

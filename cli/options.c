@@ -6,6 +6,8 @@
 
 const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_ALL] = {"all", NULL, "every tournament in the database"},
+    [OPTION_ALLOW_COMMANDS] = {"allow-commands", NULL,
+                               "let the roster have cmd: entries, which run on this machine"},
     [OPTION_BOT] = {"bot", "NAME", "only this bot's games"},
     [OPTION_BOT_SEEDS] = {"bot-seeds", "N,M",
                           "the Kings-Seed each bot gets, to replay a stored game"},
@@ -14,6 +16,14 @@ const Option OPTIONS[OPTION_COUNT] = {
                             "started bots that think)"},
     [OPTION_CSV] = {"csv", NULL, "print CSV"},
     [OPTION_DB] = {"db", "FILE", "the database (default: " DEFAULT_DATABASE ")"},
+    [OPTION_DRY_RUN] =
+        {"dry-run", NULL,
+         "print the entrants, the number of games and the worst-case time, and stop"},
+    [OPTION_FORMAT] =
+        {"format", "F",
+         "round-robin (default), gauntlet (the first bot against the rest), swiss or knockout"},
+    [OPTION_FROM] = {"from", "T",
+                     "take the entrants, seeded by rank, from this finished tournament"},
     [OPTION_GRACE] =
         {"grace", "SECONDS",
          "how long to wait for an absent bot once nothing else is left to play (default: 60)"},
@@ -24,9 +34,13 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_LAST] = {"last", "N", "only the newest N"},
     [OPTION_LIST] = {"list", NULL, "describe the strategies and their settings"},
     [OPTION_NAME] = {"name", "T", "what to call the tournament (default: its kind and a number)"},
+    [OPTION_NOTE] = {"note", "TEXT", "why, for the record"},
     [OPTION_OPENINGS] = {"openings", "KIND",
                          "corners (default), random, or a file with lines such as 11 3|4 9|9"},
     [OPTION_OPPONENT] = {"opponent", "NAME", "only games against this bot"},
+    [OPTION_OUTAGE_WAIT] =
+        {"outage-wait", "SECONDS",
+         "how long to pause for a network outage before stopping (default: 600)"},
     [OPTION_PAIRS] = {"pairs", "N",
                       "seat-swapped pairs of games for each pairing (default: one a size, or one a "
                       "line of an openings file)"},
@@ -34,6 +48,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_REASON] = {"reason", "REASON",
                        "only games that ended so: capture, trapped, illegal_move, bad_reply, "
                        "timeout, unreachable or absent"},
+    [OPTION_ROSTER] = {"roster", "FILE", "a CSV file of entrants, with the columns name and url"},
+    [OPTION_ROUNDS] = {"rounds", "N",
+                       "the rounds of a Swiss (default: as many as a knockout would take)"},
     [OPTION_SEED] = {"seed", "N",
                      "the same seed gives the same games (default: chosen, and printed)"},
     [OPTION_SIZE] = {"size", "N", "the board size, from 8 to 15"},
@@ -41,6 +58,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_STARTS] = {"starts", "A,B",
                        "the start squares, such as '1|1,8|8' (default: those corners)"},
     [OPTION_TIMEOUT] = {"timeout", "MS", "the time allowed for each reply (default: 3000)"},
+    [OPTION_TOP] = {"top", "N", "with --from, take only the best N"},
     [OPTION_TOURNAMENT] = {"tournament", "T", "which tournament (default: the latest)"},
     [OPTION_TRACE] = {"trace", NULL, "show the raw HTTP on standard error"},
 };
@@ -59,6 +77,12 @@ bool option_real(const Arguments *arguments, OptionId id, double low, double hig
     return !text || number_parse_real(text, low, high, value) ||
            REFUSE(error, "--%s takes a number from %.10g to %.10g, not \"%s\"", OPTIONS[id].name,
                   low, high, text);
+}
+
+bool option_reason(const Arguments *arguments, Reason *reason, Error *error) {
+    const char *text = arguments->values[OPTION_REASON];
+    return !text || reason_parse(text, reason) ||
+           REFUSE(error, "\"%s\" is not a reason; kings games --help lists them", text);
 }
 
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise) {
@@ -83,4 +107,12 @@ Output option_output(const Arguments *arguments) {
 
 const char *option_database(const Arguments *arguments) {
     return option_string(arguments, OPTION_DB, DEFAULT_DATABASE);
+}
+
+bool word_game_id(const char *word, int64_t *id, Error *error) {
+    uint64_t number;
+    if (!number_parse_u64(word, &number) || number > INT64_MAX)
+        return REFUSE(error, "\"%s\" is not a game's number; kings games lists them", word);
+    *id = (int64_t)number;
+    return true;
 }

@@ -2,16 +2,21 @@
 #pragma once
 
 #include "referee/base/error.h"
+#include "referee/game/record.h"
 #include "reports/data.h"
 
 typedef enum {
     NO_OPTION,
     OPTION_ALL,
+    OPTION_ALLOW_COMMANDS,
     OPTION_BOT,
     OPTION_BOT_SEEDS,
     OPTION_CONCURRENCY,
     OPTION_CSV,
     OPTION_DB,
+    OPTION_DRY_RUN,
+    OPTION_FORMAT,
+    OPTION_FROM,
     OPTION_GRACE,
     OPTION_HELP,
     OPTION_HOST,
@@ -20,16 +25,21 @@ typedef enum {
     OPTION_LAST,
     OPTION_LIST,
     OPTION_NAME,
+    OPTION_NOTE,
     OPTION_OPENINGS,
     OPTION_OPPONENT,
+    OPTION_OUTAGE_WAIT,
     OPTION_PAIRS,
     OPTION_PORT,
     OPTION_REASON,
+    OPTION_ROSTER,
+    OPTION_ROUNDS,
     OPTION_SEED,
     OPTION_SIZE,
     OPTION_SIZES,
     OPTION_STARTS,
     OPTION_TIMEOUT,
+    OPTION_TOP,
     OPTION_TOURNAMENT,
     OPTION_TRACE,
     OPTION_COUNT,
@@ -55,8 +65,11 @@ bool option_int(const Arguments *arguments, OptionId id, int low, int high, int 
                 Error *error);
 bool option_real(const Arguments *arguments, OptionId id, double low, double high, double *value,
                  Error *error);
+bool option_reason(const Arguments *arguments, Reason *reason, Error *error);
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise);
 bool option_given(const Arguments *arguments, OptionId id);
 bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
 Output option_output(const Arguments *arguments);
 const char *option_database(const Arguments *arguments);
+
+bool word_game_id(const char *word, int64_t *id, Error *error);

@@ -1,9 +1,11 @@
 #include "cli/setup.h"
 
-#include "cli/lineup.h"
+#include "cli/roster.h"
 #include "referee/base/file.h"
 #include "referee/base/hash.h"
 #include "referee/base/number.h"
+#include "referee/formats/bracket.h"
+#include "reports/terminal.h"
 
 #include <math.h>
 #include <strings.h>
@@ -11,7 +13,8 @@
 
 enum {
     DEFAULT_GRACE_MS = 60000,
-    MAX_GRACE_SECONDS = 86400,
+    DEFAULT_OUTAGE_WAIT_MS = 600000,
+    MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
     MAX_CONCURRENCY = 100000,
     MAX_PAIRS = 10000000,
@@ -25,6 +28,7 @@ Tournament setup_defaults(const Format *format) {
         .seed = hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()) % CHOSEN_SEEDS,
         .timeout_ms = DEFAULT_TIMEOUT_MS,
         .grace_ms = DEFAULT_GRACE_MS,
+        .outage_wait_ms = DEFAULT_OUTAGE_WAIT_MS,
         .instances = 1,
         .sizes = ALL_SIZES,
         .opening_source = string_copy(OPENINGS_CORNERS),
@@ -32,15 +36,19 @@ Tournament setup_defaults(const Format *format) {
     };
 }
 
-bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error) {
-    double grace = tournament->grace_ms / 1000.0;
-    bool valid =
-        option_real(arguments, OPTION_GRACE, 0, MAX_GRACE_SECONDS, &grace, error) &&
-        option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &tournament->concurrency,
-                   error) &&
-        option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &tournament->instances, error);
-    tournament->grace_ms = (int)lround(1000 * grace);
+static bool read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error) {
+    double seconds = *milliseconds / 1000.0;
+    bool valid = option_real(arguments, id, 0, MAX_WAIT_SECONDS, &seconds, error);
+    *milliseconds = (int)lround(1000 * seconds);
     return valid;
+}
+
+bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error) {
+    return read_wait(arguments, OPTION_GRACE, &tournament->grace_ms, error) &&
+           read_wait(arguments, OPTION_OUTAGE_WAIT, &tournament->outage_wait_ms, error) &&
+           option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &tournament->concurrency,
+                      error) &&
+           option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &tournament->instances, error);
 }
 
 static bool read_openings(const Arguments *arguments, Tournament *tournament, Error *error) {
@@ -95,7 +103,10 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
     Lineup lineup = {.entrants = &tournament->entrants,
                      .versions_may_share_a_name = tournament->format->casual};
-    bool valid = lineup_add_words(&lineup, arguments->words, arguments->word_count, error);
+    const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
+    bool valid = lineup_add_words(&lineup, arguments->words, arguments->word_count, error) &&
+                 (!roster || roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS),
+                                         &lineup, error));
     lineup_free(&lineup);
     return valid;
 }
@@ -108,4 +119,38 @@ bool setup_check_size(const Tournament *tournament, Error *error) {
     return games <= MAX_GAMES ||
            REFUSE(error, "that is %lld games, and the limit is %d. Lower --pairs", games,
                   MAX_GAMES);
+}
+
+bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error) {
+    const char *name = option_string(arguments, OPTION_FORMAT, FORMAT_ROUND_ROBIN.name);
+    const Format *format = format_named(name);
+    if (!format || !format->is_an_event)
+        return REFUSE(error, "--format takes round-robin, gauntlet, swiss or knockout, not \"%s\"",
+                      name);
+    tournament->format = format;
+    return true;
+}
+
+bool setup_read_rounds(const Arguments *arguments, Tournament *tournament, Error *error) {
+    if (tournament->format != &FORMAT_SWISS)
+        return !option_given(arguments, OPTION_ROUNDS) ||
+               REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs",
+                      tournament->format->name);
+    tournament->rounds = bracket_rounds(tournament->entrants.count);
+    return option_int(arguments, OPTION_ROUNDS, 1, MAX_ROUNDS, &tournament->rounds, error);
+}
+
+void setup_show_stored_commands(Tournament *tournament) {
+    if (access(tournament->directory, X_OK) != 0) {
+        free(tournament->directory);
+        tournament->directory = string_copy(".");
+    }
+    int shown = 0;
+    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
+        if (entrant->withdrawn || !address_is_command(entrant->address))
+            continue;
+        if (shown++ == 0)
+            terminal_print(stderr, "Running these stored commands in %s:\n", tournament->directory);
+        terminal_print(stderr, "  %s=%s\n", entrant->name, entrant->address);
+    }
 }

@@ -6,11 +6,16 @@
 
 /* The usual settings, which a command may change before it reads the options. */
 Tournament setup_defaults(const Format *format);
-/* Reads the options that `resume` may change too: grace, concurrency and instances. */
+/* Reads the options that `resume` may change too: the waits, concurrency and instances. */
 bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error);
 /* Reads all the shared options, and makes the openings. */
 bool setup_read_options(const Arguments *arguments, Tournament *tournament, Error *error);
-/* Adds the bots named on the command line. */
+/* Adds the bots named on the command line, and then the roster's. */
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error);
 /* Refuses a tournament that is too small or too large. */
 bool setup_check_size(const Tournament *tournament, Error *error);
+bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error);
+/* Once the format and the entrants are known. */
+bool setup_read_rounds(const Arguments *arguments, Tournament *tournament, Error *error);
+/* A database may have come from someone else, so this says what is about to be run, and where. */
+void setup_show_stored_commands(Tournament *tournament);

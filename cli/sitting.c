@@ -1,13 +1,15 @@
 #include "cli/sitting.h"
 
 #include "cli/console.h"
+#include "db/schedules.h"
 #include "db/tournaments.h"
 #include "db/writer.h"
 #include "referee/arena/arena.h"
 #include "referee/formats/format.h"
 #include "reports/game.h"
+#include "reports/terminal.h"
 
-enum { REDRAW_MS = 100 };
+enum { REDRAW_MS = 100, FEWEST_DESCRIPTORS = 24 };
 
 typedef struct {
     Console console; /* first, so that it serves as the venue's context */
@@ -59,8 +61,13 @@ static void announce(Run *run, const GameRecord *record) {
         return;
     Text summary = {0};
     game_add_summary(&schedule->tournament, record, &summary);
-    progress_notice(progress, "[%d/%d] game %lld: %s", schedule->total - schedule->due + 1,
-                    schedule->total, (long long)record->id, text_string(&summary));
+    if (record->is_void)
+        progress_notice(progress, "game %lld is void, and will be played again: %s",
+                        (long long)record->id, text_string(&summary));
+    else
+        progress_notice(progress, "[%d/%d] game %lld: %s", schedule->total - schedule->due + 1,
+                        schedule_expected_games(schedule), (long long)record->id,
+                        text_string(&summary));
     text_free(&summary);
 }
 
@@ -78,13 +85,6 @@ static void on_planned(void *context, Schedule *schedule) {
     arena_follow(((Run *)context)->arena, schedule);
 }
 
-static void on_blocked(void *context) {
-    Run *run = context;
-    progress_notice(
-        &run->console.progress,
-        "another program holds the database's write lock; finished games wait until it lets go");
-}
-
 static void on_writer_end(void *context, const Error *error) {
     Run *run = context;
     run->writer = NULL;
@@ -94,34 +94,40 @@ static void on_writer_end(void *context, const Error *error) {
 static void on_redraw(uv_timer_t *timer) {
     Run *run = timer->data;
     const Schedule *schedule = arena_schedule(run->arena);
-    progress_show_bar(&run->console.progress, schedule->total - schedule->due, schedule->total,
-                      "games");
+    progress_show_bar(&run->console.progress, schedule->total - schedule->due,
+                      schedule_expected_games(schedule), "games");
 }
 
-static void print_resume_command(const Sitting *sitting, Progress *progress) {
+char *sitting_resume_command(const Arguments *arguments, const Tournament *tournament) {
     Text command = {0};
     text_add(&command, "kings resume");
-    if (option_given(sitting->arguments, OPTION_DB)) {
+    if (option_given(arguments, OPTION_DB)) {
         text_add(&command, " --db ");
-        text_add_shell_word(&command, option_database(sitting->arguments));
+        text_add_shell_word(&command, option_database(arguments));
     }
-    text_add(&command, *sitting->tournament.name == '-' ? " -- " : " ");
-    text_add_shell_word(&command, sitting->tournament.name);
-    progress_notice(progress, "Stopped. Every game announced is stored. To carry on:\n  %s",
-                    text_string(&command));
-    text_free(&command);
+    text_add(&command, *tournament->name == '-' ? " -- " : " ");
+    text_add_shell_word(&command, tournament->name);
+    return text_take(&command);
+}
+
+static void print_resume_command(const Sitting *sitting) {
+    char *command = sitting_resume_command(sitting->arguments, &sitting->tournament);
+    terminal_print(stderr, "Stopped. Every game announced is stored. To carry on:\n  %s\n",
+                   command);
+    free(command);
 }
 
 static void introduce(const Sitting *sitting, const Schedule *schedule, Progress *progress) {
     const Tournament *tournament = &schedule->tournament;
-    if (!sitting->quiet)
+    int left = schedule_expected_games(schedule) - (schedule->total - schedule->due);
+    if (!sitting->quiet && !tournament->finished)
         progress_notice(progress, "%s: %d bots, %d game%s to play, seed %llu", tournament->name,
-                        tournament->entrants.count, schedule->due, plural(schedule->due),
+                        tournament->entrants.count, left, plural(left),
                         (unsigned long long)tournament->seed);
 }
 
 ExitCode sitting_run(Sitting *sitting, Error *error) {
-    Schedule *schedule = tournaments_plan(sitting->store, sitting->tournament.id, error);
+    Schedule *schedule = schedules_plan(sitting->store, sitting->tournament.id, error);
     if (!schedule)
         return EXIT_INFRASTRUCTURE;
     Run run = {.sitting = sitting, .error = error};
@@ -131,9 +137,9 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
     introduce(sitting, schedule, &run.console.progress);
     run.arena =
         arena_open(&run.console.venue, &(ArenaHooks){store_game, replan, on_arena_end}, schedule);
-    run.writer =
-        writer_start(loop, sitting->store, &sitting->tournament,
-                     &(WriterHooks){on_stored, on_planned, on_blocked, on_writer_end, &run});
+    run.writer = writer_start(
+        loop, sitting->store, &sitting->tournament,
+        &(WriterHooks){on_stored, on_planned, run.console.venue.notice, on_writer_end, &run});
     uv_timer_init(loop, &run.redraw);
     run.redraw.data = &run;
     if (run.console.progress.interactive && !sitting->quiet)
@@ -143,12 +149,17 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
     bool discarded = error->kind && sitting->is_new && !arena_has_started(run.arena) &&
                      tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
     if ((error->kind || code != EXIT_DONE) && !discarded && !sitting->tournament.format->casual)
-        print_resume_command(sitting, &run.console.progress);
+        print_resume_command(sitting);
     arena_free(run.arena);
     return error->kind ? EXIT_INFRASTRUCTURE : code;
 }
 
 static bool claim_endpoints(Sitting *sitting, Error *error) {
+    int limit = venue_raise_file_limit();
+    if (limit < FEWEST_DESCRIPTORS)
+        return FAIL(error, ERROR_SYSTEM,
+                    "the open-file limit of %d is too low to referee a game; raise ulimit -n",
+                    limit);
     sitting->claims = claims_open(error);
     return sitting->claims &&
            claims_take_all(sitting->claims, &sitting->tournament.entrants, error);

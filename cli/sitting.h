@@ -27,3 +27,6 @@ bool sitting_reopen(Sitting *sitting, Error *error);
 /* Plays until all is done, an error, or a signal. It says how to resume if that can be done. */
 ExitCode sitting_run(Sitting *sitting, Error *error);
 void sitting_close(Sitting *sitting);
+
+/* Caller frees. */
+char *sitting_resume_command(const Arguments *arguments, const Tournament *tournament);

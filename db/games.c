@@ -4,23 +4,67 @@
 #include "db/tournaments.h"
 #include "referee/formats/format.h"
 
+static int stage_of(const Tournament *tournament, Fixture fixture) {
+    return tournament->format->draw ? fixture.round : 0;
+}
+
+/* The action that voids the game on its excuse, or 0 if that has been used up. */
+static int64_t grant_excuse(Store *store, const Tournament *tournament, const GameRecord *record) {
+    Fixture fixture = record->fixture;
+    int64_t times =
+        sql_integer(store,
+                    "SELECT count(*) FROM games g JOIN actions a ON a.id = g.voided_by WHERE "
+                    "(g.tournament, first, second, stage, pair, action) = (?, ?, ?, ?, ?, ?)",
+                    WITH(INTEGER(tournament->id), INTEGER(fixture.players[0]),
+                         INTEGER(fixture.players[1]), INTEGER(stage_of(tournament, fixture)),
+                         INTEGER(fixture.pair), STRING(record->excuse->action)));
+    if (times >= record->excuse->most_times)
+        return 0;
+    sql_run(store,
+            "INSERT INTO actions (tournament, at_ms, by_organizer, action, entrant, detail, note) "
+            "SELECT ?, ?, 0, ?, ?, 'game ' || (coalesce(max(id), 0) + 1) || ' was voided', ? FROM "
+            "games",
+            WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000),
+                 STRING(record->excuse->action),
+                 INTEGER(fixture.players[seat_other(record->winner)]),
+                 STRING(record->excuse->note)));
+    return sqlite3_last_insert_rowid(store->db);
+}
+
+/* A tie can be voided while its games are on their way here. */
+static void share_fate_of_match(Store *store, GameRecord *record) {
+    int64_t action = sql_integer(store,
+                                 "SELECT m.voided_by FROM _drawn_games d JOIN matches m ON m.id = "
+                                 "d.match WHERE d.game = ? ORDER BY m.id DESC",
+                                 WITH(INTEGER(record->id)));
+    record->is_void = action != 0;
+    if (action)
+        sql_run(store, "UPDATE games SET voided_by = ? WHERE id = ?",
+                WITH(INTEGER(action), INTEGER(record->id)));
+}
+
 static void insert_game(Store *store, const Tournament *tournament, GameRecord *r) {
     Fixture fixture = r->fixture;
+    int64_t voided_by = r->excuse ? grant_excuse(store, tournament, r) : 0;
     sql_run(store,
             "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
             "second_version, first_seed, second_seed, size, first_start, second_start, "
-            "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms) VALUES (?, ?, "
-            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament->id), INTEGER(fixture.round),
-                 INTEGER(tournament->format->draw ? fixture.round : 0), INTEGER(fixture.pair),
+                 INTEGER(stage_of(tournament, fixture)), INTEGER(fixture.pair),
                  INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
                  STRING(r->versions[1]), INTEGER(r->seeds[0]), INTEGER(r->seeds[1]),
                  INTEGER(r->opening.size), INTEGER(r->opening.starts[0]),
                  INTEGER(r->opening.starts[1]), INTEGER(r->winner), STRING(reason_name(r->reason)),
                  STRING(r->detail), INTEGER(r->plies),
                  INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
-                 INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000)));
+                 INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000),
+                 INTEGER_IF(voided_by, voided_by)));
     r->id = sqlite3_last_insert_rowid(store->db);
+    r->is_void = voided_by != 0;
+    if (!r->is_void && tournament->format->eliminates)
+        share_fate_of_match(store, r);
     for (int i = 0; i < r->plies; i++)
         sql_run(store, "INSERT INTO moves VALUES (?, ?, ?, ?)",
                 WITH(INTEGER(r->id), INTEGER(i + 1), INTEGER(r->moves[i]),
@@ -122,6 +166,13 @@ bool games_load(Store *store, int64_t id, StoredGame *game, Error *error) {
     bool valid = games_read(store, id, &game->record, &tournament);
     if (valid)
         tournaments_read(store, tournament, &game->tournament);
+    for (Query *query = sql_query(
+             store, "SELECT note FROM games g JOIN actions a ON a.id = g.voided_by WHERE g.id = ?",
+             WITH(INTEGER(id)));
+         sql_row(store, query);) {
+        game->record.is_void = true;
+        game->void_note = string_copy(sql_string(query, 0));
+    }
     for (int seat = 0; seat < SEATS; seat++)
         valid = valid && game->record.fixture.players[seat] >= 0 &&
                 game->record.fixture.players[seat] < game->tournament.entrants.count;
@@ -134,6 +185,7 @@ bool games_load(Store *store, int64_t id, StoredGame *game, Error *error) {
 }
 
 void stored_game_free(StoredGame *game) {
+    free(game->void_note);
     record_free(&game->record);
     tournament_free(&game->tournament);
 }

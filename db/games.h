@@ -12,6 +12,7 @@ bool games_save(Store *store, const Tournament *tournament, GameRecord *const *r
 typedef struct {
     GameRecord record;
     Tournament tournament;
+    char *void_note; /* why it is void */
 } StoredGame;
 
 bool games_load(Store *store, int64_t id, StoredGame *game, Error *error);

@@ -5,7 +5,7 @@
 
 /* ?1 to ?3 bound the scan; ?4 and on filter it. */
 #define FILTERED_GAMES                                                                             \
-    " FROM _games WHERE id BETWEEN ?1 AND ?2 AND voided_by IS NULL"                                \
+    " FROM _games WHERE id BETWEEN ?1 AND ?2 AND (voided_by IS NULL OR ?9)"                        \
     " AND (?3 = 0 OR tournament_id = ?3 OR (?4 AND casual AND tournament_id > ?3))"                \
     " AND (?5 IS NULL OR ?5 IN (first, second)) AND (?6 IS NULL OR ?6 IN (first, second))"         \
     " AND (?5 IS NULL OR ?6 IS NULL OR ?5 <> ?6)"                                                  \
@@ -13,7 +13,7 @@
 #define FILTER_VALUES(filter, low, high)                                                           \
     INTEGER(low), INTEGER(high), INTEGER((filter)->tournament),                                    \
         INTEGER((filter)->with_later_casual), STRING((filter)->bot), STRING((filter)->opponent),   \
-        STRING((filter)->reason), INTEGER((filter)->size)
+        STRING((filter)->reason), INTEGER((filter)->size), INTEGER((filter)->game != 0)
 
 static void visit_rows(Store *store, Query *query, RowVisitor *visit, void *context) {
     while (sql_row(store, query)) {
@@ -40,12 +40,13 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
                           WITH(INTEGER(filter->tournament)));
     if (filter->last)
         low = sql_integer(
-            store, "SELECT min(id) FROM (SELECT id" FILTERED_GAMES " ORDER BY id DESC LIMIT ?9)",
+            store, "SELECT min(id) FROM (SELECT id" FILTERED_GAMES " ORDER BY id DESC LIMIT ?10)",
             WITH(FILTER_VALUES(filter, low, high), INTEGER(filter->last)));
     Query *query = sql_query(
         store,
         "SELECT id, tournament, kind, round, first, first_version, second, second_version, size, "
-        "first_start, second_start, winner, loser, winner_seat, reason, detail, plies, iif(?9, '', "
+        "first_start, second_start, winner, loser, winner_seat, reason, detail, plies, iif(?10, "
+        "'', "
         "moves) AS moves, repeat, started_at, ended_at, pair" FILTERED_GAMES " ORDER BY id",
         WITH(FILTER_VALUES(filter, low, high), INTEGER(brief)));
     visit_rows(store, query, visit, context);
@@ -86,6 +87,16 @@ bool history_list_tournaments(Store *store, RowVisitor *visit, void *context, Er
         "'running' ELSE 'stopped' END AS state "
         "FROM tournament_history h JOIN tournaments t ON t.name = h.tournament ORDER BY t.id",
         NULL);
+    visit_rows(store, query, visit, context);
+    return sql_check(store, error);
+}
+
+bool history_list_actions(Store *store, int64_t tournament, RowVisitor *visit, void *context,
+                          Error *error) {
+    Query *query = sql_query(store,
+                             "SELECT * FROM action_history WHERE ?1 = 0 OR tournament = (SELECT "
+                             "name FROM tournaments WHERE id = ?1)",
+                             WITH(INTEGER(tournament)));
     visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }

@@ -10,7 +10,7 @@ typedef void RowVisitor(void *context, cJSON *row);
 
 /* Zero or NULL lets everything through. */
 typedef struct {
-    int64_t game;
+    int64_t game; /* the only way to list a void one */
     int64_t tournament;
     bool with_later_casual; /* also the casual games played since that tournament began */
     const char *bot, *opponent;
@@ -26,3 +26,6 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
 char *history_find_bot(Store *store, const char *name, Error *error);
 /* The rows of the view tournament_history, each with a `state`: finished, running or stopped. */
 bool history_list_tournaments(Store *store, RowVisitor *visit, void *context, Error *error);
+/* The rows of the view action_history; all of them for tournament 0. */
+bool history_list_actions(Store *store, int64_t tournament, RowVisitor *visit, void *context,
+                          Error *error);

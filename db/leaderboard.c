@@ -1,8 +1,10 @@
 #include "db/leaderboard.h"
 
+#include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/base/names.h"
+#include "referee/formats/format.h"
 
 /* The columns that read_tally() expects, over games that share players, seats and opening. */
 #define TALLY_COLUMNS                                                                              \
@@ -29,8 +31,10 @@ static void count_tournament(Store *store, Leaderboard *leaderboard) {
     const Tournament *tournament = &leaderboard->tournament;
     if (store->failure.kind)
         return;
-    FOR_EACH (const Entrant, entrant, &tournament->entrants)
-        standings_add_player(&leaderboard->standings, entrant->name, entrant->version);
+    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
+        int number = standings_add_player(&leaderboard->standings, entrant->name, entrant->version);
+        leaderboard->standings.rows.items[number].withdrawn = entrant->withdrawn;
+    }
     Query *query =
         sql_query(store,
                   "SELECT " TALLY_COLUMNS
@@ -47,15 +51,36 @@ static void count_tournament(Store *store, Leaderboard *leaderboard) {
     }
 }
 
+/* Byes, and how far each entrant got in a knockout. */
+static void count_draws(Store *store, Leaderboard *leaderboard) {
+    Schedule *schedule = schedules_derive(store, leaderboard->tournament.id);
+    if (!schedule)
+        return;
+    Standing *rows = leaderboard->standings.rows.items;
+    FOR_EACH (const Match, match, &schedule->matches)
+        if (match->players[1] == NOBODY)
+            rows[match->players[0]].points += match->games;
+    if (schedule->tournament.format->eliminates)
+        leaderboard->bracket = bracket_read(&schedule->tournament, &schedule->matches);
+    FOR_EACH (const Tie, tie, &leaderboard->bracket.ties)
+        if (tie->winner != NOBODY)
+            rows[tie->winner].rounds_survived = tie->round;
+    schedule_free(schedule);
+}
+
 bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *leaderboard,
                                Error *error) {
     *leaderboard = (Leaderboard){.knows_faults = true};
     sql_begin_reading(store);
     tournaments_read(store, tournament, &leaderboard->tournament);
     count_tournament(store, leaderboard);
+    const Format *format = leaderboard->tournament.format;
+    if (format && format->draw)
+        count_draws(store, leaderboard);
     if (!sql_end(store, error))
         return false;
-    standings_finish(&leaderboard->standings, RANK_BY_POINTS);
+    standings_finish(&leaderboard->standings,
+                     format == &FORMAT_SWISS ? RANK_AS_SWISS : RANK_BY_POINTS);
     return true;
 }
 
@@ -109,9 +134,10 @@ bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {
         sql_begin_writing(store);
         FOR_EACH (const Standing, row, &leaderboard.standings.rows)
             sql_run(store,
-                    "UPDATE entrants SET rank = ?, elo = round(?, 3), error = round(?, 3), "
-                    "rated_games = ? WHERE tournament = ? AND number = ?",
-                    WITH(INTEGER(row->rank), REAL_IF(row->rating.rated, row->rating.elo),
+                    "UPDATE entrants SET rank = ?, tiebreak = ?, elo = round(?, 3), error = "
+                    "round(?, 3), rated_games = ? WHERE tournament = ? AND number = ?",
+                    WITH(INTEGER(row->rank), STRING(row->tiebreak),
+                         REAL_IF(row->rating.rated, row->rating.elo),
                          REAL_IF(row->rating.rated, row->rating.error), INTEGER(row->rated_games),
                          INTEGER(tournament), INTEGER(row->number)));
         sql_end(store, error);
@@ -121,6 +147,7 @@ bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {
 }
 
 void leaderboard_free(Leaderboard *leaderboard) {
+    free(leaderboard->bracket.ties.items);
     tournament_free(&leaderboard->tournament);
     standings_free(&leaderboard->standings);
 }

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "db/store.h"
-#include "referee/formats/tournament.h"
+#include "referee/formats/bracket.h"
 #include "referee/stats/standings.h"
 
 /* Release with leaderboard_free(). */
 typedef struct {
     Tournament tournament; /* zeroed for all history */
     Standings standings;
+    Bracket bracket;   /* no rounds unless it is a knockout */
     bool knows_faults; /* results from a file do not */
 } Leaderboard;
 

@@ -4,7 +4,8 @@
 #include "referee/base/number.h"
 #include "referee/formats/format.h"
 
-static void insert_entrant(Store *store, int64_t tournament, int number, const Entrant *entrant) {
+void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
+                                const Entrant *entrant) {
     sql_run(store,
             "INSERT INTO entrants (tournament, number, name, lineage, version, address, "
             "fixed_seed) VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -35,16 +36,17 @@ static void insert_tournament(Store *store, Tournament *t) {
     if (!tournament_generates_openings(t))
         FOR_EACH (const Opening, opening, &t->openings)
             opening_write(*opening, &lines);
-    sql_run(store,
-            "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
-            "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
-            "planned_games, created_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
-                 INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
-                 INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
-                 STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
-                 STRING(t->directory), INTEGER(t->format->count_games(t)),
-                 INTEGER(clock_calendar() / 1000)));
+    sql_run(
+        store,
+        "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, grace_ms, "
+        "concurrency, instances, sizes, openings, opening_lines, directory, planned_games, "
+        "created_ms, outage_wait_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
+             INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms), INTEGER(t->grace_ms),
+             INTEGER(t->concurrency), INTEGER(t->instances), STRING(sizes),
+             STRING(t->opening_source), STRING(lines.bytes), STRING(t->directory),
+             INTEGER(t->format->count_games(t)), INTEGER(clock_calendar() / 1000),
+             INTEGER(t->outage_wait_ms)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(sizes);
@@ -64,7 +66,8 @@ bool tournaments_create(Store *store, Tournament *tournament, Error *error) {
     }
     insert_tournament(store, tournament);
     for (int number = 0; number < tournament->entrants.count; number++)
-        insert_entrant(store, tournament->id, number, &tournament->entrants.items[number]);
+        tournaments_insert_entrant(store, tournament->id, number,
+                                   &tournament->entrants.items[number]);
     /* Locked before anyone else can see it. */
     store_lock_tournament(store, tournament->id, error);
     return sql_end(store, error);
@@ -73,9 +76,12 @@ bool tournaments_create(Store *store, Tournament *tournament, Error *error) {
 bool tournaments_discard_if_empty(Store *store, int64_t id) {
     Error kept = {0};
     sql_begin_writing(store);
-    bool empty = !sql_integer(store, "SELECT EXISTS (SELECT 1 FROM games WHERE tournament = ?)",
+    bool empty = !sql_integer(store,
+                              "SELECT EXISTS (SELECT 1 FROM games WHERE tournament = ?1) OR EXISTS "
+                              "(SELECT 1 FROM actions WHERE tournament = ?1)",
                               WITH(INTEGER(id)));
     if (empty) {
+        sql_run(store, "DELETE FROM matches WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM entrants WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM tournaments WHERE id = ?", WITH(INTEGER(id)));
     }
@@ -152,6 +158,8 @@ static bool read_settings(Query *query, Tournament *t) {
     t->opening_source = string_copy(sql_string(query, 10));
     t->directory = string_copy(sql_string(query, 12));
     t->finished = sql_int(query, 13);
+    t->outage_wait_ms = sql_int(query, 14);
+    t->last_action = sqlite3_column_int64(query, 15);
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 &&
                  number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -164,11 +172,12 @@ static bool read_settings(Query *query, Tournament *t) {
 
 void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
     *tournament = (Tournament){.id = id};
-    Query *query = sql_query(store,
-                             "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, "
-                             "concurrency, instances, sizes, openings, opening_lines, directory, "
-                             "finished_ms IS NOT NULL FROM tournaments WHERE id = ?",
-                             WITH(INTEGER(id)));
+    Query *query =
+        sql_query(store,
+                  "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, "
+                  "instances, sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, "
+                  "outage_wait_ms, (SELECT max(id) FROM actions) FROM tournaments WHERE id = ?",
+                  WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
     read_entrants(store, tournament);
@@ -186,47 +195,9 @@ bool tournaments_load(Store *store, int64_t id, Tournament *tournament, Error *e
 bool tournaments_save_running_order(Store *store, const Tournament *t, Error *error) {
     sql_begin_writing(store);
     sql_run(store,
-            "UPDATE tournaments SET grace_ms = ?, concurrency = ?, instances = ?, directory = ? "
-            "WHERE id = ?",
-            WITH(INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
-                 STRING(t->directory), INTEGER(t->id)));
+            "UPDATE tournaments SET grace_ms = ?, outage_wait_ms = ?, concurrency = ?, instances = "
+            "?, directory = ? WHERE id = ?",
+            WITH(INTEGER(t->grace_ms), INTEGER(t->outage_wait_ms), INTEGER(t->concurrency),
+                 INTEGER(t->instances), STRING(t->directory), INTEGER(t->id)));
     return sql_end(store, error);
-}
-
-Schedule *tournaments_derive_schedule(Store *store, int64_t id) {
-    Tournament tournament;
-    tournaments_read(store, id, &tournament);
-    if (store->failure.kind) {
-        tournament_free(&tournament);
-        return NULL;
-    }
-    if (tournament_generates_openings(&tournament))
-        tournament_generate_openings(&tournament);
-    Schedule *schedule = schedule_new(&tournament);
-    Query *query = sql_query(store,
-                             "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY "
-                             "games_by_play WHERE tournament = ? AND voided_by IS NULL",
-                             WITH(INTEGER(id)));
-    while (sql_row(store, query))
-        schedule_record(
-            schedule,
-            (Fixture){{sql_int(query, 0), sql_int(query, 1)}, sql_int(query, 2), sql_int(query, 3)},
-            sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST);
-    schedule_open(schedule);
-    return schedule;
-}
-
-Schedule *tournaments_plan(Store *store, int64_t id, Error *error) {
-    sql_begin_writing(store);
-    Schedule *schedule = tournaments_derive_schedule(store, id);
-    if (schedule && schedule->due == 0) {
-        schedule->tournament.finished = true;
-        sql_run(store,
-                "UPDATE tournaments SET finished_ms = ? WHERE id = ? AND finished_ms IS NULL",
-                WITH(INTEGER(clock_calendar() / 1000), INTEGER(id)));
-    }
-    if (sql_end(store, error))
-        return schedule;
-    schedule_free(schedule);
-    return NULL;
 }

@@ -1,8 +1,8 @@
-/* Stored tournaments, and the schedules derived from them. */
+/* Stored tournaments: their settings and entrants. */
 #pragma once
 
 #include "db/store.h"
-#include "referee/formats/schedule.h"
+#include "referee/formats/tournament.h"
 
 /* Stores it and becomes its referee. Sets its id, and its name if it has none. */
 bool tournaments_create(Store *store, Tournament *tournament, Error *error);
@@ -16,13 +16,10 @@ bool tournaments_find_latest(Store *store, int64_t *id, Error *error);
 /* 0 if there is none. One that no referee is running comes before one that is being run. */
 bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error);
 bool tournaments_load(Store *store, int64_t id, Tournament *tournament, Error *error);
-/* Saves the settings that `resume` may change: grace, concurrency, instances and directory. */
+/* Saves the settings that `resume` may change: the waits, concurrency, instances and directory. */
 bool tournaments_save_running_order(Store *store, const Tournament *tournament, Error *error);
-
-/* What is due, given the stored results. Marks the tournament finished if that is nothing. */
-Schedule *tournaments_plan(Store *store, int64_t id, Error *error);
 
 /* For the other files of db/, within their transactions. */
 void tournaments_read(Store *store, int64_t id, Tournament *tournament);
-/* NULL if the store has failed. */
-Schedule *tournaments_derive_schedule(Store *store, int64_t id);
+void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
+                                const Entrant *entrant);

@@ -1,8 +1,8 @@
 #include "db/verify.h"
 
 #include "db/games.h"
+#include "db/schedules.h"
 #include "db/sql.h"
-#include "db/tournaments.h"
 #include "referee/base/unicode.h"
 #include "referee/formats/format.h"
 #include "referee/game/audit.h"
@@ -92,7 +92,7 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
 }
 
 static void verify_tournament(Store *store, int64_t id, Verification *verification) {
-    Schedule *schedule = tournaments_derive_schedule(store, id);
+    Schedule *schedule = schedules_derive(store, id);
     Query *row = sql_query(store,
                            "SELECT id, fingerprint, voided_by IS NOT NULL, winner_seat IN (0, 1) "
                            "FROM games WHERE tournament = ? ORDER BY id",

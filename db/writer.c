@@ -1,8 +1,9 @@
 #include "db/writer.h"
 
+#include "db/actions.h"
 #include "db/games.h"
 #include "db/leaderboard.h"
-#include "db/tournaments.h"
+#include "db/schedules.h"
 #include "referee/formats/format.h"
 
 /* Games that end this close together share a commit, and so its cost. */
@@ -13,7 +14,7 @@
 enum { BLOCKED_AFTER_MS = 2000, RATING_REST_FACTOR = 50 };
 
 typedef struct {
-    enum { NEWS_STORED, NEWS_PLANNED, NEWS_BLOCKED, NEWS_ENDED } kind;
+    enum { NEWS_STORED, NEWS_PLANNED, NEWS_NOTICE, NEWS_ENDED } kind;
     void *subject;
 } News;
 
@@ -33,6 +34,7 @@ struct Writer {
     const Tournament *tournament;
     Error error;
     bool ratings_are_stale;
+    int64_t last_action;
     Micros next_commit_at, next_rating_at;
     /* Under the mutex: */
     uv_mutex_t mutex;
@@ -52,7 +54,9 @@ static void post(Writer *writer, News news) {
 static bool keep_waiting(void *context, int waited_ms) {
     Writer *writer = context;
     if (waited_ms == BLOCKED_AFTER_MS)
-        post(writer, (News){NEWS_BLOCKED, NULL});
+        post(writer,
+             (News){NEWS_NOTICE, string_copy("another program holds the database's write lock; "
+                                             "finished games wait until it lets go")});
     uv_mutex_lock(&writer->mutex);
     bool patient = !writer->in_a_hurry;
     uv_mutex_unlock(&writer->mutex);
@@ -97,9 +101,22 @@ static void rate(Writer *writer) {
 }
 
 static void plan(Writer *writer) {
-    Schedule *schedule = tournaments_plan(writer->store, writer->tournament->id, &writer->error);
+    Schedule *schedule = schedules_plan(writer->store, writer->tournament->id, &writer->error);
     if (schedule)
         post(writer, (News){NEWS_PLANNED, schedule});
+}
+
+/* True if another `kings` has changed the tournament. */
+static bool poll_actions(Writer *writer) {
+    Strings sentences = {0};
+    actions_since(writer->store, writer->tournament->id, &writer->last_action, &sentences,
+                  &writer->error);
+    FOR_EACH (char *, sentence, &sentences)
+        post(writer, (News){NEWS_NOTICE, string_format("organizer: %s", *sentence)});
+    bool changed = sentences.count > 0;
+    writer->ratings_are_stale |= changed;
+    strings_free(&sentences);
+    return changed;
 }
 
 static void work(void *context) {
@@ -109,7 +126,7 @@ static void work(void *context) {
         finished = orders.finish;
         if (orders.records.count > 0)
             save(writer, &orders);
-        if (!writer->error.kind && !finished && orders.replan)
+        if (!writer->error.kind && !finished && (poll_actions(writer) || orders.replan))
             plan(writer);
         if (!writer->error.kind && writer->ratings_are_stale &&
             (finished || clock_steady() > writer->next_rating_at))
@@ -146,10 +163,12 @@ static void on_bell(uv_async_t *bell) {
             hooks->stored(hooks->context, news->subject);
         else if (news->kind == NEWS_PLANNED)
             hooks->planned(hooks->context, news->subject);
-        else if (news->kind == NEWS_BLOCKED)
-            hooks->blocked(hooks->context);
+        else if (news->kind == NEWS_NOTICE)
+            hooks->notice(hooks->context, news->subject);
         else
             end(writer);
+        if (news->kind == NEWS_NOTICE)
+            free(news->subject);
     }
     free(all.items);
 }
@@ -157,8 +176,11 @@ static void on_bell(uv_async_t *bell) {
 Writer *writer_start(uv_loop_t *loop, Store *store, const Tournament *tournament,
                      const WriterHooks *hooks) {
     Writer *writer = NEW(Writer);
-    *writer = (Writer){
-        .hooks = *hooks, .store = store, .tournament = tournament, .ratings_are_stale = true};
+    *writer = (Writer){.hooks = *hooks,
+                       .store = store,
+                       .tournament = tournament,
+                       .ratings_are_stale = true,
+                       .last_action = tournament->last_action};
     store_on_busy(store, keep_waiting, writer);
     bool started = uv_async_init(loop, &writer->bell, on_bell) == 0 &&
                    uv_mutex_init(&writer->mutex) == 0 && uv_cond_init(&writer->wake) == 0 &&

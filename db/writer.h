@@ -14,10 +14,10 @@ typedef struct Writer Writer;
 /* Called on the event loop, in the order that things happened. */
 typedef struct {
     void (*stored)(void *context, GameRecord *record);
-    /* Hands over a schedule that holds exactly the games reported as stored so far. */
+    /* A schedule that holds exactly the games reported as stored so far. One comes when asked for,
+     * and after each of the organizer's actions. */
     void (*planned)(void *context, Schedule *schedule);
-    /* Another program has held the write lock for a while. We go on waiting. */
-    void (*blocked)(void *context);
+    void (*notice)(void *context, const char *sentence);
     /* The last call. With an error, games not yet reported were not stored. */
     void (*ended)(void *context, const Error *error);
     void *context;

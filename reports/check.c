@@ -1,6 +1,7 @@
 #include "reports/check.h"
 
 #include "reports/game.h"
+#include "reports/plan.h"
 #include "reports/replay.h"
 #include "reports/table.h"
 #include "reports/terminal.h"
@@ -106,14 +107,29 @@ static cJSON *check_json(const Tournament *tournament, const Exam *exams, int co
     return object;
 }
 
-void check_report(const Tournament *tournament, const Exam *exams, Output output) {
-    int count = tournament->entrants.count - 1;
+static Forecast forecast_of(const Tournament *event, const Exam *exams) {
+    double *reply_ms = NEW_ARRAY(double, event->entrants.count);
+    for (int i = 0; i < event->entrants.count; i++)
+        reply_ms[i] = exam_mean_reply_ms(&exams[i]);
+    Forecast forecast = forecast_from_latencies(event, reply_ms);
+    free(reply_ms);
+    return forecast;
+}
+
+void check_report(const Tournament *event, const Exam *exams, Output output) {
+    int count = event->entrants.count;
+    Forecast forecast = count > 1 ? forecast_of(event, exams) : (Forecast){0};
     if (output != OUTPUT_TEXT) {
-        data_print(check_json(tournament, exams, count), "checks", output);
+        cJSON *object = check_json(event, exams, count);
+        if (count > 1)
+            cJSON_AddItemToObject(object, "forecast", plan_forecast_json(event, &forecast));
+        data_print(object, "checks", output);
     } else if (count > 1) {
-        print_side_by_side(tournament, exams, count);
+        print_side_by_side(event, exams, count);
+        plan_print_forecast(event, &forecast);
     } else {
-        print_exam(tournament, exams, GRADE_SKIPPED);
-        terminal_print(stdout, "%s %s.\n", tournament->entrants.items[0].name, outcome(exams));
+        print_exam(event, exams, GRADE_SKIPPED);
+        terminal_print(stdout, "%s %s.\n", event->entrants.items[0].name, outcome(exams));
     }
+    free(forecast.slowest.items);
 }

@@ -83,6 +83,8 @@ static void print_text(const StoredGame *game) {
     text_add(&text, "\n");
     game_add_summary(&game->tournament, record, &text);
     text_add(&text, ".\n");
+    if (record->is_void)
+        text_format(&text, "This game is void, and counts for nothing: %s\n", game->void_note);
     add_reply_times(game, SEAT_FIRST, &text);
     add_reply_times(game, SEAT_SECOND, &text);
     if (record->plies > 0) {
@@ -139,6 +141,8 @@ static void print_json(void *context, cJSON *row) {
     cJSON *object = cJSON_Duplicate(row, true);
     Text line = {0};
     replay_add_play_line(&game->tournament, &game->record, &line);
+    cJSON_AddBoolToObject(object, "void", game->record.is_void);
+    json_add_string(object, "void_note", game->void_note);
     json_add_string(object, "replay", text_string(&line));
     cJSON_AddItemToObject(object, "evidence", evidence_json(game));
     cJSON_AddItemToObject(object, "move_history", moves_json(game));

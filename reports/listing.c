@@ -35,6 +35,10 @@ const ListingStyle GAME_LISTING = {
     .add_cells = add_game_cells,
 };
 
+static void add_time(Table *table, const char *iso) {
+    table_cell(table, "%.10s %.5s", iso, *iso ? iso + sizeof "yyyy-mm-dd" : "");
+}
+
 static void add_tournament_columns(Table *table) {
     table_column(table, "Tournament", ALIGN_LEFT);
     table_column(table, "Kind", ALIGN_LEFT);
@@ -45,14 +49,14 @@ static void add_tournament_columns(Table *table) {
 }
 
 static void add_tournament_cells(Table *table, const cJSON *row) {
-    const char *started = json_string(row, "started_at");
+
     table_cell(table, "%s", json_string(row, "tournament"));
     table_cell(table, "%s", json_string(row, "kind"));
     table_cell(table, "%lld", json_integer(row, "entrants"));
     table_cell(table, "%lld of %lld", json_integer(row, "games"),
                json_integer(row, "planned_games"));
     table_cell(table, "%s", json_string(row, "state"));
-    table_cell(table, "%.10s %.5s", started, *started ? started + sizeof "yyyy-mm-dd" : "");
+    add_time(table, json_string(row, "started_at"));
 }
 
 const ListingStyle TOURNAMENT_LISTING = {
@@ -62,6 +66,30 @@ const ListingStyle TOURNAMENT_LISTING = {
     .empty_note = "There is no tournament yet.",
     .add_columns = add_tournament_columns,
     .add_cells = add_tournament_cells,
+};
+
+static void add_action_columns(Table *table) {
+    table_column(table, "Time (UTC)", ALIGN_LEFT);
+    table_column(table, "Tournament", ALIGN_LEFT);
+    table_column(table, "By", ALIGN_LEFT);
+    table_column(table, "What", ALIGN_LEFT);
+    table_column(table, "Note", ALIGN_LEFT);
+}
+
+static void add_action_cells(Table *table, const cJSON *row) {
+    add_time(table, json_string(row, "at"));
+    table_cell(table, "%s", json_string(row, "tournament"));
+    table_cell(table, "%s", json_string(row, "actor"));
+    table_cell(table, "%s", json_string(row, "detail"));
+    table_cell(table, "%s", json_string(row, "note"));
+}
+
+const ListingStyle ACTION_LISTING = {
+    .json_key = "actions",
+    .csv_header = "id,tournament,at,actor,action,bot,detail,note",
+    .empty_note = "Nothing has been added, withdrawn, moved or voided.",
+    .add_columns = add_action_columns,
+    .add_cells = add_action_cells,
 };
 
 static void begin(Listing *listing) {

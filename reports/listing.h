@@ -12,7 +12,7 @@ typedef struct {
     void (*add_cells)(Table *table, const cJSON *row);
 } ListingStyle;
 
-extern const ListingStyle GAME_LISTING, TOURNAMENT_LISTING;
+extern const ListingStyle GAME_LISTING, TOURNAMENT_LISTING, ACTION_LISTING;
 
 /* Set the first two fields and zero the rest. */
 typedef struct {

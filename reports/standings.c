@@ -1,6 +1,7 @@
 #include "reports/standings.h"
 
 #include "referee/formats/format.h"
+#include "reports/bracket.h"
 #include "reports/table.h"
 #include "reports/terminal.h"
 
@@ -34,6 +35,8 @@ static void add_row_json(cJSON *ratings, const Standing *row) {
     json_add_real(object, "elo", row->rating.rated, row->rating.elo, 3);
     json_add_real(object, "error", row->rating.rated, row->rating.error, 3);
     cJSON_AddNumberToObject(object, "rated_games", row->rated_games);
+    json_add_string(object, "tiebreak", row->tiebreak);
+    cJSON_AddBoolToObject(object, "withdrawn", row->withdrawn);
 }
 
 static cJSON *standings_json(const Leaderboard *leaderboard, const Strings *warnings) {
@@ -60,6 +63,8 @@ static cJSON *standings_json(const Leaderboard *leaderboard, const Strings *warn
         cJSON_AddItemToArray(sentences, cJSON_CreateString(*warning));
     FOR_EACH (const Standing, row, &standings->rows)
         add_row_json(ratings, row);
+    if (leaderboard->bracket.rounds)
+        cJSON_AddItemToObject(object, "bracket", bracket_json(tournament, &leaderboard->bracket));
     return object;
 }
 
@@ -69,15 +74,24 @@ static void add_name(Table *table, const Standing *row) {
 }
 
 static void print_ranking(const Standings *standings, bool has_faults) {
+    bool has_tiebreaks = false, has_withdrawals = false;
+    FOR_EACH (const Standing, row, &standings->rows) {
+        has_tiebreaks |= row->tiebreak != NULL;
+        has_withdrawals |= row->withdrawn;
+    }
     Table table = {0};
     table_column(&table, "Rank", ALIGN_RIGHT);
     table_column(&table, "Bot", ALIGN_LEFT);
-    table_column(&table, standings->ranking == RANK_BY_POINTS ? "Points" : "Wins", ALIGN_RIGHT);
+    table_column(&table, standings->ranking == RANK_BY_ELO ? "Wins" : "Points", ALIGN_RIGHT);
     table_column(&table, "Games", ALIGN_RIGHT);
     table_column(&table, "Elo", ALIGN_RIGHT);
     table_column(&table, "± 95%", ALIGN_RIGHT);
     if (has_faults)
         table_column(&table, "Faults", ALIGN_RIGHT);
+    if (has_tiebreaks)
+        table_column(&table, "Tie-break", ALIGN_LEFT);
+    if (has_withdrawals)
+        table_column(&table, "", ALIGN_LEFT);
     FOR_EACH (const Standing, row, &standings->rows) {
         table_cell(&table, "%d", row->rank);
         add_name(&table, row);
@@ -92,6 +106,10 @@ static void print_ranking(const Standings *standings, bool has_faults) {
         }
         if (has_faults)
             table_cell(&table, "%d", row->faults);
+        if (has_tiebreaks)
+            table_cell(&table, "%s", row->tiebreak ? row->tiebreak : "");
+        if (has_withdrawals)
+            table_cell(&table, "%s", row->withdrawn ? "withdrawn" : "");
     }
     table_print(&table);
 }
@@ -161,7 +179,12 @@ void standings_report(const Leaderboard *leaderboard, Output output) {
     if (output == OUTPUT_TEXT) {
         print_title(leaderboard);
         print_ranking(&leaderboard->standings, leaderboard->knows_faults);
-        print_crosstable_if_it_fits(&leaderboard->standings);
+        if (leaderboard->bracket.rounds) {
+            putchar('\n');
+            bracket_print(&leaderboard->tournament, &leaderboard->bracket);
+        } else {
+            print_crosstable_if_it_fits(&leaderboard->standings);
+        }
         print_notes(leaderboard);
     } else {
         data_print(standings_json(leaderboard, &warnings), "ratings", output);

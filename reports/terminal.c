@@ -9,6 +9,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#define DAY 86400LL
+
 enum { PLAIN_WIDTH = 100 };
 
 bool terminal_is_interactive(FILE *stream) {
@@ -80,8 +82,10 @@ Duration terminal_duration(double seconds) {
         snprintf(duration.text, sizeof duration.text, "%lld s", whole);
     else if (whole < 3600)
         snprintf(duration.text, sizeof duration.text, "%lld min %02lld s", whole / 60, whole % 60);
-    else
+    else if (whole < 3 * DAY)
         snprintf(duration.text, sizeof duration.text, "%lld h %02lld min", whole / 3600,
                  whole / 60 % 60);
+    else
+        snprintf(duration.text, sizeof duration.text, "%.1f days", seconds / DAY);
     return duration;
 }

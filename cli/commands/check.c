@@ -62,7 +62,7 @@ static bool save_games(Sitting *sitting, const Exam *exams, int count, Error *er
     return !error->kind;
 }
 
-static ExitCode check_all(Sitting *sitting, Error *error) {
+static ExitCode check_all(Sitting *sitting, const Tournament *event, Error *error) {
     int count = sitting->tournament.entrants.count - 1;
     Exam *exams = NEW_ARRAY(Exam, count);
     for (int i = 0; i < count; i++)
@@ -71,7 +71,7 @@ static ExitCode check_all(Sitting *sitting, Error *error) {
     if (code != EXIT_DONE || error->kind)
         tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
     else if (save_games(sitting, exams, count, error))
-        check_report(&sitting->tournament, exams, option_output(sitting->arguments));
+        check_report(event, exams, option_output(sitting->arguments));
     for (int i = 0; i < count; i++) {
         if (code == EXIT_DONE && exam_grade(&exams[i]) == GRADE_FAILED)
             code = EXIT_FAILED;
@@ -92,8 +92,14 @@ static ExitCode check(const Arguments *arguments, Error *error) {
         const char *partner = STRATEGY_SPARRING.name;
         LIST_PUSH(&tournament->entrants,
                   (Entrant){.name = string_copy(partner), .address = string_copy(partner)});
-        if (sitting_create(&sitting, error))
-            code = check_all(&sitting, error);
+        /* The same settings and bots, less the partner, as the event that they would play. */
+        Tournament event = *tournament;
+        if (--event.entrants.count == 0)
+            error_set(error, ERROR_INPUT,
+                      "check needs a bot or a --roster, as in: kings check http://127.0.0.1:8080");
+        else if (setup_read_format(arguments, &event, error) &&
+                 setup_read_rounds(arguments, &event, error) && sitting_create(&sitting, error))
+            code = check_all(&sitting, &event, error);
     }
     sitting_close(&sitting);
     return code;
@@ -101,14 +107,22 @@ static ExitCode check(const Arguments *arguments, Error *error) {
 
 const Command COMMAND_CHECK = {
     .name = "check",
-    .operands = "BOT...",
+    .operands = "[BOT...]",
     .summary = "Find out whether a bot keeps the protocol and will survive an event",
-    .details = "Exits with 1 if a check fails. Warnings do not count.\n",
-    .example = "kings check http://127.0.0.1:8080",
-    .min_words = 1,
+    .details = "Exits with 1 if a check fails. Warnings do not count. Given several bots, "
+               "it\nestimates how long their event will take; describe that as you would to run.\n",
+    .example = "kings check http://127.0.0.1:8080\n  kings check --roster teams.csv --format swiss "
+               "--rounds 7",
     .max_words = ANY_NUMBER,
     .takes_bots = true,
-    .options = {{OPTION_DB},
+    .options = {{OPTION_ROSTER},
+                {OPTION_ALLOW_COMMANDS},
+                {OPTION_FORMAT},
+                {OPTION_ROUNDS},
+                {OPTION_PAIRS},
+                {OPTION_SIZES},
+                {OPTION_OPENINGS},
+                {OPTION_DB},
                 {OPTION_TIMEOUT},
                 {OPTION_SEED, "another seed plays other games (default: 0)"},
                 {OPTION_CONCURRENCY},

@@ -5,11 +5,10 @@
 #include "reports/listing.h"
 
 static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *error) {
-    const char *name = option_string(arguments, OPTION_REASON, NULL);
-    Reason reason;
-    if (name && !reason_parse(name, &reason))
-        return REFUSE(error, "\"%s\" is not a reason; kings games --help lists them", name);
-    filter->reason = name ? reason_name(reason) : NULL;
+    Reason reason = REASON_COUNT;
+    if (!option_reason(arguments, &reason, error))
+        return false;
+    filter->reason = reason == REASON_COUNT ? NULL : reason_name(reason);
     return option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &filter->size, error) &&
            option_int(arguments, OPTION_LAST, 1, INT32_MAX, &filter->last, error);
 }

@@ -1,31 +1,12 @@
 #include "cli/contest.h"
 #include "cli/setup.h"
 #include "db/tournaments.h"
-#include "referee/arena/address.h"
 #include "reports/terminal.h"
-
-#include <unistd.h>
 
 static bool find_tournament(Store *store, const char *name, int64_t *id, Error *error) {
     if (!name && (!tournaments_find_unfinished(store, id, error) || *id))
         return !error->kind;
     return tournaments_find(store, name, id, error);
-}
-
-/* The database may have come from someone else, so say what it is about to run. */
-static void show_commands(Tournament *tournament) {
-    if (access(tournament->directory, X_OK) != 0) {
-        free(tournament->directory);
-        tournament->directory = string_copy(".");
-    }
-    int shown = 0;
-    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
-        if (entrant->withdrawn || !address_is_command(entrant->address))
-            continue;
-        if (shown++ == 0)
-            terminal_print(stderr, "Running these stored commands in %s:\n", tournament->directory);
-        terminal_print(stderr, "  %s=%s\n", entrant->name, entrant->address);
-    }
 }
 
 static bool load(Sitting *sitting, Error *error) {
@@ -44,7 +25,7 @@ static bool load(Sitting *sitting, Error *error) {
     if (tournament->finished)
         terminal_print(stderr, "%s is finished; there is nothing to resume.\n", tournament->name);
     else
-        show_commands(tournament);
+        setup_show_stored_commands(tournament);
     return setup_read_running_order(arguments, tournament, error);
 }
 
@@ -66,6 +47,7 @@ const Command COMMAND_RESUME = {
     .max_words = 1,
     .options = {{OPTION_DB},
                 {OPTION_GRACE, "how long to wait for an absent bot (default: as before)"},
+                {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},
                 {OPTION_CONCURRENCY, "most games at once (default: as before)"},
                 {OPTION_INSTANCES, "copies of each started bot (default: as before)"},
                 {OPTION_TRACE},

@@ -1,14 +1,20 @@
 #include "cli/contest.h"
+#include "cli/seeding.h"
 #include "cli/setup.h"
+#include "reports/plan.h"
 
 static ExitCode run(const Arguments *arguments, Error *error) {
     Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(&FORMAT_ROUND_ROBIN)};
     Tournament *tournament = &sitting.tournament;
     ExitCode code = EXIT_DONE;
     if (setup_read_options(arguments, tournament, error) &&
-        setup_read_bots(arguments, tournament, error) && setup_check_size(tournament, error)) {
-        tournament_draw_lots(tournament, 0);
-        if (sitting_create(&sitting, error))
+        setup_read_bots(arguments, tournament, error) &&
+        setup_read_format(arguments, tournament, error) &&
+        seeding_apply(arguments, tournament, error) &&
+        setup_read_rounds(arguments, tournament, error) && setup_check_size(tournament, error)) {
+        if (option_given(arguments, OPTION_DRY_RUN))
+            plan_report(tournament, option_output(arguments));
+        else if (sitting_create(&sitting, error))
             code = contest_play(&sitting, error);
     }
     sitting_close(&sitting);
@@ -17,15 +23,25 @@ static ExitCode run(const Arguments *arguments, Error *error) {
 
 const Command COMMAND_RUN = {
     .name = "run",
-    .operands = "BOT...",
+    .operands = "[BOT...]",
     .summary = "Play a tournament and print its standings",
-    .example = "kings run reference random mine=http://127.0.0.1:8080 --openings random",
+    .example = "kings run reference random mine=http://127.0.0.1:8080 --openings random\n"
+               "  kings run --roster teams.csv --name league\n"
+               "  kings run --format knockout --from league --top 8 --name final",
     .max_words = ANY_NUMBER,
     .takes_bots = true,
-    .options = {{OPTION_NAME},
+    .options = {{OPTION_ROSTER},
+                {OPTION_ALLOW_COMMANDS},
+                {OPTION_FORMAT},
+                {OPTION_ROUNDS},
+                {OPTION_FROM},
+                {OPTION_TOP},
+                {OPTION_DRY_RUN},
+                {OPTION_NAME},
                 {OPTION_PAIRS},
                 {OPTION_OPENINGS},
                 {OPTION_GRACE},
+                {OPTION_OUTAGE_WAIT},
                 {OPTION_INSTANCES},
                 REFEREE_OPTIONS,
                 OUTPUT_OPTIONS},

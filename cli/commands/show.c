@@ -1,17 +1,13 @@
 #include "cli/command.h"
-#include "referee/base/number.h"
 #include "reports/game.h"
 
 static ExitCode show(const Arguments *arguments, Error *error) {
-    uint64_t id;
-    if (!number_parse_u64(arguments->words[0], &id) || id > INT64_MAX) {
-        error_set(error, ERROR_INPUT, "\"%s\" is not a game's number; kings games lists them",
-                  arguments->words[0]);
+    int64_t id;
+    if (!word_game_id(arguments->words[0], &id, error))
         return EXIT_BAD_INPUT;
-    }
     Store *store = store_open(option_database(arguments), STORE_READ, error);
     if (store)
-        game_report(store, (int64_t)id, option_output(arguments), error);
+        game_report(store, id, option_output(arguments), error);
     store_close(store);
     return EXIT_DONE;
 }

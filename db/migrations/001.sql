@@ -11,6 +11,7 @@ CREATE TABLE tournaments (
     rounds INTEGER NOT NULL,
     timeout_ms INTEGER NOT NULL,
     grace_ms INTEGER NOT NULL,
+    outage_wait_ms INTEGER NOT NULL,
     concurrency INTEGER NOT NULL,
     instances INTEGER NOT NULL,
     sizes TEXT NOT NULL,
@@ -32,11 +33,38 @@ CREATE TABLE entrants (
     fixed_seed INTEGER,
     withdrawn INTEGER NOT NULL DEFAULT 0,
     rank INTEGER,
+    tiebreak TEXT,
     elo REAL,
     error REAL,
     rated_games INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (tournament, number)
 ) WITHOUT ROWID;
+
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    at_ms INTEGER NOT NULL,
+    by_organizer INTEGER NOT NULL,
+    action TEXT NOT NULL,
+    entrant INTEGER,
+    detail TEXT NOT NULL,
+    note TEXT
+);
+
+-- Pairings that were drawn from results. They are kept, since results can be voided later.
+CREATE TABLE matches (
+    id INTEGER PRIMARY KEY,
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    round INTEGER NOT NULL,
+    slot INTEGER NOT NULL,
+    first INTEGER NOT NULL,
+    second INTEGER, -- NULL for a bye, which is worth `games` points
+    first_pair INTEGER NOT NULL,
+    games INTEGER NOT NULL,
+    voided_by INTEGER REFERENCES actions
+);
+
+CREATE INDEX matches_by_round ON matches (tournament, round, first);
 
 CREATE TABLE games (
     id INTEGER PRIMARY KEY,
@@ -60,7 +88,7 @@ CREATE TABLE games (
     fingerprint INTEGER, -- of opening, moves and result; NULL if it was not played
     started_ms INTEGER NOT NULL,
     ended_ms INTEGER NOT NULL,
-    voided_by INTEGER,
+    voided_by INTEGER REFERENCES actions,
     FOREIGN KEY (tournament, first) REFERENCES entrants,
     FOREIGN KEY (tournament, second) REFERENCES entrants
 );
@@ -76,6 +104,9 @@ CREATE INDEX games_by_play ON games (
 ) WHERE voided_by IS NULL;
 
 CREATE INDEX games_by_tournament ON games (tournament);
+
+CREATE INDEX void_games ON games (tournament, first, second, stage, pair)
+WHERE voided_by IS NOT NULL;
 
 CREATE TABLE moves (
     game INTEGER NOT NULL REFERENCES games,
@@ -145,6 +176,14 @@ UNION ALL
 SELECT tournament, second, first, winner_seat = 1, reason
 FROM games WHERE voided_by IS NULL;
 
+-- Private: each game of a Swiss or a knockout, with the drawn match that it fits.
+CREATE VIEW _drawn_games AS
+SELECT g.id AS game, g.tournament, g.voided_by, m.id AS match
+FROM games g
+JOIN matches m ON (m.tournament, m.round) = (g.tournament, g.round)
+    AND m.first IN (g.first, g.second) AND m.second IN (g.first, g.second)
+    AND g.pair - m.first_pair BETWEEN 0 AND m.games / 2 - 1;
+
 CREATE VIEW game_history AS
 SELECT
     id, tournament, kind, round, first, first_version, second, second_version, size, first_start,
@@ -170,13 +209,15 @@ SELECT
     t.name AS tournament,
     e.rank,
     e.name AS bot,
-    coalesce(s.wins, 0) AS points,
+    coalesce(s.wins, 0) + coalesce(b.points, 0) AS points,
     coalesce(s.games, 0) AS games,
     coalesce(s.wins, 0) AS wins,
     coalesce(s.faults, 0) AS faults,
     e.elo,
     e.error,
-    e.rated_games
+    e.rated_games,
+    e.tiebreak,
+    e.withdrawn
 FROM entrants e
 JOIN tournaments t ON t.id = e.tournament AND NOT t.casual
 LEFT JOIN (
@@ -185,6 +226,10 @@ LEFT JOIN (
         sum(NOT won AND reason NOT IN ('capture', 'trapped')) AS faults
     FROM _sides GROUP BY tournament, bot
 ) s ON (s.tournament, s.bot) = (e.tournament, e.number)
+LEFT JOIN (
+    SELECT tournament, first AS bot, sum(games) AS points
+    FROM matches WHERE second IS NULL GROUP BY tournament, bot
+) b ON (b.tournament, b.bot) = (e.tournament, e.number)
 ORDER BY t.id, e.rank NULLS LAST, e.name;
 
 CREATE VIEW head_to_head AS
@@ -229,3 +274,34 @@ SELECT
     strftime('%Y-%m-%dT%H:%M:%fZ', t.created_ms / 1000.0, 'unixepoch') AS started_at,
     strftime('%Y-%m-%dT%H:%M:%fZ', t.finished_ms / 1000.0, 'unixepoch') AS finished_at
 FROM tournaments t WHERE NOT t.casual ORDER BY t.id;
+
+CREATE VIEW pairings AS
+SELECT t.name AS tournament, m.round, m.slot + 1 AS slot, a.name AS bot, b.name AS opponent
+FROM matches m
+JOIN tournaments t ON t.id = m.tournament
+JOIN entrants a ON (a.tournament, a.number) = (m.tournament, m.first)
+LEFT JOIN entrants b ON (b.tournament, b.number) = (m.tournament, m.second)
+WHERE m.voided_by IS NULL AND m.first_pair = 0
+ORDER BY t.id, m.round, m.slot;
+
+CREATE VIEW action_history AS
+SELECT
+    a.id,
+    t.name AS tournament,
+    strftime('%Y-%m-%dT%H:%M:%fZ', a.at_ms / 1000.0, 'unixepoch') AS at,
+    iif(a.by_organizer, 'organizer', 'referee') AS actor,
+    a.action,
+    e.name AS bot,
+    a.detail,
+    a.note
+FROM actions a
+JOIN tournaments t ON t.id = a.tournament
+LEFT JOIN entrants e ON (e.tournament, e.number) = (a.tournament, a.entrant)
+ORDER BY a.id;
+
+CREATE VIEW voided_games AS
+SELECT
+    g.id, g.tournament, kind, round, first, first_version, second, second_version, size,
+    first_start, second_start, winner, loser, winner_seat, reason, g.detail, plies, moves,
+    started_at, ended_at, pair, a.id AS action, a.at AS voided_at, a.note
+FROM _games g JOIN action_history a ON a.id = g.voided_by;

@@ -12,9 +12,9 @@ bool address_is_command(const char *text) {
 static bool parse_command(const char *text, Address *address, Error *error) {
     const char *colon = strchr(text, ':');
     address->kind = ADDRESS_COMMAND;
-    if (text[3] == '@') {
+    if (text + 3 != colon) {
         char *port = string_slice(text + 4, colon ? colon : text + 4);
-        bool valid = number_parse_int(port, 1, 65535, &address->fixed_port);
+        bool valid = colon && number_parse_int(port, 1, 65535, &address->fixed_port);
         free(port);
         if (!valid)
             return REFUSE(error, "cmd@ must be followed by a port from 1 to 65535 and a colon, as "

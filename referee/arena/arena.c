@@ -1,5 +1,7 @@
 #include "referee/arena/floor.h"
 
+#include "referee/formats/format.h"
+
 #define SHORTAGE_PAUSE MILLISECONDS(500)
 #define SHORTAGE_PATIENCE SECONDS(120) /* twice the time a closed connection holds its port */
 
@@ -44,12 +46,18 @@ static void note_shortage(Arena *arena) {
     arena->resume_at = now + SHORTAGE_PAUSE;
 }
 
+void arena_store(Arena *arena, Bout *bout) {
+    arena->hooks.store(arena->venue.options.context, &bout->record);
+}
+
 static void on_bout_end(Bout *bout, void *context) {
     Arena *arena = context;
     count_playing(arena, bout, -1);
+    bool is_held = outage_suspect(arena, bout);
     if (bout->game.action.state == GAME_OVER) {
         arena->short_since = arena->grace_ends_at = 0;
-        arena->hooks.store(arena->venue.options.context, &bout->record);
+        if (!is_held)
+            arena_store(arena, bout);
         return;
     }
     if (bout->game.action.state == GAME_ABANDONED)
@@ -115,11 +123,11 @@ static void advance(Venue *venue) {
     }
     /* No game until every bot is up, so that one that cannot start stops the run at once. */
     arena->all_started = all_started;
-    if (!venue->error.kind && all_started && arena->schedule->due > 0 &&
-        clock_steady() >= arena->resume_at) {
+    bool is_paused = outage_watch(arena) || clock_steady() < arena->resume_at;
+    if (!venue->error.kind && all_started && arena->schedule->due > 0 && !is_paused) {
         forfeit_withdrawn(arena);
         start_games(arena);
-        if (arena->bouts.count == 0 && !arena->replanning)
+        if (arena->bouts.count == 0 && !arena->replanning && !outage_is_in_doubt(&arena->outage))
             forfeit_absent(arena);
     }
     if (venue->error.kind || (is_done(arena) && arena->schedule_is_fresh))
@@ -147,8 +155,8 @@ static void fit_descriptors(Arena *arena) {
 }
 
 static bool has_moved(const Arena *arena, const Schedule *schedule, int number) {
-    return !string_equals(arena->players.items[number]->address_text,
-                          schedule->tournament.entrants.items[number].address);
+    return !player_suits(arena->players.items[number],
+                         &schedule->tournament.entrants.items[number]);
 }
 
 /* Games in progress go on under the new schedule, unless it has no place for them. */
@@ -156,11 +164,11 @@ static void carry_bouts_over(Arena *arena, Schedule *schedule) {
     for (int i = arena->bouts.count - 1; i >= 0; i--) {
         Bout *bout = arena->bouts.items[i];
         Fixture fixture = bout->record.fixture;
-        bool moved = has_moved(arena, schedule, fixture.players[0]) ||
-                     has_moved(arena, schedule, fixture.players[1]);
         if (!bout->is_playing)
             schedule_claim(schedule, fixture);
-        else if (moved || !schedule_claim(schedule, fixture))
+        else if (has_moved(arena, schedule, fixture.players[0]) ||
+                 has_moved(arena, schedule, fixture.players[1]) ||
+                 !schedule_claim(schedule, fixture))
             abort_bout(arena, bout);
     }
 }
@@ -183,6 +191,7 @@ static void seat_players(Arena *arena) {
     free(arena->ready);
     arena->ready = NEW_ARRAY(bool, arena->players.count);
     fit_descriptors(arena);
+    outage_survey(arena);
 }
 
 void arena_follow(Arena *arena, Schedule *schedule) {
@@ -216,7 +225,12 @@ bool arena_has_started(const Arena *arena) {
 }
 
 void arena_confirm(Arena *arena, GameRecord *record) {
-    schedule_record(arena->schedule, record->fixture, record->winner);
+    Schedule *schedule = arena->schedule;
+    if (record->is_void)
+        schedule_put_back(schedule, record->fixture);
+    else if (schedule_record(schedule, record->fixture, record->winner) &&
+             schedule->tournament.format->eliminates && !arena->stopped)
+        ask_for_schedule(arena);
     arena->schedule_is_fresh = false;
     remove_bout(arena, (Bout *)record);
 }
@@ -238,6 +252,7 @@ void arena_free(Arena *arena) {
     while (arena->bouts.count > 0)
         remove_bout(arena, arena->bouts.items[0]);
     schedule_free(arena->schedule);
+    outage_free(&arena->outage);
     free(arena->bouts.items);
     free(arena->players.items);
     free(arena->ready);

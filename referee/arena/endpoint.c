@@ -60,8 +60,10 @@ static void give_up(Endpoint *endpoint, char *why) {
 
 static void note_absence(Endpoint *endpoint, const char *why, const Evidence *evidence) {
     if (endpoint->state != ENDPOINT_ABSENT) {
-        venue_notice(endpoint->venue, "%s is absent, and its games are put off: %s", endpoint->name,
-                     why);
+        endpoint->was_reported = !endpoint->venue->is_hushed;
+        if (endpoint->was_reported)
+            venue_notice(endpoint->venue, "%s is absent, and its games are put off: %s",
+                         endpoint->name, why);
         enter(endpoint, ENDPOINT_ABSENT);
     }
     free(endpoint->absence);
@@ -72,7 +74,7 @@ static void note_absence(Endpoint *endpoint, const char *why, const Evidence *ev
 }
 
 static void note_presence(Endpoint *endpoint) {
-    if (endpoint->state == ENDPOINT_ABSENT)
+    if (endpoint->state == ENDPOINT_ABSENT && endpoint->was_reported)
         venue_notice(endpoint->venue, "%s is back", endpoint->name);
     endpoint->has_started = true;
     enter(endpoint, ENDPOINT_IDLE);
@@ -300,6 +302,7 @@ Endpoint *endpoint_open(Venue *venue, const char *name, const Address *address, 
     const Url *url = &address->urls.items[instance];
     Error taken = {0};
     endpoint->identity = identity_of_url(url);
+    endpoint->host = identity_of_other_host(url);
     endpoint->channel = channel_open(venue->client, url->text, venue->timeout_ms);
     endpoint->has_started = true;
     if (!claims_take(venue->options.claims, endpoint->identity, &taken))
@@ -317,6 +320,7 @@ void endpoint_close(Endpoint *endpoint) {
     evidence_free(&endpoint->absence_evidence);
     free(endpoint->absence);
     free(endpoint->identity);
+    free(endpoint->host);
     free(endpoint->log_path);
     free(endpoint->name);
     free(endpoint);

@@ -29,8 +29,10 @@ typedef struct {
     Micros answered_at, silent_at; /* the last time it did, and did not, respond; 0 for never */
     char *absence;                 /* why it is absent */
     Evidence absence_evidence;
+    bool was_reported;
     /* Only for URLs: */
     char *identity;
+    char *host; /* NULL if it is on this machine */
     /* Only for processes: */
     Process *process;
     char *log_path;

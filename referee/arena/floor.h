@@ -3,6 +3,7 @@
 
 #include "referee/arena/arena.h"
 #include "referee/arena/bout.h"
+#include "referee/arena/outage.h"
 #include "referee/arena/player.h"
 
 /* Finished games that may wait for the database before we stop starting more. */
@@ -22,10 +23,13 @@ struct Arena {
     bool replanning;
     Micros resume_at, short_since; /* while this machine is short of sockets */
     Micros grace_ends_at;          /* 0 unless only absent bots' games are left */
+    Outage outage;
 };
 
 /* A new bout for a fixture taken from the schedule. */
 Bout *arena_add_bout(Arena *arena, Fixture fixture);
+/* Hands over a bout that has its result. */
+void arena_store(Arena *arena, Bout *bout);
 /* Awards withdrawn entrants' games to their opponents. */
 void forfeit_withdrawn(Arena *arena);
 /* When nothing is left but absent bots' games: waits out the grace, and then awards them. */

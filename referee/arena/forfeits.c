@@ -13,13 +13,14 @@ static int forfeit(Arena *arena, int loser, const char *detail, const Evidence *
     for (Fixture fixture; arena->bouts.count - arena->playing < MAX_UNSTORED &&
                           schedule_take_of(arena->schedule, loser, arena->ready, &fixture);
          count++) {
-        GameRecord *record = &arena_add_bout(arena, fixture)->record;
+        Bout *bout = arena_add_bout(arena, fixture);
+        GameRecord *record = &bout->record;
         record->winner = fixture.players[SEAT_FIRST] == loser ? SEAT_SECOND : SEAT_FIRST;
         record->reason = REASON_ABSENT;
         record->detail = string_copy(detail);
         record->evidence = evidence_copy(evidence);
         record->started_at = record->ended_at = clock_calendar();
-        arena->hooks.store(arena->venue.options.context, record);
+        arena_store(arena, bout);
     }
     return count;
 }

@@ -52,7 +52,8 @@ bool identity_host_resolves(const char *host) {
     return resolves;
 }
 
-char *identity_of_host(const Url *url) {
+/* Its address if it has one now, and else its name. */
+static char *identity_of_host(const Url *url) {
     char *numeric = resolve(url->host);
     /* On the web's own ports, one address serves many sites and tells them apart by name. */
     bool by_name = !numeric || url->port == 80 || url->port == 443;
@@ -61,6 +62,14 @@ char *identity_of_host(const Url *url) {
                                                                      : numeric);
     free(numeric);
     return identity;
+}
+
+char *identity_of_other_host(const Url *url) {
+    char *host = identity_of_host(url);
+    if (!string_equals(host, THIS_MACHINE))
+        return host;
+    free(host);
+    return NULL;
 }
 
 char *identity_of_url(const Url *url) {

@@ -4,9 +4,8 @@
 #include "referee/arena/address.h"
 #include "referee/base/names.h"
 
-/* Equal for URLs on the same machine: its address if it has one now, else its name. Caller frees.
- */
-char *identity_of_host(const Url *url);
+/* Equal for URLs on the same machine, and NULL for this one. Caller frees. */
+char *identity_of_other_host(const Url *url);
 /* Equal for URLs that reach the same bot. Caller frees. */
 char *identity_of_url(const Url *url);
 char *identity_of_local_port(int port);

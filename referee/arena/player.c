@@ -8,7 +8,7 @@ static int count_endpoints(const Player *player, int instances) {
 
 Player *player_open(Venue *venue, const Entrant *entrant, int instances) {
     Player *player = NEW(Player);
-    player->address_text = string_copy(entrant->address);
+    player->address_text = string_copy(entrant->withdrawn ? NULL : entrant->address);
     if (entrant->withdrawn || !address_read(entrant->address, &player->address, &venue->error))
         return player;
     if (player->address.kind == ADDRESS_STRATEGY)
@@ -18,6 +18,10 @@ Player *player_open(Venue *venue, const Entrant *entrant, int instances) {
     for (int i = 0; i < count_endpoints(player, instances); i++)
         LIST_PUSH(&player->endpoints, endpoint_open(venue, entrant->name, &player->address, i));
     return player;
+}
+
+bool player_suits(const Player *player, const Entrant *entrant) {
+    return string_equals(player->address_text, entrant->withdrawn ? NULL : entrant->address);
 }
 
 void player_tend(Player *player) {

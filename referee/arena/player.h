@@ -4,7 +4,7 @@
 #include "referee/arena/endpoint.h"
 
 typedef struct {
-    char *address_text; /* as the entrant had it */
+    char *address_text; /* as the entrant had it; NULL if it has withdrawn */
     Address address;
     BotTraits traits;
     LIST(Endpoint *) endpoints;
@@ -12,6 +12,8 @@ typedef struct {
 
 /* On failure it has no endpoints, and the venue's error is set. */
 Player *player_open(Venue *venue, const Entrant *entrant, int instances);
+/* False once the entrant has moved, withdrawn or come back. */
+bool player_suits(const Player *player, const Entrant *entrant);
 void player_tend(Player *player);
 /* NULL if none is free. */
 Endpoint *player_free_endpoint(const Player *player);

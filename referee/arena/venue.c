@@ -7,7 +7,7 @@ enum { TICK_MS = 100, TICK_WHILE_STARTING_MS = 5 };
 
 enum { SPARE_DESCRIPTORS = 32, MOST_DESCRIPTORS = 65536 };
 
-static int raise_file_limit(void) {
+int venue_raise_file_limit(void) {
     struct rlimit files = {0};
     getrlimit(RLIMIT_NOFILE, &files);
     struct rlimit raised = {LESSER(files.rlim_max, MOST_DESCRIPTORS), files.rlim_max};
@@ -40,7 +40,7 @@ void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tou
         .directory = string_copy(tournament->directory),
         .timeout_ms = tournament->timeout_ms,
         .cores = (int)uv_available_parallelism(),
-        .descriptors = raise_file_limit() - SPARE_DESCRIPTORS,
+        .descriptors = venue_raise_file_limit() - SPARE_DESCRIPTORS,
         .advance = advance,
     };
     uv_idle_init(options->loop, &venue->soon);

@@ -28,6 +28,7 @@ typedef struct Venue {
     int timeout_ms;
     int cores, descriptors;    /* that are there for bots */
     int starting;              /* processes that have yet to answer /ping */
+    bool is_hushed;            /* in an outage, when each absence is no news */
     bool short_of_descriptors; /* so idle endpoints may keep no connection */
     Error error;               /* ends the run */
     /* The owner's. Called on a later turn of the loop after venue_wake(), and a few times a second.
@@ -37,6 +38,8 @@ typedef struct Venue {
     uv_timer_t tick;
 } Venue;
 
+/* Returns the limit now in force. */
+int venue_raise_file_limit(void);
 void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tournament,
                 void (*advance)(Venue *));
 void venue_wake(Venue *venue);

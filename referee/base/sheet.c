@@ -65,6 +65,14 @@ static void try_as_header(Scan *scan) {
     scan->header_width = scan->starts.count;
 }
 
+/* As joined files do. */
+static bool repeats_header(const SheetReader *reader, const SheetRow *row) {
+    for (int i = 0; i < reader->column_count; i++)
+        if (!heading_rank(reader->columns[i], row->cells[i]))
+            return false;
+    return true;
+}
+
 static void visit_row(Scan *scan) {
     SheetRow row = {.line = scan->row_line};
     bool empty = true;
@@ -77,7 +85,7 @@ static void visit_row(Scan *scan) {
     for (int i = 0; i < scan->reader->column_count; i++)
         row.cells[i] = cell(scan, scan->places[i]);
     /* A lone carriage return ends a row too, so more rows can follow a refused one on its line. */
-    if (!empty && !scan->error->kind)
+    if (!empty && !scan->error->kind && !repeats_header(scan->reader, &row))
         scan->reader->visit(scan->reader->context, &row, scan->error);
 }
 

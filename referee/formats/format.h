@@ -5,16 +5,25 @@
 
 struct Format {
     const char *name;
-    bool casual; /* its games are listed, but not ranked or rated, and it is not resumed */
-    /* Adds the matches that follow from the entrants alone. May be NULL. */
+    bool casual;      /* its games are listed, but not ranked or rated, and it is not resumed */
+    bool is_an_event; /* `run --format` offers it, and an organizer can change it */
+    bool takes_latecomers;
+    bool eliminates;    /* it has a bracket, which is drawn tie by tie */
+    int fixed_entrants; /* so many keep their place when lots are drawn */
+    /* The next three may be NULL. */
+    void (*prepare)(Schedule *schedule);
+    /* Adds the matches that follow from the entrants alone. */
     void (*pair)(Schedule *schedule);
-    /* Adds the matches that follow from the results so far, which are then stored. May be NULL. */
+    /* Adds the matches that follow from the results so far, which are then stored. */
     void (*draw)(Schedule *schedule);
-    /* How many games it will take, ties aside. */
+    /* For events: how many matches the busiest entrant plays. */
+    int (*count_rounds)(const Tournament *tournament);
+    /* How many games it will take, level ties aside. */
     int64_t (*count_games)(const Tournament *tournament);
 };
 
-extern const Format FORMAT_ROUND_ROBIN, FORMAT_PLAY, FORMAT_CHECK;
+extern const Format FORMAT_ROUND_ROBIN, FORMAT_GAUNTLET, FORMAT_SWISS, FORMAT_KNOCKOUT, FORMAT_PLAY,
+    FORMAT_CHECK;
 
 /* NULL if there is none of that name. */
 const Format *format_named(const char *name);

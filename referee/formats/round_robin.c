@@ -1,6 +1,11 @@
 /* Everyone plays everyone, in the fewest rounds possible. */
 #include "referee/formats/format.h"
 
+static int count_rounds(const Tournament *tournament) {
+    int entrants = tournament->entrants.count;
+    return entrants % 2 ? entrants : entrants - 1;
+}
+
 /*
  * The circle method: one place stands still while the others turn round it. With an odd number
  * of entrants the still place is empty, and whoever faces it rests.
@@ -8,7 +13,7 @@
 static void pair_by_circle(Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
     int entrants = tournament->entrants.count;
-    int turning = entrants % 2 ? entrants : entrants - 1;
+    int turning = count_rounds(tournament);
     for (int round = 0; round < turning; round++) {
         if (turning < entrants)
             schedule_add(schedule, format_match(tournament, round, turning, round + 1));
@@ -25,4 +30,10 @@ static int64_t count_games(const Tournament *tournament) {
 }
 
 const Format FORMAT_ROUND_ROBIN = {
-    .name = "round-robin", .pair = pair_by_circle, .count_games = count_games};
+    .name = "round-robin",
+    .is_an_event = true,
+    .takes_latecomers = true,
+    .pair = pair_by_circle,
+    .count_rounds = count_rounds,
+    .count_games = count_games,
+};

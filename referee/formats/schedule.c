@@ -66,6 +66,8 @@ Schedule *schedule_new(Tournament *tournament) {
     Schedule *schedule = NEW(Schedule);
     schedule->tournament = *tournament;
     *tournament = (Tournament){0};
+    if (schedule->tournament.format->prepare)
+        schedule->tournament.format->prepare(schedule);
     if (schedule->tournament.format->pair)
         schedule->tournament.format->pair(schedule);
     return schedule;
@@ -90,8 +92,14 @@ void schedule_add(Schedule *schedule, Match match) {
         index_match(schedule, unindexed++);
 }
 
-int schedule_games_left(const Schedule *schedule, const Match *match) {
-    const Entrant *entrants = schedule->tournament.entrants.items;
+int schedule_expected_games(const Schedule *schedule) {
+    const Format *format = schedule->tournament.format;
+    int64_t usual = format->draw ? format->count_games(&schedule->tournament) : 0;
+    return (int)GREATER(schedule->total, usual);
+}
+
+int match_games_left(const Tournament *tournament, const Match *match) {
+    const Entrant *entrants = tournament->entrants.items;
     if (match->players[1] == NOBODY ||
         (entrants[match->players[0]].withdrawn && entrants[match->players[1]].withdrawn))
         return 0;
@@ -106,7 +114,7 @@ void schedule_open(Schedule *schedule) {
         schedule->first_match_of[player] = NO_MATCH;
     for (int place = schedule->matches.count - 1; place >= 0; place--) {
         Match *match = &schedule->matches.items[place];
-        int left = schedule_games_left(schedule, match);
+        int left = match_games_left(&schedule->tournament, match);
         schedule->due += left;
         if (match->players[1] != NOBODY)
             schedule->total += left + match->wins[0] + match->wins[1];
@@ -166,7 +174,8 @@ bool schedule_has(const Schedule *schedule, Fixture fixture) {
 bool schedule_claim(Schedule *schedule, Fixture fixture) {
     int game;
     Match *match = find_match(schedule, fixture, &game);
-    if (!match || is_taken(schedule, match, game) || schedule_games_left(schedule, match) == 0)
+    if (!match || is_taken(schedule, match, game) ||
+        match_games_left(&schedule->tournament, match) == 0)
         return false;
     set_taken(schedule, match, game, true);
     return true;
@@ -184,14 +193,14 @@ bool schedule_record(Schedule *schedule, Fixture fixture, Seat winner) {
     Match *match = find_match(schedule, fixture, &game);
     if (!match)
         return false;
-    if (schedule->due_of && schedule_games_left(schedule, match) > 0) {
+    if (schedule->due_of && match_games_left(&schedule->tournament, match) > 0) {
         schedule->due--;
         schedule->due_of[match->players[0]]--;
         schedule->due_of[match->players[1]]--;
     }
     set_taken(schedule, match, game, true);
     match->wins[fixture.players[winner] == match->players[1]]++;
-    return schedule_games_left(schedule, match) == 0;
+    return match_games_left(&schedule->tournament, match) == 0;
 }
 
 void schedule_free(Schedule *schedule) {

@@ -55,6 +55,8 @@ void schedule_put_back(Schedule *schedule, Fixture fixture);
 /* Notes a result. True if it was the last of its match. */
 bool schedule_record(Schedule *schedule, Fixture fixture, Seat winner);
 
-/* Games of the match that still need a result. */
-int schedule_games_left(const Schedule *schedule, const Match *match);
+/* Like `total`, with a guess at the rounds that are not yet drawn. */
+int schedule_expected_games(const Schedule *schedule);
+/* Games that still need a result. Two who have both withdrawn have none. */
+int match_games_left(const Tournament *tournament, const Match *match);
 void schedule_free(Schedule *schedule);

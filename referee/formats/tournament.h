@@ -7,7 +7,13 @@
 #define OPENINGS_CORNERS "corners"
 #define OPENINGS_RANDOM "random"
 
-enum { MAX_ENTRANTS = 2000, MAX_GAMES = 100000000, DEFAULT_TIMEOUT_MS = 3000, NOBODY = -1 };
+enum {
+    MAX_ENTRANTS = 2000,
+    MAX_GAMES = 100000000,
+    MAX_ROUNDS = 200,
+    DEFAULT_TIMEOUT_MS = 3000,
+    NOBODY = -1
+};
 
 typedef struct Format Format;
 
@@ -31,7 +37,7 @@ typedef struct {
     const Format *format;
     uint64_t seed;
     int pairs, rounds;
-    int timeout_ms, grace_ms;
+    int timeout_ms, grace_ms, outage_wait_ms;
     int concurrency; /* 0 leaves it to the arena */
     int instances;
     SizeSet sizes;
@@ -40,6 +46,7 @@ typedef struct {
     char *directory; /* where commands run */
     Entrants entrants;
     bool finished;
+    int64_t last_action; /* of those in the database when it was read */
 } Tournament;
 
 /* Are the openings made from the seed and the sizes, as opposed to listed? */

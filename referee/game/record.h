@@ -35,6 +35,12 @@ typedef struct {
     Text reply; /* its first bytes, raw */
 } Evidence;
 
+/* Grounds on which a game is stored as void and played again, if it has not been too often. */
+typedef struct {
+    const char *action, *note;
+    int most_times;
+} Excuse;
+
 typedef struct {
     int64_t id; /* 0 until stored */
     Fixture fixture;
@@ -49,6 +55,8 @@ typedef struct {
     char *detail; /* a printable sentence that names no URL */
     Evidence evidence;
     Micros started_at, ended_at;
+    const Excuse *excuse; /* may be NULL */
+    bool is_void;         /* known once it is stored */
 } GameRecord;
 
 const char *reason_name(Reason reason);

@@ -54,14 +54,6 @@ static bool find_winner(const Reading *reading, const SheetRow *row, Tally *tall
                   row->cells[FIRST], row->cells[SECOND]);
 }
 
-/* Joined files repeat their header. */
-static bool is_header(const SheetRow *row) {
-    for (int column = 0; column < COLUMN_COUNT; column++)
-        if (strcasecmp(row->cells[column], COLUMNS[column][0]) != 0)
-            return false;
-    return true;
-}
-
 static bool count_row(Reading *reading, const SheetRow *row, Error *error) {
     for (int column = 0; column < COLUMN_COUNT; column++)
         if (!*row->cells[column])
@@ -79,7 +71,7 @@ static bool count_row(Reading *reading, const SheetRow *row, Error *error) {
 }
 
 static bool visit_row(void *context, const SheetRow *row, Error *error) {
-    if (is_header(row) || count_row(context, row, error))
+    if (count_row(context, row, error))
         return true;
     error_prefix(error, "line %d", row->line);
     return false;

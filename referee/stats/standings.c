@@ -1,6 +1,7 @@
 #include "referee/stats/standings.h"
 
 #include "referee/base/text.h"
+#include "referee/stats/tiebreaks.h"
 
 #include <assert.h>
 #include <math.h>
@@ -67,10 +68,6 @@ int standings_wins(const Standings *standings, int a, int b) {
     return find_meeting(standings, a, b).first_wins + as_second.games - as_second.first_wins;
 }
 
-static int compare_points(const Standing *a, const Standing *b) {
-    return COMPARE(b->points, a->points);
-}
-
 /* To a thousandth, so that rounding noise does not part equal players. */
 static int compare_elo(const Standing *a, const Standing *b) {
     if (a->rating.rated != b->rating.rated)
@@ -85,9 +82,10 @@ static int by_elo(const void *left, const void *right) {
     return order ? order : COMPARE(a->number, b->number);
 }
 
-static int by_points(const void *left, const void *right) {
-    int order = compare_points(left, right);
-    return order ? order : by_elo(left, right);
+static void rank_by_elo(Standing *rows, int count) {
+    memory_sort(rows, count, sizeof *rows, by_elo);
+    for (int i = 0; i < count; i++)
+        rows[i].rank = i > 0 && compare_elo(&rows[i - 1], &rows[i]) == 0 ? rows[i - 1].rank : i + 1;
 }
 
 void standings_finish(Standings *standings, Ranking ranking) {
@@ -101,12 +99,10 @@ void standings_finish(Standings *standings, Ranking ranking) {
     standings->first_move = ratings.first_move;
     standings->disconnected = ratings.disconnected;
     standings->seat_decides = ratings.seat_decides;
-    memory_sort(rows, count, sizeof *rows, ranking == RANK_BY_ELO ? by_elo : by_points);
-    for (int i = 0; i < count; i++) {
-        bool level = i > 0 && (ranking == RANK_BY_ELO ? compare_elo : compare_points)(
-                                  &rows[i - 1], &rows[i]) == 0;
-        rows[i].rank = level ? rows[i - 1].rank : i + 1;
-    }
+    if (ranking == RANK_BY_ELO)
+        rank_by_elo(rows, count);
+    else
+        tiebreaks_rank(standings);
 }
 
 void standings_free(Standings *standings) {

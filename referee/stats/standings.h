@@ -19,9 +19,13 @@ typedef struct {
     int rank;      /* shared by those that nothing separates */
     int points, games, wins, faults, rated_games;
     Rating rating;
+    int rounds_survived; /* in a knockout, where it comes before points */
+    bool withdrawn;
+    const char *tiebreak; /* the rule that settled its rank, or "shared"; NULL if none was needed */
+    int64_t merit;        /* scratch, for the tie-breaks */
 } Standing;
 
-typedef enum { RANK_BY_POINTS, RANK_BY_ELO } Ranking;
+typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_BY_ELO } Ranking;
 
 /* Empty when zeroed. Release with standings_free(). */
 typedef struct {

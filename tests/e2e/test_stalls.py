@@ -104,7 +104,7 @@ def test_the_write_lock_held_from_a_shell(kings, mock):
     assert_as_if_unbroken(kings, tournament(bot))
 
 
-@pytest.mark.parametrize("limit", [16, 20, 22, 24, 26, 28, 32, 48])
+@pytest.mark.parametrize("limit", [8, 10, 12, 14, 16, 20, 22, 24, 26, 28, 32, 48])
 def test_a_low_open_file_limit_blames_no_bot(kings, mock, limit):
     bots = [f"m{number}={mock(keepalive=number % 2 == 1).url}" for number in range(6)]
     words = ["run", *bots, "reference", "random", "--pairs=1", "--grace=0", *SMALL]

@@ -1,0 +1,53 @@
+#include "cli/organizer.h"
+
+static bool find_losses(const Arguments *arguments, Actions *actions, GameIds *games,
+                        Error *error) {
+    Reason reason;
+    int number;
+    if (!option_reason(arguments, &reason, error) ||
+        !organizer_find_entrant(&actions->tournament, option_string(arguments, OPTION_BOT, NULL),
+                                &number, error))
+        return false;
+    actions_find_losses(actions, number, reason, games);
+    return games->count > 0 || REFUSE(error, "%s has lost no game of %s by %s",
+                                      actions->tournament.entrants.items[number].name,
+                                      actions->tournament.name, reason_name(reason));
+}
+
+static bool void_games(const Arguments *arguments, Actions *actions, Error *error) {
+    GameIds games = {0};
+    int64_t id;
+    for (int i = 0; i < arguments->word_count && word_game_id(arguments->words[i], &id, error); i++)
+        LIST_PUSH(&games, id);
+    if (!error->kind && (games.count > 0 || find_losses(arguments, actions, &games, error)))
+        actions_void(actions, &games, error);
+    free(games.items);
+    return !error->kind;
+}
+
+static ExitCode run_void(const Arguments *arguments, Error *error) {
+    int filters = option_given(arguments, OPTION_BOT) + option_given(arguments, OPTION_REASON);
+    int64_t first = 0;
+    if (filters != (arguments->word_count > 0 ? 0 : 2))
+        error_set(error, ERROR_INPUT,
+                  "void takes either games' numbers, or both --bot and --reason");
+    else if (!option_given(arguments, OPTION_NOTE))
+        error_set(error, ERROR_INPUT, "void needs a --note that says why");
+    else if (arguments->word_count == 0 || word_game_id(arguments->words[0], &first, error))
+        return organizer_act(arguments, first, void_games, error);
+    return EXIT_BAD_INPUT;
+}
+
+const Command COMMAND_VOID = {
+    .name = "void",
+    .operands = "[ID...]",
+    .summary = "Strike games from the standings, so that they are played again",
+    .details = "Void games are kept, in the view voided_games. In a knockout, later games "
+               "drawn\nfrom a void game's result are void too.\n",
+    .example = "kings void --bot 'Red Rooks' --reason absent --note 'laptop woke up'",
+    .max_words = ANY_NUMBER,
+    .options = {{OPTION_BOT, "every game that this bot lost..."},
+                {OPTION_REASON, "...for this reason, such as absent or timeout"},
+                ORGANIZER_OPTIONS},
+    .run = run_void,
+};

@@ -1,0 +1,104 @@
+#include "cli/roster.h"
+
+#include "referee/base/file.h"
+#include "referee/base/sheet.h"
+#include "referee/base/unicode.h"
+
+#include <string.h>
+
+enum { NAME, URL, COLUMN_COUNT };
+enum { ROSTER_LIMIT_MIB = 16 };
+
+static const SheetColumn COLUMNS[COLUMN_COUNT] = {{"name", "team", "bot"},
+                                                  {"url", "address", "endpoint"}};
+
+typedef struct {
+    int line;
+    char *name, *url;
+    bool overflows;
+} Entry;
+
+typedef struct {
+    Lineup *lineup;
+    bool allow_commands;
+    LIST(Entry) entries;
+    Text problems;
+    int problem_count;
+} Roster;
+
+/* Only collects, so that a sheet that is too long is refused before any host is looked up. */
+static bool collect(void *context, const SheetRow *row, Error *error) {
+    Roster *roster = context;
+    if (roster->lineup->entrants->count + roster->entries.count == MAX_ENTRANTS)
+        return REFUSE(error, "line %d: more than the limit of %d entrants", row->line,
+                      MAX_ENTRANTS);
+    LIST_PUSH(&roster->entries, (Entry){row->line, unicode_compose(row->cells[NAME]),
+                                        string_copy(row->cells[URL]), row->overflows});
+    return true;
+}
+
+static void note_problem(Roster *roster, const Entry *entry, Error *problem) {
+    if (problem->kind) {
+        text_format(&roster->problems, "\n  line %d: ", entry->line);
+        unicode_escape(&roster->problems, problem->message, strlen(problem->message));
+        roster->problem_count++;
+    }
+    error_clear(problem);
+}
+
+static bool read_address(const Roster *roster, const char *text, Address *address, Error *problem) {
+    if (!*text)
+        return REFUSE(problem, "the url is empty");
+    if (!lineup_read_address(text, address, problem))
+        return false;
+    /* A strategy's settings can name files to read and write, so they are as good as a command. */
+    bool runs_something = address->kind == ADDRESS_COMMAND ||
+                          (address->kind == ADDRESS_STRATEGY && strchr(text, ':'));
+    return !runs_something || roster->allow_commands ||
+           REFUSE(problem,
+                  "\"%.200s\" would run on this machine. If you trust it, add --allow-commands",
+                  text);
+}
+
+static void admit(Roster *roster, const Entry *entry) {
+    char *owner = string_format("line %d", entry->line);
+    Error problem = {0};
+    Address address = {0};
+    lineup_reserve_name(roster->lineup, entry->name, owner, &problem);
+    note_problem(roster, entry, &problem);
+    if (entry->overflows)
+        error_set(
+            &problem, ERROR_INPUT,
+            "it has more cells than the header. Put quotes round a cell that holds the separator");
+    else if (read_address(roster, entry->url, &address, &problem) &&
+             lineup_reserve_endpoints(roster->lineup, &address, owner, &problem))
+        LIST_PUSH(roster->lineup->entrants,
+                  (Entrant){.name = string_copy(entry->name), .address = address_text(&address)});
+    note_problem(roster, entry, &problem);
+    address_free(&address);
+    free(owner);
+}
+
+bool roster_read(const char *path, bool allow_commands, Lineup *lineup, Error *error) {
+    char *text = file_read_text(path, ROSTER_LIMIT_MIB, error);
+    if (!text)
+        return false;
+    Roster roster = {.lineup = lineup, .allow_commands = allow_commands};
+    if (!sheet_read(text, &(SheetReader){COLUMNS, COLUMN_COUNT, collect, &roster}, error))
+        error_prefix(error, "%s", path);
+    else if (roster.entries.count == 0)
+        error_set(error, ERROR_INPUT, "%s has no entrants below its header", path);
+    FOR_EACH (Entry, entry, &roster.entries) {
+        if (!error->kind)
+            admit(&roster, entry);
+        free(entry->name);
+        free(entry->url);
+    }
+    if (roster.problem_count > 0)
+        error_set(error, ERROR_INPUT, "%s has %d problem%s:%s", path, roster.problem_count,
+                  plural(roster.problem_count), roster.problems.bytes);
+    text_free(&roster.problems);
+    free(roster.entries.items);
+    free(text);
+    return !error->kind;
+}

@@ -1,0 +1,86 @@
+#include "cli/seeding.h"
+
+#include "cli/setup.h"
+#include "db/leaderboard.h"
+#include "db/tournaments.h"
+#include "reports/terminal.h"
+
+static bool load(const Arguments *arguments, Leaderboard *earlier, Error *error) {
+    Store *store = store_open(option_database(arguments), STORE_READ, error);
+    int64_t id;
+    if (store && tournaments_find(store, option_string(arguments, OPTION_FROM, NULL), &id, error) &&
+        leaderboard_of_tournament(store, id, earlier, error) && !earlier->tournament.finished)
+        error_set(error, ERROR_INPUT,
+                  "%s is not finished, so its ranks may yet change. Finish it with kings resume",
+                  earlier->tournament.name);
+    store_close(store);
+    return !error->kind;
+}
+
+static void take_entrants(Tournament *earlier, Tournament *tournament) {
+    FOR_EACH (const Entrant, entrant, &earlier->entrants)
+        if (!entrant->withdrawn)
+            LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(entrant->name),
+                                                       .version = string_copy(entrant->version),
+                                                       .address = string_copy(entrant->address)});
+    free(tournament->directory);
+    tournament->directory = string_copy(earlier->directory);
+}
+
+/* Stable, so those who share a rank, or have none, stay in the order of the lot. */
+static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int *ranks) {
+    for (int i = 0; i < entrants->count; i++) {
+        Entrant entrant = entrants->items[i];
+        int rank = MAX_ENTRANTS + 1, place = i;
+        FOR_EACH (const Standing, row, &earlier->standings.rows)
+            if (string_equals(row->name, entrant.name))
+                rank = row->rank;
+        for (; place > 0 && ranks[place - 1] > rank; place--) {
+            entrants->items[place] = entrants->items[place - 1];
+            ranks[place] = ranks[place - 1];
+        }
+        entrants->items[place] = entrant;
+        ranks[place] = rank;
+    }
+}
+
+static bool keep_top(const Arguments *arguments, Entrants *entrants, const int *ranks,
+                     Error *error) {
+    int top = entrants->count;
+    if (!option_int(arguments, OPTION_TOP, 2, MAX_ENTRANTS, &top, error))
+        return false;
+    if (top > entrants->count)
+        return REFUSE(error, "--top %d asks for more than the %d bots that there are", top,
+                      entrants->count);
+    if (top < entrants->count && ranks[top - 1] == ranks[top])
+        terminal_print(stderr, "%s and %s share rank %d; the lot gives the last place to %s.\n",
+                       entrants->items[top - 1].name, entrants->items[top].name, ranks[top],
+                       entrants->items[top - 1].name);
+    while (entrants->count > top)
+        entrant_free(&entrants->items[--entrants->count]);
+    return true;
+}
+
+bool seeding_apply(const Arguments *arguments, Tournament *tournament, Error *error) {
+    if (!option_given(arguments, OPTION_FROM)) {
+        if (tournament->entrants.count > 1)
+            tournament_draw_lots(tournament, tournament->format->fixed_entrants);
+        return !option_given(arguments, OPTION_TOP) ||
+               REFUSE(error, "--top needs --from, to say whose top");
+    }
+    Leaderboard earlier = {0};
+    if (load(arguments, &earlier, error)) {
+        bool inherits = tournament->entrants.count == 0;
+        if (inherits)
+            take_entrants(&earlier.tournament, tournament);
+        int *ranks = NEW_ARRAY(int, tournament->entrants.count);
+        if (tournament->entrants.count > 1)
+            tournament_draw_lots(tournament, 0);
+        order_by_rank(&earlier, &tournament->entrants, ranks);
+        if (keep_top(arguments, &tournament->entrants, ranks, error) && inherits)
+            setup_show_stored_commands(tournament);
+        free(ranks);
+    }
+    leaderboard_free(&earlier);
+    return !error->kind;
+}

@@ -1,0 +1,161 @@
+#include "db/actions.h"
+
+#include "db/leaderboard.h"
+#include "db/schedules.h"
+#include "db/sql.h"
+#include "db/tournaments.h"
+#include "referee/formats/format.h"
+
+bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
+                   Error *error) {
+    *actions = (Actions){.store = store, .note = note};
+    sql_begin_writing(store);
+    tournaments_read(store, tournament, &actions->tournament);
+    if (store->failure.kind)
+        return sql_end(store, error);
+    if (!actions->tournament.format->is_an_event) {
+        error_set(error, ERROR_INPUT, "%s was made by kings %s, and cannot be changed",
+                  actions->tournament.name, actions->tournament.format->name);
+        return sql_end(store, error);
+    }
+    return true;
+}
+
+/* Takes over the sentence. Returns the action's id. */
+static int64_t log_action(Actions *actions, const char *action, int number, char *sentence) {
+    sql_run(actions->store,
+            "INSERT INTO actions (tournament, at_ms, by_organizer, action, entrant, detail, note) "
+            "VALUES (?, ?, 1, ?, ?, ?, ?)",
+            WITH(INTEGER(actions->tournament.id), INTEGER(clock_calendar() / 1000), STRING(action),
+                 INTEGER_IF(number != NOBODY, number), STRING(sentence), STRING(actions->note)));
+    LIST_PUSH(&actions->done, sentence);
+    return sqlite3_last_insert_rowid(actions->store->db);
+}
+
+static const Entrant *entrant_of(const Actions *actions, int number) {
+    return &actions->tournament.entrants.items[number];
+}
+
+void actions_add(Actions *actions, const Entrant *entrant) {
+    int64_t id = actions->tournament.id;
+    int number = tournament_find(&actions->tournament, entrant->name);
+    bool is_back = number != NOBODY;
+    if (is_back) {
+        sql_run(
+            actions->store,
+            "UPDATE entrants SET withdrawn = 0, address = ?, version = ? WHERE tournament = ? AND "
+            "number = ?",
+            WITH(STRING(entrant->address), STRING(entrant->version), INTEGER(id), INTEGER(number)));
+    } else {
+        number =
+            (int)sql_integer(actions->store, "SELECT count(*) FROM entrants WHERE tournament = ?",
+                             WITH(INTEGER(id)));
+        tournaments_insert_entrant(actions->store, id, number, entrant);
+    }
+    log_action(actions, "add", number,
+               string_format("%s entered %s, at %s", entrant->name, is_back ? "again" : "late",
+                             entrant->address));
+}
+
+void actions_withdraw(Actions *actions, int number) {
+    sql_run(actions->store, "UPDATE entrants SET withdrawn = 1 WHERE tournament = ? AND number = ?",
+            WITH(INTEGER(actions->tournament.id), INTEGER(number)));
+    log_action(actions, "withdraw", number,
+               string_format("%s withdrew", entrant_of(actions, number)->name));
+}
+
+void actions_set_address(Actions *actions, int number, const char *address) {
+    const Entrant *entrant = entrant_of(actions, number);
+    sql_run(actions->store, "UPDATE entrants SET address = ? WHERE tournament = ? AND number = ?",
+            WITH(STRING(address), INTEGER(actions->tournament.id), INTEGER(number)));
+    log_action(actions, "set-url", number,
+               string_format("%s moved from %s to %s", entrant->name, entrant->address, address));
+}
+
+void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *games) {
+    Query *query = sql_query(
+        actions->store,
+        "SELECT id FROM games WHERE tournament = ? AND voided_by IS NULL AND iif(winner_seat, "
+        "first, second) = ? AND reason = ? ORDER BY id",
+        WITH(INTEGER(actions->tournament.id), INTEGER(number), STRING(reason_name(reason))));
+    while (sql_row(actions->store, query))
+        LIST_PUSH(games, sqlite3_column_int64(query, 0));
+}
+
+/* Voids the later extra pairs of each voided game's tie, and each tie on its way to the final.
+ * Returns how many games that takes. */
+static int void_consequences(Store *store, int64_t tournament, int64_t action) {
+    sql_run(store,
+            "UPDATE matches SET voided_by = ?2 WHERE id IN (SELECT later.id FROM _drawn_games d "
+            "JOIN matches cause ON cause.id = d.match "
+            "JOIN matches later ON later.tournament = ?1 AND later.voided_by IS NULL AND "
+            "later.round >= cause.round "
+            "AND later.slot = cause.slot >> (later.round - cause.round) AND (later.round > "
+            "cause.round OR later.first_pair > cause.first_pair) "
+            "WHERE d.tournament = ?1 AND d.voided_by = ?2 AND cause.voided_by IS NULL)",
+            WITH(INTEGER(tournament), INTEGER(action)));
+    sql_run(store,
+            "UPDATE games SET voided_by = ?2 WHERE id IN (SELECT game FROM _drawn_games d JOIN "
+            "matches m ON m.id = d.match "
+            "WHERE d.tournament = ?1 AND d.voided_by IS NULL AND m.voided_by = ?2)",
+            WITH(INTEGER(tournament), INTEGER(action)));
+    return sqlite3_changes(store->db);
+}
+
+bool actions_void(Actions *actions, const GameIds *games, Error *error) {
+    Store *store = actions->store;
+    int64_t id = actions->tournament.id;
+    int64_t action = log_action(
+        actions, "void", NOBODY,
+        games->count == 1 ? string_format("game %lld was voided", (long long)games->items[0])
+                          : string_format("%d games were voided", games->count));
+    FOR_EACH (const int64_t, game, games) {
+        sql_run(
+            store,
+            "UPDATE games SET voided_by = ? WHERE id = ? AND tournament = ? AND voided_by IS NULL",
+            WITH(INTEGER(action), INTEGER(*game), INTEGER(id)));
+        if (sqlite3_changes(store->db) == 0)
+            return REFUSE(error, "game %lld is void already, or is not a game of %s",
+                          (long long)*game, actions->tournament.name);
+    }
+    int more = actions->tournament.format->eliminates ? void_consequences(store, id, action) : 0;
+    if (more > 0)
+        LIST_PUSH(&actions->done, string_format("so %s %d later game%s drawn from the result",
+                                                more == 1 ? "was" : "were", more, plural(more)));
+    return true;
+}
+
+bool actions_end(Actions *actions, Error *error) {
+    if (!error->kind)
+        actions->due = schedules_review(actions->store, actions->tournament.id);
+    return sql_end(actions->store, error) &&
+           leaderboard_refresh(actions->store, actions->tournament.id, error);
+}
+
+void actions_free(Actions *actions) {
+    tournament_free(&actions->tournament);
+    strings_free(&actions->done);
+}
+
+bool actions_tournament_of_game(Store *store, int64_t game, int64_t *tournament, Error *error) {
+    *tournament =
+        sql_integer(store, "SELECT tournament FROM games WHERE id = ?", WITH(INTEGER(game)));
+    if (!*tournament)
+        error_set(error, ERROR_INPUT, "%s has no game %lld; kings games lists those it has",
+                  store->path, (long long)game);
+    return sql_check(store, error);
+}
+
+bool actions_since(Store *store, int64_t tournament, int64_t *last, Strings *sentences,
+                   Error *error) {
+    Query *query = sql_query(
+        store,
+        "SELECT id, detail, tournament = ? AND by_organizer FROM actions WHERE id > ? ORDER BY id",
+        WITH(INTEGER(tournament), INTEGER(*last)));
+    while (sql_row(store, query)) {
+        *last = sqlite3_column_int64(query, 0);
+        if (sql_int(query, 2))
+            LIST_PUSH(sentences, string_copy(sql_string(query, 1)));
+    }
+    return sql_check(store, error);
+}

@@ -1,0 +1,40 @@
+/*
+ * An organizer's changes to a tournament. Each is a row that is kept for ever, and a referee that
+ * is running sees it within a moment. Make them between actions_begin() and actions_end().
+ */
+#pragma once
+
+#include "db/store.h"
+#include "referee/base/names.h"
+#include "referee/formats/tournament.h"
+
+/* Release with actions_free(). */
+typedef struct {
+    Store *store;
+    Tournament tournament; /* as it was at the start */
+    const char *note;      /* may be NULL */
+    Strings done;          /* a sentence for each change */
+    int due;               /* games left to play, once it has ended */
+} Actions;
+
+typedef LIST(int64_t) GameIds;
+
+bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
+                   Error *error);
+/* Enters a new bot, or lets one that withdrew back in under its number. */
+void actions_add(Actions *actions, const Entrant *entrant);
+void actions_withdraw(Actions *actions, int number);
+void actions_set_address(Actions *actions, int number, const char *address);
+/* In a knockout, whatever was drawn from a game's result is void with it. */
+bool actions_void(Actions *actions, const GameIds *games, Error *error);
+/* Adds the games that an entrant lost for that reason. */
+void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *games);
+/* Commits, unless `error` is set, and brings the ranks and ratings up to date. */
+bool actions_end(Actions *actions, Error *error);
+void actions_free(Actions *actions);
+
+/* The tournament that a game belongs to. */
+bool actions_tournament_of_game(Store *store, int64_t game, int64_t *tournament, Error *error);
+/* Adds a sentence for each of the organizer's actions after `*last`, and moves `*last` on. */
+bool actions_since(Store *store, int64_t tournament, int64_t *last, Strings *sentences,
+                   Error *error);

@@ -1,0 +1,17 @@
+/* Schedules, derived from a tournament's stored settings, draws and results. */
+#pragma once
+
+#include "db/store.h"
+#include "referee/formats/schedule.h"
+
+/* What is due. Draws and stores whatever can now be drawn, and marks the tournament finished if
+ * nothing is due. */
+Schedule *schedules_plan(Store *store, int64_t tournament, Error *error);
+
+/* For the other files of db/, within their transactions. */
+
+/* Draws nothing. NULL if the store has failed. */
+Schedule *schedules_derive(Store *store, int64_t tournament);
+/* After a change by the organizer: marks the tournament unfinished if games are due, and counts
+ * them. */
+int schedules_review(Store *store, int64_t tournament);

@@ -1,0 +1,37 @@
+/* The state of a knockout, read off its matches. Entrants' numbers are their seeds, best first. */
+#pragma once
+
+#include "referee/formats/schedule.h"
+
+/* A level tie gets this many extra pairs at most, one at a time; then the better seed goes through.
+ */
+enum { MAX_EXTRA_PAIRS = 4 };
+
+typedef enum {
+    TIE_WAITING,
+    TIE_PLAYING,
+    TIE_LEVEL,
+    TIE_BY_BYE,
+    TIE_BY_SCORE,
+    TIE_BY_SEED
+} TieState;
+
+typedef struct {
+    int round, slot;
+    int players[2]; /* upper and lower in the drawing; NOBODY until known, or for a bye */
+    int wins[2];
+    int matches; /* drawn so far: the regular one and then each extra pair */
+    int games_left;
+    TieState state;
+    int winner; /* or NOBODY */
+} Tie;
+
+/* Round by round; the last tie is the final. Release with free(ties.items). */
+typedef struct {
+    int rounds;
+    LIST(Tie) ties;
+} Bracket;
+
+int bracket_rounds(int entrants);
+Bracket bracket_read(const Tournament *tournament, const Matches *matches);
+Tie *bracket_tie(const Bracket *bracket, int round, int slot);

@@ -1,0 +1,84 @@
+#include "referee/formats/forecast.h"
+
+#include "referee/formats/bracket.h"
+#include "referee/formats/format.h"
+
+/* The share of the board that the finished games in tests/data/field-games.jsonl covered. */
+#define USUAL_COVERAGE 0.33
+
+enum { GREETINGS = 4, MOST_NAMED = 5 };
+
+/* The requests of one pairing, in games that cover this share of the board. */
+static double requests_in_match(const Tournament *tournament, double coverage) {
+    double requests = 0;
+    for (int pair = 0; pair < tournament->pairs; pair++) {
+        int size = tournament_opening(tournament, pair).size;
+        requests += 2 * (coverage * (size * size - 1) + GREETINGS);
+    }
+    return requests;
+}
+
+/* How many matches must follow one another, given how many may run at once. */
+static double matches_in_a_row(const Tournament *tournament) {
+    double rounds = tournament->format->count_rounds(tournament);
+    double matches = (double)tournament->format->count_games(tournament) / (2 * tournament->pairs);
+    return tournament->concurrency ? GREATER(rounds, matches / tournament->concurrency) : rounds;
+}
+
+double forecast_worst_case(const Tournament *tournament) {
+    double extra =
+        tournament->format->eliminates ? MAX_EXTRA_PAIRS * 2 * (MAX_PLIES + GREETINGS) : 0;
+    return matches_in_a_row(tournament) * (requests_in_match(tournament, 1) + extra) *
+           tournament->timeout_ms / 1000;
+}
+
+/* The busiest entrant plays every round, against an average opponent, and makes half the replies.
+ */
+static double usual_seconds(const Tournament *tournament, const double *reply_ms) {
+    int count = tournament->entrants.count, busiest = 0;
+    double total = 0;
+    for (int i = 0; i < count; i++) {
+        total += reply_ms[i];
+        if (reply_ms[i] > reply_ms[busiest] && !tournament->format->fixed_entrants)
+            busiest = i;
+    }
+    double on_its_path = tournament->format->count_rounds(tournament) *
+                         (reply_ms[busiest] + (total - reply_ms[busiest]) / (count - 1)) / 2;
+    double by_concurrency = matches_in_a_row(tournament) * total / count;
+    return (tournament->concurrency ? GREATER(on_its_path, by_concurrency) : on_its_path) *
+           requests_in_match(tournament, USUAL_COVERAGE) / 1000;
+}
+
+typedef struct {
+    double reply_ms;
+    int number;
+} Pace;
+
+static int slowest_first(const void *left, const void *right) {
+    const Pace *a = left, *b = right;
+    return a->reply_ms != b->reply_ms ? COMPARE(b->reply_ms, a->reply_ms)
+                                      : COMPARE(a->number, b->number);
+}
+
+Forecast forecast_from_latencies(const Tournament *tournament, const double *reply_ms) {
+    int count = tournament->entrants.count;
+    Pace *paces = NEW_ARRAY(Pace, count);
+    double *hurried = NEW_ARRAY(double, count);
+    for (int i = 0; i < count; i++) {
+        paces[i] = (Pace){reply_ms[i], i};
+        hurried[i] = reply_ms[i];
+    }
+    memory_sort(paces, count, sizeof *paces, slowest_first);
+    Forecast forecast = {.seconds = usual_seconds(tournament, reply_ms)};
+    double median = paces[count / 2].reply_ms;
+    for (int i = 0; i < LESSER(count, MOST_NAMED) &&
+                    paces[i].reply_ms > GREATER(2 * median, paces[0].reply_ms / 4);
+         i++) {
+        LIST_PUSH(&forecast.slowest, paces[i].number);
+        hurried[paces[i].number] = median;
+    }
+    forecast.seconds_without_them = usual_seconds(tournament, hurried);
+    free(hurried);
+    free(paces);
+    return forecast;
+}

@@ -1,0 +1,17 @@
+/* How long a tournament will take. */
+#pragma once
+
+#include "referee/formats/tournament.h"
+
+/* In seconds, if every game filled its board and every reply took the whole time limit. */
+double forecast_worst_case(const Tournament *tournament);
+
+/* Release with free(slowest.items). */
+typedef struct {
+    double seconds;
+    LIST(int) slowest; /* the entrants who set the pace, slowest first; none if nobody stands out */
+    double seconds_without_them; /* if they were as quick as the median */
+} Forecast;
+
+/* From each entrant's mean reply time, and the length of real games. */
+Forecast forecast_from_latencies(const Tournament *tournament, const double *reply_ms);

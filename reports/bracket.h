@@ -1,0 +1,9 @@
+/* A knockout's bracket. */
+#pragma once
+
+#include "referee/formats/bracket.h"
+#include "reports/data.h"
+
+/* As a tree if that fits the terminal, and else as a list of ties. */
+void bracket_print(const Tournament *tournament, const Bracket *bracket);
+cJSON *bracket_json(const Tournament *tournament, const Bracket *bracket);

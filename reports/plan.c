@@ -1,0 +1,85 @@
+#include "reports/plan.h"
+
+#include "referee/formats/format.h"
+#include "reports/table.h"
+#include "reports/terminal.h"
+
+static cJSON *outline_json(const Tournament *tournament) {
+    cJSON *object = cJSON_CreateObject();
+    json_add_string(object, "kind", tournament->format->name);
+    cJSON_AddNumberToObject(object, "rounds", tournament->format->count_rounds(tournament));
+    cJSON_AddNumberToObject(object, "pairs", tournament->pairs);
+    cJSON_AddNumberToObject(object, "games", (double)tournament->format->count_games(tournament));
+    return object;
+}
+
+static cJSON *plan_json(const Tournament *tournament) {
+    cJSON *object = outline_json(tournament);
+    json_add_real(object, "worst_case_seconds", true, forecast_worst_case(tournament), 0);
+    cJSON *entrants = cJSON_AddArrayToObject(object, "entrants");
+    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
+        cJSON *row = json_append_object(entrants);
+        json_add_string(row, "name", entrant->name);
+        json_add_string(row, "url", entrant->address);
+        json_add_string(row, "version", entrant->version);
+    }
+    return object;
+}
+
+static void print_outline(const Tournament *tournament) {
+    int rounds = tournament->format->count_rounds(tournament);
+    printf("A %s of %d bots is %lld games in %d round%s, at %d pair%s for each pairing%s.\n",
+           tournament->format->name, tournament->entrants.count,
+           (long long)tournament->format->count_games(tournament), rounds, plural(rounds),
+           tournament->pairs, plural(tournament->pairs),
+           tournament->format->eliminates ? ", and more for level ties" : "");
+}
+
+void plan_report(const Tournament *tournament, Output output) {
+    if (output != OUTPUT_TEXT) {
+        data_print(plan_json(tournament), "entrants", output);
+        return;
+    }
+    Table table = {0};
+    table_column(&table, "", ALIGN_RIGHT);
+    table_column(&table, "Bot", ALIGN_LEFT);
+    table_column(&table, "Address", ALIGN_LEFT);
+    for (int i = 0; i < tournament->entrants.count; i++) {
+        table_cell(&table, "%d", i + 1);
+        table_cell(&table, "%s", tournament->entrants.items[i].name);
+        table_cell(&table, "%s", tournament->entrants.items[i].address);
+    }
+    table_print(&table);
+    putchar('\n');
+    print_outline(tournament);
+    terminal_paragraph(stdout,
+                       "The worst case is %s, with every board filled and every reply taking %d "
+                       "ms. kings check estimates the likely time.",
+                       terminal_duration(forecast_worst_case(tournament)).text,
+                       tournament->timeout_ms);
+    puts("Nothing was played or stored.");
+}
+
+void plan_print_forecast(const Tournament *tournament, const Forecast *forecast) {
+    print_outline(tournament);
+    Text pace = {0};
+    FOR_EACH (const int, number, &forecast->slowest)
+        text_format(&pace, "%s%s", pace.length ? ", " : "The pace is set by ",
+                    tournament->entrants.items[*number].name);
+    if (pace.length)
+        text_format(&pace, "; at the median reply time it would be %s.",
+                    terminal_duration(forecast->seconds_without_them).text);
+    terminal_paragraph(stdout, "At these reply times it will take about %s. %s",
+                       terminal_duration(forecast->seconds).text,
+                       pace.length ? pace.bytes : "No bot holds up the rest.");
+    text_free(&pace);
+}
+
+cJSON *plan_forecast_json(const Tournament *tournament, const Forecast *forecast) {
+    cJSON *object = outline_json(tournament);
+    json_add_real(object, "seconds", true, forecast->seconds, 1);
+    cJSON *slowest = cJSON_AddArrayToObject(object, "slowest");
+    FOR_EACH (const int, number, &forecast->slowest)
+        cJSON_AddItemToArray(slowest, cJSON_CreateString(tournament->entrants.items[*number].name));
+    return object;
+}
