@@ -30,11 +30,15 @@ static void cut_slashes(char *text) {
         text[length - 1] = '\0';
 }
 
+static bool is_one_word(const char *text) {
+    return unicode_is_printable(text) && !strpbrk(text, " ?#") && !strstr(text, "\xC2\xA0");
+}
+
 static const char *find_problem(CURLU *parsed, const char *text) {
     bool has_scheme = strstr(text, "://");
     if (has_scheme && strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
         return "only http and https are spoken";
-    if (!unicode_is_printable(text) || strpbrk(text, " ?#"))
+    if (!is_one_word(text))
         return "it may not have a space, a query or a fragment";
     char *complete = string_format("%s%s", has_scheme ? "" : "http://", text);
     CURLUcode code = curl_url_set(parsed, CURLUPART_URL, complete, 0);
@@ -64,8 +68,7 @@ static const char *fill_in(CURLU *parsed, Url *url) {
     bool valid_port = number_parse_int(port, 1, 65535, &url->port);
     free(port);
     /* libcurl decodes a host's %XX, which can leave text that would not be read back the same. */
-    if (*url->host == '.' || !*url->host || strpbrk(url->host, ",%") ||
-        !unicode_is_printable(url->text))
+    if (*url->host == '.' || !*url->host || strpbrk(url->host, ",%") || !is_one_word(url->text))
         return "its host is missing or malformed";
     if (strlen(url->text) > URL_LIMIT_BYTES)
         return "written in full, it is too long";

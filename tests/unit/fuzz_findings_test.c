@@ -1,11 +1,12 @@
-/* Inputs on which `make fuzz` has found a bug. */
+/* Inputs on which `make fuzz` has found a bug, and close relatives of them. */
 #include "tests/unit/support.h"
 
 #include "referee/http/url.h"
 #include "referee/stats/results.h"
 
 TEST(a_host_that_would_not_be_read_back_is_refused) {
-    static const char *const URLS[] = {"htl%c80", "http://a%c2%9bb", "a%2cb", "a%2541"};
+    static const char *const URLS[] = {"htl%c80", "http://a%c2%9bb", "a%2cb", "a%2541",
+                                       "http://a%c2%a0"};
     FOR_ROWS (text, URLS) {
         Url url;
         Error error = {0};
@@ -32,6 +33,15 @@ TEST(no_row_is_read_after_a_refused_one_on_the_same_line) {
     standings_free(&standings);
 }
 
-TEST_GROUP(fuzz_findings, CASE(no_row_is_read_after_a_refused_one_on_the_same_line),
+/* Once the slash was cut, the space was trimmed on reading the address back. */
+TEST(a_no_break_space_in_a_url_is_a_space) {
+    Url url;
+    Error error = {0};
+    assert_false(url_parse("bot/\xC2\xA0/", &url, &error));
+    assert_refused(&error, "may not have a space");
+}
+
+TEST_GROUP(fuzz_findings, CASE(a_no_break_space_in_a_url_is_a_space),
+           CASE(no_row_is_read_after_a_refused_one_on_the_same_line),
            CASE(a_host_that_would_not_be_read_back_is_refused),
            CASE(a_url_that_outgrows_the_limit_when_completed_is_refused))
