@@ -29,6 +29,16 @@ typedef struct {
         OPTION_TRACE                                                                               \
     }
 
+#define GATE_OPTIONS                                                                               \
+    {OPTION_MAX_PAIRS}, {OPTION_MAX_TIME}, {OPTION_JUNIT}, {                                       \
+        OPTION_MARKDOWN                                                                            \
+    }
+#define COMPARISON_OPTIONS                                                                         \
+    {OPTION_OPENINGS, "random (default), corners, or a file with lines such as 11 3|4 9|9"},       \
+        {OPTION_INSTANCES, "copies of each started bot (default: one a core)"}, {                  \
+        OPTION_GRACE, "how long to wait for a bot that does not answer /ping (default: 5)"         \
+    }
+
 typedef struct {
     const char *name;
     const char *operands;
@@ -43,8 +53,9 @@ typedef struct {
 } Command;
 
 extern const Command COMMAND_ACTIONS, COMMAND_ADD, COMMAND_BOT, COMMAND_SET_URL, COMMAND_VOID,
-    COMMAND_WITHDRAW, COMMAND_CHECK, COMMAND_VERIFY, COMMAND_DEMO, COMMAND_GAMES, COMMAND_PLAY,
-    COMMAND_RATE, COMMAND_RESUME, COMMAND_RUN, COMMAND_SHOW, COMMAND_STANDINGS, COMMAND_TOURNAMENTS;
+    COMMAND_WITHDRAW, COMMAND_CHECK, COMMAND_VERIFY, COMMAND_DEMO, COMMAND_DIFF, COMMAND_GATE,
+    COMMAND_GAMES, COMMAND_PLAY, COMMAND_RATE, COMMAND_RESUME, COMMAND_RUN, COMMAND_SHOW,
+    COMMAND_STANDINGS, COMMAND_TOURNAMENTS;
 
 /* Parses `argv`, which starts at the command's name, and runs the command or shows its help. */
 ExitCode command_run(const Command *command, int argc, const char **argv, Error *error);

@@ -10,33 +10,36 @@
 #include <math.h>
 #include <strings.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum {
     DEFAULT_GRACE_MS = 60000,
+    COMPARISON_GRACE_MS = 5000,
     DEFAULT_OUTAGE_WAIT_MS = 600000,
     MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
     MAX_CONCURRENCY = 100000,
-    MAX_PAIRS = 10000000,
+
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
 
 Tournament setup_defaults(const Format *format) {
     char *directory = getcwd(NULL, 0);
+    bool compares = format->compares_versions;
     return (Tournament){
         .format = format,
         .seed = hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()) % CHOSEN_SEEDS,
         .timeout_ms = DEFAULT_TIMEOUT_MS,
-        .grace_ms = DEFAULT_GRACE_MS,
+        .grace_ms = compares ? COMPARISON_GRACE_MS : DEFAULT_GRACE_MS,
         .outage_wait_ms = DEFAULT_OUTAGE_WAIT_MS,
-        .instances = 1,
+        .instances = compares ? (int)LESSER(uv_available_parallelism(), MAX_INSTANCES) : 1,
         .sizes = ALL_SIZES,
-        .opening_source = string_copy(OPENINGS_CORNERS),
+        .opening_source = string_copy(compares ? OPENINGS_RANDOM : OPENINGS_CORNERS),
         .directory = directory ? directory : string_copy("."),
     };
 }
 
-static bool read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error) {
+bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error) {
     double seconds = *milliseconds / 1000.0;
     bool valid = option_real(arguments, id, 0, MAX_WAIT_SECONDS, &seconds, error);
     *milliseconds = (int)lround(1000 * seconds);
@@ -44,8 +47,8 @@ static bool read_wait(const Arguments *arguments, OptionId id, int *milliseconds
 }
 
 bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error) {
-    return read_wait(arguments, OPTION_GRACE, &tournament->grace_ms, error) &&
-           read_wait(arguments, OPTION_OUTAGE_WAIT, &tournament->outage_wait_ms, error) &&
+    return setup_read_wait(arguments, OPTION_GRACE, &tournament->grace_ms, error) &&
+           setup_read_wait(arguments, OPTION_OUTAGE_WAIT, &tournament->outage_wait_ms, error) &&
            option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &tournament->concurrency,
                       error) &&
            option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &tournament->instances, error);
@@ -75,6 +78,9 @@ static bool read_openings(const Arguments *arguments, Tournament *tournament, Er
     else if (!openings_parse(text, tournament->sizes, &tournament->openings, error))
         error_prefix(error, "%s", source);
     free(text);
+    /* The same game twice is no more evidence than once. */
+    if (tournament->format->compares_versions)
+        openings_drop_repeats(&tournament->openings);
     return !error->kind;
 }
 
@@ -102,7 +108,7 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
 
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
     Lineup lineup = {.entrants = &tournament->entrants,
-                     .versions_may_share_a_name = tournament->format->casual};
+                     .versions_may_share_a_name = !tournament->format->is_an_event};
     const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
     bool valid = lineup_add_words(&lineup, arguments->words, arguments->word_count, error) &&
                  (!roster || roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS),

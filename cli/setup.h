@@ -6,6 +6,8 @@
 
 /* The usual settings, which a command may change before it reads the options. */
 Tournament setup_defaults(const Format *format);
+/* An option in seconds. Leaves the value alone if it was not given. */
+bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error);
 /* Reads the options that `resume` may change too: the waits, concurrency and instances. */
 bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error);
 /* Reads all the shared options, and makes the openings. */

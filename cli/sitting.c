@@ -94,16 +94,24 @@ static void on_writer_end(void *context, const Error *error) {
 static void on_redraw(uv_timer_t *timer) {
     Run *run = timer->data;
     const Schedule *schedule = arena_schedule(run->arena);
-    progress_show_bar(&run->console.progress, schedule->total - schedule->due,
-                      schedule_expected_games(schedule), "games");
+    const Sitting *sitting = run->sitting;
+    int expected = schedule_expected_games(schedule);
+    if (sitting->on_tick && !sitting->on_tick(sitting->context, &run->console.progress))
+        stop(run, NULL);
+    else if (!sitting->on_tick && expected > 1)
+        progress_show_bar(&run->console.progress, schedule->total - schedule->due, expected,
+                          "games");
 }
 
 char *sitting_resume_command(const Arguments *arguments, const Tournament *tournament) {
     Text command = {0};
+    static const OptionId KEPT[] = {OPTION_DB, OPTION_JUNIT, OPTION_MARKDOWN};
     text_add(&command, "kings resume");
-    if (option_given(arguments, OPTION_DB)) {
-        text_add(&command, " --db ");
-        text_add_shell_word(&command, option_database(arguments));
+    for (size_t i = 0; i < COUNT_OF(KEPT); i++) {
+        if (option_given(arguments, KEPT[i])) {
+            text_format(&command, " --%s ", OPTIONS[KEPT[i]].name);
+            text_add_shell_word(&command, arguments->values[KEPT[i]]);
+        }
     }
     text_add(&command, *tournament->name == '-' ? " -- " : " ");
     text_add_shell_word(&command, tournament->name);
@@ -142,8 +150,7 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
         &(WriterHooks){on_stored, on_planned, run.console.venue.notice, on_writer_end, &run});
     uv_timer_init(loop, &run.redraw);
     run.redraw.data = &run;
-    if (run.console.progress.interactive && !sitting->quiet)
-        uv_timer_start(&run.redraw, on_redraw, 0, REDRAW_MS);
+    uv_timer_start(&run.redraw, on_redraw, 0, REDRAW_MS);
     ExitCode code = console_run(&run.console);
     /* If a bot would not start, the user will mend the command line and want the name again. */
     bool discarded = error->kind && sitting->is_new && !arena_has_started(run.arena) &&
@@ -170,7 +177,8 @@ bool sitting_create(Sitting *sitting, Error *error) {
     if (!claim_endpoints(sitting, error))
         return false;
     sitting->store = store_open(option_database(sitting->arguments), STORE_CREATE, error);
-    return sitting->store && tournaments_create(sitting->store, &sitting->tournament, error);
+    return sitting->store &&
+           tournaments_create(sitting->store, &sitting->tournament, sitting->gate_rules, error);
 }
 
 bool sitting_reopen(Sitting *sitting, Error *error) {

@@ -4,19 +4,23 @@
 #include "cli/command.h"
 #include "db/store.h"
 #include "referee/arena/venue.h"
-#include "referee/formats/schedule.h"
+#include "referee/compare/gate.h"
 #include "reports/progress.h"
 
 /* Set `arguments` and `tournament`, and any hooks. Release with sitting_close(). */
 typedef struct {
     const Arguments *arguments;
     Tournament tournament;
+    const GateRules *gate_rules; /* stored with a new gate */
     Store *store;
     Claims *claims;
     bool is_new;
     bool quiet; /* about games, not about trouble */
     /* Optional. Sees each game once it is committed; false ends the sitting there. */
     bool (*on_game)(void *context, const GameRecord *record);
+    /* Optional. Draws the progress in place of the bar, ten times a second; false ends the sitting.
+     */
+    bool (*on_tick)(void *context, Progress *progress);
     void *context;
 } Sitting;
 

@@ -36,6 +36,8 @@ typedef struct {
     { SQL_INTEGER, .integer = (int64_t)(value) }
 #define INTEGER_IF(present, value)                                                                 \
     { (present) ? SQL_INTEGER : SQL_NULL, .integer = (int64_t)(value) }
+#define REAL(value)                                                                                \
+    { SQL_REAL, .real = (value) }
 #define REAL_IF(present, value)                                                                    \
     { (present) ? SQL_REAL : SQL_NULL, .real = (value) }
 #define STRING(value)                                                                              \

@@ -1,5 +1,6 @@
 #include "db/tournaments.h"
 
+#include "db/gates.h"
 #include "db/sql.h"
 #include "referee/base/number.h"
 #include "referee/formats/format.h"
@@ -53,7 +54,8 @@ static void insert_tournament(Store *store, Tournament *t) {
     free(seed);
 }
 
-bool tournaments_create(Store *store, Tournament *tournament, Error *error) {
+bool tournaments_create(Store *store, Tournament *tournament, const GateRules *rules,
+                        Error *error) {
     sql_begin_writing(store);
     if (!tournament->name)
         tournament->name = unused_name(store, tournament->format->name);
@@ -68,6 +70,8 @@ bool tournaments_create(Store *store, Tournament *tournament, Error *error) {
     for (int number = 0; number < tournament->entrants.count; number++)
         tournaments_insert_entrant(store, tournament->id, number,
                                    &tournament->entrants.items[number]);
+    if (rules)
+        gates_write_rules(store, tournament->id, rules);
     /* Locked before anyone else can see it. */
     store_lock_tournament(store, tournament->id, error);
     return sql_end(store, error);
@@ -81,6 +85,7 @@ bool tournaments_discard_if_empty(Store *store, int64_t id) {
                               "(SELECT 1 FROM actions WHERE tournament = ?1)",
                               WITH(INTEGER(id)));
     if (empty) {
+        sql_run(store, "DELETE FROM gates WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM matches WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM entrants WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM tournaments WHERE id = ?", WITH(INTEGER(id)));

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "db/store.h"
-#include "referee/formats/tournament.h"
+#include "referee/compare/gate.h"
 
-/* Stores it and becomes its referee. Sets its id, and its name if it has none. */
-bool tournaments_create(Store *store, Tournament *tournament, Error *error);
+/* Stores it and becomes its referee. Sets its id, and its name if it has none. `rules` is NULL but
+ * for a gate. */
+bool tournaments_create(Store *store, Tournament *tournament, const GateRules *rules, Error *error);
 /* Takes back a new tournament in which nothing has happened, so that its name is free again. */
 bool tournaments_discard_if_empty(Store *store, int64_t id);
 

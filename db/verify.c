@@ -110,7 +110,8 @@ static void verify_tournament(Store *store, int64_t id, Verification *verificati
         free(problem);
         record_free(&record);
     }
-    if (schedule && schedule->tournament.finished && schedule->due > 0)
+    if (schedule && schedule->tournament.finished && schedule->due > 0 &&
+        !schedule->tournament.format->compares_versions)
         verification_add(verification, describe_lack(schedule));
     schedule_free(schedule);
 }

@@ -18,13 +18,18 @@ static Mark mark_of(Seat seat, int ply, bool is_king) {
     return mark;
 }
 
-void board_print(const GameRecord *record, int plies) {
+void board_print(const GameRecord *record, int plies, const BoardNote *notes, int note_count) {
     Mark marks[256] = {0};
     marks[record->opening.starts[SEAT_FIRST]] = mark_of(SEAT_FIRST, 0, plies < 1);
     marks[record->opening.starts[SEAT_SECOND]] = mark_of(SEAT_SECOND, 0, plies < 2);
     for (int ply = 1; ply <= plies; ply++)
         marks[record->moves[ply - 1]] =
             mark_of(ply % 2 ? SEAT_FIRST : SEAT_SECOND, ply, ply >= plies - 1);
+    for (int i = 0; i < note_count; i++) {
+        Mark *mark = &marks[notes[i].square];
+        snprintf(mark->text, sizeof mark->text, "%s", notes[i].word);
+        mark->style = STYLE_BOLD;
+    }
     int size = record->opening.size, width = plies < 100 ? 4 : 5;
     const char *dim = terminal_style(stdout, STYLE_DIM),
                *plain = terminal_style(stdout, STYLE_PLAIN);

@@ -20,6 +20,12 @@ void json_add_real(cJSON *object, const char *key, bool known, double number, in
                                 : cJSON_CreateNull());
 }
 
+void json_add_seed(cJSON *object, uint64_t seed) {
+    char *digits = string_format("%llu", (unsigned long long)seed);
+    json_add_string(object, "seed", digits);
+    free(digits);
+}
+
 cJSON *json_append_object(cJSON *array) {
     cJSON *object = cJSON_CreateObject();
     cJSON_AddItemToArray(array, object);

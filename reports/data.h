@@ -3,6 +3,7 @@
 
 #include <cJSON.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } Output;
 
@@ -10,6 +11,8 @@ typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } Output;
 void json_add_string(cJSON *object, const char *key, const char *string);
 /* Rounds to so many decimals, or adds null if the number is not `known`. */
 void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals);
+/* As a string, since a JSON number loses digits past 2^53. */
+void json_add_seed(cJSON *object, uint64_t seed);
 /* A new object at the end of an array. */
 cJSON *json_append_object(cJSON *array);
 /* "" and 0 for a key that is missing or null. */

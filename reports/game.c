@@ -76,7 +76,7 @@ static void print_text(const StoredGame *game) {
     const GameRecord *record = &game->record;
     terminal_print(stdout, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
                    game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
-    board_print(record, record->plies);
+    board_print(record, record->plies, NULL, 0);
     putchar('\n');
     board_print_legend(name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
     Text text = {0};

@@ -44,12 +44,11 @@ static cJSON *standings_json(const Leaderboard *leaderboard, const Strings *warn
     const Tournament *tournament = &leaderboard->tournament;
     cJSON *object = cJSON_CreateObject();
     if (tournament->name) {
-        char *seed = string_format("%llu", (unsigned long long)tournament->seed);
+
         json_add_string(object, "tournament", tournament->name);
         json_add_string(object, "kind", tournament->format->name);
-        json_add_string(object, "seed", seed);
+        json_add_seed(object, tournament->seed);
         cJSON_AddBoolToObject(object, "finished", tournament->finished);
-        free(seed);
     }
     cJSON_AddNumberToObject(object, "games", standings->games);
     cJSON_AddNumberToObject(object, "repeats", standings->repeats);

@@ -1,3 +1,4 @@
+#include "cli/anchor.h"
 #include "cli/command.h"
 #include "referee/base/file.h"
 #include "referee/stats/results.h"
@@ -12,7 +13,8 @@ static ExitCode rate(const Arguments *arguments, Error *error) {
     Leaderboard leaderboard = {0};
     if (results_parse(text, &leaderboard.standings, error)) {
         standings_finish(&leaderboard.standings, RANK_BY_ELO);
-        standings_report(&leaderboard, option_output(arguments));
+        if (anchor_apply(arguments, &leaderboard.standings, error))
+            standings_report(&leaderboard, option_output(arguments));
     } else {
         error_prefix(error, "%s", path);
     }
@@ -29,6 +31,6 @@ const Command COMMAND_RATE = {
     .example = "kings rate results.csv --json",
     .min_words = 1,
     .max_words = 1,
-    .options = {OUTPUT_OPTIONS},
+    .options = {{OPTION_ANCHOR}, OUTPUT_OPTIONS},
     .run = rate,
 };

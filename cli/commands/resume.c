@@ -1,5 +1,7 @@
 #include "cli/contest.h"
+#include "cli/gating.h"
 #include "cli/setup.h"
+#include "db/gates.h"
 #include "db/tournaments.h"
 #include "reports/terminal.h"
 
@@ -22,18 +24,45 @@ static bool load(Sitting *sitting, Error *error) {
     if (tournament->format->casual)
         return REFUSE(error, "%s was made by kings %s, which is run again, not resumed",
                       tournament->name, tournament->format->name);
-    if (tournament->finished)
+    if (tournament->finished && !option_given(arguments, OPTION_MAX_PAIRS))
         terminal_print(stderr, "%s is finished; there is nothing to resume.\n", tournament->name);
     else
         setup_show_stored_commands(tournament);
     return setup_read_running_order(arguments, tournament, error);
 }
 
+static ExitCode resume_gate(Sitting *sitting, Error *error) {
+    Tournament *tournament = &sitting->tournament;
+    GateRules rules = {0};
+    if (tournament_generates_openings(tournament))
+        tournament_generate_openings(tournament);
+    if (!gates_load_rules(sitting->store, tournament->id, &rules, error))
+        return EXIT_INFRASTRUCTURE;
+    int before = rules.max_pairs;
+    if (gating_read_budget(sitting->arguments, tournament, &rules, error) &&
+        rules.max_pairs < before)
+        error_set(error, ERROR_INPUT, "--max-pairs can be raised from %d, but not lowered", before);
+    return !error->kind && sitting_reopen(sitting, error) ? gating_play(sitting, &rules, error)
+                                                          : EXIT_BAD_INPUT;
+}
+
+static ExitCode resume_event(Sitting *sitting, Error *error) {
+    static const CommandOption FOR_GATES[] = {GATE_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(FOR_GATES); i++)
+        if (option_given(sitting->arguments, FOR_GATES[i].id))
+            error_set(error, ERROR_INPUT, "--%s is for gates, and %s is a %s",
+                      OPTIONS[FOR_GATES[i].id].name, sitting->tournament.name,
+                      sitting->tournament.format->name);
+    return !error->kind && sitting_reopen(sitting, error) ? contest_play(sitting, error)
+                                                          : EXIT_BAD_INPUT;
+}
+
 static ExitCode resume(const Arguments *arguments, Error *error) {
     Sitting sitting = {.arguments = arguments};
-    ExitCode code = load(&sitting, error) && sitting_reopen(&sitting, error)
-                        ? contest_play(&sitting, error)
-                        : EXIT_BAD_INPUT;
+    ExitCode code = EXIT_BAD_INPUT;
+    if (load(&sitting, error))
+        code = (sitting.tournament.format == &FORMAT_GATE ? resume_gate : resume_event)(&sitting,
+                                                                                        error);
     sitting_close(&sitting);
     return code;
 }
@@ -41,7 +70,7 @@ static ExitCode resume(const Arguments *arguments, Error *error) {
 const Command COMMAND_RESUME = {
     .name = "resume",
     .operands = "[TOURNAMENT]",
-    .summary = "Carry on with a tournament; by default the latest unfinished one",
+    .summary = "Carry on with a tournament or a gate; by default the latest unfinished one",
     .details = "This runs the cmd: lines stored in the database, so resume only one you trust.\n",
     .example = "kings resume final --db event.db",
     .max_words = 1,
@@ -50,6 +79,7 @@ const Command COMMAND_RESUME = {
                 {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},
                 {OPTION_CONCURRENCY, "most games at once (default: as before)"},
                 {OPTION_INSTANCES, "copies of each started bot (default: as before)"},
+                GATE_OPTIONS,
                 {OPTION_TRACE},
                 OUTPUT_OPTIONS},
     .run = resume,

@@ -40,6 +40,25 @@ CREATE TABLE entrants (
     PRIMARY KEY (tournament, number)
 ) WITHOUT ROWID;
 
+-- Entrant 0 is the new version. The columns from `verdict` on are as the last sitting left them.
+CREATE TABLE gates (
+    tournament INTEGER PRIMARY KEY REFERENCES tournaments,
+    elo0 REAL NOT NULL,
+    elo1 REAL NOT NULL,
+    alpha REAL NOT NULL,
+    beta REAL NOT NULL,
+    strict INTEGER NOT NULL,
+    max_pairs INTEGER NOT NULL,
+    max_time_ms INTEGER NOT NULL,
+    verdict TEXT,
+    ending TEXT,
+    llr REAL,
+    lost INTEGER,
+    split INTEGER,
+    won INTEGER,
+    no_evidence INTEGER
+);
+
 CREATE TABLE actions (
     id INTEGER PRIMARY KEY,
     tournament INTEGER NOT NULL REFERENCES tournaments,
@@ -305,3 +324,19 @@ SELECT
     first_start, second_start, winner, loser, winner_seat, reason, g.detail, plies, moves,
     started_at, ended_at, pair, a.id AS action, a.at AS voided_at, a.note
 FROM _games g JOIN action_history a ON a.id = g.voided_by;
+
+CREATE VIEW gate_history AS
+SELECT
+    t.name AS tournament,
+    coalesce(a.lineage, a.name) AS new,
+    a.version AS new_version,
+    coalesce(b.lineage, b.name) AS old,
+    b.version AS old_version,
+    g.verdict, g.ending, g.llr, g.lost, g.split, g.won, g.no_evidence,
+    g.elo0, g.elo1, g.alpha, g.beta
+FROM gates g
+JOIN tournaments t ON t.id = g.tournament
+JOIN entrants a ON (a.tournament, a.number) = (g.tournament, 0)
+JOIN entrants b ON (b.tournament, b.number) = (g.tournament, 1)
+WHERE g.verdict IS NOT NULL
+ORDER BY t.id;

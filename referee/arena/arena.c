@@ -53,6 +53,11 @@ void arena_store(Arena *arena, Bout *bout) {
 static void on_bout_end(Bout *bout, void *context) {
     Arena *arena = context;
     count_playing(arena, bout, -1);
+    const Format *format = arena->schedule->tournament.format;
+    if (bout->game.action.state == GAME_OVER && format->excuse)
+        bout->record.excuse = format->excuse(&bout->record);
+    if (bout->record.excuse)
+        endpoint_restart(bout->endpoints[seat_other(bout->record.winner)], "faulted");
     bool is_held = outage_suspect(arena, bout);
     if (bout->game.action.state == GAME_OVER) {
         arena->short_since = arena->grace_ends_at = 0;

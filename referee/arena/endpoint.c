@@ -41,7 +41,9 @@ static void hang_up(Endpoint *endpoint) {
     endpoint->pinging = false;
 }
 
-static void restart(Endpoint *endpoint, const char *why) {
+void endpoint_restart(Endpoint *endpoint, const char *why) {
+    if (!endpoint->process || endpoint->state == ENDPOINT_STOPPING)
+        return;
     venue_notice(endpoint->venue, "%s %s; restarting it (its log is %s)", endpoint->name, why,
                  endpoint->log_path);
     hang_up(endpoint);
@@ -199,7 +201,7 @@ void endpoint_tend(Endpoint *endpoint) {
     switch (endpoint->state) {
     case ENDPOINT_IDLE:
         if (endpoint->process && process_has_ended(endpoint->process, &exit_code))
-            restart(endpoint, "ended between games");
+            endpoint_restart(endpoint, "ended between games");
         break;
     case ENDPOINT_ABSENT:
         if (!endpoint->pinging && clock_steady() >= endpoint->next_ping_at)
@@ -231,7 +233,7 @@ static void on_drained(void *context, const Reply *reply) {
     Endpoint *endpoint = context;
     if (endpoint->process && reply->delivery == DELIVERY_LATE &&
         !channel_is_idle(endpoint->channel)) {
-        restart(endpoint, "is still working on a game that is over");
+        endpoint_restart(endpoint, "is still working on a game that is over");
         return;
     }
     hang_up(endpoint);
@@ -243,7 +245,7 @@ static void leave_as_no_show(Endpoint *endpoint, const GameRecord *record) {
     if (endpoint_is_remote(endpoint))
         note_absence(endpoint, record->detail, &record->evidence);
     else if (++endpoint->no_shows < MAX_NO_SHOWS)
-        restart(endpoint, "failed /ping");
+        endpoint_restart(endpoint, "failed /ping");
     else
         give_up(endpoint,
                 string_format("it keeps failing /ping after a restart (%s)", record->detail));
@@ -267,7 +269,7 @@ void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat) {
                           on_drained, endpoint)) {
         enter(endpoint, ENDPOINT_DRAINING);
     } else if (faulted && endpoint->process && record->reason == REASON_UNREACHABLE) {
-        restart(endpoint, "crashed");
+        endpoint_restart(endpoint, "crashed");
     } else {
         if (faulted || endpoint->venue->short_of_descriptors)
             hang_up(endpoint);

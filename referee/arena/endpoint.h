@@ -55,4 +55,6 @@ void endpoint_enter_game(Endpoint *endpoint);
 void endpoint_note_reply(Endpoint *endpoint, const Reply *reply);
 /* Puts it in order for its next game, given how this one went. It need not have ended. */
 void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat);
+/* Does nothing to one that is not our process, or is restarting already. */
+void endpoint_restart(Endpoint *endpoint, const char *why);
 void endpoint_close(Endpoint *endpoint);

@@ -1,6 +1,8 @@
 /* Games that are decided without being played. */
 #include "referee/arena/floor.h"
 
+#include "referee/formats/format.h"
+
 enum { NAMES_SHOWN = 10 };
 
 static const Entrant *entrant_of(const Arena *arena, int number) {
@@ -99,6 +101,13 @@ static void begin_grace(Arena *arena, const char *names) {
 }
 
 static void end_grace(Arena *arena, const char *names) {
+    if (arena->schedule->tournament.format->compares_versions) {
+        error_set(&arena->venue.error, ERROR_SYSTEM,
+                  "no answer to /ping from %s, so there is nothing to compare. Start it, or raise "
+                  "--grace",
+                  names);
+        return;
+    }
     int awarded = 0, due = arena->schedule->due;
     for (int i = 0; i < arena->players.count; i++)
         if (is_awaited(arena, i))

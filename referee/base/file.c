@@ -3,8 +3,12 @@
 #include "referee/base/unicode.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static bool read_bytes(const char *path, int limit_mib, Text *content, Error *error) {
     FILE *file = fopen(path, "rb");
@@ -64,4 +68,38 @@ char *file_next_line(char **cursor) {
     if (**cursor)
         *(*cursor)++ = '\0';
     return line;
+}
+
+bool file_check_writable(const char *path, Error *error) {
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    if (exists && S_ISDIR(file.st_mode))
+        return REFUSE(error, "cannot write %s: it is a directory", path);
+    char *copy = string_copy(path);
+    bool writable = access(exists ? path : dirname(copy), W_OK) == 0 ||
+                    REFUSE(error, "cannot write %s: %s", path, strerror(errno));
+    free(copy);
+    return writable;
+}
+
+static bool have_one_inode(const char *a, const char *b) {
+    struct stat one, other;
+    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+bool file_is_same(const char *a, const char *b) {
+    char *one = string_copy(a), *other = string_copy(b);
+    bool same = have_one_inode(a, b) || (string_equals(basename(one), basename(other)) &&
+                                         have_one_inode(dirname(one), dirname(other)));
+    free(one);
+    free(other);
+    return same;
+}
+
+bool file_write_text(const char *path, const char *text, Error *error) {
+    FILE *file = fopen(path, "w");
+    bool written = file && fputs(text, file) != EOF;
+    written = file && fclose(file) == 0 && written;
+    return written || FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
 }

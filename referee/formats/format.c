@@ -18,7 +18,8 @@ const Format FORMAT_PLAY = {
 const Format FORMAT_CHECK = {.name = "check", .casual = true, .count_games = count_one_game};
 
 static const Format *const FORMATS[] = {&FORMAT_ROUND_ROBIN, &FORMAT_GAUNTLET, &FORMAT_SWISS,
-                                        &FORMAT_KNOCKOUT,    &FORMAT_PLAY,     &FORMAT_CHECK};
+                                        &FORMAT_KNOCKOUT,    &FORMAT_PLAY,     &FORMAT_CHECK,
+                                        &FORMAT_GATE,        &FORMAT_DIFF};
 
 const Format *format_named(const char *name) {
     for (size_t i = 0; i < COUNT_OF(FORMATS); i++)

@@ -3,14 +3,21 @@
 
 #include "referee/formats/schedule.h"
 
+/* The entrants of gate and diff. */
+enum { VERSION_NEW, VERSION_OLD, DIFF_OPPONENT };
+
 struct Format {
     const char *name;
     bool casual;      /* its games are listed, but not ranked or rated, and it is not resumed */
     bool is_an_event; /* `run --format` offers it, and an organizer can change it */
     bool takes_latecomers;
-    bool eliminates;    /* it has a bracket, which is drawn tie by tie */
-    int fixed_entrants; /* so many keep their place when lots are drawn */
-    /* The next three may be NULL. */
+    bool eliminates;        /* it has a bracket, which is drawn tie by tie */
+    int fixed_entrants;     /* so many keep their place when lots are drawn */
+    bool compares_versions; /* so absence is an error, not a forfeit, and it may stop early */
+    bool seeds_by_opening;  /* so that whoever plays an opening gets the same Kings-Seed */
+    /* The next four may be NULL. */
+    /* Grounds to restart the loser of this game and play it again, or NULL. */
+    const Excuse *(*excuse)(const GameRecord *record);
     void (*prepare)(Schedule *schedule);
     /* Adds the matches that follow from the entrants alone. */
     void (*pair)(Schedule *schedule);
@@ -23,7 +30,7 @@ struct Format {
 };
 
 extern const Format FORMAT_ROUND_ROBIN, FORMAT_GAUNTLET, FORMAT_SWISS, FORMAT_KNOCKOUT, FORMAT_PLAY,
-    FORMAT_CHECK;
+    FORMAT_CHECK, FORMAT_GATE, FORMAT_DIFF;
 
 /* NULL if there is none of that name. */
 const Format *format_named(const char *name);

@@ -2,6 +2,7 @@
 
 #include "referee/base/hash.h"
 #include "referee/base/unicode.h"
+#include "referee/formats/format.h"
 
 #include <string.h>
 
@@ -64,6 +65,8 @@ GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
     uint64_t hash = hash_number(tournament->seed, (uint64_t)fixture.pair);
     for (int seat = 0; seat < SEATS; seat++)
         hash = hash_string(hash, tournament->entrants.items[fixture.players[seat]].name);
+    if (tournament->format->seeds_by_opening)
+        hash = hash_number(tournament->seed, (uint64_t)opening_code(record.opening));
     for (int seat = 0; seat < SEATS; seat++) {
         const Entrant *entrant = &tournament->entrants.items[fixture.players[seat]];
         /* 31 bits, so that every language reads it as a plain integer. */

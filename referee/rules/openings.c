@@ -186,3 +186,16 @@ bool openings_parse(const char *text, SizeSet sizes, Openings *openings, Error *
 Opening openings_at(const Openings *openings, int pair) {
     return openings->items[pair % openings->count];
 }
+
+void openings_drop_repeats(Openings *openings) {
+    bool *seen = NEW_ARRAY(bool, opening_code((Opening){.size = MAX_SIZE + 1}));
+    int kept = 0;
+    FOR_EACH (const Opening, opening, openings) {
+        bool *was_seen = &seen[opening_code(*opening)];
+        if (!*was_seen)
+            openings->items[kept++] = *opening;
+        *was_seen = true;
+    }
+    openings->count = kept;
+    free(seen);
+}

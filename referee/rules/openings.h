@@ -34,3 +34,5 @@ Openings openings_random(SizeSet sizes, uint64_t seed);
 bool openings_parse(const char *text, SizeSet sizes, Openings *openings, Error *error);
 /* The opening of a pair, counted from 0. The list goes round again when it ends. */
 Opening openings_at(const Openings *openings, int pair);
+/* Keeps the first of each. */
+void openings_drop_repeats(Openings *openings);

@@ -151,7 +151,7 @@ static int survey(const Meetings *meetings, int player_count, Ratings *ratings) 
     return rated;
 }
 
-static Rating rating_of(double value, double variance) {
+Rating elo_rating(double value, double variance) {
     return (Rating){true, value * ELO_PER_UNIT, Z_95 * sqrt(GREATER(variance, 0)) * ELO_PER_UNIT};
 }
 
@@ -172,8 +172,8 @@ Ratings elo_fit(const Meetings *meetings, int player_count) {
      */
     for (int i = 0; i < player_count; i++)
         if (ratings.players[i].rated)
-            ratings.players[i] = rating_of(fit.values[i], variance[i] - PRIOR_VARIANCE / rated);
-    ratings.first_move = rating_of(fit.values[n - 1], variance[n - 1]);
+            ratings.players[i] = elo_rating(fit.values[i], variance[i] - PRIOR_VARIANCE / rated);
+    ratings.first_move = elo_rating(fit.values[n - 1], variance[n - 1]);
     free(variance);
     free(fit.values);
     free(fit.gradient);

@@ -34,3 +34,5 @@ typedef struct {
 Ratings elo_fit(const Meetings *meetings, int player_count);
 /* The expected score of a player who is `elo` stronger. */
 double elo_expected_score(double elo);
+/* From an estimate in natural log-odds, and its variance. */
+Rating elo_rating(double value, double variance);

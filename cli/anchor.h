@@ -1,0 +1,8 @@
+/* --anchor NAME=ELO, which fixes one bot's rating and moves the others with it. */
+#pragma once
+
+#include "cli/options.h"
+#include "referee/stats/standings.h"
+
+/* Does nothing if the option was not given. */
+bool anchor_apply(const Arguments *arguments, Standings *standings, Error *error);

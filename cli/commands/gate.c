@@ -1,0 +1,59 @@
+#include "cli/gating.h"
+#include "cli/setup.h"
+
+enum { DEFAULT_MAX_PAIRS = 20000, LARGEST_ELO = 1000 };
+
+#define LEAST_ERROR_RATE 0.000001
+#define MOST_ERROR_RATE 0.49
+
+static bool read_sprt(const Arguments *arguments, Sprt *sprt, Error *error) {
+    return option_real(arguments, OPTION_ELO0, -LARGEST_ELO, LARGEST_ELO, &sprt->elo0, error) &&
+           option_real(arguments, OPTION_ELO1, -LARGEST_ELO, LARGEST_ELO, &sprt->elo1, error) &&
+           option_real(arguments, OPTION_ALPHA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->alpha,
+                       error) &&
+           option_real(arguments, OPTION_BETA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->beta,
+                       error) &&
+           (sprt->elo0 < sprt->elo1 ||
+            REFUSE(error, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0, sprt->elo1));
+}
+
+static ExitCode gate(const Arguments *arguments, Error *error) {
+    GateRules rules = {.sprt = {.elo0 = -10, .elo1 = 0, .alpha = 0.05, .beta = 0.05},
+                       .strict = option_given(arguments, OPTION_STRICT),
+                       .max_pairs = DEFAULT_MAX_PAIRS};
+    Sitting sitting = {
+        .arguments = arguments, .tournament = setup_defaults(&FORMAT_GATE), .gate_rules = &rules};
+    Tournament *tournament = &sitting.tournament;
+    ExitCode code = EXIT_BAD_INPUT;
+    if (read_sprt(arguments, &rules.sprt, error) &&
+        setup_read_options(arguments, tournament, error) &&
+        setup_read_bots(arguments, tournament, error) &&
+        gating_read_budget(arguments, tournament, &rules, error) && sitting_create(&sitting, error))
+        code = gating_play(&sitting, &rules, error);
+    sitting_close(&sitting);
+    return code;
+}
+
+const Command COMMAND_GATE = {
+    .name = "gate",
+    .operands = "NEW OLD",
+    .summary = "Play until it is clear whether a new version is worse than the old",
+    .details =
+        "Exits with 0 for a pass, 1 for a fail, 3 if undecided, 4 if a bot does not answer.\n",
+    .example = "kings gate 'new=cmd:./mybot' 'old=cmd:../main/mybot' --markdown gate.md\n  kings "
+               "gate NEW OLD --elo0 0 --elo1 10    # is it better?",
+    .min_words = 2,
+    .max_words = 2,
+    .takes_bots = true,
+    .options = {{OPTION_ELO0},
+                {OPTION_ELO1},
+                {OPTION_ALPHA},
+                {OPTION_BETA},
+                {OPTION_STRICT},
+                GATE_OPTIONS,
+                {OPTION_NAME},
+                COMPARISON_OPTIONS,
+                REFEREE_OPTIONS,
+                OUTPUT_OPTIONS},
+    .run = gate,
+};

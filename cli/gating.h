@@ -1,0 +1,10 @@
+/* Playing a gate and reporting on it: what gate and resume share. */
+#pragma once
+
+#include "cli/sitting.h"
+
+/* Reads --max-pairs and --max-time, sets the tournament's pairs, and tries the report files. */
+bool gating_read_budget(const Arguments *arguments, Tournament *tournament, GateRules *rules,
+                        Error *error);
+/* The sitting is created or reopened already. */
+ExitCode gating_play(Sitting *sitting, const GateRules *rules, Error *error);

@@ -1,0 +1,71 @@
+#include "db/gates.h"
+
+#include "db/sql.h"
+
+void gates_write_rules(Store *store, int64_t tournament, const GateRules *rules) {
+    const Sprt *sprt = &rules->sprt;
+    sql_run(store,
+            "REPLACE INTO gates (tournament, elo0, elo1, alpha, beta, strict, max_pairs, "
+            "max_time_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            WITH(INTEGER(tournament), REAL(sprt->elo0), REAL(sprt->elo1), REAL(sprt->alpha),
+                 REAL(sprt->beta), INTEGER(rules->strict), INTEGER(rules->max_pairs),
+                 INTEGER(rules->max_time_ms)));
+}
+
+bool gates_load_rules(Store *store, int64_t tournament, GateRules *rules, Error *error) {
+    Query *query = sql_query(store,
+                             "SELECT elo0, elo1, alpha, beta, strict, max_pairs, max_time_ms FROM "
+                             "gates WHERE tournament = ?",
+                             WITH(INTEGER(tournament)));
+    if (sql_row(store, query))
+        *rules = (GateRules){{sqlite3_column_double(query, 0), sqlite3_column_double(query, 1),
+                              sqlite3_column_double(query, 2), sqlite3_column_double(query, 3)},
+                             sql_int(query, 4),
+                             sql_int(query, 5),
+                             sql_int(query, 6)};
+    else
+        sql_fail_damaged(store, "a gate's rules are missing");
+    sql_done(query);
+    return sql_check(store, error);
+}
+
+bool gates_load_games(Store *store, Gate *gate, Error *error) {
+    Query *query = sql_query(store,
+                             "SELECT id, first, second, pair, winner_seat, reason FROM games WHERE "
+                             "tournament = ? AND voided_by IS NULL",
+                             WITH(INTEGER(gate->tournament->id)));
+    while (sql_row(store, query)) {
+        GameRecord record = {
+            .id = sqlite3_column_int64(query, 0),
+            .fixture = {{sql_int(query, 1), sql_int(query, 2)}, 1, sql_int(query, 3)},
+            .winner = sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST};
+        if (record.fixture.pair >= 0 && reason_parse(sql_string(query, 5), &record.reason))
+            gate_record(gate, &record);
+        else
+            sql_fail_damaged(store, "a game cannot be read");
+    }
+    return sql_check(store, error);
+}
+
+bool gates_save(Store *store, const Gate *gate, Error *error) {
+    int64_t id = gate->tournament->id;
+    bool has_ended = gate->ending != GATE_OPEN,
+         is_finished = has_ended && gate->ending != GATE_OUT_OF_TIME;
+    sql_begin_writing(store);
+    gates_write_rules(store, id, &gate->rules);
+    sql_run(store,
+            "UPDATE gates SET verdict = ?, ending = ?, llr = ?, lost = ?, split = ?, won = ?, "
+            "no_evidence = ? WHERE tournament = ?",
+            WITH(STRING(has_ended ? verdict_name(gate_verdict(gate)) : NULL),
+                 STRING(has_ended ? gate_ending_name(gate->ending) : NULL), REAL(gate->llr),
+                 INTEGER(gate->counts.lost), INTEGER(gate->counts.split), INTEGER(gate->counts.won),
+                 INTEGER(gate->no_evidence), INTEGER(id)));
+    sql_run(store,
+            "UPDATE tournaments SET pairs = ?2, finished_ms = iif(?3, coalesce(finished_ms, ?4), "
+            "NULL), "
+            "planned_games = iif(?3, (SELECT count(*) FROM games WHERE tournament = ?1 AND "
+            "voided_by IS NULL), 2 * ?2) WHERE id = ?1",
+            WITH(INTEGER(id), INTEGER(gate->tournament->pairs), INTEGER(is_finished),
+                 INTEGER(clock_calendar() / 1000)));
+    return sql_end(store, error);
+}

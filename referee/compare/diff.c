@@ -1,0 +1,43 @@
+#include "referee/compare/diff.h"
+
+static void compare(Diff *diff, const DiffCase *next) {
+    bool differs = next->new.fingerprint != next->old.fingerprint;
+    bool wavers = next->old_again.fingerprint != next->old.fingerprint;
+    diff->compared++;
+    diff->different += differs;
+    /* A difference proves nothing if OLD wavers anywhere, so that finding replaces it. */
+    if (wavers || (differs && diff->result == DIFF_SAME)) {
+        diff->result = wavers ? DIFF_NOT_DETERMINISTIC : DIFF_DIFFERENT;
+        diff->expected = next->old.id;
+        diff->actual = wavers ? next->old_again.id : next->new.id;
+    }
+}
+
+void diff_record(Diff *diff, const GameRecord *record) {
+    const Fixture *fixture = &record->fixture;
+    if (record->is_void)
+        return;
+    Seat seat = fixture->players[SEAT_FIRST] == DIFF_OPPONENT ? SEAT_SECOND : SEAT_FIRST;
+    int place = fixture->pair / 2 * SEATS + (int)seat;
+    while (diff->cases.count <= place)
+        LIST_PUSH(&diff->cases, (DiffCase){0});
+    DiffCase *own = &diff->cases.items[place];
+    DiffGame *game = fixture->players[seat] == VERSION_NEW ? &own->new
+                     : fixture->pair % 2                   ? &own->old_again
+                                                           : &own->old;
+    *game = (DiffGame){record->id, record_fingerprint(record)};
+    diff->faults += game == &own->old && reason_is_fault(record->reason);
+    while (diff->result != DIFF_NOT_DETERMINISTIC && diff->compared < diff->cases.count) {
+        const DiffCase *next = &diff->cases.items[diff->compared];
+        if (!next->new.id || !next->old.id || !next->old_again.id)
+            break;
+        compare(diff, next);
+    }
+}
+
+int diff_first_ply(const GameRecord *a, const GameRecord *b) {
+    int same = 0;
+    while (same < a->plies && same < b->plies && a->moves[same] == b->moves[same])
+        same++;
+    return same + 1;
+}

@@ -1,0 +1,71 @@
+/* The schedules of gate and diff, which compare two versions of a bot. */
+#include "referee/formats/format.h"
+
+static void pair_versions(Schedule *schedule) {
+    schedule_add(schedule, format_match(&schedule->tournament, VERSION_NEW, VERSION_OLD, 1));
+}
+
+/* A hiccup of OLD's must not be a win for NEW. If it happens again it is real, and NEW may have
+ * fixed it. */
+static const Excuse *excuse_old(const GameRecord *record) {
+    static const Excuse SECOND_CHANCE = {.action = "retry",
+                                         .note = "the old version gets one more try after a "
+                                                 "timeout, an error status or a lost connection",
+                                         .most_times = 1};
+    bool may_be_a_hiccup = record->reason == REASON_TIMEOUT ||
+                           record->reason == REASON_UNREACHABLE ||
+                           (record->reason == REASON_BAD_REPLY && record->evidence.status >= 400);
+    return may_be_a_hiccup && record->fixture.players[record->winner] == VERSION_NEW
+               ? &SECOND_CHANCE
+               : NULL;
+}
+
+static int64_t count_gate_games(const Tournament *tournament) {
+    return 2 * (int64_t)tournament->pairs;
+}
+
+const Format FORMAT_GATE = {
+    .name = "gate",
+    .compares_versions = true,
+    .pair = pair_versions,
+    .excuse = excuse_old,
+    .count_games = count_gate_games,
+};
+
+static void list_each_opening_twice(Schedule *schedule) {
+    Tournament *tournament = &schedule->tournament;
+    Openings doubled = {0};
+    for (int pair = 0; pair < 2 * tournament->pairs; pair++)
+        LIST_PUSH(&doubled, tournament_opening(tournament, pair / 2));
+    free(tournament->openings.items);
+    tournament->openings = doubled;
+}
+
+/* On each opening NEW plays one pair and OLD two, the second to show that it plays alike each time.
+ */
+static void pair_with_opponent(Schedule *schedule) {
+    for (int pair = 0; pair < 2 * schedule->tournament.pairs; pair += 2) {
+        schedule_add(schedule, (Match){.players = {VERSION_NEW, DIFF_OPPONENT},
+                                       .round = 1,
+                                       .first_pair = pair,
+                                       .games = 2});
+        schedule_add(schedule, (Match){.players = {VERSION_OLD, DIFF_OPPONENT},
+                                       .round = 1,
+                                       .first_pair = pair,
+                                       .games = 4});
+    }
+}
+
+static int64_t count_diff_games(const Tournament *tournament) {
+    return 6 * (int64_t)tournament->pairs;
+}
+
+const Format FORMAT_DIFF = {
+    .name = "diff",
+    .casual = true,
+    .compares_versions = true,
+    .seeds_by_opening = true,
+    .prepare = list_each_opening_twice,
+    .pair = pair_with_opponent,
+    .count_games = count_diff_games,
+};

@@ -1,0 +1,150 @@
+#include "reports/diff.h"
+
+#include "db/games.h"
+#include "reports/board.h"
+#include "reports/gate_words.h"
+#include "reports/replay.h"
+#include "reports/terminal.h"
+
+/* Two games that should have been alike. */
+typedef struct {
+    const Tournament *tournament;
+    StoredGame expected, actual;
+    int ply;
+    bool opponent_wavers;
+} Parting;
+
+/* What was done at the ply: a move, or a fault. Caller frees. */
+static char *deed(const GameRecord *record, int ply) {
+    if (ply <= record->plies)
+        return string_format("played %s", square_name(record->moves[ply - 1]).text);
+    return string_format("faulted (%s: %s)", reason_name(record->reason), record->detail);
+}
+
+static int player_who_parted(const Parting *parting) {
+    const GameRecord *actual = &parting->actual.record,
+                     *shorter = parting->expected.record.plies < parting->ply
+                                    ? &parting->expected.record
+                                    : actual;
+    /* A fault at /start is at no ply, so it is the loser's whoever was to move. */
+    Seat seat = shorter->plies < parting->ply ? seat_other(shorter->winner)
+                : parting->ply % 2            ? SEAT_FIRST
+                                              : SEAT_SECOND;
+    return actual->fixture.players[seat];
+}
+
+static char *sentence_of(const Diff *diff, const Parting *parting) {
+    const Tournament *tournament = parting->tournament;
+    char *new = version_label(tournament, VERSION_NEW),
+         *old = version_label(tournament, VERSION_OLD), *sentence;
+    if (diff->result == DIFF_SAME) {
+        sentence =
+            string_format("SAME: %s played every move as %s did, in %d games on %d openings.", new,
+                          old, diff->compared, tournament->pairs);
+    } else {
+        char *expected = deed(&parting->expected.record, parting->ply),
+             *actual = deed(&parting->actual.record, parting->ply);
+        if (diff->result == DIFF_DIFFERENT && !parting->opponent_wavers)
+            sentence = string_format(
+                "DIFFERENT: at ply %d, %s %s where %s %s. They differ in %d of %d games.",
+                parting->ply, new, actual, old, expected, diff->different, diff->compared);
+        else
+            sentence = string_format(
+                "UNDECIDED: %s is not deterministic, so moves cannot be compared. In the same "
+                "position, at ply %d, it %s once and %s once. Have it seed itself from the "
+                "Kings-Seed header and not stop on the clock, or use kings gate.",
+                parting->opponent_wavers ? tournament->entrants.items[DIFF_OPPONENT].name : old,
+                parting->ply, expected, actual);
+        free(expected);
+        free(actual);
+    }
+    free(new);
+    free(old);
+    return sentence;
+}
+
+static void print_parting(const Diff *diff, const Parting *parting) {
+    const GameRecord *records[] = {&parting->expected.record, &parting->actual.record};
+    const Entrant *entrants = parting->tournament->entrants.items;
+    const char *labels[] = {diff->result == DIFF_DIFFERENT ? "old" : "1st",
+                            diff->result == DIFF_DIFFERENT ? "new" : "2nd"};
+    BoardNote notes[COUNT_OF(records)];
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(records); i++)
+        if (parting->ply <= records[i]->plies)
+            notes[count++] = (BoardNote){records[i]->moves[parting->ply - 1], labels[i]};
+    printf("Before ply %d of games %lld (%s) and %lld (%s):\n\n", parting->ply,
+           (long long)records[0]->id, labels[0], (long long)records[1]->id, labels[1]);
+    board_print(records[1], parting->ply - 1, notes, count);
+    putchar('\n');
+    board_print_legend(entrants[records[1]->fixture.players[SEAT_FIRST]].name,
+                       entrants[records[1]->fixture.players[SEAT_SECOND]].name);
+    Text lines = {0};
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
+        text_add(&lines, "\n  ");
+        replay_add_play_line(parting->tournament, records[i], &lines);
+    }
+    terminal_print(stdout, "\nTo play them again:%s\n\n", lines.bytes);
+    text_free(&lines);
+}
+
+static void add_side_json(cJSON *difference, const char *key, const GameRecord *record, int ply) {
+    cJSON *side = cJSON_AddObjectToObject(difference, key);
+    cJSON_AddNumberToObject(side, "game", (double)record->id);
+    json_add_string(side, "move",
+                    ply <= record->plies ? square_name(record->moves[ply - 1]).text : NULL);
+    json_add_string(side, "fault", ply <= record->plies ? NULL : record->detail);
+}
+
+static void print_json(const Diff *diff, const Parting *parting, const char *sentence) {
+    static const char *const VERDICTS[] = {[DIFF_SAME] = "same",
+                                           [DIFF_DIFFERENT] = "different",
+                                           [DIFF_NOT_DETERMINISTIC] = "not_deterministic"};
+    cJSON *object = cJSON_CreateObject();
+    json_add_string(object, "verdict",
+                    VERDICTS[parting->opponent_wavers ? DIFF_NOT_DETERMINISTIC : diff->result]);
+    json_add_string(object, "sentence", sentence);
+    json_add_seed(object, parting->tournament->seed);
+    cJSON_AddNumberToObject(object, "games", diff->compared);
+    cJSON_AddNumberToObject(object, "different", diff->different);
+    cJSON_AddNumberToObject(object, "faults", diff->faults);
+    if (diff->result != DIFF_SAME) {
+        cJSON *difference = cJSON_AddObjectToObject(object, "first_difference");
+        cJSON_AddNumberToObject(difference, "ply", parting->ply);
+        add_side_json(difference, "expected", &parting->expected.record, parting->ply);
+        add_side_json(difference, "actual", &parting->actual.record, parting->ply);
+    }
+    json_print(object);
+}
+
+static bool find_parting(Store *store, const Diff *diff, Parting *parting, Error *error) {
+    if (!games_load(store, diff->expected, &parting->expected, error) ||
+        !games_load(store, diff->actual, &parting->actual, error))
+        return false;
+    parting->ply = diff_first_ply(&parting->expected.record, &parting->actual.record);
+    parting->opponent_wavers = player_who_parted(parting) == DIFF_OPPONENT;
+    return true;
+}
+
+bool diff_report(Store *store, const Tournament *tournament, const Diff *diff, Output output,
+                 Error *error) {
+    Parting parting = {.tournament = tournament};
+    if (diff->result == DIFF_SAME || find_parting(store, diff, &parting, error)) {
+        char *sentence = sentence_of(diff, &parting);
+        if (output == OUTPUT_TEXT && diff->result != DIFF_SAME)
+            print_parting(diff, &parting);
+        if (output == OUTPUT_TEXT)
+            terminal_paragraph(stdout, "%s", sentence);
+        else
+            print_json(diff, &parting, sentence);
+        if (diff->result == DIFF_SAME && diff->faults > 0)
+            terminal_paragraph(stderr,
+                               "Warning: %d of those games ended early, in the same fault for both "
+                               "versions, so they show little. kings check may find the cause.",
+                               diff->faults);
+        free(sentence);
+    }
+    stored_game_free(&parting.expected);
+    stored_game_free(&parting.actual);
+    return !error->kind;
+}

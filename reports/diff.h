@@ -1,0 +1,9 @@
+/* What `kings diff` found. */
+#pragma once
+
+#include "db/store.h"
+#include "referee/compare/diff.h"
+#include "reports/data.h"
+
+bool diff_report(Store *store, const Tournament *tournament, const Diff *diff, Output output,
+                 Error *error);
