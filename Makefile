@@ -22,8 +22,10 @@ PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
-SOURCES := $(call find,referee bots db reports cli,*.c)
-EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql))
+# The starters are programs of their own: kings carries their text, for `kings init`.
+STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
+SOURCES := $(filter-out $(STARTERS),$(call find,referee bots db reports cli,*.c))
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(STARTERS))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_SOURCES := $(call find,tests/unit,*.c)
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
@@ -109,10 +111,17 @@ lint:
 	@clang-format --dry-run --Werror $(ALL_C)
 	scripts/check-includes
 	@$(SUBMAKE) test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
-	$(PYTHON) -m flake8 tests
-	NODE_PATH=/usr/share/nodejs eslint --format unix tests
+	$(PYTHON) -m flake8 tests bots/starters
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter %.py,$(STARTERS))
+	NODE_PATH=/usr/share/nodejs eslint --format unix tests bots/starters
+	@$(SUBMAKE) node_modules/.package-lock.json
+	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
+		$(filter %.js,$(STARTERS))
 	for file in $(call find,tests,*.php); do php -l $$file || exit; done
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run scripts/* $(filter %/start %.sh,$(STARTERS))
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(ALL_C)))
 
