@@ -10,13 +10,16 @@
 
 /* A word such as "refrence" would otherwise be a host that never answers. */
 static bool check_bare_word(const char *text, Error *error) {
-    bool could_be_a_typo = *text && !strpbrk(text, ".:/,") && !identity_host_resolves(text);
+    bool is_a_command = !strpbrk(text, ":,") && strchr(text, ' ');
+    bool could_be_a_typo =
+        *text && !is_a_command && !strpbrk(text, ".:/,") && !identity_host_resolves(text);
     bool is_a_file = !strchr(text, ':') &&
                      (*text == '.' || *text == '/' || access(text, F_OK) == 0) &&
                      !identity_host_resolves(text);
-    if (is_a_file)
+    if (is_a_file || is_a_command)
         return REFUSE(error,
-                      "\"%s\" looks like a file. To start a bot from it, write 'NAME=cmd:COMMAND'",
+                      "\"%s\" looks like a file or a command. To start a bot, write "
+                      "'NAME=cmd:COMMAND'; for a sheet of entrants, use --roster",
                       text);
     if (!could_be_a_typo)
         return true;

@@ -79,20 +79,27 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_TRACE] = {"trace", NULL, "show the raw HTTP on standard error"},
 };
 
+static const char *unit_of(OptionId id) {
+    const char *name = OPTIONS[id].value_name;
+    return string_equals(name, "MS")        ? " of milliseconds"
+           : string_equals(name, "SECONDS") ? " of seconds"
+                                            : "";
+}
+
 bool option_int(const Arguments *arguments, OptionId id, int low, int high, int *value,
                 Error *error) {
     const char *text = arguments->values[id];
     return !text || number_parse_int(text, low, high, value) ||
-           REFUSE(error, "--%s takes a whole number from %d to %d, not \"%s\"", OPTIONS[id].name,
-                  low, high, text);
+           REFUSE(error, "--%s takes a whole number%s from %d to %d, not \"%s\"", OPTIONS[id].name,
+                  unit_of(id), low, high, text);
 }
 
 bool option_real(const Arguments *arguments, OptionId id, double low, double high, double *value,
                  Error *error) {
     const char *text = arguments->values[id];
     return !text || number_parse_real(text, low, high, value) ||
-           REFUSE(error, "--%s takes a number from %.10g to %.10g, not \"%s\"", OPTIONS[id].name,
-                  low, high, text);
+           REFUSE(error, "--%s takes a number%s from %.10g to %.10g, not \"%s\"", OPTIONS[id].name,
+                  unit_of(id), low, high, text);
 }
 
 bool option_reason(const Arguments *arguments, Reason *reason, Error *error) {

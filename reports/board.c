@@ -56,5 +56,5 @@ void board_print_legend(const char *first, const char *second) {
     printf("%sx%s ", terminal_style(stdout, STYLE_FIRST), plain);
     terminal_print(stdout, "%s (first)   ", first);
     printf("%so%s ", terminal_style(stdout, STYLE_SECOND), plain);
-    terminal_print(stdout, "%s (second)   Numbers are plies; capitals are the kings.\n", second);
+    terminal_print(stdout, "%s (second)\nNumbers are plies; capitals are the kings.\n", second);
 }

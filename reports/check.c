@@ -28,8 +28,11 @@ static void print_finding(const Tournament *tournament, const Exam *exam, const 
         char *line = curl_line(tournament, finding);
         game_add_evidence(&finding->game->evidence, INDENT, &text);
         text_format(&text, INDENT "Game     kings show %lld\n", (long long)finding->game->id);
-        if (!string_after(tournament->entrants.items[exam->bot].address, "http"))
-            text_add(&text, INDENT "To reproduce it, start the bot on the port it had, and run:\n");
+        char *start =
+            replay_start_line(&tournament->entrants.items[exam->bot], &finding->game->evidence);
+        if (start)
+            text_format(&text, INDENT "To reproduce it, start the bot with: %s\n", start);
+        free(start);
         text_format(&text, INDENT "%s\n", line);
         free(line);
     }

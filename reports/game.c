@@ -57,7 +57,7 @@ static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
                     name_in(game, seat), total / count, slowest);
 }
 
-static void add_fault(const StoredGame *game, Text *text) {
+static void add_fault(const StoredGame *game, const char *database, Text *text) {
     const GameRecord *record = &game->record;
     Seat loser = seat_other(record->winner);
     text_format(text, "\nThe fault of %s, ", name_in(game, loser));
@@ -66,34 +66,52 @@ static void add_fault(const StoredGame *game, Text *text) {
     else
         text_add(text, "before the first move:\n");
     game_add_evidence(&record->evidence, "  ", text);
-    bool was_started = !string_after(entrant_in(&game->tournament, record, loser)->address, "http");
-    text_format(text, "\nTo reproduce it%s:\n",
-                was_started ? ", start the bot on the port it had, and run" : "");
+    char *start =
+        replay_start_line(entrant_in(&game->tournament, record, loser), &record->evidence);
+    if (start)
+        text_format(
+            text,
+            "  Log      in %s-logs/\n\nTo reproduce it, start the bot:\n  %s\nand then run:\n",
+            database, start);
+    else
+        text_add(text, "\nTo reproduce it:\n");
+    free(start);
     replay_add_curl_lines(record, game->tournament.timeout_ms, "  ", text);
 }
 
-static void print_text(const StoredGame *game) {
+static void print_result(const StoredGame *game) {
+    const GameRecord *record = &game->record;
+    Text text = {0};
+    game_add_summary(&game->tournament, record, &text);
+    text_add(&text, ".");
+    if (!reason_is_fault(record->reason))
+        text_format(&text, " %s %s %s.", name_in(game, seat_other(record->winner)),
+                    record->reason == REASON_CAPTURE ? "was" : "had", record->detail);
+    terminal_paragraph(stdout, "%s", text_string(&text));
+    if (record->is_void)
+        terminal_paragraph(stdout, "This game is void, and counts for nothing: %s",
+                           game->void_note);
+    text_clear(&text);
+    record_write_moves(record, &text);
+    if (record->plies > 0)
+        terminal_paragraph(stdout, "Moves: %s", text_string(&text));
+    text_free(&text);
+}
+
+static void print_text(const StoredGame *game, const char *database) {
     const GameRecord *record = &game->record;
     terminal_print(stdout, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
                    game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
     board_print(record, record->plies, NULL, 0);
     putchar('\n');
     board_print_legend(name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
+    putchar('\n');
+    print_result(game);
     Text text = {0};
-    text_add(&text, "\n");
-    game_add_summary(&game->tournament, record, &text);
-    text_add(&text, ".\n");
-    if (record->is_void)
-        text_format(&text, "This game is void, and counts for nothing: %s\n", game->void_note);
     add_reply_times(game, SEAT_FIRST, &text);
     add_reply_times(game, SEAT_SECOND, &text);
-    if (record->plies > 0) {
-        text_add(&text, "Moves: ");
-        record_write_moves(record, &text);
-        text_add(&text, "\n");
-    }
     if (record->evidence.request)
-        add_fault(game, &text);
+        add_fault(game, database, &text);
     text_add(&text, "\nTo play it again:\n  ");
     replay_add_play_line(&game->tournament, record, &text);
     terminal_print(stdout, "%s\n", text_string(&text));
@@ -166,7 +184,7 @@ bool game_report(Store *store, int64_t id, Output output, Error *error) {
         else if (output == OUTPUT_CSV)
             print_csv(&game);
         else
-            print_text(&game);
+            print_text(&game, store_path(store));
     }
     stored_game_free(&game);
     return !error->kind;

@@ -26,12 +26,7 @@ void progress_show_line(Progress *progress, const char *line) {
     if (!progress->interactive)
         return;
     /* A line that wrapped could not be erased. */
-    char *fitted = string_copy(line);
-    int width = terminal_width(stderr);
-    for (size_t length = strlen(fitted); length > 0 && unicode_width(fitted) >= width;) {
-        length = unicode_valid_length(fitted, length - 1);
-        fitted[length] = '\0';
-    }
+    char *fitted = unicode_shorten(line, terminal_width(stderr) - 1);
     fprintf(stderr, ERASE_LINE "%s", fitted);
     progress->line_is_showing = true;
     free(fitted);
@@ -62,7 +57,7 @@ void progress_notice(Progress *progress, const char *format, ...) {
     text_vformat(&line, format, arguments);
     va_end(arguments);
     progress_clear(progress);
-    terminal_print(stderr, "%s\n", text_string(&line));
+    terminal_paragraph(stderr, "%s", text_string(&line));
     text_free(&line);
 }
 

@@ -1,5 +1,7 @@
 #include "reports/replay.h"
 
+#include "referee/arena/address.h"
+
 #include <string.h>
 
 /* The referee uses no proxy, and http_proxy would capture even 127.0.0.1. */
@@ -91,4 +93,24 @@ void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, i
     text_add_shell_word(text, text_string(&urls));
     text_free(&urls);
     free(requests.items);
+}
+
+char *replay_start_line(const Entrant *entrant, const Evidence *evidence) {
+    const char *colon = strrchr(evidence->url, ':');
+    Address address;
+    Error unreadable = {0};
+    Text line = {0};
+    if (colon && address_read(entrant->address, &address, &unreadable)) {
+        if (address.kind == ADDRESS_COMMAND) {
+            char *command = address_fill_in_port(&address, colon + 1);
+            text_add(&line, "PORT=");
+            text_add_shell_word(&line, colon + 1);
+            text_add(&line, " sh -c ");
+            text_add_shell_word(&line, command);
+            free(command);
+        }
+        address_free(&address);
+    }
+    error_clear(&unreadable);
+    return line.bytes;
 }

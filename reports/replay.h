@@ -12,3 +12,6 @@ void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char 
  * the same seat. */
 void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, int timeout_ms,
                           Text *text);
+/* The line that starts a bot where it was at the fault. NULL unless it is a command. Caller frees.
+ */
+char *replay_start_line(const Entrant *entrant, const Evidence *evidence);

@@ -7,16 +7,40 @@
 
 #include <math.h>
 
-enum { MOST_IN_CROSSTABLE = 100 };
+enum { MOST_IN_CROSSTABLE = 100, MOST_NAMED = 3 };
+
+/* Names the usual cause: a bot that won, or lost, every rated game. */
+static char *explain_disconnection(const Standings *standings) {
+    double *won = NEW_ARRAY(double, standings->rows.count),
+           *lost = NEW_ARRAY(double, standings->rows.count);
+    FOR_EACH (const Meeting, meeting, &standings->meetings) {
+        won[meeting->first] += meeting->first_weight;
+        lost[meeting->second] += meeting->first_weight;
+        won[meeting->second] += meeting->weight - meeting->first_weight;
+        lost[meeting->first] += meeting->weight - meeting->first_weight;
+    }
+    Text text = {0};
+    int named = 0;
+    FOR_EACH (const Standing, row, &standings->rows)
+        if (row->rating.rated && (won[row->number] == 0 || lost[row->number] == 0) &&
+            named++ < MOST_NAMED)
+            text_format(&text, "%s%s never %s", text.length ? ", " : "", row->name,
+                        won[row->number] == 0 ? "won" : "lost");
+    text_add(&text, named == 0 ? "some group of bots never beat, or never lost to, the rest"
+                    : named > MOST_NAMED ? " and so on"
+                                         : "");
+    text_add(&text, ", so the results are not strongly connected. The size of such a gap comes "
+                    "from the prior, not from the games.");
+    free(won);
+    free(lost);
+    return text_take(&text);
+}
 
 static Strings warnings_of(const Leaderboard *leaderboard) {
     const Standings *standings = &leaderboard->standings;
     Strings warnings = {0};
     if (standings->disconnected)
-        LIST_PUSH(&warnings,
-                  string_copy("the results are not strongly connected: some bot or group never "
-                              "beat, or never lost to, the rest. The gaps between the groups come "
-                              "from the prior, not from the games."));
+        LIST_PUSH(&warnings, explain_disconnection(standings));
     if (standings->seat_decides)
         LIST_PUSH(&warnings, string_copy("one seat won every game, so the size of the first-move "
                                          "advantage comes from the prior, not from the games."));
@@ -73,15 +97,18 @@ static void add_name(Table *table, const Standing *row) {
 }
 
 static void print_ranking(const Standings *standings, bool has_faults) {
-    bool has_tiebreaks = false, has_withdrawals = false;
+    bool has_byes = false, has_tiebreaks = false, has_withdrawals = false;
     FOR_EACH (const Standing, row, &standings->rows) {
         has_tiebreaks |= row->tiebreak != NULL;
         has_withdrawals |= row->withdrawn;
+        has_byes |= row->points > row->wins;
     }
     Table table = {0};
     table_column(&table, "Rank", ALIGN_RIGHT);
     table_column(&table, "Bot", ALIGN_LEFT);
     table_column(&table, standings->ranking == RANK_BY_ELO ? "Wins" : "Points", ALIGN_RIGHT);
+    if (has_byes)
+        table_column(&table, "By bye", ALIGN_RIGHT);
     table_column(&table, "Games", ALIGN_RIGHT);
     table_column(&table, "Elo", ALIGN_RIGHT);
     table_column(&table, "± 95%", ALIGN_RIGHT);
@@ -95,6 +122,8 @@ static void print_ranking(const Standings *standings, bool has_faults) {
         table_cell(&table, "%d", row->rank);
         add_name(&table, row);
         table_cell(&table, "%d", row->points);
+        if (has_byes)
+            table_cell(&table, "%d", row->points - row->wins);
         table_cell(&table, "%d", row->games);
         if (row->rating.rated) {
             table_cell(&table, "%ld", lround(row->rating.elo));

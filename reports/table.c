@@ -3,7 +3,7 @@
 #include "referee/base/unicode.h"
 #include "reports/terminal.h"
 
-enum { GAP = 2, ROWS_HELD = 5000 };
+enum { GAP = 2, NARROWEST_CUT = 12, ROWS_HELD = 5000 };
 
 static void add_cell(Table *table, const Text *raw) {
     Text safe = {0};
@@ -27,7 +27,28 @@ static void print_row(const Table *table, char *const *cells) {
     }
 }
 
+/* Wrapped rows are unreadable, so on a terminal the widest text gives way. A pipe gets it whole. */
+static void fit_terminal(Table *table) {
+    for (int excess = table_width(table) - terminal_width(stdout); excess > 0; excess--) {
+        Column *widest = NULL;
+        FOR_EACH (Column, column, &table->columns)
+            if (column->alignment == ALIGN_LEFT &&
+                column->width > (widest ? widest->width : NARROWEST_CUT))
+                widest = column;
+        if (widest)
+            widest->width--;
+    }
+    for (int i = 0; i < table->cells.count; i++) {
+        char *whole = table->cells.items[i];
+        table->cells.items[i] =
+            unicode_shorten(whole, table->columns.items[i % table->columns.count].width);
+        free(whole);
+    }
+}
+
 static void flush(Table *table) {
+    if (terminal_is_interactive(stdout))
+        fit_terminal(table);
     for (int start = 0; start < table->cells.count; start += table->columns.count) {
         if (!table->has_begun)
             fputs(terminal_style(stdout, STYLE_BOLD), stdout);

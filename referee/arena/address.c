@@ -68,6 +68,18 @@ bool address_read(const char *text, Address *address, Error *error) {
     return true;
 }
 
+char *address_fill_in_port(const Address *address, const char *port) {
+    static const char MARK[] = "{port}";
+    const char *rest = address->launch;
+    Text filled = {0};
+    for (const char *mark; (mark = strstr(rest, MARK)); rest = mark + strlen(MARK)) {
+        text_append(&filled, rest, (size_t)(mark - rest));
+        text_add(&filled, port);
+    }
+    text_add(&filled, rest);
+    return text_take(&filled);
+}
+
 void address_free(Address *address) {
     FOR_EACH (Url, url, &address->urls)
         url_free(url);

@@ -269,7 +269,7 @@ void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat) {
                           on_drained, endpoint)) {
         enter(endpoint, ENDPOINT_DRAINING);
     } else if (faulted && endpoint->process && record->reason == REASON_UNREACHABLE) {
-        endpoint_restart(endpoint, "crashed");
+        endpoint_restart(endpoint, "crashed, or dropped the connection");
     } else {
         if (faulted || endpoint->venue->short_of_descriptors)
             hang_up(endpoint);

@@ -32,21 +32,10 @@ static void on_ended(uv_process_t *handle, int64_t status, int signal_number) {
         uv_close((uv_handle_t *)handle, on_closed);
 }
 
-static char *fill_in_port(const char *command, const char *port) {
-    static const char MARK[] = "{port}";
-    Text filled = {0};
-    for (const char *mark; (mark = strstr(command, MARK)); command = mark + strlen(MARK)) {
-        text_append(&filled, command, (size_t)(mark - command));
-        text_add(&filled, port);
-    }
-    text_add(&filled, command);
-    return text_take(&filled);
-}
-
 static int spawn_keeper(uv_loop_t *loop, Process *process, const Launch *launch, int input,
                         int log) {
     char *self = launch->program, *port = string_format("%d", launch->port);
-    char *command = fill_in_port(launch->address->launch, port);
+    char *command = address_fill_in_port(launch->address, port);
     char *shell[] = {self, KEEPER_COMMAND, port, "/bin/sh", "-c", command, NULL};
     char *shipped[] = {self, KEEPER_COMMAND,          port, self, "bot", "--port", port,
                        "--", launch->address->launch, NULL};

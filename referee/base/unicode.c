@@ -95,3 +95,15 @@ char *unicode_compose(const char *string) {
 char *unicode_fold(const char *string) {
     return normalize(string, utf8proc_NFKC_Casefold);
 }
+
+char *unicode_shorten(const char *string, int width) {
+    if (unicode_width(string) <= width)
+        return string_copy(string);
+    const char *end = string + strlen(string), *kept = string;
+    for (const char *next = string; next < end; kept = next) {
+        width -= utf8proc_charwidth(next_character(&next, end));
+        if (width < 1)
+            break;
+    }
+    return string_format("%.*s…", (int)(kept - string), string);
+}

@@ -16,6 +16,8 @@ void unicode_escape_lines(Text *text, const char *bytes, size_t length);
 int unicode_length(const char *string);
 /* In terminal columns. */
 int unicode_width(const char *string);
+/* A copy, cut with an ellipsis if it is wider than `width`. Caller frees. */
+char *unicode_shorten(const char *string, int width);
 
 /* These two allocate; release with free(). Text that is not UTF-8 is copied as it is. */
 /* With accents composed, so that one name has one spelling. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { PLIES_THAT_SHOW_IT_KNOWS_ITS_PLACE = 4 };
+
 bool diagnosis_is_cornered(const Position *position) {
     Moves moves = position_moves(position);
     for (int i = 0; i < moves.count; i++)
@@ -32,6 +34,23 @@ static const char *of_status(const Evidence *evidence) {
     return NULL;
 }
 
+/* After some good moves, a step onto a visited square is poor bookkeeping, whatever the game was
+ * testing. */
+static const char *of_revisit(const GameRecord *record) {
+    const Text *reply = &record->evidence.reply;
+    Position position = record_position(record, record->plies);
+    Point to;
+    if (record->plies < PLIES_THAT_SHOW_IT_KNOWS_ITS_PLACE || diagnosis_is_cornered(&position) ||
+        reply_read_move(text_string(reply), reply->length, &to) ||
+        position_judge(&position, to) != MOVE_VISITED)
+        return NULL;
+    for (int i = record->plies - 1; i >= 0; i -= 2)
+        if (record->moves[i] == square_at(to.x, to.y))
+            return "it loses track of the board: each m that it is sent is a square that it may "
+                   "never enter";
+    return NULL;
+}
+
 const char *diagnosis_of_reply(const GameRecord *record) {
     const Evidence *evidence = &record->evidence;
     const char *body = text_string(&evidence->reply);
@@ -48,8 +67,12 @@ const char *diagnosis_of_reply(const GameRecord *record) {
     if (is_ping(evidence) && was_hung_up_on(record))
         return "it closes the connection without a whole reply. Its /ping throws an exception, or "
                "the port speaks https or forwards to nothing";
+    if (record->reason == REASON_ILLEGAL_MOVE)
+        return of_revisit(record);
     if (record->reason != REASON_BAD_REPLY || evidence->ply == 0 || evidence->status / 100 != 2)
         return of_status(evidence);
+    if (string_after(body, "\"{"))
+        return "it encodes its reply twice, and so sends a JSON string. Send the object";
     if (body[strspn(body, " \t\r\n")] != '{' && strchr(body, '{'))
         return "it prints something before the JSON, such as a PHP warning. Send that to its log";
     /* A bot whose replies have been readable until now has a bug in its play, not in its JSON. */

@@ -235,7 +235,7 @@ def test_a_bot_that_exits_is_not_said_never_to_have_run(kings, mock):
 
 def test_a_started_bot_must_be_started_again_for_its_curl_line(kings):
     run = kings("check", "bad=" + command("--fault", "php_warning", "--always"), *PATIENT, code=1)
-    assert "start the bot on the port it had" in run.stdout
+    assert "start the bot with: PORT=" in run.stdout
 
 
 def test_every_replica_is_seen_and_stale_state_is_still_found(kings, mock):
@@ -313,7 +313,7 @@ def test_text_json_and_csv_say_the_same(kings, mock):
     failure, = [finding for finding in report["checks"] if finding["result"] == "failed"]
     assert f"FAILED    {LARGEST}" in text and f"kings show {failure['game']}\n" in text
     assert failure["cause"] in text and failure["curl"] in text
-    assert text.endswith("1 of 2 bots passed.\n")
+    assert "\n1 of 2 bots passed.\nA round-robin of 2 bots is 16 games" in text
 
 
 @pytest.mark.parametrize("options", [[], ["--json"], ["--csv"], ["--trace"]], ids=str)
