@@ -25,7 +25,7 @@ find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 # The starters are programs of their own: kings carries their text, for `kings init`.
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,referee bots db reports cli,*.c))
-EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(STARTERS))
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_SOURCES := $(call find,tests/unit,*.c)
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)

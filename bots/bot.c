@@ -1,22 +1,46 @@
 #include "bots/bot.h"
 
 #include "bots/catalog.h"
+#include "referee/base/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+static bool read_weights(Bot *bot, Error *error) {
+    const Strategy *strategy = bot->strategy;
+    const char *path = settings_file(strategy->settings, &bot->values, "weights");
+    bot->weights = weights_at_start(strategy->weights);
+    if (!path)
+        return !strategy->tuned ||
+               weights_parse(strategy->name, strategy->weights, (const char *)strategy->tuned,
+                             &bot->weights, error);
+    if (string_equals(path, "start"))
+        return true;
+    char *text = file_read_text(path, WEIGHTS_FILE_LIMIT_MIB, error);
+    if (text && !weights_parse(strategy->name, strategy->weights, text, &bot->weights, error))
+        error_prefix(error, "%s", path);
+    free(text);
+    return !error->kind;
+}
+
 static bool read_spec(Bot *bot, const char *spec, Error *error) {
     const char *colon = strchr(spec, ':'), *settings = colon ? colon + 1 : "";
-    *bot = (Bot){.strategy = catalog_find(spec), .version = string_copy(settings)};
+    *bot = (Bot){.strategy = catalog_find(spec),
+                 .version = string_copy(settings),
+                 .kit = kit_best(),
+                 .deadline = NO_DEADLINE};
     if (!bot->strategy) {
         char *names = catalog_names();
         error_set(error, ERROR_INPUT, "there is no strategy \"%s\"; the shipped ones are %s", spec,
                   names);
         free(names);
-    } else if (!settings_parse(bot->strategy->settings, settings, &bot->values, error)) {
-        error_prefix(error, "%s", bot->strategy->name);
+        return false;
     }
-    return !error->kind;
+    if (settings_parse(bot->strategy->settings, settings, &bot->values, error) &&
+        read_weights(bot, error))
+        return true;
+    error_prefix(error, "%s", bot->strategy->name);
+    return false;
 }
 
 bool bot_check_spec(const char *spec, Error *error) {
@@ -27,7 +51,8 @@ bool bot_check_spec(const char *spec, Error *error) {
 }
 
 bool bot_open(Bot *bot, const char *spec, Error *error) {
-    if (read_spec(bot, spec, error))
+    if (read_spec(bot, spec, error) &&
+        (!bot->strategy->open || (bot->state = bot->strategy->open(&bot->values, error))))
         return true;
     bot_close(bot);
     return false;
@@ -36,16 +61,25 @@ bool bot_open(Bot *bot, const char *spec, Error *error) {
 void bot_begin_game(Bot *bot, uint64_t seed) {
     int own_seed = settings_number(bot->strategy->settings, &bot->values, "seed", 0);
     bot->rng = rng_seeded(hash_number(seed, (uint64_t)own_seed));
+    if (bot->strategy->begin_game)
+        bot->strategy->begin_game(bot->state);
 }
 
 Square bot_move(Bot *bot, const Position *position) {
-    if (square_distance(position_mover(position), position_waiter(position)) == 1)
-        return position_waiter(position);
-    Turn turn = {.position = *position, .moves = position_moves(position), .rng = &bot->rng};
-    return bot->strategy->choose(&turn);
+    Turn turn = {*position,  bot->kit,  &bot->values,  bot->weights.values,
+                 bot->state, &bot->rng, bot->deadline, false};
+    bool can_capture = square_distance(position_mover(position), position_waiter(position)) == 1;
+    Square move = can_capture ? position_waiter(position) : bot->strategy->choose(&turn);
+    bot->was_cut_short = turn.was_cut_short;
+    if (bot->strategy->moved)
+        bot->strategy->moved(bot->state, position, move);
+    return move;
 }
 
 void bot_close(Bot *bot) {
+    if (bot->state)
+        bot->strategy->close(bot->state);
+    settings_free(&bot->values);
     free(bot->version);
     *bot = (Bot){0};
 }

@@ -3,17 +3,24 @@
 
 #include "bots/strategy.h"
 
+#define NO_DEADLINE INT64_MAX
+
 typedef struct {
     const Strategy *strategy;
     SettingValues values;
+    Weights weights;
     char *version; /* the settings as given, so that history tells variants apart */
+    const Kit *kit;
+    void *state;
     Rng rng;
+    Micros deadline;    /* for the next move; NO_DEADLINE at first */
+    bool was_cut_short; /* on the last move */
 } Bot;
 
-/* Checks "name" or "name:key=value,..." without opening anything. */
+/* Checks "name" or "name:key=value,...", and any weights file, without opening the strategy. */
 bool bot_check_spec(const char *spec, Error *error);
 bool bot_open(Bot *bot, const char *spec, Error *error);
 void bot_begin_game(Bot *bot, uint64_t seed);
-/* The position must have a legal move. */
+/* The position must have a legal move. A capture is always taken. */
 Square bot_move(Bot *bot, const Position *position);
 void bot_close(Bot *bot);

@@ -3,8 +3,12 @@
 #include <string.h>
 #include <strings.h>
 
-const Strategy *const STRATEGIES[] = {&STRATEGY_REFERENCE, &STRATEGY_RANDOM, &STRATEGY_SPARRING,
-                                      NULL};
+const Strategy *const STRATEGIES[] = {
+    &STRATEGY_REFERENCE, /* the 2015 winner comes first */
+    &STRATEGY_RANDOM,
+    &STRATEGY_SPARRING,
+    NULL,
+};
 
 const Strategy *catalog_find(const char *spec) {
     size_t length = strcspn(spec, ":");

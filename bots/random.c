@@ -2,12 +2,10 @@
 #include "bots/strategy.h"
 
 static Square choose(Turn *turn) {
-    Moves safe = {.count = 0};
-    for (int i = 0; i < turn->moves.count; i++)
-        if (square_distance(turn->moves.to[i], position_waiter(&turn->position)) > 1)
-            safe.to[safe.count++] = turn->moves.to[i];
-    const Moves *choices = safe.count > 0 ? &safe : &turn->moves;
-    return choices->to[rng_below(turn->rng, choices->count)];
+    Moves moves = kit_safe_moves(&turn->position);
+    if (moves.count == 0)
+        moves = position_moves(&turn->position);
+    return moves.to[rng_below(turn->rng, moves.count)];
 }
 
 const Strategy STRATEGY_RANDOM = {

@@ -28,10 +28,11 @@ static Square choose(Turn *turn) {
     Square from = position_mover(position), best = from;
     int ahead = heading(from, position_waiter(position));
     int spin = ahead == SOUTH_EAST || ahead <= NORTH ? 1 : -1, best_rank = 6;
-    for (int i = 0; i < DIRECTIONS; i++) {
+    for (int i = 0; i < DIRECTIONS && best_rank > 1; i++) {
         Square to = square_step(from, (ahead + spin * FAN[i] + DIRECTIONS) % DIRECTIONS);
-        if (bitboard_has(&position->open, to) && rank(position, to) < best_rank) {
-            best_rank = rank(position, to);
+        int own_rank = bitboard_has(&position->open, to) ? rank(position, to) : best_rank;
+        if (own_rank < best_rank) {
+            best_rank = own_rank;
             best = to;
         }
     }

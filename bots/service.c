@@ -1,5 +1,6 @@
 #include "bots/service.h"
 
+#include "referee/base/memory.h"
 #include "referee/base/number.h"
 #include "referee/base/unicode.h"
 #include "referee/protocol/request.h"
@@ -70,6 +71,16 @@ static bool follow_opponent(const Service *service, Point to, Position *position
            REFUSE(error, "the game is over after that move; send /start");
 }
 
+/* The rest of the limit is for the network, and for a busy machine. */
+static Micros deadline_of(const HttpRequest *request) {
+    const char *header = http_request_header(request, HEADER_TIMEOUT);
+    int limit_ms = DEFAULT_TIMEOUT_MS;
+    if (header)
+        number_parse_int(header, 1, INT32_MAX, &limit_ms);
+    Micros limit = MILLISECONDS(limit_ms);
+    return clock_steady() + GREATER(limit / 2, limit - limit / 10 - MILLISECONDS(100));
+}
+
 static bool play(Service *service, const HttpRequest *request, Text *body, Error *error) {
     const char *move = http_request_parameter(request, "m");
     Point to;
@@ -80,7 +91,11 @@ static bool play(Service *service, const HttpRequest *request, Text *body, Error
         return REFUSE(error, "/play takes the opponent's square, as in /play?m=7|7");
     if (!follow_opponent(service, to, &position, error))
         return false;
+    service->bot->deadline = deadline_of(request);
     Square chosen = bot_move(service->bot, &position);
+    if (service->bot->was_cut_short && service->log)
+        fprintf(service->log, "ply %d: the deadline in " HEADER_TIMEOUT " cut the thinking short\n",
+                position.plies + 1);
     service->position = position_after(position, chosen);
     service->phase = PLAYING;
     text_format(body, "{\"m\":\"%s\"}\n", square_name(chosen).text);

@@ -4,9 +4,12 @@
 #include "bots/bot.h"
 #include "referee/http/server.h"
 
+#include <stdio.h>
+
 /* Zero it and set `bot`. */
 typedef struct {
     Bot *bot;
+    FILE *log; /* may be NULL */
     enum { AWAITING_START, AWAITING_FIRST_PLAY, PLAYING } phase;
     Position position; /* with the opponent to move */
 } Service;

@@ -29,6 +29,11 @@ static bool assign(const Setting *table, char *pair, SettingValues *values, Erro
     if (place < 0)
         return refuse_key(table, key, error);
     const Setting *setting = &table[place];
+    if (setting->is_file) {
+        free(values->files[place]);
+        values->files[place] = string_copy(pair ? string_trim(pair) : "");
+        return *values->files[place] || REFUSE(error, "%s= takes a file's name", key);
+    }
     return (pair && number_parse_int(string_trim(pair), setting->low, setting->high,
                                      &values->numbers[place])) ||
            REFUSE(error, "%s= takes a whole number from %d to %d", key, setting->low,
@@ -37,6 +42,7 @@ static bool assign(const Setting *table, char *pair, SettingValues *values, Erro
 
 bool settings_parse(const Setting table[MAX_SETTINGS], const char *text, SettingValues *values,
                     Error *error) {
+    *values = (SettingValues){0};
     for (int i = 0; i < MAX_SETTINGS; i++)
         values->numbers[i] = table[i].usual;
     char *copy = string_copy(text), *rest = *text ? copy : NULL;
@@ -51,4 +57,15 @@ int settings_number(const Setting table[MAX_SETTINGS], const SettingValues *valu
                     int otherwise) {
     int place = find(table, key);
     return place < 0 ? otherwise : values->numbers[place];
+}
+
+const char *settings_file(const Setting table[MAX_SETTINGS], const SettingValues *values,
+                          const char *key) {
+    int place = find(table, key);
+    return place < 0 ? NULL : values->files[place];
+}
+
+void settings_free(SettingValues *values) {
+    for (int i = 0; i < MAX_SETTINGS; i++)
+        free(values->files[i]);
 }

@@ -5,14 +5,6 @@
 
 enum { DEPTH = 6, WON = 1000 };
 
-static Moves safe_moves(const Position *position) {
-    Moves all = position_moves(position), safe = {.count = 0};
-    for (int i = 0; i < all.count; i++)
-        if (square_distance(all.to[i], position_waiter(position)) > 1)
-            safe.to[safe.count++] = all.to[i];
-    return safe;
-}
-
 /* Room close at hand: the open squares two steps away, counted once for each way to them. */
 static int elbow_room(const Position *position, Square king) {
     int room = 0;
@@ -24,7 +16,7 @@ static int elbow_room(const Position *position, Square king) {
 
 /* For the side to move. The partner is to move when the depth left is even. */
 static int worth(const Position *position, int depth, int alpha, int beta) {
-    Moves moves = safe_moves(position);
+    Moves moves = kit_safe_moves(position);
     /* Trapping the other king outright would show nothing, so it is worth less than cornering it.
      */
     if (moves.count == 0)
@@ -42,8 +34,8 @@ static int worth(const Position *position, int depth, int alpha, int beta) {
 }
 
 static Square choose(Turn *turn) {
-    Moves moves = safe_moves(&turn->position);
-    Square best = turn->moves.to[0];
+    Moves moves = kit_safe_moves(&turn->position);
+    Square best = position_moves(&turn->position).to[0];
     int best_value = -2 * WON;
     for (int i = 0; i < moves.count; i++) {
         Position next = position_after(turn->position, moves.to[i]);

@@ -1,24 +1,51 @@
 /* What a shipped bot must provide. catalog.c lists them all. */
 #pragma once
 
+#include "bots/kit/kit.h"
 #include "bots/settings.h"
+#include "bots/weights.h"
 #include "referee/base/clock.h"
-#include "referee/rules/position.h"
 #include "referee/rules/rng.h"
 
-/* One decision. There is at least one legal move, and none of them is a capture. */
+/* A row for the settings of any strategy that has weights. */
+#define WEIGHTS_SETTING                                                                            \
+    {                                                                                              \
+        "weights", "a file from kings tune, or \"start\" for the values before tuning",            \
+            .is_file = true                                                                        \
+    }
+
+/* One decision. The side to move has a legal move, and cannot capture. */
 typedef struct {
     Position position;
-    Moves moves;
-    Rng *rng; /* seeded for this game; the only randomness allowed */
+    const Kit *kit;
+    const SettingValues *settings;
+    const double *weights; /* by place in the strategy's table */
+    void *state;           /* from open() */
+    Rng *rng;              /* seeded for this game; the only randomness allowed */
+    Micros deadline;       /* on clock_steady(); it beats every setting */
+    bool was_cut_short;    /* set this if the deadline changed how far it thought */
 } Turn;
 
+/* Unless it keeps memory, a game's moves may depend on nothing that came before begin_game(). */
 typedef struct {
     const char *name;
     const char *summary;
-    bool is_a_tool; /* so it stays out of the demo */
+    bool is_a_tool;            /* so it stays out of the demo */
+    bool thinks;               /* for long enough to need a core */
+    bool keeps_memory;         /* from game to game */
+    const char *demo_settings; /* may be NULL */
     Setting settings[MAX_SETTINGS];
+    const Weight *weights;      /* may be NULL */
+    const unsigned char *tuned; /* the text of its shipped weights; may be NULL */
     Square (*choose)(Turn *turn);
+    /* The rest may be NULL. open() returns the state, or NULL with an error. */
+    void *(*open)(const SettingValues *settings, Error *error);
+    void (*begin_game)(void *state);
+    /* Sees each of its own moves, captures too. */
+    void (*moved)(void *state, const Position *before, Square to);
+    void (*close)(void *state);
 } Strategy;
 
-extern const Strategy STRATEGY_REFERENCE, STRATEGY_RANDOM, STRATEGY_SPARRING;
+extern const Strategy STRATEGY_REFERENCE;
+extern const Strategy STRATEGY_RANDOM;
+extern const Strategy STRATEGY_SPARRING;

@@ -52,10 +52,27 @@ typedef struct {
     ExitCode (*run)(const Arguments *arguments, Error *error);
 } Command;
 
-extern const Command COMMAND_ACTIONS, COMMAND_ADD, COMMAND_BOT, COMMAND_SET_URL, COMMAND_VOID,
-    COMMAND_WITHDRAW, COMMAND_CHECK, COMMAND_VERIFY, COMMAND_DEMO, COMMAND_DIFF, COMMAND_GATE,
-    COMMAND_GAMES, COMMAND_INIT, COMMAND_PLAY, COMMAND_RATE, COMMAND_RESUME, COMMAND_RUN,
-    COMMAND_SHOW, COMMAND_STANDINGS, COMMAND_TOURNAMENTS;
+extern const Command COMMAND_ACTIONS;
+extern const Command COMMAND_ADD;
+extern const Command COMMAND_BOT;
+extern const Command COMMAND_CHECK;
+extern const Command COMMAND_DEMO;
+extern const Command COMMAND_DIFF;
+extern const Command COMMAND_GAMES;
+extern const Command COMMAND_GATE;
+extern const Command COMMAND_INIT;
+extern const Command COMMAND_PLAY;
+extern const Command COMMAND_RATE;
+extern const Command COMMAND_RESUME;
+extern const Command COMMAND_RUN;
+extern const Command COMMAND_SET_URL;
+extern const Command COMMAND_SHOW;
+extern const Command COMMAND_SIM;
+extern const Command COMMAND_STANDINGS;
+extern const Command COMMAND_TOURNAMENTS;
+extern const Command COMMAND_VERIFY;
+extern const Command COMMAND_VOID;
+extern const Command COMMAND_WITHDRAW;
 
 /* Parses `argv`, which starts at the command's name, and runs the command or shows its help. */
 ExitCode command_run(const Command *command, int argc, const char **argv, Error *error);

@@ -1,10 +1,12 @@
 #include "cli/console.h"
 
+#include "bots/catalog.h"
+
 static const int SIGNALS[CONSOLE_SIGNALS] = {SIGINT, SIGTERM, SIGHUP};
 
 static BotTraits traits_of(const char *strategy) {
-    (void)strategy;
-    return (BotTraits){.thinks = false};
+    const Strategy *found = catalog_find(strategy);
+    return (BotTraits){found && found->thinks, found && found->keeps_memory};
 }
 
 static void show_notice(void *context, const char *sentence) {

@@ -6,12 +6,27 @@
 
 #include <signal.h>
 
+static void describe(const Strategy *strategy) {
+    terminal_paragraph(stdout, "%s: %s.", strategy->name, strategy->summary);
+    for (const Setting *setting = strategy->settings;
+         setting < strategy->settings + MAX_SETTINGS && setting->key; setting++) {
+        printf("  %s=%s  %s", setting->key, setting->is_file ? "FILE" : "N", setting->help);
+        if (setting->usual)
+            printf(" (default: %d)", setting->usual);
+        putchar('\n');
+    }
+    Text keys = {0};
+    for (int i = 0; i < weights_count(strategy->weights); i++)
+        text_format(&keys, "%s%s", i ? ", " : "", strategy->weights[i].key);
+    if (keys.length > 0)
+        terminal_paragraph(stdout, "Its weights are %s.", keys.bytes);
+    text_free(&keys);
+}
+
 static void list_strategies(void) {
     for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++) {
-        printf("%-10s %s.\n", (*strategy)->name, (*strategy)->summary);
-        for (const Setting *setting = (*strategy)->settings; setting->key; setting++)
-            printf("%10s   %s=N: %s (default: %d)\n", "", setting->key, setting->help,
-                   setting->usual);
+        fputs(strategy == STRATEGIES ? "" : "\n", stdout);
+        describe(*strategy);
     }
 }
 
@@ -22,7 +37,7 @@ static void serve(Bot *bot, const char *host, int port, Error *error) {
     sigaddset(&endings, SIGINT);
     sigaddset(&endings, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
-    Service service = {.bot = bot};
+    Service service = {.bot = bot, .log = stderr};
     HttpServer *server = http_server_start(host, port, service_handle, &service, error);
     if (!server)
         return;

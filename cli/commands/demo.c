@@ -1,17 +1,20 @@
 #include "bots/catalog.h"
 #include "cli/command.h"
-#include "referee/base/memory.h"
+#include "referee/base/names.h"
 
 static ExitCode demo(const Arguments *arguments, Error *error) {
-    LIST(const char *) bots = {0};
-    for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++)
+    Strings bots = {0};
+    for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++) {
+        const char *settings = (*strategy)->demo_settings;
         if (!(*strategy)->is_a_tool)
-            LIST_PUSH(&bots, (*strategy)->name);
+            LIST_PUSH(&bots, string_format("%s%s%s", (*strategy)->name, settings ? ":" : "",
+                                           settings ? settings : ""));
+    }
     Arguments with_bots = *arguments;
-    with_bots.words = bots.items;
+    with_bots.words = (const char *const *)bots.items;
     with_bots.word_count = bots.count;
     ExitCode code = COMMAND_RUN.run(&with_bots, error);
-    free(bots.items);
+    strings_free(&bots);
     return code;
 }
 

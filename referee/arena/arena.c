@@ -193,6 +193,8 @@ static void seat_players(Arena *arena) {
         if (!arena->players.items[i])
             arena->players.items[i] =
                 player_open(&arena->venue, &tournament->entrants.items[i], tournament->instances);
+    for (int i = 0; i < arena->players.count; i++)
+        arena->schedule->keeps_order[i] = arena->players.items[i]->traits.keeps_memory;
     free(arena->ready);
     arena->ready = NEW_ARRAY(bool, arena->players.count);
     fit_descriptors(arena);

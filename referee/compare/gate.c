@@ -30,18 +30,14 @@ static void count_faults(Gate *gate, const GatePair *pair) {
     }
 }
 
-static void add_pair(PairCounts *counts, int wins) {
-    ++*(wins == 0 ? &counts->lost : wins == 1 ? &counts->split : &counts->won);
-}
-
 static void count_score(Gate *gate, const GatePair *pair) {
     int wins = 0;
     for (int seat = 0; seat < SEATS; seat++) {
         wins += pair->games[seat].new_won;
         gate->wins_by_seat[seat] += pair->games[seat].new_won;
     }
-    add_pair(&gate->counts, wins);
-    add_pair(&gate->by_size[tournament_opening(gate->tournament, gate->counted).size], wins);
+    pair_counts_add(&gate->counts, wins);
+    pair_counts_add(&gate->by_size[tournament_opening(gate->tournament, gate->counted).size], wins);
     gate->llr = sprt_llr(&gate->rules.sprt, gate->counts);
 }
 

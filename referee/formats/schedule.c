@@ -109,6 +109,7 @@ int match_games_left(const Tournament *tournament, const Match *match) {
 void schedule_open(Schedule *schedule) {
     int entrants = schedule->tournament.entrants.count;
     schedule->due_of = NEW_ARRAY(int, entrants);
+    schedule->keeps_order = NEW_ARRAY(bool, entrants);
     schedule->first_match_of = NEW_ARRAY(int, entrants);
     for (int player = 0; player < entrants; player++)
         schedule->first_match_of[player] = NO_MATCH;
@@ -127,6 +128,16 @@ void schedule_open(Schedule *schedule) {
     }
 }
 
+static bool would_jump_the_queue(const Schedule *schedule, int player, int place) {
+    for (int at = schedule->first_match_of[player]; schedule->keeps_order[player] && at < place;) {
+        const Match *earlier = &schedule->matches.items[at];
+        if (earlier->cursor < earlier->games)
+            return true;
+        at = earlier->next[earlier->players[1] == player];
+    }
+    return false;
+}
+
 /* The player's first playable match before `bound`, or `bound`. Unlinks finished ones on the way.
  */
 static int first_playable(Schedule *schedule, int player, const bool *ready, int bound) {
@@ -135,7 +146,9 @@ static int first_playable(Schedule *schedule, int player, const bool *ready, int
         int side = match->players[1] == player;
         if (match->wins[0] + match->wins[1] == match->games)
             *link = match->next[side];
-        else if (match->cursor < match->games && ready[match->players[!side]])
+        else if (match->cursor < match->games && ready[match->players[!side]] &&
+                 !would_jump_the_queue(schedule, player, *link) &&
+                 !would_jump_the_queue(schedule, match->players[!side], *link))
             return *link;
         else
             link = &match->next[side];
@@ -209,6 +222,7 @@ void schedule_free(Schedule *schedule) {
     tournament_free(&schedule->tournament);
     free(schedule->matches.items);
     free(schedule->due_of);
+    free(schedule->keeps_order);
     free(schedule->first_match_of);
     free(schedule->taken.items);
     free(schedule->index);

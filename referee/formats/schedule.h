@@ -27,10 +27,11 @@ typedef LIST(Match) Matches;
 
 typedef struct {
     Tournament tournament;
-    Matches matches; /* in the order they should be played */
-    int total;       /* games, played or due */
-    int due;         /* games with no recorded result */
-    int *due_of;     /* the same for each entrant */
+    Matches matches;   /* in the order they should be played */
+    int total;         /* games, played or due */
+    int due;           /* games with no recorded result */
+    int *due_of;       /* the same for each entrant */
+    bool *keeps_order; /* by entrant: set it for one that must play its games in order */
     int *first_match_of;
     LIST(uint8_t) taken; /* a bit a game: being played, or recorded */
     int flag_count;

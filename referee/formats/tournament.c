@@ -28,12 +28,16 @@ static int by_lot(const void *left, const void *right) {
                                   : strcmp(a->entrant.name, b->entrant.name);
 }
 
+uint64_t tournament_lot(const Tournament *tournament, int number) {
+    return hash_string(tournament->seed, tournament->entrants.items[number].name);
+}
+
 void tournament_draw_lots(Tournament *tournament, int first) {
     Entrant *entrants = tournament->entrants.items + first;
     int count = tournament->entrants.count - first;
     Lot *lots = NEW_ARRAY(Lot, count);
     for (int i = 0; i < count; i++)
-        lots[i] = (Lot){hash_string(tournament->seed, entrants[i].name), entrants[i]};
+        lots[i] = (Lot){tournament_lot(tournament, first + i), entrants[i]};
     memory_sort(lots, count, sizeof *lots, by_lot);
     for (int i = 0; i < count; i++)
         entrants[i] = lots[i].entrant;

@@ -12,7 +12,7 @@ enum {
     MAX_GAMES = 100000000,
     MAX_PAIRS = 10000000,
     MAX_ROUNDS = 200,
-    DEFAULT_TIMEOUT_MS = 3000,
+
     NOBODY = -1
 };
 
@@ -53,6 +53,7 @@ typedef struct {
 /* Are the openings made from the seed and the sizes, as opposed to listed? */
 bool tournament_generates_openings(const Tournament *tournament);
 void tournament_generate_openings(Tournament *tournament);
+uint64_t tournament_lot(const Tournament *tournament, int number);
 /* Orders the entrants from `first` on by lot, so that the order they were listed in has no effect.
  */
 void tournament_draw_lots(Tournament *tournament, int first);

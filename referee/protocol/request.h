@@ -6,6 +6,8 @@
 #define HEADER_TIMEOUT "Kings-Timeout-Ms"
 #define HEADER_SEED "Kings-Seed"
 
+enum { DEFAULT_TIMEOUT_MS = 3000 };
+
 typedef enum { REQUEST_PING, REQUEST_START, REQUEST_PLAY } RequestKind;
 
 typedef struct {

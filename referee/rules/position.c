@@ -33,10 +33,3 @@ Legality position_judge(const Position *position, Point to) {
         return MOVE_NOT_ADJACENT;
     return can_enter(position, square) ? MOVE_LEGAL : MOVE_VISITED;
 }
-
-int position_exits(const Position *position, Square square) {
-    int exits = 0;
-    for (int direction = 0; direction < DIRECTIONS; direction++)
-        exits += bitboard_has(&position->open, square_step(square, direction));
-    return exits;
-}

@@ -66,4 +66,15 @@ Moves position_moves(const Position *position);
 /* No king may have been captured yet. */
 Legality position_judge(const Position *position, Point to);
 /* The unvisited neighbours of a square. */
-int position_exits(const Position *position, Square square);
+static inline int position_exits(const Position *position, Square square) {
+    static const uint8_t BITS_IN[8] = {0, 1, 1, 2, 1, 2, 2, 3};
+    int exits = -bitboard_has(&position->open, square);
+    /* Three squares from each of three rows. Doubling the row makes room for the column before the
+     * first. */
+    for (unsigned step = 15; step <= 17; step++) {
+        unsigned row = (square / 16U + step) % 16;
+        unsigned bits = (uint16_t)(position->open.words[row / 4] >> row % 4 * 16);
+        exits += BITS_IN[bits << 1 >> square % 16 & 7];
+    }
+    return exits;
+}

@@ -4,6 +4,10 @@
 
 enum { SCORES = 3, BISECTIONS = 50 };
 
+void pair_counts_add(PairCounts *counts, int wins) {
+    ++*(wins == 0 ? &counts->lost : wins == 1 ? &counts->split : &counts->won);
+}
+
 int pair_counts_total(PairCounts counts) {
     return counts.lost + counts.split + counts.won;
 }

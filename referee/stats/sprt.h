@@ -13,6 +13,8 @@ typedef struct {
     double alpha, beta; /* the chance of a wrong pass at elo0, and of a wrong fail at elo1 */
 } Sprt;
 
+/* Counts a pair in which the side under test won so many games. */
+void pair_counts_add(PairCounts *counts, int wins);
 int pair_counts_total(PairCounts counts);
 /* The log-likelihood ratio of elo1 to elo0. */
 double sprt_llr(const Sprt *sprt, PairCounts counts);

@@ -1,0 +1,18 @@
+#include "bots/kit/kit.h"
+
+const Kit *kit_best(void) {
+    return kit_avx2() ? kit_avx2() : &KIT_PORTABLE;
+}
+
+Moves kit_safe_moves(const Position *position) {
+    Moves safe = {.count = 0};
+    Square from = position_mover(position), other = position_waiter(position);
+    bool is_close = square_distance(from, other) <= 2;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        Square to = square_step(from, direction);
+        safe.to[safe.count] = to;
+        safe.count +=
+            bitboard_has(&position->open, to) && !(is_close && square_distance(to, other) <= 1);
+    }
+    return safe;
+}
