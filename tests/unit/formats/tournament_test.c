@@ -1,9 +1,10 @@
 #include "tests/unit/support.h"
 
-#include "referee/formats/tournament.h"
+#include "referee/formats/format.h"
 
 static Tournament tournament_of(uint64_t seed, const char *a, const char *b, const char *c) {
-    Tournament tournament = {.seed = seed, .openings = openings_corners(ALL_SIZES)};
+    Tournament tournament = {
+        .format = &FORMAT_ROUND_ROBIN, .seed = seed, .openings = openings_corners(ALL_SIZES)};
     const char *names[] = {a, b, c};
     FOR_ROWS (name, names)
         LIST_PUSH(&tournament.entrants, (Entrant){.name = string_copy(*name)});
