@@ -13,6 +13,8 @@ typedef struct {
     Matching *matching;
     Node *nodes;
     int *queue, queued;
+    LIST(int) goals;   /* the unmatched vertices, other than the root */
+    int looked_around; /* so many of the queue have no edge to a goal */
 } Search;
 
 Matching matching_new(int size) {
@@ -88,44 +90,98 @@ static void shrink_blossom(Search *search, int a, int b) {
     }
 }
 
-/* The unmatched vertex at the far end of an alternating path from the root, or UNMATCHED. */
-static int find_path(Search *search) {
-    const Matching *matching = search->matching;
-    Node *nodes = search->nodes;
-    for (int head = 0; head < search->queued; head++) {
-        int from = search->queue[head];
-        for (int to = 0; to < matching->size; to++) {
-            if (!*edge(matching, from, to) || matching->settled[to] ||
-                nodes[from].base == nodes[to].base)
-                continue;
-            if (nodes[to].is_even) {
-                shrink_blossom(search, from, to);
-            } else if (nodes[to].parent == UNMATCHED) {
-                nodes[to].parent = from;
-                if (matching->partner[to] == UNMATCHED)
-                    return to;
-                make_even(search, matching->partner[to]);
+/* Tried as soon as a vertex is even: in a dense graph that saves shrinking nearly every blossom. */
+static int find_goal(Search *search) {
+    for (; search->looked_around < search->queued; search->looked_around++) {
+        int from = search->queue[search->looked_around];
+        FOR_EACH (const int, goal, &search->goals) {
+            if (*edge(search->matching, from, *goal)) {
+                search->nodes[*goal].parent = from;
+                return *goal;
             }
         }
     }
     return UNMATCHED;
 }
 
+/* Follows the edges of one even vertex, until a goal is found. Blossoms cost more, so they wait. */
+static int explore(Search *search, int from, bool may_shrink) {
+    const Matching *matching = search->matching;
+    Node *nodes = search->nodes;
+    int end = UNMATCHED;
+    for (int to = 0; to < matching->size && end == UNMATCHED; to++) {
+        if (!*edge(matching, from, to) || matching->settled[to] ||
+            nodes[from].base == nodes[to].base)
+            continue;
+        if (nodes[to].is_even && may_shrink) {
+            shrink_blossom(search, from, to);
+        } else if (!nodes[to].is_even && nodes[to].parent == UNMATCHED) {
+            nodes[to].parent = from;
+            make_even(search, matching->partner[to]);
+        }
+        end = find_goal(search);
+    }
+    return end;
+}
+
+/* The unmatched vertex at the far end of an alternating path from the root, or UNMATCHED. */
+static int find_path(Search *search) {
+    int end = find_goal(search);
+    for (int head = 0; head < search->queued && end == UNMATCHED; head++) {
+        end = explore(search, search->queue[head], false);
+        if (end == UNMATCHED)
+            end = explore(search, search->queue[head], true);
+    }
+    return end;
+}
+
+/* Release with search_free(). */
+static Search search_from(Matching *matching, int root) {
+    Search search = {matching, NEW_ARRAY(Node, matching->size), NEW_ARRAY(int, matching->size)};
+    for (int vertex = 0; vertex < matching->size; vertex++) {
+        search.nodes[vertex] = (Node){.parent = UNMATCHED, .base = vertex};
+        if (matching->partner[vertex] == UNMATCHED && !matching->settled[vertex] && vertex != root)
+            LIST_PUSH(&search.goals, vertex);
+    }
+    make_even(&search, root);
+    return search;
+}
+
+static void search_free(Search *search) {
+    free(search->nodes);
+    free(search->queue);
+    free(search->goals.items);
+}
+
 /* Finds `root` a partner, shifting other pairs as needed. Changes nothing if it cannot. */
 static bool augment(Matching *matching, int root) {
-    Search search = {matching, NEW_ARRAY(Node, matching->size), NEW_ARRAY(int, matching->size), 0};
-    for (int vertex = 0; vertex < matching->size; vertex++)
-        search.nodes[vertex] = (Node){.parent = UNMATCHED, .base = vertex};
-    make_even(&search, root);
+    Search search = search_from(matching, root);
     int end = find_path(&search);
     for (int vertex = end; vertex != UNMATCHED;) {
         int parent = search.nodes[vertex].parent, next = matching->partner[parent];
         join(matching, vertex, parent);
         vertex = next;
     }
-    free(search.nodes);
-    free(search.queue);
+    search_free(&search);
     return end != UNMATCHED;
+}
+
+/*
+ * Cuts each edge of `a` that is in no perfect matching, so that it costs no search of its own.
+ * Without `a`, the rest can spare just the even vertices of a search from its partner.
+ */
+static void cut_hopeless_edges(Matching *matching, int a) {
+    int partner = matching->partner[a];
+    matching->settled[a] = true;
+    matching->partner[partner] = UNMATCHED;
+    Search search = search_from(matching, partner);
+    find_path(&search);
+    for (int b = 0; b < matching->size; b++)
+        if (!search.nodes[b].is_even)
+            *edge(matching, a, b) = *edge(matching, b, a) = false;
+    search_free(&search);
+    matching->settled[a] = false;
+    matching->partner[partner] = a;
 }
 
 void matching_maximise(Matching *matching) {
@@ -149,6 +205,7 @@ bool matching_settle(Matching *matching, int a, int b) {
     matching->settled[a] = matching->settled[b] = false;
     join(matching, a, left_by_a);
     join(matching, b, left_by_b);
+    cut_hopeless_edges(matching, a);
     return false;
 }
 

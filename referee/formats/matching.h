@@ -8,7 +8,7 @@ enum { UNMATCHED = -1 };
 /* Release with matching_free(). */
 typedef struct {
     int size;
-    bool *edges;   /* size x size, symmetric */
+    bool *edges;   /* size x size, symmetric; settling may cut those that are of no use */
     int *partner;  /* or UNMATCHED */
     bool *settled; /* its pair is final, and no longer part of the graph */
 } Matching;
