@@ -48,7 +48,7 @@ static void list_openings(Schedule *schedule) {
         LIST_PUSH(&listed, openings_at(&tournament->openings, pair));
     add_fresh(&listed, &tournament->openings, tournament->pairs,
               tournament->pairs + MAX_EXTRA_PAIRS);
-    if (tournament->pairs < random.count)
+    if (LESSER(tournament->pairs, tournament->openings.count) < random.count)
         add_fresh(&listed, &random, 0, tournament->pairs + MAX_EXTRA_PAIRS);
     free(random.items);
     free(tournament->openings.items);
