@@ -69,7 +69,9 @@ void plan_print_forecast(const Tournament *tournament, const Forecast *forecast)
     if (pace.length)
         text_format(&pace, "; at the median reply time it would be %s.",
                     terminal_duration(forecast->seconds_without_them).text);
-    terminal_paragraph(stdout, "At these reply times it will take about %s. %s",
+    terminal_paragraph(stdout,
+                       "At these reply times it will take about %s, or nearly three times that if "
+                       "the bots fill their boards. %s",
                        terminal_duration(forecast->seconds).text,
                        pace.length ? pace.bytes : "No bot holds up the rest.");
     text_free(&pace);

@@ -18,11 +18,24 @@ static double requests_in_match(const Tournament *tournament, double coverage) {
     return requests;
 }
 
+static int64_t turns_for(const Tournament *tournament, int64_t matches) {
+    return tournament->concurrency ? (matches - 1) / tournament->concurrency + 1 : 1;
+}
+
 /* How many matches must follow one another, given how many may run at once. */
 static double matches_in_a_row(const Tournament *tournament) {
-    double rounds = tournament->format->count_rounds(tournament);
-    double matches = (double)tournament->format->count_games(tournament) / (2 * tournament->pairs);
-    return tournament->concurrency ? GREATER(rounds, matches / tournament->concurrency) : rounds;
+    const Format *format = tournament->format;
+    int rounds = format->count_rounds(tournament);
+    int64_t matches = format->count_games(tournament) / 2 / tournament->pairs, turns = 0;
+    if (!format->draw)
+        return (double)GREATER(rounds, turns_for(tournament, matches));
+    /* A drawn round waits for the one before, so a half-filled last turn is not made up for. */
+    for (int left = rounds; left > 0; left--) {
+        int64_t in_round = format->eliminates ? matches - ((1 << (left - 1)) - 1) : matches / left;
+        turns += turns_for(tournament, in_round);
+        matches -= in_round;
+    }
+    return (double)turns;
 }
 
 double forecast_worst_case(const Tournament *tournament) {
@@ -32,21 +45,22 @@ double forecast_worst_case(const Tournament *tournament) {
            tournament->timeout_ms / 1000;
 }
 
-/* The busiest entrant plays every round, against an average opponent, and makes half the replies.
- */
+/* The busiest entrant meets average opponents one after another, and makes half the replies. */
 static double usual_seconds(const Tournament *tournament, const double *reply_ms) {
+    const Format *format = tournament->format;
     int count = tournament->entrants.count, busiest = 0;
     double total = 0;
     for (int i = 0; i < count; i++) {
         total += reply_ms[i];
-        if (reply_ms[i] > reply_ms[busiest] && !tournament->format->fixed_entrants)
+        if (reply_ms[i] > reply_ms[busiest] && !format->fixed_entrants)
             busiest = i;
     }
-    double on_its_path = tournament->format->count_rounds(tournament) *
-                         (reply_ms[busiest] + (total - reply_ms[busiest]) / (count - 1)) / 2;
-    double by_concurrency = matches_in_a_row(tournament) * total / count;
-    return (tournament->concurrency ? GREATER(on_its_path, by_concurrency) : on_its_path) *
-           requests_in_match(tournament, USUAL_COVERAGE) / 1000;
+    int its_matches = format->draw ? format->count_rounds(tournament) : count - 1;
+    double on_its_path =
+        its_matches * (reply_ms[busiest] + (total - reply_ms[busiest]) / (count - 1)) / 2;
+    /* A gauntlet has no games off that path. */
+    double in_turns = format->fixed_entrants ? 0 : matches_in_a_row(tournament) * total / count;
+    return GREATER(on_its_path, in_turns) * requests_in_match(tournament, USUAL_COVERAGE) / 1000;
 }
 
 typedef struct {
