@@ -5,6 +5,7 @@
 #include "referee/base/unicode.h"
 
 #include <string.h>
+#include <utf8proc.h>
 
 enum { NAME, URL, COLUMN_COUNT };
 enum { ROSTER_LIMIT_MIB = 16 };
@@ -26,6 +27,14 @@ typedef struct {
     int problem_count;
 } Roster;
 
+/* Without the separator that a list of one was ended with. Caller frees. */
+static char *tidy_url(const char *cell) {
+    size_t length = strlen(cell);
+    while (length > 0 && strchr(",; ", cell[length - 1]) && !address_is_command(cell))
+        length--;
+    return string_slice(cell, cell + length);
+}
+
 /* Only collects, so that a sheet that is too long is refused before any host is looked up. */
 static bool collect(void *context, const SheetRow *row, Error *error) {
     Roster *roster = context;
@@ -33,7 +42,7 @@ static bool collect(void *context, const SheetRow *row, Error *error) {
         return REFUSE(error, "line %d: more than the limit of %d entrants", row->line,
                       MAX_ENTRANTS);
     LIST_PUSH(&roster->entries, (Entry){row->line, unicode_compose(row->cells[NAME]),
-                                        string_copy(row->cells[URL]), row->overflows});
+                                        tidy_url(row->cells[URL]), row->overflows});
     return true;
 }
 
@@ -46,11 +55,41 @@ static void note_problem(Roster *roster, const Entry *entry, Error *problem) {
     error_clear(problem);
 }
 
+static bool has_invisible_character(const char *text) {
+    for (const uint8_t *cursor = (const uint8_t *)text; *cursor;) {
+        int32_t character;
+        utf8proc_ssize_t length = utf8proc_iterate(cursor, -1, &character);
+        cursor += GREATER(length, 1);
+        utf8proc_category_t category = utf8proc_category(character);
+        if (category == UTF8PROC_CATEGORY_CF ||
+            (category == UTF8PROC_CATEGORY_ZS && character != ' '))
+            return true;
+    }
+    return false;
+}
+
+/* Stray cells that are URLs by the letter, such as a lone port, which reads as an IP address. */
+static bool check_host(const char *text, const char *host, Error *problem) {
+    if (!host[strspn(host, "0123456789.")] && !strstr(text, host))
+        return REFUSE(problem,
+                      "\"%.200s\" would be read as the host %s. Write all four numbers of the "
+                      "address, with no leading zeros",
+                      text, host);
+    return *host != '-' ||
+           REFUSE(problem, "\"%.200s\" is not a URL such as http://host:8080", text);
+}
+
 static bool read_address(const Roster *roster, const char *text, Address *address, Error *problem) {
     if (!*text)
         return REFUSE(problem, "the url is empty");
+    if (!address_is_command(text) && has_invisible_character(text))
+        return REFUSE(problem,
+                      "\"%.200s\" has an invisible character or an odd space. Type it again", text);
     if (!lineup_read_address(text, address, problem))
         return false;
+    FOR_EACH (const Url, url, &address->urls)
+        if (!check_host(text, url->host, problem))
+            return false;
     /* A strategy's settings can name files to read and write, so they are as good as a command. */
     bool runs_something = address->kind == ADDRESS_COMMAND ||
                           (address->kind == ADDRESS_STRATEGY && strchr(text, ':'));

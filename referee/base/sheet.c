@@ -1,16 +1,24 @@
 #include "referee/base/sheet.h"
 
 #include "referee/base/memory.h"
+#include "referee/base/unicode.h"
 
 #include <csv.h>
 #include <string.h>
 #include <strings.h>
 
-enum { HEADER_SEARCH_LINES = 100, MISSING = -1 };
+enum { HEADER_SEARCH_LINES = 100, MOST_HEADINGS_SHOWN = 20, MISSING = -1 };
+
+/* The row that is most like a header, to show when none is one. */
+typedef struct {
+    int columns_found, cells;
+    Text description;
+} NearMiss;
 
 typedef struct {
     const SheetReader *reader;
     Error *error;
+    NearMiss *near_miss;
     int header_width; /* 0 until the header is found */
     int places[SHEET_MAX_COLUMNS];
     Text row;            /* the cells so far, each ended by a NUL */
@@ -48,13 +56,39 @@ static int find_column(const Scan *scan, const SheetColumn column, int *rival) {
     return found;
 }
 
+static void note_near_miss(const Scan *scan, int columns_found) {
+    NearMiss *best = scan->near_miss;
+    int cells = 0;
+    for (int place = 0; place < scan->starts.count; place++)
+        cells += *cell(scan, place) != '\0';
+    if (columns_found != best->columns_found ? columns_found < best->columns_found
+                                             : cells <= best->cells)
+        return;
+    best->columns_found = columns_found;
+    best->cells = cells;
+    text_clear(&best->description);
+    text_format(&best->description, "line %d has", scan->row_line);
+    for (int place = 0, shown = 0; place < scan->starts.count && shown < MOST_HEADINGS_SHOWN;
+         place++) {
+        const char *heading = cell(scan, place);
+        if (*heading) {
+            text_add(&best->description, shown++ ? ", \"" : " \"");
+            unicode_escape(&best->description, heading, strnlen(heading, 100));
+            text_add(&best->description, "\"");
+        }
+    }
+}
+
 static void try_as_header(Scan *scan) {
     const SheetReader *reader = scan->reader;
-    int rivals[SHEET_MAX_COLUMNS];
+    int rivals[SHEET_MAX_COLUMNS], found = 0;
     for (int i = 0; i < reader->column_count; i++) {
         scan->places[i] = find_column(scan, reader->columns[i], &rivals[i]);
-        if (scan->places[i] == MISSING)
-            return;
+        found += scan->places[i] != MISSING;
+    }
+    if (found < reader->column_count) {
+        note_near_miss(scan, found);
+        return;
     }
     for (int i = 0; i < reader->column_count; i++)
         if (rivals[i] != MISSING)
@@ -109,8 +143,9 @@ static void on_row(int terminator, void *context) {
 }
 
 /* True if the header was found under this separator. */
-static bool scan_with(char separator, const char *text, const SheetReader *reader, Error *error) {
-    Scan scan = {.reader = reader, .error = error, .row_ended = true};
+static bool scan_with(char separator, const char *text, const SheetReader *reader,
+                      NearMiss *near_miss, Error *error) {
+    Scan scan = {.reader = reader, .error = error, .near_miss = near_miss, .row_ended = true};
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
     csv_set_delim(&parser, (unsigned char)separator);
@@ -133,15 +168,31 @@ static bool scan_with(char separator, const char *text, const SheetReader *reade
     return scan.header_width > 0;
 }
 
-bool sheet_read(const char *text, const SheetReader *reader, Error *error) {
-    for (const char *separator = ",;\t|"; *separator; separator++)
-        if (scan_with(*separator, text, reader, error))
-            return !error->kind;
-    Text header = {0};
+static void refuse_headless(const SheetReader *reader, const NearMiss *near_miss, Error *error) {
+    Text advice = {0};
     for (int i = 0; i < reader->column_count; i++)
-        text_format(&header, "%s%s", i ? "," : "", reader->columns[i][0]);
+        text_format(&advice, "%s%s", i ? "," : "", reader->columns[i][0]);
+    for (int i = 0; i < reader->column_count; i++) {
+        const char *const *headings = reader->columns[i];
+        if (headings[1])
+            text_format(&advice, "\n  %s may also be headed %s", headings[0], headings[1]);
+        for (int other = 2; other < SHEET_MAX_HEADINGS && headings[other]; other++)
+            text_format(&advice, " or %s", headings[other]);
+    }
+    if (near_miss->cells > 0)
+        text_format(&advice, "\n  %s", text_string(&near_miss->description));
     error_set(error, ERROR_INPUT, "no header row in the first %d lines; it needs the columns %s",
-              HEADER_SEARCH_LINES, text_string(&header));
-    text_free(&header);
-    return false;
+              HEADER_SEARCH_LINES, text_string(&advice));
+    text_free(&advice);
+}
+
+bool sheet_read(const char *text, const SheetReader *reader, Error *error) {
+    NearMiss near_miss = {0};
+    bool found = false;
+    for (const char *separator = ",;\t|"; *separator && !found; separator++)
+        found = scan_with(*separator, text, reader, &near_miss, error);
+    if (!found)
+        refuse_headless(reader, &near_miss, error);
+    text_free(&near_miss.description);
+    return !error->kind;
 }

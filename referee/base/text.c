@@ -5,6 +5,7 @@
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
 static void reserve(Text *text, size_t extra) {
     size_t needed = text->length + extra + 1;
@@ -118,19 +119,29 @@ const char *string_after(const char *string, const char *prefix) {
     return strncmp(string, prefix, length) == 0 ? string + length : NULL;
 }
 
+/* Not every invisible character: joiners and tags can be part of a name's last letter. */
+static bool is_blank(int32_t character) {
+    enum { ZERO_WIDTH = 0x200B, LEFT_TO_RIGHT = 0x200E, RIGHT_TO_LEFT = 0x200F };
+    enum { WORD_JOINER = 0x2060, ZERO_WIDTH_NO_BREAK = 0xFEFF };
+    return character == '\t' || character == '\r' || character == '\n' || character == ZERO_WIDTH ||
+           character == LEFT_TO_RIGHT || character == RIGHT_TO_LEFT || character == WORD_JOINER ||
+           character == ZERO_WIDTH_NO_BREAK || utf8proc_category(character) == UTF8PROC_CATEGORY_ZS;
+}
+
 char *string_trim(char *string) {
-    static const char BLANKS[] = " \t\r\n", NO_BREAK_SPACE[] = "\xC2\xA0";
-    while ((*string && strchr(BLANKS, *string)) || string_after(string, NO_BREAK_SPACE))
-        string += *string == NO_BREAK_SPACE[0] ? 2 : 1;
-    for (char *end = string + strlen(string); end > string; *end = '\0') {
-        if (strchr(BLANKS, end[-1]))
-            end -= 1;
-        else if (end - string >= 2 && string_after(end - 2, NO_BREAK_SPACE))
-            end -= 2;
-        else
-            break;
+    char *start = NULL, *end = string;
+    for (char *cursor = string, *limit = string + strlen(string); cursor < limit;) {
+        int32_t character;
+        utf8proc_ssize_t length = utf8proc_iterate((uint8_t *)cursor, limit - cursor, &character);
+        char *next = cursor + GREATER(length, 1);
+        if (length < 0 || !is_blank(character)) {
+            start = start ? start : cursor;
+            end = next;
+        }
+        cursor = next;
     }
-    return string;
+    *end = '\0';
+    return start ? start : end;
 }
 
 const char *plural(long long count) {

@@ -37,7 +37,7 @@ char *string_format(const char *format, ...) PRINTF_LIKE(1);
 bool string_equals(const char *a, const char *b);
 /* What follows `prefix`, or NULL if `string` does not start with it. */
 const char *string_after(const char *string, const char *prefix);
-/* Cuts white space, no-break spaces included, from both ends, in place. */
+/* Cuts white space, of any width or none, from both ends, in place. */
 char *string_trim(char *string);
 /* The "s" of "2 games". */
 const char *plural(long long count);

@@ -41,6 +41,8 @@ TEST(a_bad_sheet_is_refused_and_read_no_further) {
     static const char *const SHEETS[][3] = {
         {"", "", "no header row in the first 100 lines; it needs the columns name,url"},
         {"name,link\na,b\n", "", "no header row"},
+        {"Our, big, day, out\nTeam;;Bot URL\na;b;c\n", "",
+         "name may also be headed team or bot\n  line 2 has \"Team\", \"Bot URL\""},
         {"team,bot,url\na,b,c\n", "",
          "line 1: the columns \"team\" and \"bot\" could both be the name"},
         {"name,url\na,b\n\"c,d\ne,f\n", "2[a][b]", "line 3: a quote is opened and never closed"},

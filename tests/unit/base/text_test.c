@@ -36,8 +36,12 @@ TEST(shell_words_are_quoted_only_where_needed) {
 }
 
 TEST(trimming_takes_blanks_and_no_part_of_a_letter) {
-    static const char *const STRINGS[][2] = {
-        {"", ""}, {" \u00a0\t", ""}, {"\u00a0 a b\r\n\u00a0", "a b"}, {"£ voilà ", "£ voilà"}};
+    static const char *const STRINGS[][2] = {{"", ""},
+                                             {" \u00a0\t", ""},
+                                             {"\u00a0 a b\r\n\u00a0", "a b"},
+                                             {"£ voilà ", "£ voilà"},
+                                             {"\ufeff\u3000a\u2009b\u202f\u200b\u200e", "a\u2009b"},
+                                             {" \xA0 a\u200d ", "\xA0 a\u200d"}};
     FOR_ROWS (row, STRINGS) {
         char *copy = string_copy((*row)[0]);
         assert_string_equal(string_trim(copy), (*row)[1]);
