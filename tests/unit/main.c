@@ -11,8 +11,12 @@
     X(bot) \
     X(elo) \
     X(file) \
+    X(forecast) \
     X(fuzz_findings) \
     X(game) \
+    X(gauntlet) \
+    X(knockout) \
+    X(matching) \
     X(names) \
     X(number) \
     X(openings) \
@@ -24,7 +28,9 @@
     X(schedule) \
     X(sheet) \
     X(standings) \
+    X(swiss) \
     X(text) \
+    X(tiebreaks) \
     X(tournament) \
     X(unicode) \
     X(url) \
