@@ -5,6 +5,8 @@
 #include "db/tournaments.h"
 #include "reports/terminal.h"
 
+enum { UNRANKED = MAX_ENTRANTS + 1 };
+
 static bool load(const Arguments *arguments, Leaderboard *earlier, Error *error) {
     Store *store = store_open(option_database(arguments), STORE_READ, error);
     int64_t id;
@@ -27,15 +29,21 @@ static void take_entrants(Tournament *earlier, Tournament *tournament) {
     tournament->directory = string_copy(earlier->directory);
 }
 
-/* Stable, so those who share a rank, or have none, stay in the order of the lot. */
-static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int *ranks) {
-    for (int i = 0; i < entrants->count; i++) {
+static int rank_of(const Leaderboard *earlier, const char *name) {
+    int number = tournament_find(&earlier->tournament, name);
+    FOR_EACH (const Standing, row, &earlier->standings.rows)
+        if (row->number == number && !row->withdrawn)
+            return row->rank;
+    return UNRANKED;
+}
+
+/* Leaves the first `fixed` in place. Stable, so those who share a rank, or have none, stay in the
+ * order of the lot. */
+static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int fixed, int *ranks) {
+    for (int i = fixed; i < entrants->count; i++) {
         Entrant entrant = entrants->items[i];
-        int rank = MAX_ENTRANTS + 1, place = i;
-        FOR_EACH (const Standing, row, &earlier->standings.rows)
-            if (string_equals(row->name, entrant.name))
-                rank = row->rank;
-        for (; place > 0 && ranks[place - 1] > rank; place--) {
+        int rank = rank_of(earlier, entrant.name), place = i;
+        for (; place > fixed && ranks[place - 1] > rank; place--) {
             entrants->items[place] = entrants->items[place - 1];
             ranks[place] = ranks[place - 1];
         }
@@ -52,7 +60,11 @@ static bool keep_top(const Arguments *arguments, Entrants *entrants, const int *
     if (top > entrants->count)
         return REFUSE(error, "--top %d asks for more than the %d bots that there are", top,
                       entrants->count);
-    if (top < entrants->count && ranks[top - 1] == ranks[top])
+    if (top < entrants->count && ranks[top - 1] == UNRANKED)
+        terminal_print(stderr, "%s and %s have no rank; the lot gives the last place to %s.\n",
+                       entrants->items[top - 1].name, entrants->items[top].name,
+                       entrants->items[top - 1].name);
+    else if (top < entrants->count && ranks[top - 1] == ranks[top])
         terminal_print(stderr, "%s and %s share rank %d; the lot gives the last place to %s.\n",
                        entrants->items[top - 1].name, entrants->items[top].name, ranks[top],
                        entrants->items[top - 1].name);
@@ -73,10 +85,11 @@ bool seeding_apply(const Arguments *arguments, Tournament *tournament, Error *er
         bool inherits = tournament->entrants.count == 0;
         if (inherits)
             take_entrants(&earlier.tournament, tournament);
+        int fixed = inherits ? 0 : tournament->format->fixed_entrants;
         int *ranks = NEW_ARRAY(int, tournament->entrants.count);
         if (tournament->entrants.count > 1)
-            tournament_draw_lots(tournament, 0);
-        order_by_rank(&earlier, &tournament->entrants, ranks);
+            tournament_draw_lots(tournament, fixed);
+        order_by_rank(&earlier, &tournament->entrants, fixed, ranks);
         if (keep_top(arguments, &tournament->entrants, ranks, error) && inherits)
             setup_show_stored_commands(tournament);
         free(ranks);
