@@ -14,13 +14,22 @@ static bool choose_tournament(Store *store, const Arguments *arguments, int64_t 
                          : tournaments_find(store, name, id, error);
 }
 
-static void print_outcome(const Arguments *arguments, const Actions *actions) {
+/* Read afresh, since a referee may have taken up the change and ended already. */
+static bool is_unfinished(const Actions *actions, Error *error) {
+    Tournament now = {0};
+    bool unfinished =
+        tournaments_load(actions->store, actions->tournament.id, &now, error) && !now.finished;
+    tournament_free(&now);
+    return unfinished;
+}
+
+static void print_outcome(const Arguments *arguments, const Actions *actions, Error *error) {
     const Tournament *tournament = &actions->tournament;
     FOR_EACH (char *, sentence, &actions->done)
         terminal_print(stdout, "%s: %s.\n", tournament->name, *sentence);
     if (store_tournament_is_running(actions->store, tournament->id)) {
         puts("Its referee is running, and will take this up.");
-    } else if (actions->due > 0 || !tournament->finished) {
+    } else if (is_unfinished(actions, error)) {
         char *command = sitting_resume_command(arguments, tournament);
         terminal_print(stdout, "No referee is running it. To play what is due:\n  %s\n", command);
         free(command);
@@ -41,7 +50,7 @@ ExitCode organizer_act(const Arguments *arguments, int64_t game, Change *change,
         actions_begin(&actions, store, id, note, error)) {
         change(arguments, &actions, error);
         if (actions_end(&actions, error))
-            print_outcome(arguments, &actions);
+            print_outcome(arguments, &actions, error);
     }
     actions_free(&actions);
     store_close(store);

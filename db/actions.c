@@ -36,6 +36,13 @@ static const Entrant *entrant_of(const Actions *actions, int number) {
     return &actions->tournament.entrants.items[number];
 }
 
+int actions_rounds_drawn(const Actions *actions) {
+    return (int)sql_integer(
+        actions->store,
+        "SELECT coalesce(max(round), 0) FROM matches WHERE tournament = ? AND voided_by IS NULL",
+        WITH(INTEGER(actions->tournament.id)));
+}
+
 void actions_add(Actions *actions, const Entrant *entrant) {
     int64_t id = actions->tournament.id;
     int number = tournament_find(&actions->tournament, entrant->name);
@@ -127,7 +134,7 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
 
 bool actions_end(Actions *actions, Error *error) {
     if (!error->kind)
-        actions->due = schedules_review(actions->store, actions->tournament.id);
+        schedules_review(actions->store, actions->tournament.id);
     return sql_end(actions->store, error) &&
            leaderboard_refresh(actions->store, actions->tournament.id, error);
 }

@@ -14,13 +14,14 @@ typedef struct {
     Tournament tournament; /* as it was at the start */
     const char *note;      /* may be NULL */
     Strings done;          /* a sentence for each change */
-    int due;               /* games left to play, once it has ended */
 } Actions;
 
 typedef LIST(int64_t) GameIds;
 
 bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
                    Error *error);
+/* The latest round of a Swiss or a knockout that has been drawn, or 0. */
+int actions_rounds_drawn(const Actions *actions);
 /* Enters a new bot, or lets one that withdrew back in under its number. */
 void actions_add(Actions *actions, const Entrant *entrant);
 void actions_withdraw(Actions *actions, int number);

@@ -84,13 +84,21 @@ static void save_progress(Store *store, const Schedule *schedule, bool finished)
                  INTEGER(finished), INTEGER(clock_calendar() / 1000)));
 }
 
-int schedules_review(Store *store, int64_t tournament) {
+/* Spoils the schedule, since it draws without storing. */
+static bool is_still_finished(Schedule *schedule) {
+    if (!schedule->tournament.finished || schedule->due > 0)
+        return false;
+    int known = schedule->matches.count;
+    if (schedule->tournament.format->draw)
+        schedule->tournament.format->draw(schedule);
+    return schedule->matches.count == known;
+}
+
+void schedules_review(Store *store, int64_t tournament) {
     Schedule *schedule = schedules_derive(store, tournament);
-    int due = schedule ? schedule->due : 0;
     if (schedule)
-        save_progress(store, schedule, schedule->tournament.finished && due == 0);
+        save_progress(store, schedule, is_still_finished(schedule));
     schedule_free(schedule);
-    return due;
 }
 
 Schedule *schedules_plan(Store *store, int64_t tournament, Error *error) {

@@ -12,6 +12,5 @@ Schedule *schedules_plan(Store *store, int64_t tournament, Error *error);
 
 /* Draws nothing. NULL if the store has failed. */
 Schedule *schedules_derive(Store *store, int64_t tournament);
-/* After a change by the organizer: marks the tournament unfinished if games are due, and counts
- * them. */
-int schedules_review(Store *store, int64_t tournament);
+/* After a change by the organizer: marks the tournament unfinished if it has more to play. */
+void schedules_review(Store *store, int64_t tournament);

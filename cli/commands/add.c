@@ -17,12 +17,25 @@ static bool check_room(const Tournament *tournament, int newcomers, Error *error
     return fits;
 }
 
+/* One that only comes back may still have games in the rounds that are drawn. */
+static bool check_in_time(const Actions *actions, const Entrants *newcomers, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    if (!tournament->format->draw || actions_rounds_drawn(actions) < tournament->rounds)
+        return true;
+    FOR_EACH (const Entrant, entrant, newcomers)
+        if (tournament_find(tournament, entrant->name) == NOBODY)
+            return REFUSE(error, "the last round of %s is drawn, so %s would get no game",
+                          tournament->name, entrant->name);
+    return true;
+}
+
 static bool add_all(const Arguments *arguments, Actions *actions, Error *error) {
     Entrants newcomers = {0};
     Lineup lineup = {.entrants = &newcomers};
     organizer_reserve_others(&actions->tournament, NOBODY, &lineup);
     if (check_room(&actions->tournament, arguments->word_count, error) &&
-        lineup_add_words(&lineup, arguments->words, arguments->word_count, error))
+        lineup_add_words(&lineup, arguments->words, arguments->word_count, error) &&
+        check_in_time(actions, &newcomers, error))
         FOR_EACH (const Entrant, entrant, &newcomers)
             actions_add(actions, entrant);
     lineup_free(&lineup);

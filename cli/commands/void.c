@@ -1,5 +1,7 @@
 #include "cli/organizer.h"
 
+#include <string.h>
+
 static bool find_losses(const Arguments *arguments, Actions *actions, GameIds *games,
                         Error *error) {
     Reason reason;
@@ -27,11 +29,12 @@ static bool void_games(const Arguments *arguments, Actions *actions, Error *erro
 
 static ExitCode run_void(const Arguments *arguments, Error *error) {
     int filters = option_given(arguments, OPTION_BOT) + option_given(arguments, OPTION_REASON);
+    const char *note = option_string(arguments, OPTION_NOTE, "");
     int64_t first = 0;
     if (filters != (arguments->word_count > 0 ? 0 : 2))
         error_set(error, ERROR_INPUT,
                   "void takes either games' numbers, or both --bot and --reason");
-    else if (!option_given(arguments, OPTION_NOTE))
+    else if (strspn(note, " ") == strlen(note))
         error_set(error, ERROR_INPUT, "void needs a --note that says why");
     else if (arguments->word_count == 0 || word_game_id(arguments->words[0], &first, error))
         return organizer_act(arguments, first, void_games, error);
