@@ -168,11 +168,20 @@ static void launch(Endpoint *endpoint) {
         enter(endpoint, ENDPOINT_STARTING);
 }
 
+/* The port that we chose was free, but another program can take it before the bot binds it. */
+static void on_early_exit(Endpoint *endpoint, int exit_code) {
+    if (!endpoint->address->fixed_port && claims_port_is_listening(endpoint->port) &&
+        ++endpoint->no_shows < MAX_NO_SHOWS)
+        endpoint_restart(endpoint, "lost its port to another program");
+    else
+        give_up(endpoint,
+                string_format("it exited with status %d before answering /ping", exit_code));
+}
+
 static void await_start(Endpoint *endpoint) {
     int exit_code;
     if (process_has_ended(endpoint->process, &exit_code)) {
-        give_up(endpoint,
-                string_format("it exited with status %d before answering /ping", exit_code));
+        on_early_exit(endpoint, exit_code);
     } else if (endpoint->pinging || clock_steady() < endpoint->next_ping_at) {
         return;
     } else if (endpoint->pings_past_patience > 2) {
