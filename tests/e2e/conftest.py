@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("driver")
+pytest.register_assert_rewrite("driver", "events")
 
 from driver import Kings  # noqa: E402
 from mockbot import MockBot  # noqa: E402

@@ -1,0 +1,128 @@
+"""For tests of whole events: a venue's network, and an independent audit of the books."""
+import collections
+import itertools
+import signal
+
+FORMATS = ["round-robin", "gauntlet", "swiss", "knockout"]
+PAUSED = "^network outage: "
+RESUMED = "^the network is back"
+
+
+def laptops(mock, names, **options):
+    """A mock for each name, each on what the referee takes for a machine of its own."""
+    return {name: mock(host=f"127.0.0.{number}", **options) for number, name in enumerate(names, 2)}
+
+
+def entries(bots):
+    return [f"{name}={bot.url}" for name, bot in bots.items()]
+
+
+def cut_off(bots):
+    """As if at one instant: none answers any more by the time the first connection breaks."""
+    for how in ("hanging", "refusing"):
+        for bot in bots:
+            bot.sleep(how)
+    for bot in bots:
+        bot.hang_up()
+
+
+def reconnect(bots):
+    for bot in bots:
+        bot.wake()
+
+
+def reach(run, rule):
+    run.wait_until(rule.reached.is_set, "the request that was to be held")
+
+
+def kill(run):
+    run.signal(signal.SIGKILL)
+    run.finish(-signal.SIGKILL)
+
+
+def players(game):
+    return {game["first"], game["second"]}
+
+
+def games_of(games, name):
+    return [game for game in games if name in players(game)]
+
+
+def fixture_of(game):
+    return game["first"], game["second"], game["pair"]
+
+
+def voided(kings):
+    return kings.query("SELECT * FROM voided_games ORDER BY id")
+
+
+def states(kings):
+    return {row["tournament"]: row["state"]
+            for row in kings("tournaments", "--json").json()["tournaments"]}
+
+
+def expected_ranks(kind, games, points, survived):
+    """{name: (rank, tie-break)} by the rules in docs/organizers.md."""
+    wins = collections.Counter((game["winner"], game["loser"]) for game in games)
+
+    def head_to_head(name, group):
+        all_met = all(wins[a, b] + wins[b, a] for a, b in itertools.combinations(group, 2))
+        return sum(wins[name, other] for other in group) if all_met else 0
+
+    def sonneborn_berger(name, group):
+        return sum(wins[name, other] * points[other] for other in points)
+
+    def buchholz(name, group):
+        return sum((wins[name, other] + wins[other, name]) * points[other] for other in points)
+
+    def part(group, rank, label, rules):
+        if len(group) == 1 or not rules:
+            return {name: (rank, label if len(group) == 1 else "shared") for name in group}
+        rule, measure = rules[0]
+        merits, ranks = {name: measure(name, group) for name in group}, {}
+        for merit in sorted(set(merits.values()), reverse=True):
+            level = [name for name in group if merits[name] == merit]
+            ranks |= part(level, rank + len(ranks), rule, rules[1:])
+        return ranks
+
+    return part(list(points), 1, None, [
+        (None, lambda name, group: (survived[name], points[name])),
+        ("head-to-head", head_to_head),
+        ("Buchholz", buchholz) if kind == "swiss" else ("Sonneborn-Berger", sonneborn_berger)])
+
+
+def audit(kings, tournament=None):
+    """Works out a tournament's standings from its games and byes, and holds the command and the
+    views to them. By default the latest; no referee may be running it. Returns the standings."""
+    kings("verify")
+    choice = [f"--tournament={tournament}"] if tournament else []
+    standings = kings("standings", "--json", *choice).json()
+
+    def view(name):
+        return kings.query(f"SELECT * FROM {name} WHERE tournament = ?", standings["tournament"])
+
+    games, (history,) = view("game_history"), view("tournament_history")
+    assert standings["games"] == history["games"] == len(games)
+    assert not standings["finished"] or history["planned_games"] == len(games)
+    assert sum(row["games"] for row in view("head_to_head")) == 2 * len(games)
+    faults = [game for game in games if game["reason"] not in ("capture", "trapped")]
+    assert {fault["game"] for fault in view("faults")} == {game["id"] for game in faults}
+    assert not kings.query("SELECT id FROM voided_games WHERE id IN (SELECT id FROM game_history "
+                           "UNION SELECT game FROM move_history UNION SELECT game FROM faults)")
+
+    wins = collections.Counter(game["winner"] for game in games)
+    byes = collections.Counter(row["bot"] for row in view("pairings") if not row["opponent"])
+    points = {row["name"]: wins[row["name"]] + 2 * history["pairs"] * byes[row["name"]]
+              for row in standings["ratings"]}
+    survived = collections.Counter(tie["winner"] for tie in standings.get("bracket", []))
+    ranks = expected_ranks(standings["kind"], games, points, survived)
+    stored = {row["bot"]: row for row in view("leaderboard")}
+    assert stored.keys() == points.keys()
+    for row in standings["ratings"]:
+        name = row["name"]
+        expected = dict(points=points[name], wins=wins[name], games=len(games_of(games, name)),
+                        faults=sum(game["loser"] == name for game in faults),
+                        rank=ranks[name][0], tiebreak=ranks[name][1], withdrawn=row["withdrawn"])
+        assert {key: row[key] for key in expected} == expected, name
+        assert {key: stored[name][key] for key in expected} == expected, name
+    return standings
