@@ -1,0 +1,41 @@
+"""The manual's commands work as printed, one after another."""
+import re
+from typing import NamedTuple
+
+import pytest
+
+from driver import ROOT
+
+
+class Page(NamedTuple):
+    path: str
+    section: str = ""  # the heading under which to look, if not the whole page
+    files: dict = {}  # a block's language: the file that the reader saves it as
+    skip: tuple = ()  # the beginnings of lines not to run
+
+
+PAGES = [
+    Page("README.md", section="Try it", skip=("export ",)),
+    Page("docs/organizers.md", files={"csv": "teams.csv"}),
+]
+
+
+def blocks(page):
+    """The language and the text of each fenced block."""
+    text = (ROOT / page.path).read_text()
+    if page.section:
+        text = text.split(f"\n## {page.section}\n")[1].split("\n## ")[0]
+    return re.findall(r"^```(\w*)\n(.*?)^```$", text, re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.path)
+def test_the_commands_of_a_page(kings, page):
+    for language, text in blocks(page):
+        if language in page.files:
+            (kings.directory / page.files[language]).write_text(text)
+        elif language == "sh":
+            for line in text.replace("\\\n", "").splitlines():
+                if not line.startswith(page.skip):
+                    kings.shell(line)
+    assert kings.runs
+    kings("verify")
