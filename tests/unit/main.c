@@ -9,11 +9,13 @@
     X(address) \
     X(audit) \
     X(bot) \
+    X(diff) \
     X(elo) \
     X(file) \
     X(forecast) \
     X(fuzz_findings) \
     X(game) \
+    X(gate) \
     X(gauntlet) \
     X(knockout) \
     X(matching) \
@@ -27,6 +29,7 @@
     X(rng) \
     X(schedule) \
     X(sheet) \
+    X(sprt) \
     X(standings) \
     X(swiss) \
     X(text) \
@@ -34,6 +37,7 @@
     X(tournament) \
     X(unicode) \
     X(url) \
+    X(versions) \
     /* in alphabetical order */
 /* clang-format on */
 
