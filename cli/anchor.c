@@ -1,18 +1,32 @@
 #include "cli/anchor.h"
 
 #include "referee/base/number.h"
+#include "referee/base/unicode.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum { LARGEST_ANCHOR = 100000 };
 
+static bool is_named(const Standing *row, const char *name) {
+    char *own = unicode_fold(row->name), *wanted = unicode_fold(name);
+    bool same = string_equals(own, wanted);
+    free(own);
+    free(wanted);
+    return same;
+}
+
 static bool is_labelled(const Standing *row, const char *label) {
-    size_t length = strlen(row->name);
-    if (strncasecmp(label, row->name, length) != 0)
+    if (!row->version)
+        return is_named(row, label);
+    /* Either part may hold an @ of its own, so the version is measured from the end. */
+    size_t length = strlen(label), tail = strlen(row->version) + 1;
+    const char *at = length > tail ? label + length - tail : NULL;
+    if (!at || *at != '@' || !string_equals(at + 1, row->version))
         return false;
-    return row->version ? label[length] == '@' && string_equals(label + length + 1, row->version)
-                        : !label[length];
+    char *name = string_slice(label, at);
+    bool same = is_named(row, name);
+    free(name);
+    return same;
 }
 
 /* By name and version, or by a name that has only one version. */
@@ -22,7 +36,7 @@ static const Standing *find(const Standings *standings, const char *label, Error
     FOR_EACH (const Standing, row, &standings->rows) {
         if (is_labelled(row, label))
             return row;
-        if (strcasecmp(row->name, label) == 0 && versions++ == 0)
+        if (is_named(row, label) && versions++ == 0)
             found = row;
     }
     if (!found)
