@@ -11,26 +11,38 @@ typedef struct {
     const Tournament *tournament;
     StoredGame expected, actual;
     int ply;
+    Seat seat; /* of the player who did something else */
     bool opponent_wavers;
 } Parting;
 
-/* What was done at the ply: a move, or a fault. Caller frees. */
-static char *deed(const GameRecord *record, int ply) {
-    if (ply <= record->plies)
-        return string_format("played %s", square_name(record->moves[ply - 1]).text);
+static Seat mover_at(int ply) {
+    return ply % 2 ? SEAT_FIRST : SEAT_SECOND;
+}
+
+static bool has_moved(const Parting *parting, const GameRecord *record) {
+    return parting->ply <= record->plies && mover_at(parting->ply) == parting->seat;
+}
+
+static bool has_faulted(const Parting *parting, const GameRecord *record) {
+    return parting->ply > record->plies && record->winner != parting->seat;
+}
+
+/* What the player who parted did in one of the two games. Caller frees. */
+static char *deed(const Parting *parting, const GameRecord *record) {
+    if (has_moved(parting, record))
+        return string_format("played %s", square_name(record->moves[parting->ply - 1]).text);
+    if (!has_faulted(parting, record))
+        return string_copy("accepted /start");
     return string_format("faulted (%s: %s)", reason_name(record->reason), record->detail);
 }
 
-static int player_who_parted(const Parting *parting) {
+static Seat seat_that_parted(const Parting *parting) {
     const GameRecord *actual = &parting->actual.record,
                      *shorter = parting->expected.record.plies < parting->ply
                                     ? &parting->expected.record
                                     : actual;
     /* A fault at /start is at no ply, so it is the loser's whoever was to move. */
-    Seat seat = shorter->plies < parting->ply ? seat_other(shorter->winner)
-                : parting->ply % 2            ? SEAT_FIRST
-                                              : SEAT_SECOND;
-    return actual->fixture.players[seat];
+    return shorter->plies < parting->ply ? seat_other(shorter->winner) : mover_at(parting->ply);
 }
 
 static char *sentence_of(const Diff *diff, const Parting *parting) {
@@ -42,8 +54,8 @@ static char *sentence_of(const Diff *diff, const Parting *parting) {
             string_format("SAME: %s played every move as %s did, in %d games on %d openings.", new,
                           old, diff->compared, tournament->pairs);
     } else {
-        char *expected = deed(&parting->expected.record, parting->ply),
-             *actual = deed(&parting->actual.record, parting->ply);
+        char *expected = deed(parting, &parting->expected.record),
+             *actual = deed(parting, &parting->actual.record);
         if (diff->result == DIFF_DIFFERENT && !parting->opponent_wavers)
             sentence = string_format(
                 "DIFFERENT: at ply %d, %s %s where %s %s. They differ in %d of %d games.",
@@ -71,7 +83,7 @@ static void print_parting(const Diff *diff, const Parting *parting) {
     BoardNote notes[COUNT_OF(records)];
     int count = 0;
     for (size_t i = 0; i < COUNT_OF(records); i++)
-        if (parting->ply <= records[i]->plies)
+        if (has_moved(parting, records[i]))
             notes[count++] = (BoardNote){records[i]->moves[parting->ply - 1], labels[i]};
     printf("Before ply %d of games %lld (%s) and %lld (%s):\n\n", parting->ply,
            (long long)records[0]->id, labels[0], (long long)records[1]->id, labels[1]);
@@ -88,12 +100,14 @@ static void print_parting(const Diff *diff, const Parting *parting) {
     text_free(&lines);
 }
 
-static void add_side_json(cJSON *difference, const char *key, const GameRecord *record, int ply) {
+static void add_side_json(cJSON *difference, const char *key, const Parting *parting,
+                          const GameRecord *record) {
     cJSON *side = cJSON_AddObjectToObject(difference, key);
     cJSON_AddNumberToObject(side, "game", (double)record->id);
     json_add_string(side, "move",
-                    ply <= record->plies ? square_name(record->moves[ply - 1]).text : NULL);
-    json_add_string(side, "fault", ply <= record->plies ? NULL : record->detail);
+                    has_moved(parting, record) ? square_name(record->moves[parting->ply - 1]).text
+                                               : NULL);
+    json_add_string(side, "fault", has_faulted(parting, record) ? record->detail : NULL);
 }
 
 static void print_json(const Diff *diff, const Parting *parting, const char *sentence) {
@@ -111,8 +125,8 @@ static void print_json(const Diff *diff, const Parting *parting, const char *sen
     if (diff->result != DIFF_SAME) {
         cJSON *difference = cJSON_AddObjectToObject(object, "first_difference");
         cJSON_AddNumberToObject(difference, "ply", parting->ply);
-        add_side_json(difference, "expected", &parting->expected.record, parting->ply);
-        add_side_json(difference, "actual", &parting->actual.record, parting->ply);
+        add_side_json(difference, "expected", parting, &parting->expected.record);
+        add_side_json(difference, "actual", parting, &parting->actual.record);
     }
     json_print(object);
 }
@@ -122,7 +136,9 @@ static bool find_parting(Store *store, const Diff *diff, Parting *parting, Error
         !games_load(store, diff->actual, &parting->actual, error))
         return false;
     parting->ply = diff_first_ply(&parting->expected.record, &parting->actual.record);
-    parting->opponent_wavers = player_who_parted(parting) == DIFF_OPPONENT;
+    parting->seat = seat_that_parted(parting);
+    parting->opponent_wavers =
+        parting->actual.record.fixture.players[parting->seat] == DIFF_OPPONENT;
     return true;
 }
 
