@@ -37,7 +37,10 @@ bool gating_read_budget(const Arguments *arguments, Tournament *tournament, Gate
             return REFUSE(error, "--%s would overwrite the database",
                           OPTIONS[REPORT_FILES[i].option].name);
     }
-    return true;
+    const char *junit = option_string(arguments, OPTION_JUNIT, NULL),
+               *markdown = option_string(arguments, OPTION_MARKDOWN, NULL);
+    return !junit || !markdown || !file_is_same(junit, markdown) ||
+           REFUSE(error, "--junit and --markdown name the same file");
 }
 
 static bool on_game(void *context, const GameRecord *record) {
@@ -72,6 +75,16 @@ static void write_report_files(const Arguments *arguments, const Gate *gate, Err
             file_write_text(path, content, error);
         free(content);
     }
+}
+
+ExitCode gating_give_up(const Sitting *sitting, const GateRules *rules, Error *error) {
+    /* Bad usage changes nothing. */
+    if (error->kind == ERROR_INPUT)
+        return EXIT_BAD_INPUT;
+    Gate gate = gate_begin(&sitting->tournament, *rules);
+    write_report_files(sitting->arguments, &gate, error);
+    gate_free(&gate);
+    return EXIT_INFRASTRUCTURE;
 }
 
 static ExitCode play(Sitting *sitting, Gating *gating, Error *error) {

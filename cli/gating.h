@@ -8,3 +8,5 @@ bool gating_read_budget(const Arguments *arguments, Tournament *tournament, Gate
                         Error *error);
 /* The sitting is created or reopened already. */
 ExitCode gating_play(Sitting *sitting, const GateRules *rules, Error *error);
+/* For a sitting that could not be created or reopened: puts the error in the report files. */
+ExitCode gating_give_up(const Sitting *sitting, const GateRules *rules, Error *error);

@@ -85,6 +85,9 @@ char *gate_markdown(const Gate *gate, const char *trouble) {
         text_add(&text, ".\n");
         free(spans[version]);
     }
+    if (gate->no_evidence > 0)
+        text_format(&text, "- Left out, because both sides faulted: %d pair%s.\n",
+                    gate->no_evidence, plural(gate->no_evidence));
     text_format(&text, "- LLR %.2f, with bounds %.2f and %.2f. Seed %llu.\n", gate->llr,
                 sprt_lower_bound(&gate->rules.sprt), sprt_upper_bound(&gate->rules.sprt),
                 (unsigned long long)gate->tournament->seed);

@@ -28,8 +28,9 @@ static ExitCode gate(const Arguments *arguments, Error *error) {
     if (read_sprt(arguments, &rules.sprt, error) &&
         setup_read_options(arguments, tournament, error) &&
         setup_read_bots(arguments, tournament, error) &&
-        gating_read_budget(arguments, tournament, &rules, error) && sitting_create(&sitting, error))
-        code = gating_play(&sitting, &rules, error);
+        gating_read_budget(arguments, tournament, &rules, error))
+        code = sitting_create(&sitting, error) ? gating_play(&sitting, &rules, error)
+                                               : gating_give_up(&sitting, &rules, error);
     sitting_close(&sitting);
     return code;
 }

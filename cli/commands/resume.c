@@ -43,7 +43,7 @@ static ExitCode resume_gate(Sitting *sitting, Error *error) {
         rules.max_pairs < before)
         error_set(error, ERROR_INPUT, "--max-pairs can be raised from %d, but not lowered", before);
     return !error->kind && sitting_reopen(sitting, error) ? gating_play(sitting, &rules, error)
-                                                          : EXIT_BAD_INPUT;
+                                                          : gating_give_up(sitting, &rules, error);
 }
 
 static ExitCode resume_event(Sitting *sitting, Error *error) {
