@@ -26,6 +26,8 @@ find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,referee bots db reports cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS))
+WEB_FILES := $(BUILD)/reports/web/page.js.inc $(patsubst %,$(BUILD)/%.inc,reports/web/page.html reports/web/style.css)
+WEB_MODULES := $(filter-out %/main.js,$(call find,reports/web,*.js)) reports/web/main.js
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 UNIT_SOURCES := $(call find,tests/unit,*.c)
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
@@ -61,14 +63,26 @@ $(BUILD)/%.o: %.c | libraries $(EMBEDDED)
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 # A file's bytes and a closing NUL, as the inside of a C array.
-$(EMBEDDED): $(BUILD)/%.inc: %
+embed = mkdir -p $(@D) && { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
+
+$(EMBEDDED) $(filter-out %/page.js.inc,$(WEB_FILES)): $(BUILD)/%.inc: %
+	@$(embed)
+
+$(BUILD)/reports/web/page.js.inc: $(BUILD)/reports/web/page.js
+	@$(embed)
+
+# The page's modules become one script, in which they share a scope and so need no imports.
+$(BUILD)/reports/web/page.js: $(WEB_MODULES)
 	@mkdir -p $(@D)
-	@{ od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
+	@sed -e '/^import .*;$$/d' -e '/^import /,/;$$/d' -e 's/^export //' $^ >$@
+
+$(BUILD)/reports/site/page.o: $(WEB_FILES)
 
 demo:
 	@scripts/packages install build
 	@$(SUBMAKE) all
 	$(BUILD)/kings demo
+	$(BUILD)/kings report --out report.html
 
 test-programs: $(BUILD)/kings $(BUILD)/unit-tests
 

@@ -53,6 +53,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_OPENINGS] = {"openings", "KIND",
                          "corners (default), random, or a file with lines such as 11 3|4 9|9"},
     [OPTION_OPPONENT] = {"opponent", "NAME", "only games against this bot"},
+    [OPTION_OUT] = {"out", "FILE", "where to write the result"},
     [OPTION_OUTAGE_WAIT] =
         {"outage-wait", "SECONDS",
          "how long to pause for a network outage before stopping (default: 600)"},

@@ -45,12 +45,15 @@ static void share_fate_of_match(Store *store, GameRecord *record) {
 
 static void insert_game(Store *store, const Tournament *tournament, GameRecord *r) {
     Fixture fixture = r->fixture;
+    ReplyTimes first = record_reply_times(r, SEAT_FIRST),
+               second = record_reply_times(r, SEAT_SECOND);
     int64_t voided_by = r->excuse ? grant_excuse(store, tournament, r) : 0;
     sql_run(store,
             "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
             "second_version, first_seed, second_seed, size, first_start, second_start, "
-            "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by, "
+            "first_total_us, first_slowest_us, second_total_us, second_slowest_us) VALUES (?, ?, "
+            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament->id), INTEGER(fixture.round),
                  INTEGER(stage_of(tournament, fixture)), INTEGER(fixture.pair),
                  INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
@@ -60,7 +63,8 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
                  STRING(r->detail), INTEGER(r->plies),
                  INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
                  INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000),
-                 INTEGER_IF(voided_by, voided_by)));
+                 INTEGER_IF(voided_by, voided_by), INTEGER(first.total), INTEGER(first.slowest),
+                 INTEGER(second.total), INTEGER(second.slowest)));
     r->id = sqlite3_last_insert_rowid(store->db);
     r->is_void = voided_by != 0;
     if (!r->is_void && tournament->format->eliminates)
@@ -161,11 +165,20 @@ bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournamen
 
 bool games_load(Store *store, int64_t id, StoredGame *game, Error *error) {
     *game = (StoredGame){0};
+    return games_load_another(store, id, game, error);
+}
+
+bool games_load_another(Store *store, int64_t id, StoredGame *game, Error *error) {
+    record_free(&game->record);
+    free(game->void_note);
+    game->void_note = NULL;
     int64_t tournament = 0;
     sql_begin_reading(store);
     bool valid = games_read(store, id, &game->record, &tournament);
-    if (valid)
+    if (valid && tournament != game->tournament.id) {
+        tournament_free(&game->tournament);
         tournaments_read(store, tournament, &game->tournament);
+    }
     for (Query *query = sql_query(
              store, "SELECT note FROM games g JOIN actions a ON a.id = g.voided_by WHERE g.id = ?",
              WITH(INTEGER(id)));

@@ -100,3 +100,18 @@ bool history_list_actions(Store *store, int64_t tournament, RowVisitor *visit, v
     visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }
+
+bool history_list_career(Store *store, const char *name, int64_t tournament, RowVisitor *visit,
+                         void *context, Error *error) {
+    Query *query = sql_query(
+        store,
+        "SELECT t.name AS tournament, e.name AS bot, version, strftime('%Y-%m-%dT%H:%M:%fZ', "
+        "created_ms / 1000.0, 'unixepoch') AS started_at, rank, "
+        "(SELECT count(*) FROM entrants WHERE tournament = t.id) AS entrants, elo, error FROM "
+        "entrants e JOIN tournaments t ON t.id = e.tournament "
+        "WHERE NOT casual AND coalesce(lineage, e.name) = ?1 AND ?2 IN (0, t.id) ORDER BY t.id, "
+        "number DESC",
+        WITH(STRING(name), INTEGER(tournament)));
+    visit_rows(store, query, visit, context);
+    return sql_check(store, error);
+}

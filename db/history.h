@@ -29,3 +29,6 @@ bool history_list_tournaments(Store *store, RowVisitor *visit, void *context, Er
 /* The rows of the view action_history; all of them for tournament 0. */
 bool history_list_actions(Store *store, int64_t tournament, RowVisitor *visit, void *context,
                           Error *error);
+/* A name's stored rank and rating in each tournament, or in just that one, oldest first. */
+bool history_list_career(Store *store, const char *name, int64_t tournament, RowVisitor *visit,
+                         void *context, Error *error);

@@ -65,6 +65,8 @@ static void count_draws(Store *store, Leaderboard *leaderboard) {
     FOR_EACH (const Tie, tie, &leaderboard->bracket.ties)
         if (tie->winner != NOBODY)
             rows[tie->winner].rounds_survived = tie->round;
+    leaderboard->draws = schedule->matches;
+    schedule->matches = (Matches){0};
     schedule_free(schedule);
 }
 
@@ -147,6 +149,7 @@ bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {
 }
 
 void leaderboard_free(Leaderboard *leaderboard) {
+    free(leaderboard->draws.items);
     free(leaderboard->bracket.ties.items);
     tournament_free(&leaderboard->tournament);
     standings_free(&leaderboard->standings);

@@ -9,6 +9,7 @@
 typedef struct {
     Tournament tournament; /* zeroed for all history */
     Standings standings;
+    Matches draws;     /* of a Swiss or a knockout */
     Bracket bracket;   /* no rounds unless it is a knockout */
     bool knows_faults; /* results from a file do not */
 } Leaderboard;

@@ -5,6 +5,18 @@
 #include "referee/base/number.h"
 #include "referee/formats/format.h"
 
+/* A bot that was never named goes by its host and port, which the web page must not show. */
+static void give_alias(Store *store, int64_t tournament, int number) {
+    sql_run(store,
+            "UPDATE entrants AS e SET alias = coalesce((SELECT alias FROM entrants WHERE name = "
+            "e.name AND alias NOT NULL), "
+            "'unnamed-' || (SELECT count(DISTINCT alias) + 1 FROM entrants)) WHERE (tournament, "
+            "number) = (?, ?) "
+            "AND address LIKE 'http%' AND (name GLOB '*://*' OR (name GLOB '*:[0-9]*' AND "
+            "instr(lower(address), substr(name, 1, instr(name, ':') - 1))))",
+            WITH(INTEGER(tournament), INTEGER(number)));
+}
+
 void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
                                 const Entrant *entrant) {
     sql_run(store,
@@ -13,6 +25,7 @@ void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
             WITH(INTEGER(tournament), INTEGER(number), STRING(entrant->name),
                  STRING(entrant->lineage), STRING(entrant->version), STRING(entrant->address),
                  INTEGER_IF(entrant->seed_is_fixed, entrant->fixed_seed)));
+    give_alias(store, tournament, number);
 }
 
 static int64_t id_of(Store *store, const char *name) {

@@ -12,12 +12,15 @@ void json_add_string(cJSON *object, const char *key, const char *string) {
     cJSON_AddItemToObject(object, key, string ? cJSON_CreateString(string) : cJSON_CreateNull());
 }
 
-void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals) {
+double json_round(double number, int decimals) {
     double scale = pow(10, decimals);
     /* Adding zero turns -0 into 0. */
-    cJSON_AddItemToObject(object, key,
-                          known ? cJSON_CreateNumber(round(number * scale) / scale + 0.0)
-                                : cJSON_CreateNull());
+    return round(number * scale) / scale + 0.0;
+}
+
+void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals) {
+    cJSON_AddItemToObject(
+        object, key, known ? cJSON_CreateNumber(json_round(number, decimals)) : cJSON_CreateNull());
 }
 
 void json_add_seed(cJSON *object, uint64_t seed) {

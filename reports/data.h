@@ -9,6 +9,7 @@ typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } Output;
 
 /* Adds null for NULL. */
 void json_add_string(cJSON *object, const char *key, const char *string);
+double json_round(double number, int decimals);
 /* Rounds to so many decimals, or adds null if the number is not `known`. */
 void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals);
 /* As a string, since a JSON number loses digits past 2^53. */

@@ -46,15 +46,11 @@ void game_add_evidence(const Evidence *evidence, const char *indent, Text *text)
 }
 
 static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
-    double total = 0, slowest = 0;
-    int count = 0;
-    for (int i = (int)seat; i < game->record.plies; i += 2, count++) {
-        total += game->record.reply_micros[i] / 1000.0;
-        slowest = GREATER(slowest, game->record.reply_micros[i] / 1000.0);
-    }
-    if (count > 0)
+    ReplyTimes times = record_reply_times(&game->record, seat);
+    if (times.count > 0)
         text_format(text, "%s replied in %.1f ms on average, %.1f ms at most.\n",
-                    name_in(game, seat), total / count, slowest);
+                    name_in(game, seat), (double)times.total / 1000 / times.count,
+                    (double)times.slowest / 1000);
 }
 
 static void add_fault(const StoredGame *game, const char *database, Text *text) {
@@ -134,19 +130,24 @@ static cJSON *moves_json(const StoredGame *game) {
     return moves;
 }
 
-static cJSON *evidence_json(const StoredGame *game) {
-    const Evidence *evidence = &game->record.evidence;
-    if (!evidence->request)
-        return cJSON_CreateNull();
+cJSON *game_evidence_json(const Evidence *evidence, const char *reply) {
     cJSON *object = cJSON_CreateObject();
-    char *reply = printable_reply(evidence);
-    Text curl = {0};
-    replay_add_curl_lines(&game->record, game->tournament.timeout_ms, "", &curl);
     cJSON_AddNumberToObject(object, "ply", evidence->ply);
     json_add_string(object, "request", evidence->request);
     json_add_real(object, "status", evidence->status != 0, evidence->status, 0);
     json_add_real(object, "waited_ms", true, (double)evidence->waited / 1000, 3);
     json_add_string(object, "reply", reply);
+    return object;
+}
+
+static cJSON *evidence_json(const StoredGame *game) {
+    const Evidence *evidence = &game->record.evidence;
+    if (!evidence->request)
+        return cJSON_CreateNull();
+    char *reply = printable_reply(evidence);
+    cJSON *object = game_evidence_json(evidence, reply);
+    Text curl = {0};
+    replay_add_curl_lines(&game->record, game->tournament.timeout_ms, "", &curl);
     json_add_string(object, "curl", text_string(&curl));
     text_free(&curl);
     free(reply);

@@ -11,3 +11,5 @@ bool game_report(Store *store, int64_t id, Output output, Error *error);
 void game_add_summary(const Tournament *tournament, const GameRecord *record, Text *text);
 /* Adds the request, the status, the time waited and the start of the reply, each after `indent`. */
 void game_add_evidence(const Evidence *evidence, const char *indent, Text *text);
+/* The same as JSON, with `reply` in place of the raw bytes. */
+cJSON *game_evidence_json(const Evidence *evidence, const char *reply);

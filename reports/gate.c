@@ -133,10 +133,20 @@ static void add_lost_openings_json(cJSON *array, const Gate *gate) {
     free(lost.items);
 }
 
-static cJSON *gate_json(const Gate *gate, char *const labels[2]) {
-    cJSON *object = cJSON_CreateObject();
+void gate_add_figures_json(const Gate *gate, cJSON *object) {
     Rating estimate = sprt_estimate(gate->counts);
     bool measured = pair_counts_total(gate->counts) > 0;
+    json_add_real(object, "llr", true, gate->llr, 6);
+    json_add_real(object, "lower_bound", true, sprt_lower_bound(&gate->rules.sprt), 6);
+    json_add_real(object, "upper_bound", true, sprt_upper_bound(&gate->rules.sprt), 6);
+    json_add_real(object, "elo", measured, estimate.elo, 3);
+    json_add_real(object, "error", measured, estimate.error, 3);
+    add_counts_json(cJSON_AddObjectToObject(object, "pairs"), gate->counts);
+    cJSON_AddNumberToObject(object, "no_evidence", gate->no_evidence);
+}
+
+static cJSON *gate_json(const Gate *gate, char *const labels[2]) {
+    cJSON *object = cJSON_CreateObject();
     Text sentence = {0};
     gate_add_sentence(gate, labels[VERSION_NEW], labels[VERSION_OLD], &sentence);
     json_add_string(object, "verdict", verdict_name(gate_verdict(gate)));
@@ -146,13 +156,7 @@ static cJSON *gate_json(const Gate *gate, char *const labels[2]) {
     json_add_seed(object, gate->tournament->seed);
     json_add_string(object, "new", labels[VERSION_NEW]);
     json_add_string(object, "old", labels[VERSION_OLD]);
-    json_add_real(object, "llr", true, gate->llr, 6);
-    json_add_real(object, "lower_bound", true, sprt_lower_bound(&gate->rules.sprt), 6);
-    json_add_real(object, "upper_bound", true, sprt_upper_bound(&gate->rules.sprt), 6);
-    json_add_real(object, "elo", measured, estimate.elo, 3);
-    json_add_real(object, "error", measured, estimate.error, 3);
-    add_counts_json(cJSON_AddObjectToObject(object, "pairs"), gate->counts);
-    cJSON_AddNumberToObject(object, "no_evidence", gate->no_evidence);
+    gate_add_figures_json(gate, object);
     add_breakdown_json(object, gate);
     add_lost_openings_json(cJSON_AddArrayToObject(object, "lost_openings"), gate);
     text_free(&sentence);

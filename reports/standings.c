@@ -63,12 +63,12 @@ static void add_row_json(cJSON *ratings, const Standing *row) {
     cJSON_AddBoolToObject(object, "withdrawn", row->withdrawn);
 }
 
-static cJSON *standings_json(const Leaderboard *leaderboard, const Strings *warnings) {
+cJSON *standings_json(const Leaderboard *leaderboard) {
+    Strings warnings = warnings_of(leaderboard);
     const Standings *standings = &leaderboard->standings;
     const Tournament *tournament = &leaderboard->tournament;
     cJSON *object = cJSON_CreateObject();
     if (tournament->name) {
-
         json_add_string(object, "tournament", tournament->name);
         json_add_string(object, "kind", tournament->format->name);
         json_add_seed(object, tournament->seed);
@@ -82,8 +82,9 @@ static cJSON *standings_json(const Leaderboard *leaderboard, const Strings *warn
                   standings->first_move.error, 3);
     cJSON *sentences = cJSON_AddArrayToObject(object, "warnings"),
           *ratings = cJSON_AddArrayToObject(object, "ratings");
-    FOR_EACH (char *, warning, warnings)
+    FOR_EACH (char *, warning, &warnings)
         cJSON_AddItemToArray(sentences, cJSON_CreateString(*warning));
+    strings_free(&warnings);
     FOR_EACH (const Standing, row, &standings->rows)
         add_row_json(ratings, row);
     if (leaderboard->bracket.rounds)
@@ -215,7 +216,7 @@ void standings_report(const Leaderboard *leaderboard, Output output) {
         }
         print_notes(leaderboard);
     } else {
-        data_print(standings_json(leaderboard, &warnings), "ratings", output);
+        data_print(standings_json(leaderboard), "ratings", output);
     }
     FOR_EACH (char *, warning, &warnings)
         terminal_paragraph(output == OUTPUT_TEXT ? stdout : stderr, "Warning: %s", *warning);

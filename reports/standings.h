@@ -6,3 +6,5 @@
 
 /* With JSON or CSV, warnings about the ratings go to standard error as well. */
 void standings_report(const Leaderboard *leaderboard, Output output);
+/* Release with cJSON_Delete(). */
+cJSON *standings_json(const Leaderboard *leaderboard);

@@ -4,8 +4,6 @@
 #include "referee/http/url.h"
 #include "reports/terminal.h"
 
-#include <signal.h>
-
 static void describe(const Strategy *strategy) {
     terminal_paragraph(stdout, "%s: %s.", strategy->name, strategy->summary);
     for (const Setting *setting = strategy->settings;
@@ -31,19 +29,14 @@ static void list_strategies(void) {
 }
 
 static void serve(Bot *bot, const char *host, int port, Error *error) {
-    /* Blocked before the server's thread exists, so that only sigwait() receives them. */
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGINT);
-    sigaddset(&endings, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
     Service service = {.bot = bot, .log = stderr};
     HttpServer *server = http_server_start(host, port, service_handle, &service, error);
     if (!server)
         return;
     terminal_print(stderr, "%s is listening on %s port %d\n", bot->strategy->name, host,
                    http_server_port(server));
-    sigwait(&endings, &(int){0});
+    while (!http_server_await_signal(server, INT32_MAX))
+        continue;
     http_server_stop(server);
 }
 

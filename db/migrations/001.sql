@@ -27,6 +27,7 @@ CREATE TABLE entrants (
     tournament INTEGER NOT NULL REFERENCES tournaments,
     number INTEGER NOT NULL,
     name TEXT NOT NULL,
+    alias TEXT, -- for the web page, if the name is the bot's host and port
     lineage TEXT,
     version TEXT,
     address TEXT NOT NULL,
@@ -105,6 +106,11 @@ CREATE TABLE games (
     detail TEXT NOT NULL,
     plies INTEGER NOT NULL,
     fingerprint INTEGER, -- of opening, moves and result; NULL if it was not played
+    -- Of each seat's replies, so that statistics need not read every move.
+    first_total_us INTEGER NOT NULL DEFAULT 0,
+    first_slowest_us INTEGER NOT NULL DEFAULT 0,
+    second_total_us INTEGER NOT NULL DEFAULT 0,
+    second_slowest_us INTEGER NOT NULL DEFAULT 0,
     started_ms INTEGER NOT NULL,
     ended_ms INTEGER NOT NULL,
     voided_by INTEGER REFERENCES actions,

@@ -1,5 +1,6 @@
 #include "referee/base/clock.h"
 
+#include <stdio.h>
 #include <time.h>
 
 static Micros read_clock(clockid_t clock) {
@@ -14,4 +15,14 @@ Micros clock_steady(void) {
 
 Micros clock_calendar(void) {
     return read_clock(CLOCK_REALTIME);
+}
+
+IsoTime clock_iso(Micros calendar) {
+    time_t seconds = (time_t)(calendar / SECONDS(1));
+    struct tm parts = {0};
+    IsoTime iso;
+    gmtime_r(&seconds, &parts);
+    size_t length = strftime(iso.text, sizeof iso.text, "%Y-%m-%dT%H:%M:%S", &parts);
+    snprintf(iso.text + length, sizeof iso.text - length, ".%03dZ", (int)(calendar / 1000 % 1000));
+    return iso;
 }

@@ -12,3 +12,10 @@ typedef int64_t Micros;
 Micros clock_steady(void);
 /* Since 1970, UTC. */
 Micros clock_calendar(void);
+
+typedef struct {
+    char text[32];
+} IsoTime;
+
+/* "2015-06-01T12:30:00.000Z" */
+IsoTime clock_iso(Micros calendar);

@@ -109,19 +109,13 @@ GameRecord exam_deal(const Exam *exam, const Tournament *tournament) {
     return record;
 }
 
-static Micros thinking_time(const GameRecord *record, Seat seat) {
-    Micros total = 0;
-    for (int i = (int)seat; i < record->plies; i += 2)
-        total += record->reply_micros[i];
-    return total;
-}
-
 bool exam_has_seen_enough(const Exam *exam, const GameRecord *record) {
     const Step *step = &STEPS[exam->step];
     Micros allowed =
         step->topic == CORNERED ? TIME_FOR_CORNERING - exam->cornering_time : TIME_FOR_A_GAME;
     return (step->is_abandoned && record->plies >= PLIES_BEFORE_RESTART) ||
-           (record->plies >= FEWEST_PLIES && thinking_time(record, step->seat) > allowed);
+           (record->plies >= FEWEST_PLIES &&
+            record_reply_times(record, step->seat).total > allowed);
 }
 
 /* Keeps the first of the worst. Takes over the detail. */
@@ -243,7 +237,7 @@ void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms) 
     LIST_PUSH(&exam->games, kept);
     study_moves(exam, kept, step->seat);
     if (step->topic == CORNERED)
-        exam->cornering_time += thinking_time(kept, step->seat);
+        exam->cornering_time += record_reply_times(kept, step->seat).total;
     if (state == GAME_NO_SHOW) {
         /* A bot that an odd start has killed still only needs to keep to the corners. */
         if (exam->findings[OFF_CORNER].grade != GRADE_WARNING)

@@ -58,6 +58,15 @@ void evidence_free(Evidence *evidence) {
     *evidence = (Evidence){0};
 }
 
+ReplyTimes record_reply_times(const GameRecord *record, Seat seat) {
+    ReplyTimes times = {0};
+    for (int i = (int)seat; i < record->plies; i += SEATS, times.count++) {
+        times.total += record->reply_micros[i];
+        times.slowest = GREATER(times.slowest, record->reply_micros[i]);
+    }
+    return times;
+}
+
 Position record_position(const GameRecord *record, int plies) {
     Position position = position_start(record->opening);
     for (int i = 0; i < plies; i++)

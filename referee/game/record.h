@@ -68,6 +68,12 @@ Evidence evidence_of(const Request *request, const Reply *reply, int ply);
 Evidence evidence_copy(const Evidence *evidence);
 void evidence_free(Evidence *evidence);
 
+typedef struct {
+    int count;
+    Micros total, slowest;
+} ReplyTimes;
+
+ReplyTimes record_reply_times(const GameRecord *record, Seat seat);
 /* The position after the first `plies` moves. */
 Position record_position(const GameRecord *record, int plies);
 /* Where the opponent stood when `ply`, counted from 1, was asked for. */

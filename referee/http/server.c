@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,6 +15,7 @@ struct HttpServer {
     struct MHD_Daemon *daemon;
     HttpHandler *handler;
     void *context;
+    sigset_t endings;
 };
 
 struct HttpRequest {
@@ -26,6 +28,7 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, HttpResp
     struct MHD_Response *queued = memory_check(
         MHD_create_response_from_buffer(length, text_take(&response->body), MHD_RESPMEM_MUST_FREE));
     MHD_add_response_header(queued, MHD_HTTP_HEADER_CONTENT_TYPE, response->content_type);
+    MHD_add_response_header(queued, "X-Content-Type-Options", "nosniff");
     enum MHD_Result result = MHD_queue_response(connection, (unsigned)response->status, queued);
     MHD_destroy_response(queued);
     return result;
@@ -84,6 +87,11 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
         return NULL;
     HttpServer *server = NEW(HttpServer);
     *server = (HttpServer){.handler = handler, .context = context};
+    /* Blocked before the server's thread exists, so that only the caller's wait receives them. */
+    sigemptyset(&server->endings);
+    sigaddset(&server->endings, SIGINT);
+    sigaddset(&server->endings, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &server->endings, NULL);
     server->daemon = MHD_start_daemon(
         MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
         listener, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS, MHD_OPTION_END);
@@ -96,6 +104,12 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
 
 int http_server_port(const HttpServer *server) {
     return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
+}
+
+bool http_server_await_signal(const HttpServer *server, int milliseconds) {
+    struct timespec wait = {.tv_sec = milliseconds / 1000,
+                            .tv_nsec = milliseconds % 1000 * 1000000L};
+    return sigtimedwait(&server->endings, NULL, &wait) > 0;
 }
 
 void http_server_stop(HttpServer *server) {

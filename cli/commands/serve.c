@@ -1,0 +1,59 @@
+#include "cli/command.h"
+#include "reports/site/routes.h"
+#include "reports/terminal.h"
+
+#include <string.h>
+#include <sys/resource.h>
+
+enum { DEFAULT_PORT = 8000, LOWEST_PRIORITY = 19, RENEW_INTERVAL_MS = 200 };
+
+static Store *open_store(const Arguments *arguments, Error *error) {
+    Store *store = store_open(option_database(arguments), STORE_READ, error);
+    if (!store || archive_prepare_store(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+/* This thread renews slow standings, from `spare`, while the server's thread answers. */
+static void run_site(Site *site, Store *spare, const char *host, int port, Error *error) {
+    site->is_private = string_after(host, "127.") || string_equals(host, "localhost") ||
+                       string_equals(host, "::1");
+    HttpServer *server = http_server_start(host, port, routes_handle, site, error);
+    if (!server)
+        return;
+    bool is_ipv6 = strchr(host, ':');
+    terminal_print(stderr, "Serving on http://%s%s%s:%d/ until Ctrl-C\n", is_ipv6 ? "[" : "", host,
+                   is_ipv6 ? "]" : "", http_server_port(server));
+    while (!http_server_await_signal(server, RENEW_INTERVAL_MS))
+        standings_cache_renew(site->standings, spare);
+    http_server_stop(server);
+}
+
+static ExitCode serve(const Arguments *arguments, Error *error) {
+    int port = DEFAULT_PORT;
+    if (!option_int(arguments, OPTION_PORT, 0, 65535, &port, error))
+        return EXIT_BAD_INPUT;
+    /* The referee and its bots come first, however many are watching. Threads inherit this. */
+    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+    Site site = {.archive.store = open_store(arguments, error), .standings = standings_cache_new()};
+    Store *spare = site.archive.store ? open_store(arguments, error) : NULL;
+    if (spare && archive_refresh(&site.archive, error))
+        run_site(&site, spare, option_string(arguments, OPTION_HOST, "127.0.0.1"), port, error);
+    standings_cache_free(site.standings);
+    archive_free(&site.archive);
+    store_close(site.archive.store);
+    store_close(spare);
+    return EXIT_DONE;
+}
+
+const Command COMMAND_SERVE = {
+    .name = "serve",
+    .operands = "",
+    .summary = "Show the web page live, from a database that is being written",
+    .example = "kings serve --db event.db --host 0.0.0.0",
+    .options = {{OPTION_DB},
+                {OPTION_PORT, "the port to listen on; 0 takes a free one (default: 8000)"},
+                {OPTION_HOST}},
+    .run = serve,
+};

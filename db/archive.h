@@ -1,0 +1,51 @@
+/*
+ * A digest of every game that counts, held in memory and brought up to date by reading only what is
+ * new. The web page's lists and statistics scan this, which takes milliseconds for a million games.
+ */
+#pragma once
+
+#include "db/store.h"
+#include "referee/base/names.h"
+#include "referee/game/record.h"
+
+typedef struct {
+    int64_t id, ended_ms;
+    int tournament;
+    int names[SEATS], careers[SEATS]; /* labels: the name, and the name with its version */
+    float total_ms[SEATS], slowest_ms[SEATS];
+    uint8_t size, plies, winner, reason;
+} Digest;
+
+typedef struct {
+    int name, lineage; /* labels */
+} ArchivedEntrant;
+
+typedef struct {
+    char *name; /* NULL for an id that is casual or unused */
+    char *kind, *started_at, *finished_at;
+    int planned_games, timeout_ms;
+    LIST(ArchivedEntrant) entrants;
+    int games, first, end; /* its digests lie among those from `first` up to `end` */
+} ArchivedTournament;
+
+/* Set the store and zero the rest. Release with archive_free(), which leaves the store open. */
+typedef struct {
+    Store *store;
+    char *revision;
+    Names labels;
+    LIST(ArchivedTournament) tournaments; /* by id */
+    LIST(Digest) games;                   /* by id */
+    int64_t last_game, last_void;
+} Archive;
+
+/* From now on this store reads aliases for bots that go by their host and port, and cannot write.
+ */
+bool archive_prepare_store(Store *store, Error *error);
+/* Changes with every game, draw, action and tournament. Caller frees. */
+char *archive_read_revision(Store *store);
+bool archive_refresh(Archive *archive, Error *error);
+/* Its id, or 0. */
+int archive_find_tournament(const Archive *archive, const char *name);
+/* "name@version", or the name alone. Caller frees. */
+char *archive_career_label(const char *name, const char *version);
+void archive_free(Archive *archive);

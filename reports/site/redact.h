@@ -1,0 +1,8 @@
+/* Error pages quote their own address, so a reply is cleaned before strangers see it. */
+#pragma once
+
+#include "referee/game/record.h"
+
+/* The reply, printable, with each word hidden that gives away a URL or the bot's `address`. Caller
+ * frees. */
+char *redact_reply(const Evidence *evidence, const char *address);
