@@ -200,8 +200,13 @@ bool lineup_add_words(Lineup *lineup, const char *const *words, int count, Error
          entrant++) {
         if (!entrant->name) {
             entrant->name = numbered_name(lineup, entrant->lineage);
-            free(entrant->lineage);
-            entrant->lineage = NULL;
+            /* "reference@a reference@b" are two versions of one bot, as with a chosen name. */
+            bool is_another_version = lineup->versions_may_share_a_name && entrant->version &&
+                                      !string_equals(entrant->version, entrants->items[0].version);
+            if (!is_another_version || string_equals(entrant->name, entrant->lineage)) {
+                free(entrant->lineage);
+                entrant->lineage = NULL;
+            }
         }
     }
     return true;

@@ -68,17 +68,6 @@ static bool has_invisible_character(const char *text) {
     return false;
 }
 
-/* Stray cells that are URLs by the letter, such as a lone port, which reads as an IP address. */
-static bool check_host(const char *text, const char *host, Error *problem) {
-    if (!host[strspn(host, "0123456789.")] && !strstr(text, host))
-        return REFUSE(problem,
-                      "\"%.200s\" would be read as the host %s. Write all four numbers of the "
-                      "address, with no leading zeros",
-                      text, host);
-    return *host != '-' ||
-           REFUSE(problem, "\"%.200s\" is not a URL such as http://host:8080", text);
-}
-
 static bool read_address(const Roster *roster, const char *text, Address *address, Error *problem) {
     if (!*text)
         return REFUSE(problem, "the url is empty");
@@ -87,9 +76,7 @@ static bool read_address(const Roster *roster, const char *text, Address *addres
                       "\"%.200s\" has an invisible character or an odd space. Type it again", text);
     if (!lineup_read_address(text, address, problem))
         return false;
-    FOR_EACH (const Url, url, &address->urls)
-        if (!check_host(text, url->host, problem))
-            return false;
+
     /* A strategy's settings can name files to read and write, so they are as good as a command. */
     bool runs_something = address->kind == ADDRESS_COMMAND ||
                           (address->kind == ADDRESS_STRATEGY && strchr(text, ':'));

@@ -89,14 +89,18 @@ int claims_take_free_port(Claims *claims) {
     int start = rng_below(&claims->rng, PORT_COUNT);
     for (int tried = 0; tried < PORT_COUNT; tried++) {
         int offset = (start + tried) % PORT_COUNT, port = FIRST_PORT + offset;
-        if (claims->port_is_ours[offset] || is_bound(AF_INET, port, false) ||
-            is_bound(AF_INET6, port, false))
-            continue;
         char *identity = identity_of_local_port(port);
-        claims->port_is_ours[offset] = lock_take(claims->file, identity);
+        /* Even a trial bind could take the port from another referee's bot, so look at its lock
+         * first. */
+        bool is_ours = !claims->port_is_ours[offset] &&
+                       !lock_is_held(claims->file, identity, &(int){0}) &&
+                       !is_bound(AF_INET, port, false) && !is_bound(AF_INET6, port, false) &&
+                       lock_take(claims->file, identity);
         free(identity);
-        if (claims->port_is_ours[offset])
+        if (is_ours) {
+            claims->port_is_ours[offset] = true;
             return port;
+        }
     }
     return 0;
 }

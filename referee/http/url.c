@@ -68,11 +68,21 @@ static const char *fill_in(CURLU *parsed, Url *url) {
     bool valid_port = number_parse_int(port, 1, 65535, &url->port);
     free(port);
     /* libcurl decodes a host's %XX, which can leave text that would not be read back the same. */
-    if (*url->host == '.' || !*url->host || strpbrk(url->host, ",%") || !is_one_word(url->text))
+    if (!*url->host || strchr(".-", *url->host) || strpbrk(url->host, ",%") ||
+        !is_one_word(url->text))
         return "its host is missing or malformed";
     if (strlen(url->text) > URL_LIMIT_BYTES)
         return "written in full, it is too long";
     return valid_port ? NULL : "the port must be a number from 1 to 65535";
+}
+
+/* A lone port is a URL by the letter, since any number reads as an IP address. */
+static bool check_numeric_host(const char *text, const char *host, Error *error) {
+    return host[strspn(host, "0123456789.")] || strstr(text, host) ||
+           REFUSE(error,
+                  "\"%s\" would be read as the host %s. Write all four numbers of the address, "
+                  "with no leading zeros",
+                  text, host);
 }
 
 bool url_parse(const char *text, Url *url, Error *error) {
@@ -84,10 +94,13 @@ bool url_parse(const char *text, Url *url, Error *error) {
     if (!problem)
         problem = fill_in(parsed, url);
     curl_url_cleanup(parsed);
-    if (!problem)
+    if (problem)
+        error_set(error, ERROR_INPUT, "\"%s\" is not a URL such as http://host:8080: %s", text,
+                  problem);
+    else if (check_numeric_host(text, url->host, error))
         return true;
     url_free(url);
-    return REFUSE(error, "\"%s\" is not a URL such as http://host:8080: %s", text, problem);
+    return false;
 }
 
 bool url_same_origin(const char *a, const char *b) {

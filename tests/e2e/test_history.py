@@ -295,3 +295,8 @@ def test_a_bad_anchor_is_refused(months, anchor, cause):
 def test_a_bot_with_no_rated_game_cannot_be_the_anchor(kings, dead_url):
     kings("run", "reference", "random", "away=" + dead_url, "--pairs=1", "--grace=0")
     assert "no rated game" in kings("standings", "--anchor=away=1500", code=2).stderr
+
+
+def test_two_versions_of_an_unnamed_bot_keep_its_name(kings):
+    kings("gate", "reference@a", "reference@b", "--sizes=8", "--max-pairs=1", code=3)
+    assert set(all_time(kings, "games")) == {("reference", "a"), ("reference", "b")}
