@@ -48,4 +48,5 @@ typedef struct {
 
 extern const Strategy STRATEGY_REFERENCE;
 extern const Strategy STRATEGY_RANDOM;
+extern const Strategy STRATEGY_FLOOD;
 extern const Strategy STRATEGY_SPARRING;
