@@ -66,6 +66,8 @@ static bool check(const Command *command, const Arguments *arguments, Error *err
         if (OPTIONS[id].value_name && string_equals(arguments->values[id], ""))
             return REFUSE(error, "--%s was given an empty value", OPTIONS[id].name);
     return options_exclude(arguments, OPTION_JSON, OPTION_CSV, error) &&
+           options_exclude(arguments, OPTION_SVG, OPTION_JSON, error) &&
+           options_exclude(arguments, OPTION_SVG, OPTION_CSV, error) &&
            options_exclude(arguments, OPTION_ALL, OPTION_TOURNAMENT, error);
 }
 

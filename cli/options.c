@@ -74,6 +74,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_STARTS] = {"starts", "A,B",
                        "the start squares, such as '1|1,8|8' (default: those corners)"},
     [OPTION_STRICT] = {"strict", NULL, "fail at the new version's first fault"},
+    [OPTION_SVG] = {"svg", NULL, "print a picture of the game, as SVG"},
     [OPTION_TIMEOUT] = {"timeout", "MS", "the time allowed for each reply (default: 3000)"},
     [OPTION_TOP] = {"top", "N", "with --from, take only the best N"},
     [OPTION_TOURNAMENT] = {"tournament", "T", "which tournament (default: the latest)"},

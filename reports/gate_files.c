@@ -2,6 +2,7 @@
 
 #include "referee/base/unicode.h"
 #include "reports/gate_words.h"
+#include "reports/xml.h"
 
 #include <string.h>
 
@@ -102,20 +103,6 @@ char *gate_markdown(const Gate *gate, const char *trouble) {
     return text_take(&text);
 }
 
-static void add_xml(Text *text, const char *string) {
-    Text printable = {0};
-    unicode_escape_lines(&printable, string, strlen(string));
-    for (const char *byte = text_string(&printable); *byte; byte++) {
-        const char *entity = *byte == '<'   ? "&lt;"
-                             : *byte == '>' ? "&gt;"
-                             : *byte == '&' ? "&amp;"
-                             : *byte == '"' ? "&quot;"
-                                            : NULL;
-        text_append(text, entity ? entity : byte, entity ? strlen(entity) : 1);
-    }
-    text_free(&printable);
-}
-
 char *gate_junit(const Gate *gate, const char *trouble) {
     char *new = version_label(gate->tournament, VERSION_NEW),
          *old = version_label(gate->tournament, VERSION_OLD);
@@ -135,17 +122,17 @@ char *gate_junit(const Gate *gate, const char *trouble) {
                 "name=\"kings gate\" tests=\"1\" failures=\"%d\" errors=\"%d\" skipped=\"0\">\n    "
                 "<testcase classname=\"kings.gate\" name=\"",
                 verdict == VERDICT_FAIL, verdict == VERDICT_INCONCLUSIVE);
-    add_xml(&xml, new);
+    xml_add_text(&xml, new);
     text_add(&xml, " against ");
-    add_xml(&xml, old);
+    xml_add_text(&xml, old);
     text_format(&xml, "\">\n      <%s", element);
     if (verdict != VERDICT_PASS) {
         text_format(&xml, " type=\"%s\" message=\"", gate_ending_name(gate->ending));
-        add_xml(&xml, sentence.bytes);
+        xml_add_text(&xml, sentence.bytes);
         text_add(&xml, "\"");
     }
     text_add(&xml, ">");
-    add_xml(&xml, details.bytes);
+    xml_add_text(&xml, details.bytes);
     text_format(&xml, "</%s>\n    </testcase>\n  </testsuite>\n</testsuites>\n", element);
     text_free(&details);
     text_free(&sentence);

@@ -1,0 +1,7 @@
+/* One stored game as a picture that stands alone. It holds no bot's URL or command. */
+#pragma once
+
+#include "db/store.h"
+
+/* On standard output. */
+bool svg_print_game(Store *store, int64_t id, Error *error);
