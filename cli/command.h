@@ -72,6 +72,7 @@ extern const Command COMMAND_SHOW;
 extern const Command COMMAND_SIM;
 extern const Command COMMAND_STANDINGS;
 extern const Command COMMAND_TOURNAMENTS;
+extern const Command COMMAND_TUNE;
 extern const Command COMMAND_VERIFY;
 extern const Command COMMAND_VOID;
 extern const Command COMMAND_WITHDRAW;

@@ -27,11 +27,14 @@ const Option OPTIONS[OPTION_COUNT] = {
          "print the entrants, the number of games and the worst-case time, and stop"},
     [OPTION_ELO0] = {"elo0", "ELO", "a difference that should fail (default: -10)"},
     [OPTION_ELO1] = {"elo1", "ELO", "a difference that should pass (default: 0)"},
+    [OPTION_FITNESS] = {"fitness", "KIND",
+                        "games (default), or solo for the turns survived alone on the board"},
     [OPTION_FORMAT] =
         {"format", "F",
          "round-robin (default), gauntlet (the first bot against the rest), swiss or knockout"},
     [OPTION_FROM] = {"from", "T",
                      "take the entrants, seeded by rank, from this finished tournament"},
+    [OPTION_GENERATIONS] = {"generations", "N", "how many to breed, up to 100000 (default: 30)"},
     [OPTION_GRACE] =
         {"grace", "SECONDS",
          "how long to wait for an absent bot once nothing else is left to play (default: 60)"},
@@ -60,6 +63,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_PAIRS] = {"pairs", "N",
                       "seat-swapped pairs of games for each pairing (default: one a size, or one a "
                       "line of an openings file)"},
+    [OPTION_POPULATION] = {"population", "N",
+                           "individuals in a generation, from 4 to 1000 (default: 50)"},
     [OPTION_PORT] = {"port", "N", "the port to listen on; 0 takes a free one (default: 8080)"},
     [OPTION_REASON] = {"reason", "REASON",
                        "only games that ended so: capture, trapped, illegal_move, bad_reply, "

@@ -1,5 +1,7 @@
 #include "referee/base/file.h"
 
+#include "referee/base/clock.h"
+#include "referee/base/hash.h"
 #include "referee/base/unicode.h"
 
 #include <errno.h>
@@ -102,4 +104,20 @@ bool file_write_text(const char *path, const char *text, Error *error) {
     bool written = file && fputs(text, file) != EOF;
     written = file && fclose(file) == 0 && written;
     return written || FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool file_replace_text(const char *path, const char *text, Error *error) {
+    char *draft = string_format(
+        "%s.%016llx.part", path,
+        (unsigned long long)hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()));
+    FILE *file = fopen(draft, "wx");
+    bool written =
+        file && fputs(text, file) != EOF && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    if (!written)
+        error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    if (file && !written)
+        unlink(draft);
+    free(draft);
+    return written;
 }

@@ -13,3 +13,5 @@ bool file_check_writable(const char *path, Error *error);
 /* The same file, or the same name for one that is still to be made. */
 bool file_is_same(const char *a, const char *b);
 bool file_write_text(const char *path, const char *text, Error *error);
+/* All or nothing, even if the power fails: a reader finds the old text or the new. */
+bool file_replace_text(const char *path, const char *text, Error *error);

@@ -1,0 +1,132 @@
+#include "bots/tune/fitness.h"
+
+#include "bots/catalog.h"
+#include "bots/sim.h"
+
+typedef struct {
+    const Assessor *assessor;
+    Trial trial;
+    atomic_int *points; /* whole numbers, so that the order of adding them cannot matter */
+} Marking;
+
+static bool kings_touch(const Position *position) {
+    return square_distance(position_mover(position), position_waiter(position)) <= 1;
+}
+
+/* The kings change seats, which passes the turn and keeps `plies` a count of squares entered. */
+static Position with_turn_passed(Position position) {
+    Square first = position.kings[SEAT_FIRST];
+    position.kings[SEAT_FIRST] = position.kings[SEAT_SECOND];
+    position.kings[SEAT_SECOND] = first;
+    return position;
+}
+
+int solo_turns_survived(Bot *bot, Opening opening, uint64_t seed) {
+    Position position = position_start(opening);
+    int turns = 0;
+    bot_begin_game(bot, seed);
+    while (!kings_touch(&position) && kit_safe_moves(&position).count > 0) {
+        position = with_turn_passed(position_after(position, bot_move(bot, &position)));
+        turns += !kings_touch(&position);
+    }
+    return turns;
+}
+
+static int turns_from_both_starts(Bench *bench, Opening opening, uint64_t seed) {
+    Opening swapped = {opening.size, {opening.starts[SEAT_SECOND], opening.starts[SEAT_FIRST]}};
+    int turns = solo_turns_survived(&bench->candidate, opening, seed);
+    return turns + solo_turns_survived(&bench->candidate, swapped, seed);
+}
+
+static int wins_from_both_seats(Bench *bench, Opening opening, uint64_t seed) {
+    int wins = 0;
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        GameRecord record = {.opening = opening, .seeds = {(uint32_t)seed, (uint32_t)(seed >> 32)}};
+        Bot *bots[SEATS] = {&bench->opponent, &bench->opponent};
+        bots[seat] = &bench->candidate;
+        sim_play(bots, &record);
+        wins += record.winner == seat;
+    }
+    return wins;
+}
+
+static bool is_stopped(const Assessor *assessor) {
+    return assessor->stop && *assessor->stop;
+}
+
+static void play_pair(void *context, int thread, int job) {
+    const Marking *marking = context;
+    const Assessor *assessor = marking->assessor;
+    if (is_stopped(assessor))
+        return;
+    int candidate = job / marking->trial.pairs;
+    long long number = marking->trial.first + job % marking->trial.pairs;
+    Opening opening = deck_deal(&assessor->deck, number);
+    uint64_t seed = hash_number(assessor->seed, (uint64_t)number);
+    Bench *bench = &assessor->benches[thread];
+    bench->candidate.weights = marking->trial.candidates[candidate];
+    marking->points[candidate] += assessor->is_solo ? turns_from_both_starts(bench, opening, seed)
+                                                    : wins_from_both_seats(bench, opening, seed);
+}
+
+static bool report(void *context, int jobs_begun) {
+    const Assessor *assessor = ((const Marking *)context)->assessor;
+    if (assessor->report)
+        assessor->report(assessor->context, jobs_begun);
+    return !is_stopped(assessor);
+}
+
+bool assessor_measure(const Assessor *assessor, Trial trial, double *fitness) {
+    Marking marking = {assessor, trial, NEW_ARRAY(atomic_int, trial.count)};
+    sim_run_batch(
+        &(Batch){trial.count * trial.pairs, assessor->threads, play_pair, report, &marking});
+    for (int i = 0; i < trial.count; i++)
+        fitness[i] = marking.points[i] / (2.0 * trial.pairs);
+    free(marking.points);
+    return !is_stopped(assessor);
+}
+
+/* Before it is opened, since a bot with a memory would make its file. */
+static bool check_player(const char *spec, Error *error) {
+    if (!bot_check_spec(spec, error))
+        return false;
+    const Strategy *strategy = catalog_find(spec);
+    return !strategy->keeps_memory ||
+           REFUSE(error, "%s learns from game to game, so it cannot take part in a fair tuning run",
+                  strategy->name);
+}
+
+static bool check_tunable(const Strategy *strategy, Error *error) {
+    if (weights_count(strategy->weights) > 0)
+        return true;
+    return REFUSE(error, "%s has no weights to tune; kings bot --list shows which strategies have",
+                  strategy->name);
+}
+
+bool assessor_open(Assessor *assessor, const char *spec, const char *opponent, int threads,
+                   Error *error) {
+    *assessor = (Assessor){.is_solo = !opponent};
+    if (!check_player(spec, error) || !check_tunable(catalog_find(spec), error))
+        return false;
+    if (opponent && !check_player(opponent, error)) {
+        error_prefix(error, "--opponent");
+        return false;
+    }
+    assessor->threads = threads;
+    assessor->benches = NEW_ARRAY(Bench, threads);
+    for (Bench *bench = assessor->benches; bench < assessor->benches + threads; bench++)
+        if (!bot_open(&bench->candidate, spec, error) ||
+            (opponent && !bot_open(&bench->opponent, opponent, error)))
+            return false;
+    assessor->working = assessor->benches->candidate.weights;
+    return true;
+}
+
+void assessor_close(Assessor *assessor) {
+    for (int i = 0; i < assessor->threads; i++) {
+        bot_close(&assessor->benches[i].candidate);
+        bot_close(&assessor->benches[i].opponent);
+    }
+    free(assessor->benches);
+    deck_free(&assessor->deck);
+}
