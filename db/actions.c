@@ -121,9 +121,13 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
             store,
             "UPDATE games SET voided_by = ? WHERE id = ? AND tournament = ? AND voided_by IS NULL",
             WITH(INTEGER(action), INTEGER(*game), INTEGER(id)));
-        if (sqlite3_changes(store->db) == 0)
-            return REFUSE(error, "game %lld is void already, or is not a game of %s",
-                          (long long)*game, actions->tournament.name);
+        if (sqlite3_changes(store->db) > 0)
+            continue;
+        if (sql_integer(store, "SELECT tournament FROM games WHERE id = ?", WITH(INTEGER(*game))) ==
+            id)
+            return REFUSE(error, "game %lld is void already", (long long)*game);
+        return REFUSE(error, "game %lld is not a game of %s", (long long)*game,
+                      actions->tournament.name);
     }
     int more = actions->tournament.format->eliminates ? void_consequences(store, id, action) : 0;
     if (more > 0)

@@ -97,49 +97,57 @@ static void add_name(Table *table, const Standing *row) {
                row->version ? row->version : "");
 }
 
-static void print_ranking(const Standings *standings, bool has_faults) {
-    bool has_byes = false, has_tiebreaks = false, has_withdrawals = false;
+/* The columns that appear only when they have something to say. */
+typedef struct {
+    bool byes, faults, tiebreaks, withdrawals;
+} Extras;
+
+static void add_ranking_row(Table *table, const Standing *row, Extras extras) {
+    table_cell(table, "%d", row->rank);
+    add_name(table, row);
+    table_cell(table, "%d", row->points);
+    if (extras.byes)
+        table_cell(table, "%d", row->points - row->wins);
+    table_cell(table, "%d", row->games);
+    if (row->rating.rated) {
+        table_cell(table, "%ld", lround(row->rating.elo));
+        table_cell(table, "± %ld", lround(row->rating.error));
+    } else {
+        table_cell(table, "unrated");
+        table_cell(table, "%s", "");
+    }
+    if (extras.faults)
+        table_cell(table, "%d", row->faults);
+    if (extras.tiebreaks)
+        table_cell(table, "%s", row->tiebreak ? row->tiebreak : "");
+    if (extras.withdrawals)
+        table_cell(table, "%s", row->withdrawn ? "withdrawn" : "");
+}
+
+static void print_ranking(const Standings *standings, bool knows_faults) {
+    Extras extras = {.faults = knows_faults};
     FOR_EACH (const Standing, row, &standings->rows) {
-        has_tiebreaks |= row->tiebreak != NULL;
-        has_withdrawals |= row->withdrawn;
-        has_byes |= row->points > row->wins;
+        extras.byes |= row->points > row->wins;
+        extras.tiebreaks |= row->tiebreak != NULL;
+        extras.withdrawals |= row->withdrawn;
     }
     Table table = {0};
     table_column(&table, "Rank", ALIGN_RIGHT);
     table_column(&table, "Bot", ALIGN_LEFT);
     table_column(&table, standings->ranking == RANK_BY_ELO ? "Wins" : "Points", ALIGN_RIGHT);
-    if (has_byes)
+    if (extras.byes)
         table_column(&table, "By bye", ALIGN_RIGHT);
     table_column(&table, "Games", ALIGN_RIGHT);
     table_column(&table, "Elo", ALIGN_RIGHT);
     table_column(&table, "± 95%", ALIGN_RIGHT);
-    if (has_faults)
+    if (extras.faults)
         table_column(&table, "Faults", ALIGN_RIGHT);
-    if (has_tiebreaks)
+    if (extras.tiebreaks)
         table_column(&table, "Tie-break", ALIGN_LEFT);
-    if (has_withdrawals)
+    if (extras.withdrawals)
         table_column(&table, "", ALIGN_LEFT);
-    FOR_EACH (const Standing, row, &standings->rows) {
-        table_cell(&table, "%d", row->rank);
-        add_name(&table, row);
-        table_cell(&table, "%d", row->points);
-        if (has_byes)
-            table_cell(&table, "%d", row->points - row->wins);
-        table_cell(&table, "%d", row->games);
-        if (row->rating.rated) {
-            table_cell(&table, "%ld", lround(row->rating.elo));
-            table_cell(&table, "± %ld", lround(row->rating.error));
-        } else {
-            table_cell(&table, "unrated");
-            table_cell(&table, "%s", "");
-        }
-        if (has_faults)
-            table_cell(&table, "%d", row->faults);
-        if (has_tiebreaks)
-            table_cell(&table, "%s", row->tiebreak ? row->tiebreak : "");
-        if (has_withdrawals)
-            table_cell(&table, "%s", row->withdrawn ? "withdrawn" : "");
-    }
+    FOR_EACH (const Standing, row, &standings->rows)
+        add_ranking_row(&table, row, extras);
     table_print(&table);
 }
 

@@ -51,6 +51,9 @@ const Command COMMAND_VOID = {
     .max_words = ANY_NUMBER,
     .options = {{OPTION_BOT, "every game that this bot lost..."},
                 {OPTION_REASON, "...for this reason, such as absent or timeout"},
-                ORGANIZER_OPTIONS},
+                {OPTION_NOTE, "why; required"},
+                {OPTION_DB},
+                {OPTION_TOURNAMENT,
+                 "which tournament (default: that of the games named, or the latest)"}},
     .run = run_void,
 };

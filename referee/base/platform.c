@@ -2,8 +2,8 @@
 
 #ifdef __linux__
 
+#include <linux/tcp.h>
 #include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +17,12 @@ bool platform_time_since_data(int socket, Micros *age) {
         return false;
     *age = MILLISECONDS(info.tcpi_last_data_recv);
     return true;
+}
+
+int64_t platform_bytes_received(int socket) {
+    struct tcp_info info = {0};
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return (int64_t)info.tcpi_bytes_received;
 }
 
 void platform_acknowledge_now(int socket) {
@@ -52,6 +58,11 @@ void platform_die_with_parent(void) {
 bool platform_time_since_data(int socket, Micros *age) {
     (void)socket, (void)age;
     return false;
+}
+
+int64_t platform_bytes_received(int socket) {
+    (void)socket;
+    return 0;
 }
 
 void platform_acknowledge_now(int socket) {

@@ -7,6 +7,8 @@
 
 /* How long ago the kernel last received data on this TCP socket, to within 4 ms. */
 bool platform_time_since_data(int socket, Micros *age);
+/* All that this TCP socket has received so far, or 0 if that is unknown. */
+int64_t platform_bytes_received(int socket);
 /* Acknowledges at once, so that a server that sends head and body apart does not wait 40 ms. */
 void platform_acknowledge_now(int socket);
 /* Makes this process the parent of its orphaned descendants, and shows it in ps as `name`. */

@@ -18,8 +18,9 @@
 
 /* One request and its reply. A redirect starts another. */
 typedef struct {
-    size_t bytes;     /* as libcurl hands them over, without the framing of chunks */
-    size_t raw_bytes; /* as they came, once the reply is known to be chunked */
+    size_t bytes;                /* as libcurl hands them over, without the framing of chunks */
+    size_t raw_bytes;            /* as they came, once the reply is known to be chunked */
+    int64_t socket_bytes_before; /* what the kernel had counted by then */
     bool connected, head_complete;
     bool too_long, out_of_sockets;
 } Hop;
@@ -93,13 +94,21 @@ static void watch_raw(Channel *channel) {
 static int on_progress(void *context, curl_off_t to_receive, curl_off_t received,
                        curl_off_t to_send, curl_off_t sent) {
     (void)to_receive, (void)received, (void)to_send, (void)sent;
-    return !count_bytes(context, 0);
+    Channel *channel = context;
+    int64_t received_since =
+        platform_bytes_received(channel->transfer.socket) - channel->hop.socket_bytes_before;
+    /* libcurl 8.5 keeps the framing even from its debug callback, but the kernel counts it. Halving
+     * leaves room for TLS. */
+    if (received_since / 2 > REPLY_LIMIT_BYTES)
+        channel->hop.raw_bytes = REPLY_LIMIT_BYTES + 1;
+    return !count_bytes(channel, 0);
 }
 
 /* libcurl skips a chunk's extension without a call to us, so an endless one would keep it reading
  * for good. Only its debug callback sees those bytes, and only its progress callback can stop them.
  */
 static void limit_chunk_framing(Channel *channel) {
+    channel->hop.socket_bytes_before = platform_bytes_received(channel->transfer.socket);
     watch_raw(channel);
     curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFODATA, channel);
@@ -163,6 +172,8 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose,
     curl_socket_t opened =
         socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
     channel->hop.out_of_sockets |= opened == CURL_SOCKET_BAD && is_shortage(errno);
+    /* A quick reply can come before libcurl ever waits on the socket. */
+    channel->transfer.socket = opened;
     return opened;
 }
 
@@ -190,6 +201,7 @@ static void begin_hop(Channel *channel) {
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, channel);
     if (http_client_trace(channel->client)->show)
         watch_raw(channel);
+    channel->transfer.socket = channel->kept_socket;
     http_client_add(channel->client, &channel->transfer);
 }
 

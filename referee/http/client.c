@@ -146,7 +146,7 @@ HttpClient *http_client_open(uv_loop_t *loop, HttpTrace trace) {
 void http_client_add(HttpClient *client, Transfer *transfer) {
     assert(!transfer->running);
     transfer->running = true;
-    transfer->socket = CURL_SOCKET_BAD;
+
     transfer->place = client->running.count;
     LIST_PUSH(&client->running, transfer);
     curl_easy_setopt(transfer->easy, CURLOPT_PRIVATE, transfer);

@@ -15,14 +15,14 @@ typedef struct {
     void *context;
 } HttpTrace;
 
-/* One libcurl transfer. Its owner sets the first four fields. */
+/* One libcurl transfer. Its owner sets the first five fields. */
 typedef struct Transfer {
     CURL *easy;
     Micros deadline; /* on http_client_clock() */
     void (*on_done)(struct Transfer *transfer, CURLcode code);
     /* Called once all that has arrived has been read. Must remove it or move its deadline. */
     void (*on_overdue)(struct Transfer *transfer);
-    curl_socket_t socket; /* the latest that libcurl has waited on; in on_done, the one it kept */
+    curl_socket_t socket; /* the one in use, if known; in on_done, the one it kept */
     bool running;
     int place;
 } Transfer;
