@@ -15,18 +15,24 @@ static Store *open_store(const Arguments *arguments, Error *error) {
     return NULL;
 }
 
-/* This thread renews slow standings, from `spare`, while the server's thread answers. */
+/* This thread makes slow standings, from `spare`, while the server's thread answers. */
 static void run_site(Site *site, Store *spare, const char *host, int port, Error *error) {
     site->is_private = string_after(host, "127.") || string_equals(host, "localhost") ||
                        string_equals(host, "::1");
+    /* The page opens on the newest tournament. */
+    standings_cache_prepare(site->standings, &site->archive,
+                            GREATER(site->archive.tournaments.count - 1, 0));
     HttpServer *server = http_server_start(host, port, routes_handle, site, error);
     if (!server)
         return;
     bool is_ipv6 = strchr(host, ':');
     terminal_print(stderr, "Serving on http://%s%s%s:%d/ until Ctrl-C\n", is_ipv6 ? "[" : "", host,
                    is_ipv6 ? "]" : "", http_server_port(server));
-    while (!http_server_await_signal(server, RENEW_INTERVAL_MS))
-        standings_cache_renew(site->standings, spare);
+    for (bool was_busy = true;
+         !http_server_await_signal(server, was_busy ? 0 : RENEW_INTERVAL_MS);) {
+        was_busy = standings_cache_renew(site->standings, spare);
+        http_server_retry(server);
+    }
     http_server_stop(server);
 }
 

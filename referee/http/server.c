@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,6 +17,9 @@ struct HttpServer {
     HttpHandler *handler;
     void *context;
     sigset_t endings;
+    pthread_mutex_t mutex; /* over the two below */
+    LIST(struct MHD_Connection *) put_off;
+    bool is_stopping;
 };
 
 struct HttpRequest {
@@ -32,6 +36,18 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, HttpResp
     enum MHD_Result result = MHD_queue_response(connection, (unsigned)response->status, queued);
     MHD_destroy_response(queued);
     return result;
+}
+
+/* libmicrohttpd cannot stop while a connection is suspended, so by then it is closed instead. */
+static enum MHD_Result put_off(HttpServer *server, struct MHD_Connection *connection) {
+    pthread_mutex_lock(&server->mutex);
+    bool can_wait = !server->is_stopping;
+    if (can_wait) {
+        MHD_suspend_connection(connection);
+        LIST_PUSH(&server->put_off, connection);
+    }
+    pthread_mutex_unlock(&server->mutex);
+    return can_wait ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
@@ -52,7 +68,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         response.status = MHD_HTTP_BAD_REQUEST;
         text_add(&response.body, "{\"ok\":false,\"error\":\"only GET is served\"}\n");
     }
-    return send_response(connection, &response);
+    return response.is_put_off ? put_off(server, connection) : send_response(connection, &response);
 }
 
 static int listen_on(const char *host, int port, Error *error) {
@@ -86,15 +102,17 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
     if (listener < 0)
         return NULL;
     HttpServer *server = NEW(HttpServer);
-    *server = (HttpServer){.handler = handler, .context = context};
+    *server =
+        (HttpServer){.handler = handler, .context = context, .mutex = PTHREAD_MUTEX_INITIALIZER};
     /* Blocked before the server's thread exists, so that only the caller's wait receives them. */
     sigemptyset(&server->endings);
     sigaddset(&server->endings, SIGINT);
     sigaddset(&server->endings, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &server->endings, NULL);
-    server->daemon = MHD_start_daemon(
-        MHD_USE_AUTO_INTERNAL_THREAD, 0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
-        listener, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS, MHD_OPTION_END);
+    server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0,
+                                      NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
+                                      listener, MHD_OPTION_CONNECTION_TIMEOUT,
+                                      (unsigned)IDLE_TIMEOUT_SECONDS, MHD_OPTION_END);
     if (server->daemon)
         return server;
     error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
@@ -112,8 +130,20 @@ bool http_server_await_signal(const HttpServer *server, int milliseconds) {
     return sigtimedwait(&server->endings, NULL, &wait) > 0;
 }
 
+void http_server_retry(HttpServer *server) {
+    pthread_mutex_lock(&server->mutex);
+    while (server->put_off.count > 0)
+        MHD_resume_connection(server->put_off.items[--server->put_off.count]);
+    pthread_mutex_unlock(&server->mutex);
+}
+
 void http_server_stop(HttpServer *server) {
+    pthread_mutex_lock(&server->mutex);
+    server->is_stopping = true;
+    pthread_mutex_unlock(&server->mutex);
+    http_server_retry(server);
     MHD_stop_daemon(server->daemon);
+    free(server->put_off.items);
     free(server);
 }
 

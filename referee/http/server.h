@@ -11,6 +11,7 @@ typedef struct {
     int status;
     const char *content_type;
     Text body;
+    bool is_put_off; /* nothing is sent, and it is handled again after http_server_retry() */
 } HttpResponse;
 
 typedef void HttpHandler(void *context, const HttpRequest *request, HttpResponse *response);
@@ -21,6 +22,8 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
 int http_server_port(const HttpServer *server);
 /* SIGINT and SIGTERM are held from the start. True if one comes within that time. */
 bool http_server_await_signal(const HttpServer *server, int milliseconds);
+/* From any thread. */
+void http_server_retry(HttpServer *server);
 void http_server_stop(HttpServer *server);
 
 const char *http_request_path(const HttpRequest *request);

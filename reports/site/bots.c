@@ -65,11 +65,11 @@ static int lineage_of(const ArchivedTournament *tournament, int name) {
 }
 
 static Profile profile_of(const Archive *archive, int tournament, int bot) {
-    const ArchivedTournament *latest = tournament ? &archive->tournaments.items[tournament] : NULL;
+    const ArchivedTournament *tournaments = archive->tournaments.items;
     Profile profile = {.opponents = NEW_ARRAY(Score, archive->labels.list.count),
-                       .limit_ms = latest ? latest->timeout_ms : 0};
+                       .limit_ms = tournament ? tournaments[tournament].timeout_ms : 0};
     DigestRange range = digests_of(archive, tournament);
-    int name = bot;
+    int name = bot, latest = tournament;
     for (const Digest *game = range.begin; game != range.end; game++) {
         int seat = digest_seat_of(game, tournament, bot);
         if (seat == NOBODY)
@@ -77,12 +77,12 @@ static Profile profile_of(const Archive *archive, int tournament, int bot) {
         int opponent = (tournament ? game->names : game->careers)[!seat];
         if (opponent == bot)
             continue;
-        latest = &archive->tournaments.items[game->tournament];
+        latest = game->tournament;
         name = game->names[seat];
-        profile.limit_ms = latest->timeout_ms;
+        profile.limit_ms = tournaments[latest].timeout_ms;
         count_game(&profile, game, seat, opponent);
     }
-    profile.lineage = latest ? lineage_of(latest, name) : bot;
+    profile.lineage = latest ? lineage_of(&tournaments[latest], name) : bot;
     return profile;
 }
 

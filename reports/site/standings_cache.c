@@ -8,12 +8,14 @@
 
 /* Resting in proportion to the cost keeps our share of the machine small. */
 enum { REST_FACTOR = 4, ENTRIES = 16 };
+/* Past either, standings are expected to be slow. */
+enum { MANY_GAMES = 20000, MANY_BOTS = 200 };
 
 typedef struct {
+    bool is_used, is_wanted, has_failed;
     int tournament;
-    char *json, *revision; /* NULL while the entry is unused */
+    char *json, *revision; /* NULL until they are first made */
     Micros cost, made_at, used_at;
-    bool is_wanted;
 } Entry;
 
 struct StandingsCache {
@@ -27,84 +29,99 @@ StandingsCache *standings_cache_new(void) {
     return cache;
 }
 
-/* The tournament's entry, or else the one that has gone unused the longest. Under the mutex. */
-static Entry *find(StandingsCache *cache, int tournament) {
+static void forget(Entry *entry) {
+    cJSON_free(entry->json);
+    free(entry->revision);
+}
+
+/* The tournament's entry, if need be in place of the one unused the longest. Under the mutex. */
+static Entry *claim(StandingsCache *cache, int tournament) {
     Entry *oldest = cache->entries;
     for (Entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++) {
-        if (entry->json && entry->tournament == tournament)
+        if (entry->is_used && entry->tournament == tournament)
             return entry;
         if (entry->used_at < oldest->used_at)
             oldest = entry;
     }
+    forget(oldest);
+    *oldest = (Entry){.is_used = true, .tournament = tournament, .used_at = clock_steady()};
     return oldest;
 }
 
-/* `body` may be NULL. */
+/* `body` may be NULL. A failure leaves the old standings. */
 static bool make(StandingsCache *cache, Store *store, int tournament, Text *body, Error *error) {
     Micros start = clock_steady();
     cJSON *document = document_standings(store, tournament, error);
-    if (!document)
-        return false;
-    Micros now = clock_steady();
-    Entry made = {tournament,
-                  memory_check(cJSON_PrintUnformatted(document)),
-                  string_copy(json_string(document, "revision")),
-                  now - start,
-                  now,
-                  now,
-                  false};
+    char *json = document ? memory_check(cJSON_PrintUnformatted(document)) : NULL;
+    if (body && json)
+        text_add(body, json);
+    uv_mutex_lock(&cache->mutex);
+    Entry *entry = claim(cache, tournament);
+    if (json) {
+        forget(entry);
+        entry->json = json;
+        entry->revision = string_copy(json_string(document, "revision"));
+    }
+    entry->has_failed = !json;
+    entry->is_wanted = false;
+    entry->made_at = clock_steady();
+    entry->cost = entry->made_at - start;
+    uv_mutex_unlock(&cache->mutex);
     cJSON_Delete(document);
-    if (body)
-        text_add(body, made.json);
-    uv_mutex_lock(&cache->mutex);
-    Entry *entry = find(cache, tournament), old = *entry;
-    *entry = made;
-    uv_mutex_unlock(&cache->mutex);
-    cJSON_free(old.json);
-    free(old.revision);
-    return true;
+    return json != NULL;
 }
 
-static bool has_rested(const Entry *entry) {
-    return clock_steady() - entry->made_at > REST_FACTOR * entry->cost;
+static bool is_large(const Archive *archive, int tournament) {
+    const ArchivedTournament *own = tournament ? &archive->tournaments.items[tournament] : NULL;
+    return (own ? own->games : archive->games.count) > MANY_GAMES ||
+           (own ? own->entrants.count : archive->labels.list.count) > MANY_BOTS;
 }
 
-bool standings_cache_get(StandingsCache *cache, Store *store, int tournament, const char *revision,
-                         Text *body, Error *error) {
+bool standings_cache_get(StandingsCache *cache, const Archive *archive, int tournament, Text *body,
+                         Error *error) {
     uv_mutex_lock(&cache->mutex);
-    Entry *entry = find(cache, tournament);
-    bool is_fresh = string_equals(entry->revision, revision);
-    bool will_do =
-        entry->json && entry->tournament == tournament && (is_fresh || entry->cost > QUICK);
-    if (will_do) {
+    Entry *entry = claim(cache, tournament);
+    bool is_fresh = string_equals(entry->revision, archive->revision);
+    bool is_slow = entry->made_at ? entry->cost > QUICK : is_large(archive, tournament);
+    bool will_do = entry->json && (is_fresh || is_slow);
+    if (will_do)
         text_add(body, entry->json);
-        entry->used_at = clock_steady();
-        entry->is_wanted = !is_fresh;
-    }
+    else if (is_slow && entry->has_failed)
+        error_set(error, ERROR_SYSTEM, "the standings could not be worked out");
+    entry->used_at = clock_steady();
+    entry->is_wanted = is_slow && !is_fresh;
     uv_mutex_unlock(&cache->mutex);
-    return will_do || make(cache, store, tournament, body, error);
+    return will_do || (!is_slow && make(cache, archive->store, tournament, body, error));
 }
 
-void standings_cache_renew(StandingsCache *cache, Store *store) {
-    for (Entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++) {
-        uv_mutex_lock(&cache->mutex);
-        bool is_due = entry->is_wanted && has_rested(entry);
-        int tournament = entry->tournament;
-        entry->is_wanted &= !is_due;
-        uv_mutex_unlock(&cache->mutex);
-        /* A failure leaves the old standings. The viewer's next request meets it, if it lasts. */
-        Error error = {0};
-        if (is_due)
-            make(cache, store, tournament, NULL, &error);
-        error_clear(&error);
-    }
+void standings_cache_prepare(StandingsCache *cache, const Archive *archive, int tournament) {
+    uv_mutex_lock(&cache->mutex);
+    claim(cache, tournament)->is_wanted = is_large(archive, tournament);
+    uv_mutex_unlock(&cache->mutex);
+}
+
+static bool is_due(const Entry *entry) {
+    return entry->is_wanted && clock_steady() - entry->made_at > REST_FACTOR * entry->cost;
+}
+
+bool standings_cache_renew(StandingsCache *cache, Store *store) {
+    uv_mutex_lock(&cache->mutex);
+    const Entry *stalest = NULL;
+    for (const Entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++)
+        if (is_due(entry) && (!stalest || entry->made_at < stalest->made_at))
+            stalest = entry;
+    int tournament = stalest ? stalest->tournament : 0;
+    uv_mutex_unlock(&cache->mutex);
+    Error error = {0};
+    if (stalest)
+        make(cache, store, tournament, NULL, &error);
+    error_clear(&error);
+    return stalest != NULL;
 }
 
 void standings_cache_free(StandingsCache *cache) {
-    for (Entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++) {
-        cJSON_free(entry->json);
-        free(entry->revision);
-    }
+    for (Entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++)
+        forget(entry);
     uv_mutex_destroy(&cache->mutex);
     free(cache);
 }
