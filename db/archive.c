@@ -28,6 +28,19 @@ char *archive_read_revision(Store *store) {
     return revision;
 }
 
+char *archive_read_former_addresses(Store *store, int64_t tournament, int entrant) {
+    Query *query =
+        sql_query(store,
+                  "SELECT substr(detail, length(name || ' moved from ') + 1) FROM actions a JOIN "
+                  "main.entrants e ON (e.tournament, number) = (a.tournament, entrant) WHERE "
+                  "action = 'set-url' AND a.tournament = ? AND entrant = ?",
+                  WITH(INTEGER(tournament), INTEGER(entrant)));
+    Text addresses = {0};
+    while (sql_row(store, query))
+        text_format(&addresses, "%s\n", sql_string(query, 0));
+    return text_take(&addresses);
+}
+
 char *archive_career_label(const char *name, const char *version) {
     return version ? string_format("%s@%s", name, version) : string_copy(name);
 }
@@ -96,6 +109,14 @@ static bool read_seat(Archive *archive, const ArchivedTournament *tournament, Qu
     return true;
 }
 
+static void keep_game(Archive *archive, Digest game) {
+    ArchivedTournament *tournament = &archive->tournaments.items[game.tournament];
+    if (tournament->games++ == 0)
+        tournament->first = archive->games.count;
+    LIST_PUSH(&archive->games, game);
+    tournament->end = archive->games.count;
+}
+
 static void read_game(Archive *archive, Query *query) {
     Digest game = {.id = sqlite3_column_int64(query, 8),
                    .ended_ms = sqlite3_column_int64(query, 9),
@@ -116,22 +137,36 @@ static void read_game(Archive *archive, Query *query) {
         return;
     }
     game.reason = (uint8_t)reason;
-    if (tournament->games++ == 0)
-        tournament->first = archive->games.count;
-    LIST_PUSH(&archive->games, game);
-    tournament->end = archive->games.count;
+    keep_game(archive, game);
+}
+
+/* Voiding is the one thing that changes a stored game. */
+static void drop_void_games(Archive *archive) {
+    Query *query = sql_query(archive->store,
+                             "SELECT id FROM games INDEXED BY void_games WHERE voided_by IS NOT "
+                             "NULL AND voided_by > ? ORDER BY id",
+                             WITH(INTEGER(archive->last_action)));
+    FOR_EACH (ArchivedTournament, tournament, &archive->tournaments)
+        tournament->games = tournament->first = tournament->end = 0;
+    int count = archive->games.count;
+    archive->games.count = 0;
+    bool more = sql_row(archive->store, query);
+    for (int i = 0; i < count; i++) {
+        Digest game = archive->games.items[i];
+        while (more && sqlite3_column_int64(query, 0) < game.id)
+            more = sql_row(archive->store, query);
+        if (!more || sqlite3_column_int64(query, 0) != game.id)
+            keep_game(archive, game);
+    }
+    sql_done(query);
 }
 
 static void read_games(Archive *archive) {
-    /* Voiding is the one thing that changes a stored game. */
-    int64_t last_void =
-        sql_integer(archive->store, "SELECT max(id) FROM actions WHERE action = 'void'", NULL);
-    if (last_void != archive->last_void) {
-        archive->last_void = last_void;
-        archive->last_game = archive->games.count = 0;
-        FOR_EACH (ArchivedTournament, tournament, &archive->tournaments)
-            tournament->games = tournament->first = tournament->end = 0;
-    }
+    int64_t last_action = sql_integer(archive->store, "SELECT max(id) FROM actions", NULL);
+    if (last_action != archive->last_action)
+        drop_void_games(archive);
+    if (!archive->store->failure.kind)
+        archive->last_action = last_action;
     Query *query = sql_query(archive->store,
                              "SELECT first, first_version, first_total_us, first_slowest_us, "
                              "second, second_version, second_total_us, second_slowest_us, "

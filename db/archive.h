@@ -35,7 +35,7 @@ typedef struct {
     Names labels;
     LIST(ArchivedTournament) tournaments; /* by id */
     LIST(Digest) games;                   /* by id */
-    int64_t last_game, last_void;
+    int64_t last_game, last_action;
 } Archive;
 
 /* From now on this store reads aliases for bots that go by their host and port, and cannot write.
@@ -43,6 +43,8 @@ typedef struct {
 bool archive_prepare_store(Store *store, Error *error);
 /* Changes with every game, draw, action and tournament. Caller frees. */
 char *archive_read_revision(Store *store);
+/* A line "OLD to NEW" for each time that its address was changed. Caller frees. */
+char *archive_read_former_addresses(Store *store, int64_t tournament, int entrant);
 bool archive_refresh(Archive *archive, Error *error);
 /* Its id, or 0. */
 int archive_find_tournament(const Archive *archive, const char *name);

@@ -12,8 +12,10 @@ static void give_alias(Store *store, int64_t tournament, int number) {
             "e.name AND alias NOT NULL), "
             "'unnamed-' || (SELECT count(DISTINCT alias) + 1 FROM entrants)) WHERE (tournament, "
             "number) = (?, ?) "
-            "AND address LIKE 'http%' AND (name GLOB '*://*' OR (name GLOB '*:[0-9]*' AND "
-            "instr(lower(address), substr(name, 1, instr(name, ':') - 1))))",
+            "AND (address LIKE 'http%' AND (name GLOB '*://*' OR (name GLOB '*:[0-9]*' AND "
+            "instr(lower(address), substr(name, 1, instr(name, ':') - 1)))) "
+            /* After set-url, --from brings the name along with another address. */
+            "OR (instr(name, ':') AND name IN (SELECT name FROM entrants WHERE alias NOT NULL)))",
             WITH(INTEGER(tournament), INTEGER(number)));
 }
 

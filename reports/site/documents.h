@@ -15,7 +15,7 @@ cJSON *document_standings(Store *store, int tournament, Error *error);
 cJSON *document_bot(const Archive *archive, int tournament, int bot);
 /* Of every tournament, or of just that one. */
 cJSON *document_career(Store *store, const char *name, int tournament, Error *error);
-cJSON *document_game(const StoredGame *game);
+cJSON *document_game(Store *store, const StoredGame *game);
 
 /* The digests among which a tournament's lie. */
 typedef struct {

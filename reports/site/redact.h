@@ -3,6 +3,6 @@
 
 #include "referee/game/record.h"
 
-/* The reply, printable, with each word hidden that gives away a URL or the bot's `address`. Caller
- * frees. */
-char *redact_reply(const Evidence *evidence, const char *address);
+/* The reply, printable, with each word hidden that gives away a URL or a part of the bot's
+ * `addresses`, its URLs and commands. Caller frees. */
+char *redact_reply(const Evidence *evidence, const char *addresses);

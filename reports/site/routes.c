@@ -93,9 +93,10 @@ static void get_tournaments(Call *call) {
 }
 
 static void get_standings(Call *call) {
-    const Archive *archive = &call->site->archive;
-    standings_cache_get(call->site->standings, archive->store, call->tournament, archive->revision,
-                        &call->response->body, &call->error);
+    call->response->is_put_off =
+        !standings_cache_get(call->site->standings, &call->site->archive, call->tournament,
+                             &call->response->body, &call->error) &&
+        !call->error.kind;
 }
 
 static void get_bot(Call *call) {
@@ -127,9 +128,10 @@ static void get_games(Call *call) {
 static void get_game(Call *call) {
     int64_t id = 0;
     StoredGame game = {0};
-    if (read_id(call, "id", &id) &&
+    if ((parameter(call, "id") || REJECT(call, STATUS_BAD_REQUEST, "id is missing")) &&
+        read_id(call, "id", &id) &&
         games_load(call->site->archive.store, id, &game, &call->error)) {
-        send_json(call, document_game(&game));
+        send_json(call, document_game(call->site->archive.store, &game));
     } else if (call->error.kind == ERROR_INPUT && call->response->status != STATUS_BAD_REQUEST) {
         error_clear(&call->error);
         (void)REJECT(call, STATUS_NOT_FOUND, "there is no game %lld", (long long)id);

@@ -24,6 +24,7 @@
     X(openings) \
     X(position) \
     X(record) \
+    X(redact) \
     X(reply) \
     X(results) \
     X(rng) \
