@@ -1,9 +1,12 @@
+import shutil
+
 import pytest
 
-pytest.register_assert_rewrite("driver", "events")
+pytest.register_assert_rewrite("driver", "events", "webapi")
 
 from driver import Kings  # noqa: E402
 from mockbot import MockBot  # noqa: E402
+from webapi import play_season  # noqa: E402
 
 
 @pytest.fixture
@@ -32,3 +35,20 @@ def kings(tmp_path, mock):
 def dead_url(mock):
     """A URL that refuses connections, on a port that nothing else can take."""
     return mock(asleep="refusing").url
+
+
+@pytest.fixture(scope="session")
+def played_season(tmp_path_factory):
+    driver = Kings(tmp_path_factory.mktemp("season"))
+    try:
+        play_season(driver)
+    finally:
+        driver.close()
+    return driver.directory / "arena.db"
+
+
+@pytest.fixture
+def season(kings, played_season):
+    """`kings`, with its own copy of the database of play_season()."""
+    shutil.copy(played_season, kings.directory)
+    return kings

@@ -17,6 +17,8 @@ class Page(NamedTuple):
 PAGES = [
     Page("README.md", section="Try it", skip=("export ",)),
     Page("docs/organizers.md", files={"csv": "teams.csv"}),
+    Page("docs/teams.md"),
+    Page("docs/web.md"),
 ]
 
 
@@ -35,7 +37,9 @@ def test_the_commands_of_a_page(kings, page):
             (kings.directory / page.files[language]).write_text(text)
         elif language == "sh":
             for line in text.replace("\\\n", "").splitlines():
-                if not line.startswith(page.skip):
+                if line.startswith("cd "):  # each line has a shell of its own
+                    kings.directory /= line.removeprefix("cd ")
+                elif not line.startswith(page.skip):
                     kings.shell(line)
     assert kings.runs
     kings("verify")
