@@ -1,0 +1,88 @@
+/* Numbers, times and the referee's terms, in words. */
+
+const COUNT_FORMAT = new Intl.NumberFormat("en");
+const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const REASONS = new Map([
+  ["capture", "Capture"],
+  ["trapped", "Trapped"],
+  ["illegal_move", "Illegal move"],
+  ["bad_reply", "Bad reply"],
+  ["timeout", "Timeout"],
+  ["unreachable", "Unreachable"],
+  ["absent", "Absent"],
+]);
+
+/** @param {string} reason */
+export function isFault(reason) {
+  return reason !== "capture" && reason !== "trapped";
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {string} reason */
+export function reasonText(reason) {
+  return REASONS.get(reason) ?? reason;
+}
+
+/** @param {number} number */
+export function countText(number) {
+  return COUNT_FORMAT.format(number);
+}
+
+/** @param {number} number @param {string} noun */
+export function counted(number, noun, plural = `${noun}s`) {
+  return `${countText(number)} ${number === 1 ? noun : plural}`;
+}
+
+/** @param {number} number */
+export function signed(number, decimals = 0) {
+  const digits = Math.abs(number).toFixed(decimals);
+  return Number(digits) === 0 ? digits : (number < 0 ? "−" : "+") + digits;
+}
+
+/** @param {number} part @param {number} whole */
+export function percentText(part, whole) {
+  return whole ? `${Math.round((100 * part) / whole)}%` : "–";
+}
+
+/** A share from 0 to 1 as a CSS length. @param {number} share */
+export function cssShare(share) {
+  return `${(100 * Math.min(1, Math.max(0, share))).toFixed(2)}%`;
+}
+
+/** @param {number | null} ms */
+export function millisText(ms) {
+  if (ms === null) return "–";
+  if (ms >= 999.5) return `${Number((ms / 1000).toPrecision(3))} s`;
+  return `${Number(ms.toFixed(ms < 1 ? 2 : ms < 10 ? 1 : 0))} ms`;
+}
+
+/** @param {number} seconds */
+export function durationText(seconds) {
+  if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s`;
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 60) return `${minutes} min`;
+  if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  return `${Math.round(minutes / 1440)} days`;
+}
+
+/** @param {string} iso */
+export function dateText(iso) {
+  const date = new Date(iso);
+  return Number.isNaN(date.getTime()) ? "" : DATE_FORMAT.format(date);
+}
+
+/** @param {number | string} size */
+export function sizeText(size) {
+  return `${size}×${size}`;
+}
+
+/** For plain text: stops a right-to-left name from reordering its neighbours.
+ * @param {string} name */
+export function isolated(name) {
+  return `\u2068${name}\u2069`;
+}

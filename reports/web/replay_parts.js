@@ -1,0 +1,63 @@
+/* What is written beside a replay's board. */
+/** @import {Game} from "./types.js" */
+import { html } from "./dom.js";
+import { capitalized, counted, isFault, millisText, reasonText } from "./format.js";
+import { loserOf, movesOf, SEATS } from "./rules.js";
+import { botLink, icon, nameTag, playersOf, reasonBadge, seatMark } from "./widgets.js";
+
+/** Each player's name, territory and latest reply time.
+ * @param {Game} game @param {string} scope @param {number} ply @param {number[]} land */
+export function playerRows(game, scope, ply, land) {
+  return playersOf(game, scope).map((name, seat) => {
+    const latest = ply % 2 === seat ? ply - 2 : ply - 1; // the index of its last move
+    const hasWon = game.winner_seat === SEATS[seat];
+    return html("div", { class: "player line" },
+      seatMark(SEATS[seat]),
+      game.tournament === null ? nameTag(name) : botLink(scope, name),
+      hasWon && html("span", { class: "crown", role: "img", "aria-label": "Won" }, icon("crown")),
+      html("small", { class: "last", title: "Territory" }, counted(land[seat], "square")),
+      html("span", {
+        class: ply < game.plies && ply % 2 === seat ? "clock to-move" : "clock",
+        title: "Time of its last move",
+      }, millisText(game.reply_ms[latest] ?? null)));
+  });
+}
+
+/** Two plies a row, with a fault in the place of the move that never came.
+ * @param {Game} game @param {(ply: number) => void} go */
+export function moveList(game, go) {
+  const buttons = movesOf(game).map((move, index) =>
+    html("button", { tabindex: -1, click: () => go(index + 1) },
+      html("small", { class: "ply" }, index + 1), html("b", {}, move),
+      html("small", {}, millisText(game.reply_ms[index]))));
+  const fault = isFault(game.reason) && html("button", {
+    tabindex: -1, click: () => go(game.plies), style: { "grid-column": loserOf(game) + 1 },
+  }, reasonBadge(game.reason));
+  const list = html("div", { class: "moves", tabindex: -1, role: "group", "aria-label": "Moves" },
+    buttons, fault);
+  return { list, buttons };
+}
+
+/** @param {Game} game */
+function evidenceList({ evidence, timeout_ms }) {
+  if (!evidence) return null;
+  const { ply, request, status, waited_ms, reply } = evidence;
+  const limit = timeout_ms ? ` of ${millisText(timeout_ms)} allowed` : "";
+  return html("dl", { class: "evidence" },
+    html("dt", {}, "When"), html("dd", {}, ply ? `Ply ${ply}` : "Before the first move"),
+    html("dt", {}, "Request"), html("dd", {}, html("code", {}, request)),
+    html("dt", {}, "Status"), html("dd", {}, status || "none"),
+    html("dt", {}, "Waited"), html("dd", {}, millisText(waited_ms), limit),
+    html("dt", {}, "Reply"),
+    html("dd", {}, reply ? html("pre", { tabindex: 0 }, reply) : "nothing"));
+}
+
+/** How the game ended. @param {Game} game @param {string} scope */
+export function outcomeBox(game, scope) {
+  const winner = playersOf(game, scope)[1 - loserOf(game)];
+  return html("div", { class: isFault(game.reason) ? "outcome faulted" : "outcome" },
+    html("div", { class: "line winner" }, nameTag(winner),
+      html("span", {}, `wins · ${reasonText(game.reason)}`)),
+    game.detail && html("p", {}, capitalized(game.detail)),
+    evidenceList(game));
+}

@@ -1,0 +1,118 @@
+/* What surrounds every view: the chooser, the event's progress, the tabs and the theme. */
+/** @import {Child, Context, Tournament} from "./types.js" */
+import { html } from "./dom.js";
+import { capitalized, counted, countText, cssShare, dateText, durationText } from "./format.js";
+import { linkTo } from "./route.js";
+import { chooser, icon, iconButton, nameTag } from "./widgets.js";
+
+const THEME_KEY = "kings-theme";
+/** The view that only this kind of tournament has. */
+const OWN_VIEWS = new Map([["swiss", "rounds"], ["knockout", "bracket"], ["gate", "gate"]]);
+
+export function restoreTheme() {
+  try {
+    document.documentElement.dataset.theme = localStorage.getItem(THEME_KEY) ?? "";
+  } catch {
+    // Storage may be forbidden; the system's theme stands.
+  }
+}
+
+function toggleTheme() {
+  const { dataset } = document.documentElement;
+  const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+  const next = (dataset.theme || system) === "dark" ? "light" : "dark";
+  dataset.theme = next === system ? "" : next;
+  try {
+    localStorage.setItem(THEME_KEY, dataset.theme);
+  } catch {
+    // The choice lasts until the page is closed.
+  }
+}
+
+export function themeButton() {
+  return iconButton("theme", "Light or dark", toggleTheme);
+}
+
+/** @param {Tournament | undefined} tournament */
+export function homeView(tournament) {
+  return tournament?.kind === "gate" ? "gate" : "standings";
+}
+
+/** @param {Tournament} tournament */
+function progressBar({ games, planned_games: planned, eta_seconds: eta, kind }) {
+  if (!planned) return null;
+  const isGate = kind === "gate"; // which stops as soon as it knows
+  return html("div", { class: "progress" },
+    html("div", { class: "line" },
+      html("span", {}, html("b", {}, countText(games)),
+        ` of ${isGate ? "at most " : ""}${counted(planned, "game")}`),
+      eta !== null && html("span", { class: "last eta" },
+        `${isGate ? "at most" : "about"} ${durationText(eta)} left`)),
+    html("div", {
+      class: "meter", role: "progressbar", "aria-label": "Games played",
+      "aria-valuenow": games, "aria-valuemax": planned,
+    }, html("i", { style: { width: cssShare(games / planned) } })));
+}
+
+/** @param {Context} context */
+export function eventBanner({ source, scope, tournament }) {
+  const all = source.tournaments();
+  const facts = tournament ? [
+    capitalized(tournament.kind.replace("_", "-")), counted(tournament.entrants, "bot"),
+    tournament.state === "finished" && counted(tournament.games, "game"),
+    dateText(tournament.started_at),
+  ] : scope ? [] : [
+    counted(all.length, "tournament"), counted(all.reduce((sum, t) => sum + t.games, 0), "game"),
+  ];
+  return html("div", { class: "banner" },
+    html("div", {},
+      html("div", { class: "line" }, html("h1", {}, nameTag(scope || "All history")),
+        tournament && html("span", { class: `tag state ${tournament.state}` }, tournament.state)),
+      html("p", {}, facts.filter(Boolean).join(" · "))),
+    tournament && tournament.state !== "finished" && progressBar(tournament));
+}
+
+/** @param {Context} context */
+function scopeChooser({ source, scope, view }) {
+  const all = source.tournaments();
+  /** @type {[string, string][]} */
+  const options = all.map(({ name }) => [name, name]);
+  if (source.hasHistory) options.unshift(["", "All history"]);
+  return options.length > 1 && chooser({ "aria-label": "Tournament" }, scope, options, (chosen) =>
+    linkTo(view === "games" || view === "crosstable" ? view
+      : homeView(all.find(({ name }) => name === chosen)), chosen));
+}
+
+/** @param {Context} context */
+function viewTabs({ view, scope, tournament }) {
+  const own = OWN_VIEWS.get(tournament?.kind ?? "");
+  const views = new Set([homeView(tournament), "standings", own, "crosstable", "games"]);
+  const parent = view === "bot" ? "standings" : view === "game" ? "games" : null;
+  return html("nav", { class: "tabs", "aria-label": "Views" }, [...views].map((each) => each &&
+    html("a", {
+      key: each,
+      href: linkTo(each, scope),
+      "aria-current": each === view ? "page" : each === parent && "true",
+    }, capitalized(each))));
+}
+
+/** @param {Context} context @param {Child} body */
+export function pageShell(context, body) {
+  const { source, scope, view } = context, hasEvents = source.tournaments().length > 0;
+  return [
+    html("header", { key: "top", class: "top" }, html("div", { class: "line" },
+      html("a", { class: "brand", href: "#/", "aria-label": "Kings Arena" },
+        icon("crown"), html("span", {}, "Kings Arena")),
+      scopeChooser(context),
+      html("a", {
+        class: "button last", href: linkTo("projector", scope), "aria-label": "Projector",
+      }, icon("screen"), html("span", { class: "wide" }, "Projector")),
+      themeButton())),
+    hasEvents && html("div", { key: "event", class: "event-head" },
+      eventBanner(context), viewTabs(context)),
+    html("main", { key: `${view} ${scope}`, tabindex: -1, "data-view": view }, body),
+    html("footer", {}, source.generatedAt
+      ? `Written by kings report on ${dateText(source.generatedAt)}. ` : "Live from kings serve. ",
+    source.selection),
+  ];
+}

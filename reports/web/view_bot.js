@@ -1,0 +1,158 @@
+/* One bot's record. */
+/** @import {Child, Context, Game, Replies, Stint, Tally, View} from "./types.js" */
+import { html, svg } from "./dom.js";
+import { counted, countText, cssShare, isFault, isolated, millisText, percentText, reasonText,
+  signed, sizeText } from "./format.js";
+import { eloAxis, plot, plotPlace, plotPoint } from "./plot.js";
+import { linkTo } from "./route.js";
+import { botLink, card, dataTable, emptyNote, figureTiles, nameTag, note, playersOf, reasonBadge,
+  scoreBar, scoreText, scroller, seatMark } from "./widgets.js";
+import { loserOf } from "./rules.js";
+
+const FAULTS_SHOWN = 6;
+const STINTS_DRAWN = 30;
+
+/**
+ * @param {string} title @param {Tally[]} tallies @param {(key: string) => Child} label
+ * @param {((key: string) => string) | null} linkFor
+ * @param {number} [whole] the games that fill a bar, if not each row's own
+ */
+function tallyCard(title, tallies, label, linkFor, whole) {
+  const rows = tallies.map(([key, wins, losses]) => html("tr", { key },
+    html("th", { scope: "row" }, html("div", { class: "line" }, label(`${key}`))),
+    html("td", { class: "bars" }, scoreBar(wins, losses, whole)),
+    html("td", { class: "number" },
+      html("a", { href: linkFor?.(`${key}`) }, scoreText(wins, losses))),
+    html("td", { class: "number muted" }, percentText(wins, wins + losses))));
+  return card(title, "won–lost", rows.length
+    ? scroller(title, html("table", { class: "tallies" }, html("tbody", {}, rows)))
+    : emptyNote("No games yet."));
+}
+
+/** @param {Replies} replies */
+function repliesCard({ count, mean_ms, max_ms, limit_ms, slowest }) {
+  const title = "Reply times";
+  if (!count) return card(title, null, emptyNote("No moves yet."));
+  const most = Math.max(1, ...slowest.map(([, games]) => games));
+  const used = limit_ms ? (max_ms ?? 0) / limit_ms : 0;
+  return card(title, counted(count, "move"),
+    html("div", { class: "headroom" },
+      html("div", { class: "line" },
+        html("span", {}, "Mean ", html("b", {}, millisText(mean_ms))),
+        html("span", {}, "Slowest ", html("b", {}, millisText(max_ms))),
+        html("span", {}, "Limit ", html("b", {}, millisText(limit_ms)))),
+      html("div", { class: "meter" }, html("i", { style: { width: cssShare(used) } }))),
+    html("ol", { class: "histogram" }, slowest.map(([share, games]) => html("li", {},
+      html("div", {}, html("small", {}, games > 0 && countText(games)),
+        html("i", {
+          class: share > 0.5 ? "lost" : "won", style: { height: cssShare((0.8 * games) / most) },
+        })),
+      html("small", {}, `${Number((100 * share).toPrecision(3))}%`)))),
+    note("Games by their slowest reply, up to each share of the limit."));
+}
+
+/** @param {string} scope @param {string} bot @param {Game[]} games @param {number} total */
+function faultsCard(scope, bot, games, total) {
+  const href = linkTo("games", scope, { bot, result: "lost", reason: "fault" });
+  return card("Faults", total > 0 && html("a", { href }, `All ${countText(total)}`),
+    !total && emptyNote("None."),
+    html("ul", { class: "faults" }, games.map((game) => html("li", { key: game.id },
+      html("a", { href: linkTo("game", scope, { id: game.id }) },
+        html("div", { class: "line" }, reasonBadge(game.reason), html("small", {}, "against"),
+          nameTag(playersOf(game, scope)[1 - loserOf(game)]),
+          html("small", { class: "last" }, `#${game.id}`)),
+        html("small", {}, game.detail))))));
+}
+
+/** @param {Stint[]} stints all with a rating @param {string} scope */
+function careerPlot(stints, scope) {
+  const { scale: y, ticks } = eloAxis(stints);
+  const points = stints.map((stint, index) =>
+    ({ ...stint, x: (index + 0.5) / stints.length, elo: stint.elo ?? 0, error: stint.error ?? 0 }));
+  return plot({
+    label: "Elo in each tournament, oldest first",
+    yTicks: ticks.map((tick) => [y(tick), signed(tick)]),
+    shapes: [
+      points.map(({ x, elo, error }) => svg("polyline", {
+        class: "whisker", points: `${plotPoint(x, y(elo - error))} ${plotPoint(x, y(elo + error))}`,
+      })),
+      svg("polyline",
+        { class: "curve", points: points.map(({ x, elo }) => plotPoint(x, y(elo))).join(" ") }),
+    ],
+    marks: points.map(({ x, elo, tournament, bot }) => html("a", {
+      class: tournament === scope ? "dot current" : "dot",
+      style: plotPlace(x, y(elo)),
+      tabindex: -1,
+      href: linkTo("bot", tournament, { bot }),
+      title: `${isolated(tournament)}: ${signed(elo)}`,
+    })),
+  });
+}
+
+/** @param {Stint[]} stints @param {string} scope @param {string} name */
+function careerCard(stints, scope, name) {
+  const title = "Rating over tournaments";
+  const rated = stints.filter(({ elo }) => elo !== null).slice(-STINTS_DRAWN)
+    .map((stint) => ({ ...stint, bot: name }));
+  const rows = stints.map(({ tournament, version, rank, entrants, elo, error }) =>
+    html("tr", { key: tournament },
+      html("td", { class: "who" }, html("div", { class: "line" },
+        html("a", { class: "bot", href: linkTo("bot", tournament, { bot: name }) },
+          nameTag(tournament)),
+        version && html("small", { class: "version" }, nameTag(version)))),
+      html("td", { class: "number muted" }, rank ? `${rank} of ${countText(entrants)}` : "–"),
+      html("td", { class: "number elo" }, elo === null ? html("small", {}, "unrated")
+        : [signed(elo), html("small", {}, ` ±${Math.round(error ?? 0)}`)]))).reverse();
+  return stints.length > 0 && card(title, "from each field's mean",
+    rated.length > 1 && careerPlot(rated, scope),
+    scroller(title, dataTable({ class: "career" },
+      [["Tournament"], ["Rank", "number"], ["Elo", "number"]], rows)));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function botView({ source, scope, params }) {
+  const bot = params.get("bot") ?? "", record = await source.bot(scope, bot);
+  const [{ ratings }, stints, faults] = await Promise.all([
+    source.standings(scope),
+    source.career(record.name),
+    source.games(scope, { bot, result: "lost", reason: "fault", limit: FAULTS_SHOWN }),
+  ]);
+  const { wins, losses, endings } = record, rating = ratings.find((each) => each.bot === bot);
+  const places = new Map(ratings.map((each, index) => [each.bot, index]));
+  const opponents = [...record.opponents]
+    .sort(([a], [b]) => (places.get(`${a}`) ?? 0) - (places.get(`${b}`) ?? 0));
+  const faultCount =
+    endings.reduce((sum, [reason, , lost]) => sum + (isFault(`${reason}`) ? lost : 0), 0);
+  const gamesBy = (/** @type {string} */ filter) => (/** @type {string} */ key) =>
+    linkTo("games", scope, { bot, [filter]: key });
+  const elo = rating?.elo ?? null;
+  return {
+    title: bot,
+    body: [
+      html("div", { class: "bot-title" },
+        html("h2", {}, html("bdi", {}, bot)),
+        scope && rating?.version && html("span", { class: "tag" }, nameTag(rating.version)),
+        rating?.withdrawn && html("span", { class: "tag" }, "withdrawn"),
+        html("a", { class: "button", href: linkTo("games", scope, { bot }) },
+          counted(wins + losses, "game"))),
+      figureTiles([
+        ["Rank", rating?.rank ?? "–", `of ${countText(ratings.length)}`],
+        ["Elo", elo === null ? "unrated" : signed(elo),
+          elo !== null && `±${Math.round(rating?.error ?? 0)}`],
+        ["Won–lost", scoreText(wins, losses), percentText(wins, wins + losses)],
+        ["Faults", countText(faultCount)],
+      ]),
+      html("div", { class: "halves" },
+        html("div", {},
+          tallyCard("By opponent", opponents, (key) => botLink(scope, key), gamesBy("opponent")),
+          tallyCard("By size", record.sizes, sizeText, gamesBy("size")),
+          tallyCard("By seat", record.seats, (seat) => [seatMark(seat), `Moving ${seat}`], null),
+          tallyCard("How its games ended", endings, reasonText, gamesBy("reason"),
+            Math.max(...endings.map(([, won, lost]) => won + lost)))),
+        html("div", {},
+          careerCard(stints, scope, record.name),
+          repliesCard(record.replies),
+          faultsCard(scope, bot, faults.games, faultCount))),
+    ],
+  };
+}

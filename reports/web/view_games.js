@@ -1,0 +1,88 @@
+/* The list of games, with its filters. */
+/** @import {Context, Game, View} from "./types.js" */
+import { html } from "./dom.js";
+import { counted, dateText, REASONS, sizeText } from "./format.js";
+import { linkTo, linkWith } from "./route.js";
+import { SEATS } from "./rules.js";
+import { card, chooser, dataTable, emptyNote, nameTag, note, pager, playersOf, reasonBadge,
+  seatMark } from "./widgets.js";
+
+const GAMES_A_PAGE = 50;
+const BOARD_SIZES = [8, 9, 10, 11, 12, 13, 14, 15];
+
+/** @param {string} scope @param {Game[]} games */
+function gamesTable(scope, games) {
+  const rows = games.map((game) => {
+    const [first, second] = playersOf(game, scope).map((name, seat) =>
+      html("td", { class: `who ${SEATS[seat]}-player` },
+        html("div", { class: game.winner_seat === SEATS[seat] ? "line winner" : "line muted" },
+          seatMark(SEATS[seat]), nameTag(name))));
+    return html("tr", { key: game.id },
+      html("td", { class: "id" },
+        html("a", { class: "whole-row", href: linkTo("game", scope, { id: game.id }) },
+          `#${game.id}`)),
+      first, html("td", { class: "result" }, game.winner_seat === "first" ? "1–0" : "0–1"), second,
+      html("td", { class: "ending" }, reasonBadge(game.reason)),
+      html("td", { class: "number size muted" }, sizeText(game.size)),
+      html("td", { class: "number wide muted" }, game.plies),
+      scope ? html("td", { class: "number wide muted" }, game.round)
+        : html("td", { class: "event wide muted" }, nameTag(game.tournament ?? "")),
+      html("td", { class: "number wider muted" }, dateText(game.ended_at)));
+  });
+  return dataTable({ class: "games" }, [
+    ["Game"], ["First"], ["Result", "result"], ["Second"], ["Ending"], ["Size", "number"],
+    ["Plies", "number wide"], scope ? ["Round", "number wide"] : ["Tournament", "wide"],
+    ["Ended", "number wider"],
+  ], rows);
+}
+
+/** @param {Context} context @param {string[]} bots */
+function gameFilters(context, bots) {
+  const { params, scope } = context;
+  /** @param {string} name @param {string} label @param {[string, string][]} options */
+  const filter = (name, label, options, disabled = false) => html("label", {}, label,
+    chooser({ name, disabled }, params.get(name) ?? "", [["", "Any"], ...options], (value) =>
+      linkWith(context, {
+        [name]: value, before: null, newer: null, ...(name === "bot" && !value && { result: null }),
+      })));
+  /** @type {[string, string][]} */
+  const names = bots.sort(new Intl.Collator(undefined, { numeric: true }).compare)
+    .map((bot) => [bot, bot]);
+  const isFiltered = [...params.keys()].some((name) => !["t", "before", "newer"].includes(name));
+  return html("div", { class: "filters" },
+    filter("bot", "Bot", names),
+    filter("opponent", "Opponent", names),
+    filter("result", "Result", [["won", "Won"], ["lost", "Lost"]], !params.get("bot")),
+    filter("reason", "Ending", [["fault", "Any fault"], ...REASONS]),
+    filter("size", "Size", BOARD_SIZES.map((size) => [`${size}`, sizeText(size)])),
+    html("a", {
+      class: "button", href: isFiltered && linkTo("games", scope),
+      "aria-disabled": !isFiltered && "true",
+    }, "Clear"));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function gamesView(context) {
+  const { source, scope, params } = context;
+  const [bot, opponent, result, reason, size, before] =
+    ["bot", "opponent", "result", "reason", "size", "before"].map((key) => params.get(key) ?? "");
+  const query = { bot, opponent, result: bot && result, reason, size, before, limit: GAMES_A_PAGE };
+  const [{ ratings }, { total, next, games }] =
+    await Promise.all([source.standings(scope), source.games(scope, query)]);
+  // Pages are found only from newer to older, so the link remembers the way back.
+  const newer = params.get("newer")?.split(".") ?? [];
+  const pages = pager(counted(total, "game"), [
+    ["Newest", !!before && linkWith(context, { before: null, newer: null })],
+    ["Newer", !!before && linkWith(context, { before: newer[0], newer: newer.slice(1).join(".") })],
+    ["Older", next !== null &&
+      linkWith(context, { before: next, newer: before && [before, ...newer].join(".") })],
+  ]);
+  return {
+    title: "Games",
+    body: card("Games", html("span", { class: "total" }, counted(total, "game")),
+      gameFilters(context, ratings.map((rating) => rating.bot)),
+      source.selection && note(source.selection),
+      games.length ? gamesTable(scope, games) : emptyNote("No games match."),
+      (before || next !== null) && pages),
+  };
+}

@@ -1,0 +1,66 @@
+/* A gate: its verdict, and the path of the log-likelihood ratio between its bounds. */
+/** @import {Context, Gate, View} from "./types.js" */
+import { html, svg } from "./dom.js";
+import { capitalized, counted, countText, signed } from "./format.js";
+import { linearScale, plot, plotBox, plotPlace, plotPoint, roundTicks } from "./plot.js";
+import { botLink, card, emptyNote, figureTiles, note } from "./widgets.js";
+
+/** @param {Gate} gate */
+function llrPlot({ path, lower_bound: lower, upper_bound: upper }) {
+  const points = path[0]?.[0] === 0 ? path : [[0, 0], ...path];
+  const [pairs, llr] = points[points.length - 1], values = points.map(([, value]) => value);
+  const margin = 0.14 * (upper - lower), width = Math.max(4, pairs * 1.04);
+  const x = linearScale(0, width);
+  const y = linearScale(Math.min(lower, ...values) - margin, Math.max(upper, ...values) + margin);
+  /** @param {number} value @param {string} tone */
+  const bound = (value, tone) => svg("polyline",
+    { class: `bound ${tone}`, points: `${plotPoint(0, y(value))} ${plotPoint(1, y(value))}` });
+  return plot({
+    label: `The LLR is ${signed(llr, 2)} after ${counted(pairs, "pair")}`,
+    xTicks: roundTicks(0, width, 7).map((tick) => [x(tick), countText(tick)]),
+    yTicks: [lower, 0, upper].map((tick) => [y(tick), signed(tick, tick ? 2 : 0)]),
+    shapes: [
+      plotBox("zone won", 0, 1, y(upper), 1), plotBox("zone lost", 0, 1, 0, y(lower)),
+      bound(upper, "won"), bound(lower, "lost"),
+      svg("polyline", {
+        class: "curve",
+        points: points.map(([pair, value]) => plotPoint(x(pair), y(value))).join(" "),
+      }),
+    ],
+    marks: [
+      html("b", { class: "zone-name won" }, "Pass"),
+      html("b", { class: "zone-name lost" }, "Fail"),
+      html("i", { class: "dot", style: plotPlace(x(pairs), y(llr)) }),
+    ],
+  });
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function gateView({ source, scope, tournament }) {
+  const title = "Gate", { gate } = await source.standings(scope);
+  if (!gate) return { title, body: card(title, null, emptyNote("This is not a gate.")) };
+  const { won, split, lost } = gate.pairs;
+  const tone = gate.verdict === "pass" ? "won" : gate.verdict === "fail" ? "lost" : "";
+  const verdict = gate.verdict ?? (tournament?.state === "running" ? "testing" : "unfinished");
+  return {
+    title,
+    body: [
+      html("section", { class: `card verdict ${tone}` },
+        html("strong", {}, capitalized(verdict)),
+        html("div", {},
+          html("div", { class: "line" },
+            botLink(scope, gate.new), html("small", {}, "against"), botLink(scope, gate.old)),
+          gate.sentence && html("p", {}, gate.sentence))),
+      figureTiles([
+        ["LLR", signed(gate.llr, 2)],
+        ["Elo of the new", gate.elo === null ? "–" : signed(gate.elo),
+          gate.error !== null && `±${Math.round(gate.error)}`],
+        ["Pairs won", countText(won)], ["Pairs split", countText(split)],
+        ["Pairs lost", countText(lost)],
+      ]),
+      card("Log-likelihood ratio, pair by pair", null, html("div", { class: "llr" }, llrPlot(gate)),
+        note("A pair is two games on one opening, with the seats swapped. " +
+          "The test ends when the line crosses a bound.")),
+    ],
+  };
+}

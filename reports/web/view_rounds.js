@@ -1,0 +1,73 @@
+/* The rounds of a Swiss, and the bracket of a knockout. */
+/** @import {Context, Match, Tie, View} from "./types.js" */
+import { html } from "./dom.js";
+import { counted } from "./format.js";
+import { linkTo, numberParam } from "./route.js";
+import { botLink, card, emptyNote, icon, scoreText, scroller } from "./widgets.js";
+
+/** @param {string} scope @param {Match} match @param {number} index */
+function matchRow(scope, { bot, opponent, wins, losses }, index) {
+  const tone = (/** @type {number} */ lead) => (lead > 0 ? "winner" : lead < 0 ? "muted" : "");
+  return html("li", { key: bot },
+    html("small", {}, index + 1),
+    html("div", { class: `line home ${tone(wins - losses)}` }, botLink(scope, bot)),
+    opponent === null ? html("span", { class: "score muted" }, "bye")
+      : html("a", { class: "score", href: linkTo("games", scope, { bot, opponent }) },
+        wins + losses ? scoreText(wins, losses) : "vs"),
+    html("div", { class: `line ${tone(losses - wins)}` }, opponent && botLink(scope, opponent)));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function roundsView({ source, scope, params }) {
+  const matches = (await source.standings(scope)).rounds ?? [];
+  const last = matches.reduce((most, { round }) => Math.max(most, round), 0);
+  if (!last) return { title: "Rounds", body: card("Rounds", null, emptyNote("No rounds drawn.")) };
+  const shown = numberParam(params, "round", 1, last, last);
+  const pills = html("nav", { class: "pills", "aria-label": "Rounds" },
+    Array.from({ length: last }, (_, index) => index + 1).map((round) => html("a", {
+      class: "button square",
+      href: linkTo("rounds", scope, { round }),
+      "aria-label": `Round ${round}`,
+      "aria-current": round === shown && "true",
+    }, round)));
+  return {
+    title: `Round ${shown}`,
+    body: card("Rounds", pills, html("ol", { class: "matches" },
+      matches.filter(({ round }) => round === shown)
+        .map((match, index) => matchRow(scope, match, index)))),
+  };
+}
+
+/** @param {string} scope @param {Tie} tie */
+function tieBox(scope, { bot, opponent, wins, losses, winner, decided_by, extra_pairs }) {
+  const href = bot && opponent && linkTo("games", scope, { bot, opponent });
+  /** @param {string | null} name @param {number | null} score */
+  const side = (name, score) =>
+    html("div", { class: `line ${!name ? "muted" : !winner ? "" : name === winner ? "winner"
+      : "muted"}` },
+    name ? botLink(scope, name) : html("em", {}, decided_by === "bye" ? "bye" : "to be decided"),
+    href && html("a", { class: "tally", href, title: "The games of this tie" }, score ?? 0));
+  const remarks = [extra_pairs && counted(extra_pairs, "extra pair"),
+    decided_by === "seed" && "decided by seed"].filter(Boolean);
+  return html("li", {}, html("div", { class: "tie" }, side(bot, wins), side(opponent, losses),
+    remarks.length > 0 && html("small", {}, remarks.join(", "))));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function bracketView({ source, scope }) {
+  const title = "Bracket", ties = (await source.standings(scope)).bracket ?? [];
+  if (!ties.length) return { title, body: card(title, null, emptyNote("No bracket drawn.")) };
+  const { round: last, winner } = ties[ties.length - 1];
+  const columns = Array.from({ length: last }, (_, index) => html("section", {},
+    html("h3", {},
+      ["Final", "Semi-finals", "Quarter-finals"][last - 1 - index] ?? `Round ${index + 1}`),
+    html("ol", {},
+      ties.filter(({ round }) => round === index + 1).map((tie) => tieBox(scope, tie)))));
+  const champion = html("section", {}, html("h3", {}, "Champion"), html("ol", {}, html("li", {},
+    html("div", { class: "tie champion line" }, icon("crown"),
+      winner ? botLink(scope, winner) : html("em", { class: "muted" }, "to be decided")))));
+  return {
+    title,
+    body: card(title, null, scroller(title, html("div", { class: "bracket" }, columns, champion))),
+  };
+}

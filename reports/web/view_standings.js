@@ -1,0 +1,137 @@
+/* The leaderboard. */
+/** @import {Context, Match, Rating, Standings, View} from "./types.js" */
+import { drawBoard } from "./board.js";
+import { html } from "./dom.js";
+import { counted, countText, cssShare, isolated, percentText, signed,
+  sizeText } from "./format.js";
+import { eloAxis, errorBar } from "./plot.js";
+import { linkTo, linkWith, numberParam } from "./route.js";
+import { SEATS } from "./rules.js";
+import { botLink, card, emptyNote, icon, nameTag, note, pager, playersOf, rankBadge, reasonBadge,
+  scoreText, seatMark } from "./widgets.js";
+
+const BOTS_A_PAGE = 100;
+const ROUNDS_IN_FORM = 8;
+
+/** Each bot's Swiss matches, from its own side. @param {Match[]} matches */
+function matchesByBot(matches) {
+  /** @type {Map<string, Match[]>} */
+  const byBot = new Map();
+  const add = (/** @type {Match} */ match) =>
+    byBot.get(match.bot)?.push(match) ?? byBot.set(match.bot, [match]);
+  for (const match of matches) {
+    const { bot, opponent, wins, losses } = match;
+    add(match);
+    if (opponent) add({ ...match, bot: opponent, opponent: bot, wins: losses, losses: wins });
+  }
+  return byBot;
+}
+
+/** @param {string} scope @param {Match[]} matches */
+function formStrip(scope, matches) {
+  return matches.slice(-ROUNDS_IN_FORM).map(({ round, bot, opponent, wins, losses }) => {
+    if (!opponent) return html("span", { class: "chip", title: `Round ${round}: bye` }, "B");
+    const [letter, tone] = wins > losses ? ["W", "won"] : wins < losses ? ["L", "lost"]
+      : [wins ? "=" : "·", ""];
+    return html("a", {
+      class: `chip ${tone}`,
+      tabindex: -1,
+      href: linkTo("games", scope, { bot, opponent }),
+      title: `Round ${round}: ${scoreText(wins, losses)} against ${isolated(opponent)}`,
+    }, letter);
+  });
+}
+
+/** @param {Context} context @param {Standings} standings @param {Rating[]} shown */
+function standingsTable({ scope }, { ratings, rounds }, shown) {
+  const { scale, ticks } = eloAxis(ratings);
+  const form = rounds?.length ? matchesByBot(rounds) : null;
+  const hasFaults = ratings.some(({ faults }) => faults > 0);
+  /** @param {string} text @param {string} classes */
+  const heading = (text, classes) => html("th", { scope: "col", class: classes }, text);
+  const head = html("tr", {},
+    heading("#", "place"), heading("Bot", "who"), form && heading("Rounds", "wide"),
+    heading(scope ? "Points" : "Wins", "number"), heading("Games", "number wide"),
+    heading("Won", "number wide"), hasFaults && heading("Faults", "number wide"),
+    heading("Elo", "number"),
+    html("th", { scope: "col", class: "bars", "aria-label": "Elo and its 95% interval" },
+      html("div", { class: "axis" }, ticks.map((tick) =>
+        html("span", { class: !tick && "zero", style: { left: cssShare(scale(tick)) } },
+          signed(tick))))));
+  const rows = shown.map((rating) => {
+    const { bot, version, elo, error, faults, tiebreak } = rating;
+    return html("tr", { key: bot },
+      html("td", { class: "place" }, rankBadge(rating)),
+      html("th", { scope: "row", class: "who" }, html("div", { class: "line" }, botLink(scope, bot),
+        scope && version && html("small", { class: "version" }, nameTag(version)),
+        rating.withdrawn && html("span", { class: "tag" }, "withdrawn"))),
+      form && html("td", { class: "wide form" }, formStrip(scope, form.get(bot) ?? [])),
+      html("td", { class: "number points", title: tiebreak && `Tie-break: ${tiebreak}` },
+        countText(rating.points), html("sup", {}, tiebreak && "*")),
+      html("td", { class: "number wide muted" }, countText(rating.games)),
+      html("td", { class: "number wide muted" }, percentText(rating.wins, rating.games)),
+      hasFaults && html("td", { class: "number wide" }, faults > 0 &&
+        html("a", {
+          class: "fault",
+          href: linkTo("games", scope, { bot, result: "lost", reason: "fault" }),
+        }, countText(faults))),
+      html("td", { class: "number elo" }, elo === null ? html("small", {}, "unrated")
+        : [signed(elo), html("small", {}, ` ±${Math.round(error ?? 0)}`)]),
+      html("td", { class: "bars" }, errorBar(rating, scale)));
+  });
+  return html("table", { class: "standings" }, html("thead", {}, head), html("tbody", {}, rows));
+}
+
+/** @param {Standings} standings */
+function standingsNotes({ first_move_elo: elo, first_move_error: error, ...standings }) {
+  return [
+    standings.warnings.map((text) =>
+      html("p", { class: "note warning" }, icon("warning"), html("span", {}, "Warning: ", text))),
+    note("Elo is measured from the mean of the field; the bars are 95% intervals. ",
+      elo !== null && `Moving first is worth ${signed(elo)} ± ${Math.round(error ?? 0)} Elo. `,
+      standings.repeats > 0 && `Of the games, ${counted(standings.repeats, "repeats", "repeat")} ` +
+        "an earlier one move for move, which scores but does not narrow the bars. ",
+      standings.ratings.some(({ tiebreak }) => tiebreak) && "* Placed by a tie-break."),
+  ];
+}
+
+/** @param {Context} context */
+async function latestGames({ source, scope }) {
+  const { games } = await source.games(scope, { limit: 4 });
+  const previews = games.map((game) =>
+    html("a", { key: game.id, class: "preview", href: linkTo("game", scope, { id: game.id }) },
+      drawBoard(game, game.plies),
+      html("div", {},
+        playersOf(game, scope).map((name, seat) =>
+          html("div", { class: game.winner_seat === SEATS[seat] ? "line winner" : "line muted" },
+            seatMark(SEATS[seat]), nameTag(name))),
+        html("small", {}, reasonBadge(game.reason), ` · ${sizeText(game.size)}`))));
+  return games.length > 0 && card("Latest games",
+    html("a", { href: linkTo("games", scope) }, "All games"),
+    html("div", { class: "previews" }, previews));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function standingsView(context) {
+  const { source, scope, params } = context;
+  const [standings, latest] = await Promise.all([source.standings(scope), latestGames(context)]);
+  const search = params.get("find") ?? "";
+  const found = standings.ratings.filter(({ bot }) =>
+    bot.toLowerCase().includes(search.trim().toLowerCase()));
+  const pages = Math.max(1, Math.ceil(found.length / BOTS_A_PAGE));
+  const page = numberParam(params, "page", 1, pages, 1), skipped = (page - 1) * BOTS_A_PAGE;
+  const shown = found.slice(skipped, skipped + BOTS_A_PAGE);
+  const finder = (standings.ratings.length > 12 || search) && html("input", {
+    type: "search", placeholder: "Find a bot", "aria-label": "Find a bot", value: search,
+    input: ({ target }) => location.replace(linkWith(context, { find: target.value, page: null })),
+  });
+  const leaderboard = card("Standings", finder,
+    shown.length ? standingsTable(context, standings, shown)
+      : emptyNote(search ? "No bot has that in its name." : "No games have been played yet."),
+    pages > 1 && pager(`${skipped + 1}–${skipped + shown.length} of ${countText(found.length)}`, [
+      ["Previous", page > 1 && linkWith(context, { page: page - 1 })],
+      ["Next", page < pages && linkWith(context, { page: page + 1 })],
+    ]),
+    standingsNotes(standings));
+  return { title: "Standings", body: html("div", { class: "with-side" }, leaderboard, latest) };
+}
