@@ -36,7 +36,7 @@ ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: all demo test test-interop test-sanitized endurance lint format clean libraries \
+.PHONY: all demo test test-browser test-interop test-sanitized endurance lint format clean libraries \
 	test-programs tidy fuzz
 .DELETE_ON_ERROR:
 
@@ -100,6 +100,12 @@ test-interop:
 	@$(SUBMAKE) all
 	$(PYTEST) -s -n 0 tests/interop
 
+# CHROMIUM=/path/to/it names a browser that is not on the PATH.
+test-browser:
+	@scripts/packages install build browser
+	@$(SUBMAKE) all node_modules/.package-lock.json
+	KINGS=$(abspath $(BUILD)/kings) node --test $(call find,tests/browser,*.test.mjs)
+
 endurance:
 	@$(SUBMAKE) all
 	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
@@ -119,7 +125,6 @@ fuzz:
 			$$(find tests/fuzz/seeds -type d -name $$target) || status=1; \
 	done; exit $${status:-0}
 
-# NODE_PATH lets Debian's eslint find its modules under a Node.js that is not Debian's.
 lint:
 	@scripts/packages install build test lint
 	@clang-format --dry-run --Werror $(ALL_C)
@@ -127,8 +132,10 @@ lint:
 	@$(SUBMAKE) test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	$(PYTHON) -m flake8 tests bots/starters
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter %.py,$(STARTERS))
-	NODE_PATH=/usr/share/nodejs eslint --format unix tests bots/starters
 	@$(SUBMAKE) node_modules/.package-lock.json
+	node_modules/.bin/eslint tests bots/starters reports/web
+	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2022 --module es2022 \
+		--moduleResolution bundler $(WEB_MODULES)
 	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
 		$(filter %.js,$(STARTERS))
 	for file in $(call find,tests,*.php); do php -l $$file || exit; done

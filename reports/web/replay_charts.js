@@ -30,7 +30,8 @@ function mirroredPlot(label, extreme, shapes, seek) {
   return chart;
 }
 
-/** @param {number[][]} land each seat's squares at each ply @param {(share: number) => void} seek */
+/** @param {number[][]} land each seat's squares at each ply
+ * @param {(share: number) => void} seek */
 export function territoryChart(land, seek) {
   const most = Math.max(1, ...land.flat());
   const x = linearScale(0, land.length - 1), y = linearScale(-most, most);

@@ -18,7 +18,7 @@ const TICKS_A_PAGE = 40;
 const MOST_PROJECTED = 100;
 
 /** Shared between the redraws, which bring the games, and the island, which plays them. */
-const projection = { /** @type {Game[]} */ games: [], isPaused: false };
+const projection = { games: /** @type {Game[]} */ ([]), isPaused: false };
 
 /** @param {string} scope @param {Game} game @param {number} tick */
 function gameScreen(scope, game, tick) {

@@ -1,0 +1,148 @@
+/* Runs the `kings` named by $KINGS, a mock bot, and a browser that notes whatever goes wrong. */
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { chromium } from "playwright-core";
+
+const KINGS = path.resolve(process.env.KINGS ??
+  fileURLToPath(new URL("../../build/kings", import.meta.url)));
+const DEADLINE_MS = 60_000; // only a failing test waits this long
+
+export const DESKTOP = { width: 1280, height: 800 };
+export const PHONE = { width: 360, height: 700 };
+
+/** A directory with a database, and the processes started there. */
+export class Arena {
+  directory = mkdtempSync(path.join(tmpdir(), "kings-browser-"));
+  children = [];
+
+  /** Runs to the end, and returns standard output. */
+  async kings(...words) {
+    return (await promisify(execFile)(KINGS, words.map(String), { cwd: this.directory })).stdout;
+  }
+
+  async json(...words) {
+    return JSON.parse(await this.kings(...words, "--json"));
+  }
+
+  start(...words) {
+    const child = spawn(KINGS, words.map(String),
+      { cwd: this.directory, stdio: ["ignore", "ignore", "pipe"] });
+    const ended = once(child, "exit");
+    child.stderr.resume();
+    const stop = () => child.kill() && ended;
+    this.children.push(stop);
+    return { stderr: child.stderr, ended, stop };
+  }
+
+  async serve() {
+    const server = this.start("serve", "--port", 0);
+    const url = await new Promise((resolve, reject) => {
+      let said = "";
+      server.stderr.on("data", (data) => {
+        const match = /(http:\S+) /.exec(said += data);
+        if (match) resolve(match[1]);
+      });
+      server.ended.then(() => reject(new Error(`kings serve ended: ${said}`)));
+    });
+    return { ...server, url };
+  }
+
+  async report(name = "report.html", ...options) {
+    await this.kings("report", "--out", name, ...options);
+    return pathToFileURL(path.join(this.directory, name)).href;
+  }
+
+  async close() {
+    await Promise.all(this.children.map((stop) => stop()));
+    rmSync(this.directory, { recursive: true });
+  }
+}
+
+/** A bot whose every move is the body that `play` gives, or promises. */
+export async function mockBot(play) {
+  const server = createServer(async (request, response) =>
+    response.end(request.url.startsWith("/play") ? await play() : '{"ok": true}'));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  server.unref();
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+export function launchBrowser() {
+  const executablePath = (process.env.CHROMIUM ? [process.env.CHROMIUM]
+    : ["chromium", "chromium-browser"])
+    .flatMap((name) => process.env.PATH.split(path.delimiter).map((at) => path.resolve(at, name)))
+    .find(existsSync);
+  assert(executablePath, "no chromium on the PATH, or at $CHROMIUM");
+  return chromium.launch({
+    executablePath,
+    chromiumSandbox: process.getuid() !== 0, // with which it will not start as root
+    args: ["--disable-gpu", "--disable-quic"],
+  });
+}
+
+/**
+ * Calls `use` with a new page at `url`, and then fails on any console message, policy violation,
+ * dialog or request elsewhere, but for those that match `expected`.
+ */
+export async function withPage(browser, url, use, { expected, ...options } = {}) {
+  const context = await browser.newContext({ viewport: DESKTOP, ...options });
+  context.setDefaultTimeout(DEADLINE_MS);
+  const page = await context.newPage(), problems = [], home = url.split("#")[0];
+  page.on("console", (message) => problems.push(message.text()));
+  page.on("pageerror", (error) => problems.push(error.stack));
+  page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
+  await page.route((to) => !to.href.startsWith(home), (route) => {
+    problems.push(`request: ${route.request().url()}`);
+    return route.abort();
+  });
+  await page.addInitScript(() => addEventListener("securitypolicyviolation",
+    (event) => console.error(`violation: ${event.violatedDirective}`)));
+  try {
+    await page.goto(url);
+    await page.waitForSelector("main");
+    await use(page);
+  } catch (error) {
+    throw new Error([error.message, `at ${page.url()}`, ...problems].join("\n"), { cause: error });
+  } finally {
+    await context.close();
+  }
+  assert.deepEqual(problems.filter((text) => !expected?.test(text)), []);
+}
+
+export function link(view, query) {
+  return `#/${view}?${new URLSearchParams(query)}`;
+}
+
+/** Does what changes the link, and waits until its view is drawn. */
+export async function follow(page, action) {
+  await page.evaluate(() => {
+    window.arrival = new Promise((done) => addEventListener("hashchange", done, { once: true }));
+  });
+  await action();
+  await page.waitForFunction(() => window.arrival.then(() => true));
+  await page.waitForSelector("#page:not([aria-busy]) main");
+}
+
+export function visit(page, view, query) {
+  return follow(page, () => page.evaluate((hash) => location.assign(hash), link(view, query)));
+}
+
+export function click(page, selector) {
+  return follow(page, () => page.locator(selector).first().click());
+}
+
+export function texts(page, selector) {
+  return page.locator(selector).allTextContents();
+}
+
+export function untilText(page, selector, text) {
+  return page.waitForFunction(([at, wanted]) => document.querySelector(at)?.textContent === wanted,
+    [selector, text]);
+}
