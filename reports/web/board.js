@@ -25,7 +25,7 @@ function refusedSquare({ reason, evidence, size }) {
 
 /** @param {number} size */
 function coordinateLabels(size) {
-  return svg("g", { class: "coordinates", "font-size": size * 0.024 },
+  return svg("g", { class: "coordinates", "font-size": size * 0.027 },
     Array.from({ length: size }, (_, index) => [
       svg("text", { x: index + 0.5, y: size * 1.026 }, index + 1),
       svg("text", { x: size * -0.024, y: size - index - 0.5 }, index + 1),

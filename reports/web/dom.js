@@ -98,14 +98,14 @@ function patchNode(old, fresh) {
   const twin = /** @type {Styled} */ (fresh);
   const isField = old instanceof HTMLSelectElement || old instanceof HTMLInputElement;
   const value = twin.getAttribute("value");
-  const hasNewValue = value !== old.getAttribute("value");
+  const hasNewValue = value !== old.getAttribute("value") && !old.matches("[type=search]");
   patchAttributes(old, twin);
   const events = handlers.get(twin);
   if (events) handlers.set(old, events);
   else handlers.delete(old);
   events?.forEach((_, type) => old.addEventListener(type, dispatch));
   patchChildren(old, twin);
-  // A field that is in use keeps what the reader is doing to it.
+  // A field that is in use keeps what the reader is choosing or typing.
   if (isField && (hasNewValue || old !== document.activeElement) && old.value !== value) {
     old.value = value ?? "";
   }

@@ -50,8 +50,9 @@ export function territoryChart(land, seek) {
 export function timeChart({ reply_ms: times }, seek) {
   const most = Math.max(0.01, ...times);
   const x = linearScale(0, times.length), y = linearScale(-most, most);
+  const half = Math.min(0.6, times.length / 60);
   const bars = times.map((ms, index) => plotBox(`bar ${SEATS[index % 2]}`,
-    x(Math.max(0, index + 0.4)), x(Math.min(times.length, index + 1.6)),
+    x(index + 1 - half), x(Math.min(times.length, index + 1 + half)),
     y(0), y(index % 2 ? -ms : ms)));
   return mirroredPlot("The time of each move", millisText(most), bars, seek);
 }

@@ -60,7 +60,6 @@ export function eventBanner({ source, scope, tournament }) {
   const facts = tournament ? [
     capitalized(tournament.kind.replace("_", "-")), counted(tournament.entrants, "bot"),
     tournament.state === "finished" && counted(tournament.games, "game"),
-    dateText(tournament.started_at),
   ] : scope ? [] : [
     counted(all.length, "tournament"), counted(all.reduce((sum, t) => sum + t.games, 0), "game"),
   ];
@@ -68,7 +67,8 @@ export function eventBanner({ source, scope, tournament }) {
     html("div", {},
       html("div", { class: "line" }, html("h1", {}, nameTag(scope || "All history")),
         tournament && html("span", { class: `tag state ${tournament.state}` }, tournament.state)),
-      html("p", {}, facts.filter(Boolean).join(" · "))),
+      html("p", {}, facts.filter(Boolean).join(" · "),
+        tournament && html("span", { class: "wide" }, ` · ${dateText(tournament.started_at)}`))),
     tournament && tournament.state !== "finished" && progressBar(tournament));
 }
 

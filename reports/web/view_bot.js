@@ -1,8 +1,8 @@
 /* One bot's record. */
 /** @import {Child, Context, Game, Replies, Stint, Tally, View} from "./types.js" */
 import { html, svg } from "./dom.js";
-import { counted, countText, cssShare, isFault, isolated, millisText, percentText, reasonText,
-  signed, sizeText } from "./format.js";
+import { capitalized, counted, countText, cssShare, isFault, isolated, millisText, percentText,
+  reasonText, signed, sizeText } from "./format.js";
 import { eloAxis, plot, plotPlace, plotPoint } from "./plot.js";
 import { linkTo } from "./route.js";
 import { botLink, card, dataTable, emptyNote, figureTiles, nameTag, note, playersOf, reasonBadge,
@@ -146,7 +146,7 @@ export async function botView({ source, scope, params }) {
         html("div", {},
           tallyCard("By opponent", opponents, (key) => botLink(scope, key), gamesBy("opponent")),
           tallyCard("By size", record.sizes, sizeText, gamesBy("size")),
-          tallyCard("By seat", record.seats, (seat) => [seatMark(seat), `Moving ${seat}`], null),
+          tallyCard("By seat", record.seats, (key) => [seatMark(key), capitalized(key)], null),
           tallyCard("How its games ended", endings, reasonText, gamesBy("reason"),
             Math.max(...endings.map(([, won, lost]) => won + lost)))),
         html("div", {},

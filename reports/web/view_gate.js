@@ -50,7 +50,7 @@ export async function gateView({ source, scope, tournament }) {
         html("div", {},
           html("div", { class: "line" },
             botLink(scope, gate.new), html("small", {}, "against"), botLink(scope, gate.old)),
-          gate.sentence && html("p", {}, gate.sentence))),
+          gate.sentence && html("p", {}, gate.sentence.replace(/^[A-Z]+: /, "")))),
       figureTiles([
         ["LLR", signed(gate.llr, 2)],
         ["Elo of the new", gate.elo === null ? "–" : signed(gate.elo),

@@ -93,7 +93,7 @@ function drawPauseButton(host) {
 /** @param {Rating[]} ratings */
 function ladder(ratings) {
   const { scale } = eloAxis(ratings);
-  const rows = Math.max(7, Math.ceil(ratings.length / Math.ceil(ratings.length / 14 || 1)));
+  const rows = Math.max(6, Math.ceil(ratings.length / Math.ceil(ratings.length / 14 || 1)));
   return html("ol",
     { class: "ladder", tabindex: 0, "aria-label": "Standings", style: { "--rows": rows } },
     ratings.map((rating) => html("li", { key: rating.bot },
