@@ -38,20 +38,26 @@ static bool assign(const char *strategy, const Weight *table, const char *key, c
                   strategy, key);
 }
 
+/* Cuts the line at the end of its key. Only one sign is skipped, or "= ,5" would be read as 5. */
+static const char *split_off_value(char *line) {
+    char *end = line + strcspn(line, " \t=:,;"), *value = end + strspn(end, " \t");
+    value += *value && strchr("=:,;", *value);
+    *end = '\0';
+    return string_trim(value);
+}
+
 bool weights_parse(const char *strategy, const Weight *table, const char *text, Weights *weights,
                    Error *error) {
-    static const char SEPARATORS[] = " \t=:,;";
     char *copy = string_copy(text), *cursor = copy, *line;
     bool any = false;
     for (int number = 1; !error->kind && (line = file_next_line(&cursor)); number++) {
         line[strcspn(line, "#")] = '\0';
-        char *value = string_trim(line);
-        const char *key = strsep(&value, SEPARATORS);
-        if (*key &&
-            !assign(strategy, table, key,
-                    value ? string_trim(value + strspn(value, SEPARATORS)) : "", weights, error))
+        char *key = string_trim(line);
+        if (!*key)
+            continue;
+        any = true;
+        if (!assign(strategy, table, key, split_off_value(key), weights, error))
             error_prefix(error, "line %d", number);
-        any = any || *key;
     }
     free(copy);
     return !error->kind && (any || REFUSE(error, "there are no weights in it"));

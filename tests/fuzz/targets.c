@@ -210,6 +210,22 @@ static void fuzz_settings(Input input) {
     free(text);
 }
 
+static void fuzz_weights(Input input) {
+    static const Weight TABLE[] = {{"room", 1, -5, 5}, {"centre", 2, 0, 1e9}, {NULL}};
+    Error error = {0};
+    Weights weights = weights_at_start(TABLE), again = {{0}};
+    if (!accepted(weights_parse("mine", TABLE, input.string, &weights, &error), &error))
+        return;
+    Text text = {0};
+    weights_write("mine", TABLE, &weights, &text);
+    REQUIRE(weights_parse("mine", TABLE, text.bytes, &again, &error));
+    for (int i = 0; TABLE[i].key; i++) {
+        REQUIRE(weights.values[i] >= TABLE[i].low && weights.values[i] <= TABLE[i].high);
+        REQUIRE(again.values[i] == weights.values[i]);
+    }
+    text_free(&text);
+}
+
 static void fuzz_unicode(Input input) {
     Text escaped = {0}, lines = {0}, again = {0};
     unicode_escape(&escaped, input.bytes, input.length);
@@ -310,6 +326,7 @@ static const struct {
     {"unicode", fuzz_unicode},   /* escaping and normalizing */
     {"audit", fuzz_audit},       /* games, from the referee to `kings verify` */
     {"settings", fuzz_settings}, /* strategies' names and settings */
+    {"weights", fuzz_weights},   /* weights files, read and written back */
 };
 
 static void (*run_target)(Input input);

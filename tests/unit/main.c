@@ -39,6 +39,7 @@
     X(unicode) \
     X(url) \
     X(versions) \
+    X(weights) \
     /* in alphabetical order */
 /* clang-format on */
 
