@@ -86,7 +86,8 @@ static bool evolve(Tuning *tuning, Display *display, Error *error) {
 static void report(const Tuning *tuning, const Champion *champion) {
     const Tuner *tuner = &tuning->tuner;
     if (champion->is_unchanged)
-        puts("Nothing beat the starting weights in the play-off, so they are kept.");
+        puts("Nothing beat the starting weights in both the play-off and the rematch, so they are "
+             "kept.");
     else
         printf(
             "Over %d further pairs, the play-off's winner made %s and the starting weights %s.\n",

@@ -3,6 +3,8 @@
 #include "bots/catalog.h"
 #include "bots/sim.h"
 
+#include <string.h>
+
 typedef struct {
     const Assessor *assessor;
     Trial trial;
@@ -38,11 +40,12 @@ static int turns_from_both_starts(Bench *bench, Opening opening, uint64_t seed) 
     return turns + solo_turns_survived(&bench->candidate, swapped, seed);
 }
 
-static int wins_from_both_seats(Bench *bench, Opening opening, uint64_t seed) {
+static int wins_from_both_seats(Bench *bench, int opponent_count, Opening opening, uint64_t seed) {
+    Bot *opponent = &bench->opponents[seed % (uint64_t)opponent_count];
     int wins = 0;
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
         GameRecord record = {.opening = opening, .seeds = {(uint32_t)seed, (uint32_t)(seed >> 32)}};
-        Bot *bots[SEATS] = {&bench->opponent, &bench->opponent};
+        Bot *bots[SEATS] = {opponent, opponent};
         bots[seat] = &bench->candidate;
         sim_play(bots, &record);
         wins += record.winner == seat;
@@ -65,14 +68,16 @@ static void play_pair(void *context, int thread, int job) {
     uint64_t seed = hash_number(assessor->seed, (uint64_t)number);
     Bench *bench = &assessor->benches[thread];
     bench->candidate.weights = marking->trial.candidates[candidate];
-    marking->points[candidate] += assessor->is_solo ? turns_from_both_starts(bench, opening, seed)
-                                                    : wins_from_both_seats(bench, opening, seed);
+    marking->points[candidate] +=
+        assessor->is_solo ? turns_from_both_starts(bench, opening, seed)
+                          : wins_from_both_seats(bench, assessor->opponent_count, opening, seed);
 }
 
 static bool report(void *context, int jobs_begun) {
-    const Assessor *assessor = ((const Marking *)context)->assessor;
+    const Marking *marking = context;
+    const Assessor *assessor = marking->assessor;
     if (assessor->report)
-        assessor->report(assessor->context, jobs_begun);
+        assessor->report(assessor->context, marking->trial.pairs_before + jobs_begun);
     return !is_stopped(assessor);
 }
 
@@ -103,29 +108,45 @@ static bool check_tunable(const Strategy *strategy, Error *error) {
                   strategy->name);
 }
 
-bool assessor_open(Assessor *assessor, const char *spec, const char *opponent, int threads,
+static bool add_opponent(Assessor *assessor, const char *spec, Error *error) {
+    if (assessor->opponent_count == MAX_OPPONENTS)
+        return REFUSE(error, "there may be at most %d", MAX_OPPONENTS);
+    int place = assessor->opponent_count++;
+    bool opened = check_player(spec, error);
+    for (int i = 0; opened && i < assessor->threads; i++)
+        opened = bot_open(&assessor->benches[i].opponents[place], spec, error);
+    return opened;
+}
+
+static bool add_opponents(Assessor *assessor, const char *specs, Error *error) {
+    static const char AND[] = " + ";
+    const char *end = strstr(specs, AND);
+    char *first = end ? string_slice(specs, end) : string_copy(specs);
+    bool added = add_opponent(assessor, string_trim(first), error);
+    free(first);
+    return added && (!end || add_opponents(assessor, end + strlen(AND), error));
+}
+
+bool assessor_open(Assessor *assessor, const char *spec, const char *opponents, int threads,
                    Error *error) {
-    *assessor = (Assessor){.is_solo = !opponent};
+    *assessor =
+        (Assessor){.benches = NEW_ARRAY(Bench, threads), .threads = threads, .is_solo = !opponents};
     if (!check_player(spec, error) || !check_tunable(catalog_find(spec), error))
         return false;
-    if (opponent && !check_player(opponent, error)) {
-        error_prefix(error, "--opponent");
-        return false;
-    }
-    assessor->threads = threads;
-    assessor->benches = NEW_ARRAY(Bench, threads);
-    for (Bench *bench = assessor->benches; bench < assessor->benches + threads; bench++)
-        if (!bot_open(&bench->candidate, spec, error) ||
-            (opponent && !bot_open(&bench->opponent, opponent, error)))
+    for (int i = 0; i < threads; i++)
+        if (!bot_open(&assessor->benches[i].candidate, spec, error))
             return false;
     assessor->working = assessor->benches->candidate.weights;
-    return true;
+    if (opponents && !add_opponents(assessor, opponents, error))
+        error_prefix(error, "--opponent");
+    return !error->kind;
 }
 
 void assessor_close(Assessor *assessor) {
     for (int i = 0; i < assessor->threads; i++) {
         bot_close(&assessor->benches[i].candidate);
-        bot_close(&assessor->benches[i].opponent);
+        for (int place = 0; place < assessor->opponent_count; place++)
+            bot_close(&assessor->benches[i].opponents[place]);
     }
     free(assessor->benches);
     deck_free(&assessor->deck);

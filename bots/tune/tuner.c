@@ -55,16 +55,18 @@ bool tuner_choose_champion(const Tuner *tuner, Champion *champion) {
            BEST_IN_PLAYOFF * sizeof(Weights));
     double fitness[FINALISTS];
     int pairs = PLAYOFF_LENGTH * tuner->pairs;
-    long long first = openings_dealt(tuner, tuner->generation);
-    if (!assessor_measure(&tuner->assessor, (Trial){finalists, FINALISTS, first, pairs}, fitness))
+    Trial playoff = {finalists, FINALISTS, openings_dealt(tuner, tuner->generation), pairs};
+    if (!assessor_measure(&tuner->assessor, playoff, fitness))
         return false;
-    double to_beat = fitness[0];
     genetics_rank(finalists, fitness, FINALISTS);
-    bool is_unchanged = fitness[0] <= to_beat;
+    /* Even a play-off's winner may have been lucky, so it must beat the working weights again. */
     finalists[1] = *working;
-    if (!assessor_measure(&tuner->assessor, (Trial){finalists, 2, first + pairs, pairs}, fitness))
+    Trial rematch = {finalists, 2, playoff.first + pairs, pairs, FINALISTS * pairs};
+    if (!assessor_measure(&tuner->assessor, rematch, fitness))
         return false;
-    *champion = (Champion){finalists[0], is_unchanged, fitness[0], fitness[1], pairs};
+    bool is_unchanged = fitness[0] <= fitness[1];
+    *champion =
+        (Champion){finalists[is_unchanged], is_unchanged, fitness[is_unchanged], fitness[1], pairs};
     return true;
 }
 
@@ -73,7 +75,7 @@ long long tuner_openings_needed(const Tuner *tuner, int generations) {
 }
 
 int tuner_playoff_pairs(const Tuner *tuner) {
-    return FINALISTS * PLAYOFF_LENGTH * tuner->pairs;
+    return (FINALISTS + 2) * PLAYOFF_LENGTH * tuner->pairs;
 }
 
 void tuner_free(Tuner *tuner) {

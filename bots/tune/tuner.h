@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     Weights weights;
     bool is_unchanged; /* nothing beat the working weights */
-    /* From games that had no part in choosing the winner, so free of its luck. */
+    /* From a rematch after the play-off, so free of the luck that helped to win that. */
     double fitness, working_fitness;
     int pairs;
 } Champion;
@@ -37,6 +37,6 @@ bool tuner_choose_champion(const Tuner *tuner, Champion *champion);
 
 /* How many openings a run of so many generations deals, with the choice of its champion. */
 long long tuner_openings_needed(const Tuner *tuner, int generations);
-/* How many pairs are played in the first round of that choice, which is most of it. */
+/* How many pairs are played for that choice. */
 int tuner_playoff_pairs(const Tuner *tuner);
 void tuner_free(Tuner *tuner);

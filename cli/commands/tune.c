@@ -55,8 +55,8 @@ static char *describe_settings(const Tuner *tuner, SizeSet sizes) {
     text_format(&text, "sizes = %s\nopenings = %016" PRIx64 "\n", size_list,
                 deck_fingerprint(&assessor->deck));
     describe_player("strategy", &assessor->benches->candidate, &text);
-    if (!assessor->is_solo)
-        describe_player("opponent", &assessor->benches->opponent, &text);
+    for (int i = 0; i < assessor->opponent_count; i++)
+        describe_player("opponent", &assessor->benches->opponents[i], &text);
     free(size_list);
     return text_take(&text);
 }
@@ -121,19 +121,19 @@ const Command COMMAND_TUNE = {
     .example = "kings tune forager --generations 20 --out mine.weights",
     .min_words = 1,
     .max_words = 1,
-    .options =
-        {{OPTION_OUT, "where to write the weights (default: STRATEGY.weights)"},
-         {OPTION_POPULATION},
-         {OPTION_GENERATIONS},
-         {OPTION_PAIRS,
-          "pairs of games for each individual in a generation, up to 100000 (default: 100)"},
-         {OPTION_FITNESS},
-         {OPTION_OPPONENT,
-          "the shipped bot to play (default: the strategy, with the weights it starts from)"},
-         {OPTION_OPENINGS, "random (default), corners, or a file with lines such as 11 3|4 9|9"},
-         {OPTION_SIZES},
-         {OPTION_SEED, "the same seed gives the same weights (default: the checkpoint's, or "
-                       "chosen and printed)"},
-         {OPTION_CONCURRENCY, "threads (default: one a core)"}},
+    .options = {{OPTION_OUT, "where to write the weights (default: STRATEGY.weights)"},
+                {OPTION_POPULATION},
+                {OPTION_GENERATIONS},
+                {OPTION_PAIRS,
+                 "pairs of games for each individual in a generation, up to 100000 (default: 100)"},
+                {OPTION_FITNESS},
+                {OPTION_OPPONENT, "the shipped bot to play, or up to 4 as 'A + B' (default: the "
+                                  "strategy, with the weights it starts from)"},
+                {OPTION_OPENINGS,
+                 "random (default), corners, or a file with lines such as 11 3|4 9|9"},
+                {OPTION_SIZES},
+                {OPTION_SEED, "the same seed gives the same weights (default: the checkpoint's, or "
+                              "chosen and printed)"},
+                {OPTION_CONCURRENCY, "threads (default: one a core)"}},
     .run = run_tune,
 };
