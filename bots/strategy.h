@@ -49,4 +49,5 @@ typedef struct {
 extern const Strategy STRATEGY_REFERENCE;
 extern const Strategy STRATEGY_RANDOM;
 extern const Strategy STRATEGY_FLOOD;
+extern const Strategy STRATEGY_FORAGER;
 extern const Strategy STRATEGY_SPARRING;

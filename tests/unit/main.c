@@ -12,6 +12,7 @@
     X(diff) \
     X(elo) \
     X(file) \
+    X(forager) \
     X(forecast) \
     X(fuzz_findings) \
     X(game) \
