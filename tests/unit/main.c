@@ -18,6 +18,7 @@
     X(game) \
     X(gate) \
     X(gauntlet) \
+    X(genetics) \
     X(knockout) \
     X(matching) \
     X(names) \
@@ -37,6 +38,7 @@
     X(text) \
     X(tiebreaks) \
     X(tournament) \
+    X(tuner) \
     X(unicode) \
     X(url) \
     X(versions) \
