@@ -32,6 +32,12 @@
     X(rng) \
     X(schedule) \
     X(sheet) \
+    X(solver_mirror) \
+    X(solver_order) \
+    X(solver_prove) \
+    X(solver_race) \
+    X(solver_solve) \
+    X(solver_table) \
     X(sprt) \
     X(standings) \
     X(swiss) \

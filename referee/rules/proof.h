@@ -1,0 +1,30 @@
+/* What has been proven about a position or a game. The solver fills these in, and reports print. */
+#pragma once
+
+#include "referee/rules/position.h"
+
+/* With best play, for the side to move. */
+typedef enum { VALUE_UNKNOWN, VALUE_WIN, VALUE_LOSS } Value;
+
+/* Each legal move is in one of the lists. */
+typedef struct {
+    Moves winning, losing, unproven;
+} Solution;
+
+/* Why a game was lost. Plies count from 1, and are the loser's turns; 0 is none. */
+typedef struct {
+    int lost_from;     /* on this turn and all later ones, every move loses */
+    int thrown_at;     /* the last turn with a winning move; past the last move for a fault */
+    int unknown_at;    /* the turn at which the work was stopped */
+    Solution solution; /* of the turn that was thrown, or unknown */
+} Postmortem;
+
+static inline bool solution_is_complete(const Solution *solution) {
+    return solution->unproven.count == 0;
+}
+
+static inline Value solution_value(const Solution *solution) {
+    if (solution->winning.count > 0)
+        return VALUE_WIN;
+    return solution_is_complete(solution) ? VALUE_LOSS : VALUE_UNKNOWN;
+}
