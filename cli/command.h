@@ -70,6 +70,7 @@ extern const Command COMMAND_RUN;
 extern const Command COMMAND_SET_URL;
 extern const Command COMMAND_SHOW;
 extern const Command COMMAND_SIM;
+extern const Command COMMAND_SOLVE;
 extern const Command COMMAND_STANDINGS;
 extern const Command COMMAND_TOURNAMENTS;
 extern const Command COMMAND_TUNE;

@@ -1,11 +1,15 @@
 #include "reports/game.h"
 
-#include "db/games.h"
 #include "db/history.h"
 #include "referee/base/unicode.h"
 #include "reports/board.h"
 #include "reports/replay.h"
 #include "reports/terminal.h"
+
+typedef struct {
+    const StoredGame *game;
+    const Analysis *analysis; /* may be NULL */
+} Subject;
 
 static const Entrant *entrant_in(const Tournament *tournament, const GameRecord *record,
                                  Seat seat) {
@@ -156,7 +160,8 @@ static cJSON *evidence_json(const StoredGame *game) {
 
 /* A RowVisitor for the game's row of game_history. */
 static void print_json(void *context, cJSON *row) {
-    const StoredGame *game = context;
+    const Subject *subject = context;
+    const StoredGame *game = subject->game;
     cJSON *object = cJSON_Duplicate(row, true);
     Text line = {0};
     replay_add_play_line(&game->tournament, &game->record, &line);
@@ -165,6 +170,8 @@ static void print_json(void *context, cJSON *row) {
     json_add_string(object, "replay", text_string(&line));
     cJSON_AddItemToObject(object, "evidence", evidence_json(game));
     cJSON_AddItemToObject(object, "move_history", moves_json(game));
+    if (subject->analysis)
+        cJSON_AddItemToObject(object, "analysis", analysis_json(subject->analysis, &game->record));
     json_print(object);
     text_free(&line);
 }
@@ -177,16 +184,25 @@ static void print_csv(const StoredGame *game) {
     cJSON_Delete(moves);
 }
 
+bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *analysis,
+                        Output output, Error *error) {
+    const GameRecord *record = &game->record;
+    if (output == OUTPUT_JSON)
+        history_list_games(store, &(GameFilter){.game = record->id}, false, print_json,
+                           &(Subject){game, analysis}, error);
+    else if (output == OUTPUT_CSV)
+        print_csv(game);
+    else
+        print_text(game, store_path(store));
+    if (output == OUTPUT_TEXT && analysis)
+        analysis_print(analysis, record, name_in(game, seat_other(record->winner)));
+    return !error->kind;
+}
+
 bool game_report(Store *store, int64_t id, Output output, Error *error) {
     StoredGame game;
-    if (games_load(store, id, &game, error)) {
-        if (output == OUTPUT_JSON)
-            history_list_games(store, &(GameFilter){.game = id}, false, print_json, &game, error);
-        else if (output == OUTPUT_CSV)
-            print_csv(&game);
-        else
-            print_text(&game, store_path(store));
-    }
+    if (games_load(store, id, &game, error))
+        game_report_loaded(store, &game, NULL, output, error);
     stored_game_free(&game);
     return !error->kind;
 }

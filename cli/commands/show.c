@@ -1,27 +1,70 @@
-#include "cli/command.h"
+#include "bots/solver/solve.h"
+#include "cli/solving.h"
+#include "db/games.h"
+#include "referee/game/audit.h"
 #include "reports/game.h"
-#include "reports/svg.h"
+
+enum { DEFAULT_SECONDS = 3 };
+
+static bool check_needs_analyse(const Arguments *arguments, OptionId id, Error *error) {
+    return !option_given(arguments, id) || option_given(arguments, OPTION_ANALYSE) ||
+           REFUSE(error, "--%s is a limit for --analyse; add that, or leave it out",
+                  OPTIONS[id].name);
+}
+
+static bool check_sound(const GameRecord *record, Error *error) {
+    char *flaw = audit_record(record);
+    if (flaw)
+        error_set(error, ERROR_DAMAGE, "game %lld cannot be analysed: %s. Run kings verify",
+                  (long long)record->id, flaw);
+    free(flaw);
+    return !error->kind;
+}
+
+static void analyse(Store *store, int64_t id, Solving solving, Output output, Error *error) {
+    StoredGame game;
+    if (games_load(store, id, &game, error) && check_sound(&game.record, error)) {
+        Analysis analysis;
+        solving.solution = &analysis.postmortem.solution;
+        solving.ply = &analysis.postmortem.unknown_at;
+        solving_begin(&solving);
+        solve_game(&solving.solver, &game.record, &analysis.postmortem);
+        analysis.effort = solving_end(&solving);
+        game_report_loaded(store, &game, &analysis, output, error);
+    }
+    stored_game_free(&game);
+}
 
 static ExitCode show(const Arguments *arguments, Error *error) {
     int64_t id;
-    if (!word_game_id(arguments->words[0], &id, error))
+    Solving solving = {.max_seconds = DEFAULT_SECONDS};
+    if (!word_game_id(arguments->words[0], &id, error) ||
+        !options_exclude(arguments, OPTION_ANALYSE, OPTION_CSV, error) ||
+        !check_needs_analyse(arguments, OPTION_MAX_TIME, error) ||
+        !check_needs_analyse(arguments, OPTION_MEMORY, error) ||
+        !solving_read_options(arguments, &solving, error))
         return EXIT_BAD_INPUT;
     Store *store = store_open(option_database(arguments), STORE_READ, error);
-    if (store && option_given(arguments, OPTION_SVG))
-        svg_print_game(store, id, error);
+    if (store && option_given(arguments, OPTION_ANALYSE))
+        analyse(store, id, solving, option_output(arguments), error);
     else if (store)
         game_report(store, id, option_output(arguments), error);
     store_close(store);
-    return EXIT_DONE;
+    return solving_exit_code(EXIT_DONE);
 }
 
 const Command COMMAND_SHOW = {
     .name = "show",
     .operands = "ID",
     .summary = "Draw a stored game, with the evidence of any fault",
-    .example = "kings show 17",
+    .example = "kings show 17 --analyse",
     .min_words = 1,
     .max_words = 1,
-    .options = {{OPTION_DB}, {OPTION_JSON}, {OPTION_CSV, "print the moves as CSV"}, {OPTION_SVG}},
+    .options = {{OPTION_ANALYSE},
+                {OPTION_MAX_TIME, "how long to analyse (default: 3)"},
+                {OPTION_MEMORY},
+                {OPTION_DB},
+                {OPTION_JSON},
+                {OPTION_CSV, "print the moves as CSV"}},
     .run = show,
 };

@@ -1,0 +1,177 @@
+"""kings solve, and kings show --analyse."""
+import contextlib
+import json
+import shlex
+import signal
+import sqlite3
+
+import pytest
+
+from driver import DATA, control_codes
+
+ENDGAMES = [json.loads(line) for line in (DATA / "endgames.jsonl").read_text().splitlines()]
+WON = ENDGAMES[0]
+WON_MOVES = WON["moves"].split()
+
+
+def marked(output, word):
+    """The squares that show `word`, on any board drawn."""
+    rows = [line.split() for line in output.splitlines() if line[:3].strip().isdigit()]
+    return sorted(f"{x}|{row[0]}" for row in rows for x, cell in enumerate(row) if cell == word)
+
+
+def prose(run):
+    return " ".join(run.stdout.split())
+
+
+def play(kings, mock, moves, *options, fault=False):
+    """Stores game 1: these moves, and then a fault or the mocks' own play."""
+    bots = [mock(moves=moves[0::2]), mock(moves=moves[1::2])]
+    if fault:
+        bots[len(moves) % 2].fail("error_500", nth=len(moves) // 2 + 1)
+    kings("play", f"ann={bots[0].url}", f"bob={bots[1].url}", *options)
+
+
+@pytest.mark.parametrize("endgame", ENDGAMES[::20], ids=lambda endgame: endgame["open"])
+def test_endgames(kings, endgame):
+    found = kings("solve", "--size", endgame["size"], "--starts", ",".join(endgame["starts"]),
+                  "--moves", endgame["moves"], "--memory", 8, "--json").json()
+    assert found["winning"] == found["proven_winning"] == sorted(endgame["winning"])
+    assert found["value"] == ("win" if endgame["winning"] else "loss")
+    assert (found["complete"], found["unproven"]) == (True, [])
+    assert list(kings.directory.iterdir()) == []
+
+
+def test_a_lost_position_has_no_winning_move(kings):
+    found = kings("solve", "--size", 4, "--json").json()
+    assert (found["value"], found["winning"], found["to_move"]) == ("loss", [], "first")
+    assert (found["starts"], found["proven_losing"]) == (["1|1", "4|4"], ["1|2", "2|1", "2|2"])
+    assert "Value: loss\nWinning moves: none\n" in kings("solve", "--size", 3).stdout
+
+
+@pytest.mark.parametrize("separator", [" ", ",", ", ", "\n"])
+def test_pasted_moves_give_a_board_with_the_winning_ones(kings, separator):
+    run = kings("solve", "--moves", separator.join(WON_MOVES) + separator)
+    assert marked(run.stdout, "win") == WON["winning"]
+    assert f"at ply {len(WON_MOVES) + 1}.\nValue: win\nWinning moves: 3|6 3|7 3|8\n" in run.stdout
+
+
+@pytest.mark.parametrize("line, cause", [
+    ("--size 2", "from 3 to 15"),
+    ("--size 16", "from 3 to 15"),
+    ("--starts '1|1'", "two squares"),
+    ("--size 5 --starts '1|1,6|6'", '"6|6" is not a square from 1|1 to 5|5'),
+    ("--starts '2|2,2|2'", "both kings start on 2|2"),
+    ("--moves '2|2 seven'", 'ply 2, "seven", is not a square'),
+    ("--moves '\x1b[31m'", "ply 1"),
+    ("--moves '2|2 9|9'", "ply 2 is illegal: the second player is on 8|8, and 9|9 is off the"),
+    ("--moves '2|2 7|7 4|4'", "ply 3 is illegal: the first player is on 2|2, and 4|4 is not one"),
+    ("--moves '2|2 7|7 1|1'", "1|1 has been visited"),
+    ("--size 3 --moves '2|2 2|2'", "over after ply 2: the first player was captured"),
+    ("--size 3 --moves '2|2 2|2 1|2'", "over after ply 2"),
+    ("--starts '2|2,8|8' --moves '1|2 8|7 2|1 8|6 1|1 8|5'", "ply 6: the first player has no move"),
+    ("--max-time 0", "--max-time"),
+    ("--memory 0", "--memory"),
+    ("'2|2'", "2|2"),
+])
+def test_bad_input_is_refused(kings, line, cause):
+    run = kings("solve", *shlex.split(line), code=2)
+    assert cause in " ".join(run.stderr.split())
+    assert (run.stdout, control_codes(run.stderr)) == ("", set())
+
+
+def test_out_of_time_is_unknown_with_what_was_proven(kings):
+    words = ["solve", "--size", 15, "--starts", "7|7,9|7", "--max-time", 0.05]
+    found = kings(*words, "--json", code=3).json()
+    assert (found["value"], found["complete"], found["winning"]) == ("unknown", False, None)
+    assert found["proven_losing"] == ["8|6", "8|7", "8|8"]
+    assert found["unproven"] == ["6|6", "6|7", "6|8", "7|6", "7|8"]
+    run = kings(*words, code=3)
+    assert "Value: unknown\nWinning moves: unknown\n" in run.stdout
+    assert "Out of time" in run.stdout
+    assert marked(run.stdout, "?") == found["unproven"]
+
+
+def test_one_proven_win_is_not_passed_off_as_all_of_them(kings):
+    found = kings("solve", "--size", 15, "--starts", "7|7,8|8", "--max-time", 0.05, "--json",
+                  code=3).json()
+    assert (found["value"], found["winning"], found["proven_winning"]) == ("win", None, ["8|8"])
+
+
+def test_ctrl_c_reports_and_progress_stays_off_stdout(kings):
+    run = kings.start("solve", "--size", 15, "--json")
+    run.wait_for(r"^Solving: .* nodes?; .*unproven 1\|2 2\|1 2\|2")
+    run.signal(signal.SIGINT)
+    found = run.finish(130).json()
+    assert (found["value"], found["winning"]) == ("unknown", None)
+    assert control_codes(run.stderr) == set()
+
+
+def test_analysis_marks_the_move_that_threw_the_game(kings, mock):
+    bad = "1|8"
+    moves = WON_MOVES + [bad]
+    while (run := kings("solve", "--moves", " ".join(moves), "--json", code=None)).code == 0:
+        moves.append((run.json()["winning"] or run.json()["proven_losing"])[0])
+    play(kings, mock, moves)
+    ply = len(WON_MOVES) + 1
+    analysis = kings("show", 1, "--analyse", "--max-time", 100, "--json").json()["analysis"]
+    assert (analysis["verdict"], analysis["lost_from_ply"]) == ("blunder", ply + 2)
+    thrown = analysis["thrown"]
+    assert (thrown["ply"], thrown["played"], thrown["winning"]) == (ply, bad, WON["winning"])
+    run = kings("show", 1, "--analyse", "--max-time", 100)
+    assert f"away at ply {ply}, with {bad}. It would have won with 3|6 or 3|7 or 3|8." in prose(run)
+    assert (marked(run.stdout, "bad"), marked(run.stdout, "win")) == ([bad], WON["winning"])
+    assert run.stdout.startswith(kings("show", 1).stdout)
+    assert "analysis" not in kings("show", 1, "--json").json()
+
+
+def test_a_fault_in_a_won_position_is_what_threw_the_game(kings, mock):
+    play(kings, mock, WON_MOVES, fault=True)
+    analysis = kings("show", 1, "--analyse", "--max-time", 100, "--json").json()["analysis"]
+    assert (analysis["verdict"], analysis["lost_from_ply"]) == ("fault", None)
+    assert (analysis["thrown"]["played"], analysis["thrown"]["winning"]) == (None, WON["winning"])
+    assert "with its fault (bad_reply)" in prose(kings("show", 1, "--analyse", "--max-time", 100))
+
+
+def test_a_fault_in_a_lost_position_is_not(kings, mock):
+    moves = WON_MOVES + ["1|8"]
+    moves += kings("solve", "--moves", " ".join(moves), "--json").json()["winning"][:1]
+    play(kings, mock, moves, fault=True)
+    said = prose(kings("show", 1, "--analyse", "--max-time", 100))
+    assert "with 1|8. It would have won" in said and "already lost when the fault came" in said
+
+
+def test_a_game_with_no_moves_has_nothing_to_analyse(kings, mock):
+    play(kings, mock, [], fault=True)
+    assert "nothing to analyse" in kings("show", 1, "--analyse").stdout
+    assert kings("show", 1, "--analyse", "--json").json()["analysis"]["verdict"] == "no_moves"
+
+
+def test_a_game_can_be_lost_from_the_start(kings, mock):
+    play(kings, mock, [], "--starts", "4|4,5|5")
+    assert "bob never had a winning move" in kings("show", 1, "--analyse").stdout
+    assert kings("show", 1, "--analyse", "--json").json()["analysis"]["verdict"] == "always_lost"
+
+
+def test_analysis_says_how_far_back_it_got(kings, mock):
+    play(kings, mock, ["8|7"], "--size", 15, "--starts", "7|7,9|7")
+    analysis = kings("show", 1, "--analyse", "--max-time", 0.05, "--json").json()["analysis"]
+    assert (analysis["verdict"], analysis["thrown"]) == ("unknown", None)
+    assert (analysis["lost_from_ply"], analysis["unknown_at_ply"]) == (3, 1)
+    run = kings.start("show", 1, "--analyse", "--max-time", 1000)
+    run.wait_for("^Solving ply 1: ")
+    run.signal(signal.SIGINT)
+    assert "ann is proven lost from ply 3 on" in prose(run.finish(130))
+    assert "at ply 1 or earlier is unknown. Interrupted" in prose(run)
+
+
+def test_a_damaged_game_is_not_analysed(kings, mock):
+    play(kings, mock, ["8|7"], "--size", 15, "--starts", "7|7,9|7")
+    with contextlib.closing(sqlite3.connect(kings.directory / "arena.db")) as database, database:
+        database.execute("UPDATE moves SET square = (SELECT first_start FROM games) WHERE ply = 1")
+    assert "ply 1, to 7|7, is not legal" in kings("show", 1, "--analyse", code=4).stderr
+
+
+@pytest.mark.parametrize("line", ["--analyse --csv", "--max-time 1", "--memory 1"])
+def test_options_of_show_that_make_no_sense_are_refused(kings, line):
+    assert "--analyse" in kings("show", 1, *line.split(), code=2).stderr
