@@ -2,18 +2,10 @@
 
 #include "bots/flood/filler.h"
 #include "bots/flood/rays.h"
+#include "bots/kit/cuts.h"
+#include "referee/base/memory.h"
 
 #include <limits.h>
-#include <stddef.h>
-
-enum { OURS, THEIRS };
-
-static Territory territory_after(const Kit *kit, const Position *position, Square to) {
-    Position next = position_after(*position, to);
-    Territory territory;
-    kit->territory(&next.open, to, position_waiter(position), &territory);
-    return territory;
-}
 
 static bool is_sealed(const Kit *kit, const Position *position) {
     Territory territory;
@@ -48,10 +40,14 @@ static int filling(const Kit *kit, const Position *position, Square to) {
     return filler_score(&position->open, to);
 }
 
+/* Our share is what the other king can no longer reach, once `to` is taken. */
 static int lead_by_cutting_off(const Kit *kit, const Position *position, Square to) {
-    Territory territory = territory_after(kit, position, to);
-    int lead = territory.nearer_count[OURS] - territory.nearer_count[THEIRS];
-    return !territory.kings_can_meet && lead > 0 ? lead : 0;
+    Bitboard rest = position_after(*position, to).open, theirs;
+    int their_share = kit->reach(&rest, position_waiter(position), &theirs);
+    for (size_t i = 0; i < COUNT_OF(rest.words); i++)
+        rest.words[i] &= ~theirs.words[i];
+    int our_share = cuts_find(&rest, to).fillable;
+    return GREATER(our_share - their_share, 0);
 }
 
 /* In half squares, since the centre of an even board lies between four. */
@@ -62,8 +58,10 @@ static int centrality(const Kit *kit, const Position *position, Square to) {
 }
 
 static int half_squares_won(const Kit *kit, const Position *position, Square to) {
-    Territory territory = territory_after(kit, position, to);
-    return 2 * territory.nearer_count[OURS] + territory.tied_count;
+    Position next = position_after(*position, to);
+    Territory territory;
+    kit->territory(&next.open, to, position_waiter(position), &territory);
+    return 2 * territory.nearer_count[0] + territory.tied_count;
 }
 
 static int lead_in_sight(const Kit *kit, const Position *position, Square to) {
