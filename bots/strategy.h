@@ -50,4 +50,5 @@ extern const Strategy STRATEGY_REFERENCE;
 extern const Strategy STRATEGY_RANDOM;
 extern const Strategy STRATEGY_FLOOD;
 extern const Strategy STRATEGY_FORAGER;
+extern const Strategy STRATEGY_LEARNER;
 extern const Strategy STRATEGY_SPARRING;

@@ -1,0 +1,40 @@
+/* What the learner knows: a hash table of fixed size, from a position to its moves, best first. */
+#pragma once
+
+#include "referee/rules/position.h"
+
+enum { BOOK_WAYS = 8, SCORE_LIMIT = 1 << 14 };
+
+typedef struct {
+    Square to;
+    int16_t score; /* from -SCORE_LIMIT, for always lost, to SCORE_LIMIT */
+} TriedMove;
+
+typedef struct {
+    uint64_t key;
+    uint64_t stamp; /* higher for those that changed later; 0 for an empty slot */
+    int count;
+    TriedMove moves[DIRECTIONS];
+} Entry;
+
+/* A key belongs to one bucket of BOOK_WAYS slots. Release with book_free(). */
+typedef struct {
+    Entry *slots;
+    int capacity;
+    uint64_t latest_stamp;
+} Book;
+
+/* Memory files hold these, so they must never change. The seat is no part of one. */
+uint64_t book_key(const Position *position);
+/* The capacity is rounded down to whole buckets. */
+Book book_new(int capacity);
+/* NULL if unknown. */
+const Entry *book_find(const Book *book, uint64_t key);
+/* A full bucket forgets the position with the lowest stamp, which may be this one. */
+void book_put(Book *book, const Entry *entry);
+void book_free(Book *book);
+
+/* 0 for a move that was never tried. */
+int entry_score(const Entry *entry, Square to);
+/* Adds the move if it is new, and gives it its place in the order. */
+void entry_set_score(Entry *entry, Square to, int score);
