@@ -12,6 +12,8 @@
     X(diff) \
     X(elo) \
     X(file) \
+    X(filler) \
+    X(flood) \
     X(forager) \
     X(forecast) \
     X(fuzz_findings) \
@@ -19,7 +21,9 @@
     X(gate) \
     X(gauntlet) \
     X(genetics) \
+    X(journal) \
     X(knockout) \
+    X(learner) \
     X(matching) \
     X(names) \
     X(number) \
