@@ -2,10 +2,10 @@
 #include "bots/kit/kit.h"
 
 #define KERNEL static
+/* Unrolled, the words stay in registers. */
 #define EACH_WORD(expression)                                                                      \
     Wide result;                                                                                   \
-    for (int i = 0; i < 4; i++)                                                                    \
-        result.words[i] = (expression);                                                            \
+    _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) result.words[i] = (expression);            \
     return result
 
 typedef Bitboard Wide;

@@ -22,6 +22,7 @@
     X(gauntlet) \
     X(genetics) \
     X(journal) \
+    X(kit) \
     X(knockout) \
     X(learner) \
     X(matching) \
@@ -44,6 +45,7 @@
     X(solver_table) \
     X(sprt) \
     X(standings) \
+    X(strategies) \
     X(swiss) \
     X(text) \
     X(tiebreaks) \

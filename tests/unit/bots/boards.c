@@ -1,0 +1,55 @@
+#include "tests/unit/bots/boards.h"
+
+#include "tests/unit/support.h"
+
+Position boards_scattered(Rng *rng, double openness) {
+    Position position = position_start(any_opening(rng));
+    for (int square = 0; square <= UINT8_MAX; square++)
+        if (rng_fraction(rng) >= openness)
+            bitboard_remove(&position.open, (Square)square);
+    return position;
+}
+
+static Square square_in_patch(Rng *rng, Point corner, int side) {
+    int x = corner.x + rng_below(rng, side);
+    return square_at(x, corner.y + rng_below(rng, side));
+}
+
+Position boards_patch(Rng *rng, int side, int open_squares) {
+    Position position = {.size = MAX_SIZE};
+    Point corner = {.x = 1 + rng_below(rng, MAX_SIZE - side + 1)};
+    corner.y = 1 + rng_below(rng, MAX_SIZE - side + 1);
+    while (square_distance(position.kings[SEAT_FIRST], position.kings[SEAT_SECOND]) < 2)
+        FOR_ROWS (king, position.kings)
+            *king = square_in_patch(rng, corner, side);
+    while (bitboard_count(&position.open) < open_squares) {
+        Square square = square_in_patch(rng, corner, side);
+        if (!memchr(position.kings, square, sizeof position.kings))
+            bitboard_add(&position.open, square);
+    }
+    position.plies = (uint8_t)rng_below(rng, 100);
+    return position;
+}
+
+int boards_longest_walk(Bitboard open, Square king) {
+    int longest = 0;
+    bitboard_remove(&open, king);
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        Square to = square_step(king, direction);
+        int length = bitboard_has(&open, to) ? 1 + boards_longest_walk(open, to) : 0;
+        longest = GREATER(longest, length);
+    }
+    return longest;
+}
+
+bool boards_is_won(const Position *position) {
+    Moves moves = position_moves(position);
+    if (memchr(moves.to, position_waiter(position), (size_t)moves.count))
+        return true;
+    for (int i = 0; i < moves.count; i++) {
+        Position next = position_after(*position, moves.to[i]);
+        if (!boards_is_won(&next))
+            return true;
+    }
+    return false;
+}
