@@ -37,7 +37,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
 .PHONY: all demo test test-browser test-interop test-sanitized endurance lint format clean libraries \
-	test-programs tidy fuzz
+	test-programs tidy fuzz search-speed
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -52,6 +52,10 @@ $(BUILD)/kings: $(OBJECTS)
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(PROJECT_LIBS) $(LDLIBS)
+
+$(BUILD)/search-speed: $(BUILD)/tests/bench/search_speed.o $(filter-out %/main.o,$(OBJECTS))
+	@echo "  link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
 
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
 	@echo "  link $@"
@@ -109,6 +113,9 @@ test-browser:
 endurance:
 	@$(SUBMAKE) all
 	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
+
+search-speed: $(BUILD)/search-speed
+	$<
 
 # FUZZ_TARGETS='reply sheet' runs just those. Inputs are kept in $(BUILD)/fuzz for the next run, and
 # `FUZZ_TARGET=reply build/fuzz/fuzzer FILE` tries one again.

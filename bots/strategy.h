@@ -51,4 +51,5 @@ extern const Strategy STRATEGY_RANDOM;
 extern const Strategy STRATEGY_FLOOD;
 extern const Strategy STRATEGY_FORAGER;
 extern const Strategy STRATEGY_LEARNER;
+extern const Strategy STRATEGY_SEARCH;
 extern const Strategy STRATEGY_SPARRING;

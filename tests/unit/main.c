@@ -7,10 +7,12 @@
 /* clang-format off */
 #define GROUPS(X) \
     X(address) \
+    X(alphabeta) \
     X(audit) \
     X(bot) \
     X(diff) \
     X(elo) \
+    X(evaluation) \
     X(file) \
     X(filler) \
     X(flood) \
@@ -30,12 +32,14 @@
     X(number) \
     X(openings) \
     X(position) \
+    X(race) \
     X(record) \
     X(redact) \
     X(reply) \
     X(results) \
     X(rng) \
     X(schedule) \
+    X(search) \
     X(sheet) \
     X(solver_mirror) \
     X(solver_order) \
@@ -50,6 +54,7 @@
     X(text) \
     X(tiebreaks) \
     X(tournament) \
+    X(transpositions) \
     X(tuner) \
     X(unicode) \
     X(url) \
