@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import path from "node:path";
@@ -29,6 +29,10 @@ export class Arena {
 
   async json(...words) {
     return JSON.parse(await this.kings(...words, "--json"));
+  }
+
+  write(name, text) {
+    writeFileSync(path.join(this.directory, name), text);
   }
 
   start(...words) {
@@ -87,31 +91,42 @@ export function launchBrowser() {
   });
 }
 
-/**
- * Calls `use` with a new page at `url`, and then fails on any console message, policy violation,
- * dialog or request elsewhere, but for those that match `expected`.
- */
-export async function withPage(browser, url, use, { expected, ...options } = {}) {
-  const context = await browser.newContext({ viewport: DESKTOP, ...options });
-  context.setDefaultTimeout(DEADLINE_MS);
-  const page = await context.newPage(), problems = [], home = url.split("#")[0];
-  page.on("console", (message) => problems.push(message.text()));
-  page.on("pageerror", (error) => problems.push(error.stack));
-  page.on("dialog", (dialog) => problems.push(`dialog: ${dialog.message()}`) && dialog.dismiss());
-  await page.route((to) => !to.href.startsWith(home), (route) => {
-    problems.push(`request: ${route.request().url()}`);
-    return route.abort();
+/** One tab for each browser, since opening one takes longer than most tests. */
+const tabs = new Map();
+
+async function openTab(browser) {
+  const page = await browser.newPage(), tab = { page, home: "", problems: [] };
+  page.setDefaultTimeout(DEADLINE_MS);
+  page.on("console", (message) => tab.problems.push(message.text()));
+  page.on("pageerror", (error) => tab.problems.push(error.stack));
+  page.on("dialog", (dialog) => tab.problems.push(dialog.message()) && dialog.dismiss());
+  page.on("request", (request) => {
+    if (!request.url().startsWith(tab.home)) tab.problems.push(`request: ${request.url()}`);
   });
   await page.addInitScript(() => addEventListener("securitypolicyviolation",
     (event) => console.error(`violation: ${event.violatedDirective}`)));
+  tabs.set(browser, tab);
+  return tab;
+}
+
+/**
+ * Calls `use` with `url` freshly loaded, and then fails on any console message, policy violation,
+ * dialog or request elsewhere, but for those that match `expected`.
+ */
+export async function withPage(browser, url, use, options = {}) {
+  const { expected, viewport = DESKTOP, colorScheme = "light" } = options;
+  const tab = tabs.get(browser) ?? await openTab(browser), { page } = tab;
+  const { problems } = Object.assign(tab, { home: url.split("#")[0], problems: [] });
   try {
+    await page.setViewportSize(viewport);
+    await page.emulateMedia({ colorScheme });
     await page.goto(url);
     await page.waitForSelector("main");
     await use(page);
   } catch (error) {
     throw new Error([error.message, `at ${page.url()}`, ...problems].join("\n"), { cause: error });
   } finally {
-    await context.close();
+    await page.goto("about:blank");
   }
   assert.deepEqual(problems.filter((text) => !expected?.test(text)), []);
 }
@@ -123,11 +138,14 @@ export function link(view, query) {
 /** Does what changes the link, and waits until its view is drawn. */
 export async function follow(page, action) {
   await page.evaluate(() => {
-    window.arrival = new Promise((done) => addEventListener("hashchange", done, { once: true }));
+    window.isDrawn = false;
+    const root = document.getElementById("page");
+    new MutationObserver((_, observer) => {
+      if ((window.isDrawn = !root.hasAttribute("aria-busy"))) observer.disconnect();
+    }).observe(root, { attributeFilter: ["aria-busy"] });
   });
   await action();
-  await page.waitForFunction(() => window.arrival.then(() => true));
-  await page.waitForSelector("#page:not([aria-busy]) main");
+  await page.waitForFunction(() => window.isDrawn);
 }
 
 export function visit(page, view, query) {

@@ -1,0 +1,104 @@
+/* The live page, while a referee writes. */
+import assert from "node:assert/strict";
+import { after, it } from "node:test";
+import { Arena, launchBrowser, link, mockBot, texts, untilText, visit,
+  withPage } from "./harness.mjs";
+
+const browser = await launchBrowser();
+after(() => browser.close());
+
+/** Serves a database that has only a casual game, whose id is 1. */
+async function served(test) {
+  const arena = new Arena();
+  test.after(() => arena.close());
+  await arena.kings("play", "a=reference", "b=reference", "--seed", 1);
+  return { arena, ...await arena.serve() };
+}
+
+/** Starts a tournament that stops short of its end until `finish` is called. */
+async function heldTournament(arena, bots) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  const slow = await mockBot(() => released.then(() => "resign"));
+  const others = Array.from({ length: bots - 1 }, (_, index) => `bot-${index}=random`);
+  const run = arena.start("run", `slow=${slow}`, ...others, "--name", "event", "--pairs", 1,
+    "--sizes", 8, "--timeout", 600_000);
+  return () => (release(), run.ended);
+}
+
+it("goes from empty to running to finished, and keeps the reader's place", async (test) => {
+  const { arena, url } = await served(test);
+  await withPage(browser, url, async (page) => {
+    assert.deepEqual(await texts(page, "main h2"), ["No tournaments yet"]);
+    const finish = await heldTournament(arena, 16);
+    await untilText(page, ".state", "running");
+    await page.waitForSelector("[role=progressbar][aria-valuemax='240']:not([aria-valuenow='0'])");
+    await page.waitForSelector(".eta");
+
+    await visit(page, "crosstable", { t: "event" });
+    await page.focus(".crosstable .bot:has-text('slow')");
+    const place = () => page.evaluate(() => {
+      const { scrollTop, scrollLeft } = document.querySelector(".scroller");
+      return [scrollY, scrollTop, scrollLeft, document.activeElement.textContent, window.isSame];
+    });
+    await page.evaluate(() => {
+      window.isSame = true;
+      scrollTo(0, 30);
+      document.querySelector(".scroller").scrollTo(25, 20);
+    });
+    assert.deepEqual(await place(), [30, 20, 25, "slow", true]);
+    await finish();
+    await untilText(page, ".state", "finished");
+    await page.waitForFunction(() => document.querySelectorAll(".crosstable td a").length === 240);
+    assert.deepEqual(await place(), [30, 20, 25, "slow", true]);
+  }, { viewport: { width: 400, height: 400 } });
+});
+
+it("leaves an open drop-down and a replay alone", async (test) => {
+  const { arena, url } = await served(test);
+  const run = (name) => arena.kings("run", "reference", "random", "--pairs", 1, "--name", name);
+  await run("one");
+  await withPage(browser, url + link("games", { t: "" }), async (page) => {
+    await page.click("select[name=reason]");
+    await page.waitForSelector("select:open");
+    await run("two");
+    await untilText(page, ".total", "4 games");
+    assert.equal(await page.locator("select[name=reason]:open").count(), 1);
+    await page.keyboard.press("Escape");
+
+    await visit(page, "game", { id: 1, ply: 2 });
+    await page.click(".speed");
+    await page.keyboard.press("ArrowRight");
+    await run("three");
+    await page.waitForSelector("option[value=three]", { state: "attached" });
+    assert.match((await texts(page, ".position"))[0], /^3 \//);
+    assert.deepEqual(await texts(page, ".speed:focus"), ["2×"]);
+  });
+});
+
+it("says when the server cannot be reached, and recovers", async (test) => {
+  const { arena, url } = await served(test);
+  await withPage(browser, url, async (page) => {
+    await page.context().setOffline(true);
+    await page.waitForSelector("#offline:has-text('cannot be reached')");
+    await arena.kings("run", "reference", "random", "--pairs", 1, "--name", "meanwhile");
+    await page.context().setOffline(false);
+    await untilText(page, "h1", "meanwhile");
+    await untilText(page, "#offline", "");
+  }, { expected: /ERR_INTERNET_DISCONNECTED/ });
+});
+
+it("has a policy that stops a script that is not its own", async (test) => {
+  const { arena, url } = await served(test);
+  await arena.kings("run", "reference", "random", "--pairs", 1);
+  for (const place of [url, await arena.report()]) {
+    await withPage(browser, place, async (page) => {
+      const directive = await page.evaluate(() => new Promise((resolve) => {
+        addEventListener("securitypolicyviolation", (event) => resolve(event.violatedDirective));
+        document.body.setAttribute("onclick", "alert(1)");
+        document.body.click();
+      }));
+      assert.match(directive, /^script-src/);
+    }, { expected: /^violation: script-src|Content Security Policy/ });
+  }
+});
