@@ -30,7 +30,7 @@ function heatCell(scope, bot, opponent, wins, losses, isRoomy) {
   if (wins + losses === 0) return html("td", { class: bot === opponent && "self" });
   const lead = (wins - losses) / (wins + losses), score = scoreText(wins, losses);
   return html("td", {}, html("a", {
-    class: lead < 0 ? "lost" : "won",
+    class: lead < 0 ? "lost" : lead > 0 ? "won" : "even",
     style: { "--heat": cssShare(Math.abs(lead)) },
     tabindex: -1,
     href: linkTo("games", scope, { bot, opponent }),
