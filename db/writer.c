@@ -7,7 +7,7 @@
 #include "referee/formats/format.h"
 
 /* Games that end this close together share a commit, and so its cost. */
-#define COMMIT_INTERVAL MILLISECONDS(25)
+#define COMMIT_INTERVAL MILLISECONDS(75)
 #define WAKE_INTERVAL MILLISECONDS(200)
 #define RATING_INTERVAL SECONDS(2)
 

@@ -35,7 +35,9 @@ static Strings label_column(const Tournament *tournament, const Bracket *bracket
 /* A column's labels stand 2 * span lines apart, and each two are joined halfway between. */
 static void add_cell(Text *line, const Strings *labels, int width, int span, int row) {
     int phase = (row + 1) % (4 * span);
-    const char *label = phase % (2 * span) == span ? labels->items[row / (2 * span)] : NULL;
+    int place = row / (2 * span);
+    const char *label =
+        phase % (2 * span) == span && place < labels->count ? labels->items[place] : NULL;
     if (labels->count == 1) {
         text_add(line, label ? label : "");
     } else if (label) {

@@ -2,7 +2,6 @@
 
 #include "referee/base/unicode.h"
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,17 +58,23 @@ void terminal_print(FILE *stream, const char *format, ...) {
 void terminal_paragraph(FILE *stream, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = format_safely(format, arguments), *rest = text;
+    char *text = format_safely(format, arguments), *word = text;
     va_end(arguments);
     /* A file or a pipe gets whole lines, which grep can search. */
-    int width = terminal_is_interactive(stream) ? terminal_width(stream) : INT_MAX;
-    for (int column = 0; rest;) {
-        const char *word = strsep(&rest, " ");
-        bool wraps = column > 0 && column + 1 + unicode_width(word) > width;
-        fprintf(stream, "%s%s", wraps ? "\n" : column > 0 ? " " : "", word);
-        column = (wraps || column == 0 ? 0 : column + 1) + unicode_width(word);
+    int width = terminal_is_interactive(stream) ? terminal_width(stream) : 0;
+    for (int column = 0; width > 0 && *word;) {
+        char *end = word + strcspn(word, " "), after = *end;
+        *end = '\0';
+        column += unicode_width(word);
+        if (column > width && word > text) {
+            word[-1] = '\n';
+            column = unicode_width(word);
+        }
+        *end = after;
+        word = end + (after == ' ');
+        column++;
     }
-    fputc('\n', stream);
+    fprintf(stream, "%s\n", text);
     free(text);
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     int64_t socket_bytes_before; /* what the kernel had counted by then */
     bool connected, head_complete;
     bool too_long, out_of_sockets;
+    bool was_retried, was_chunked;
+    bool went_plainly; /* it ended well, and was neither of those, so its options can serve again */
 } Hop;
 
 struct Channel {
@@ -108,6 +110,7 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
  * for good. Only its debug callback sees those bytes, and only its progress callback can stop them.
  */
 static void limit_chunk_framing(Channel *channel) {
+    channel->hop.was_chunked = true;
     channel->hop.socket_bytes_before = platform_bytes_received(channel->transfer.socket);
     watch_raw(channel);
     curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFOFUNCTION, on_progress);
@@ -133,8 +136,6 @@ static size_t on_header(char *line, size_t size, size_t length, void *context) {
     if (length > 0 && (*line == '\r' || *line == '\n') && status_of(channel) >= 200) {
         channel->hop.head_complete = true;
         note_arrival(channel);
-        if (channel->pool)
-            platform_acknowledge_now(channel->transfer.socket);
     }
     return count_bytes(channel, length) ? length : 0;
 }
@@ -151,7 +152,8 @@ static size_t on_body(char *bytes, size_t size, size_t length, void *context) {
 static int on_connected(void *context, char *peer, char *local, int peer_port, int local_port) {
     (void)peer, (void)local, (void)peer_port, (void)local_port;
     Channel *channel = context;
-    if (channel->hop.connected && channel->kind == REQUEST_PLAY)
+    channel->hop.was_retried = channel->hop.connected;
+    if (channel->hop.was_retried && channel->kind == REQUEST_PLAY)
         return CURL_PREREQFUNC_ABORT;
     /* Our name look-up and connecting are not the bot's thinking time. */
     if (!channel->hop.connected && channel->redirects == 0)
@@ -174,23 +176,20 @@ static curl_socket_t open_socket(void *context, curlsocktype purpose,
     channel->hop.out_of_sockets |= opened == CURL_SOCKET_BAD && is_shortage(errno);
     /* A quick reply can come before libcurl ever waits on the socket. */
     channel->transfer.socket = opened;
+    if (opened != CURL_SOCKET_BAD)
+        http_client_adopt_socket(channel->client, opened);
     return opened;
 }
 
-static void begin_hop(Channel *channel) {
+static void reset_options(Channel *channel) {
     CURL *easy = channel->transfer.easy;
-    channel->hop = (Hop){0};
-    text_clear(&channel->body);
-    /* Without the reset, libcurl's count of retries adds up over requests and fails the sixth. */
     curl_easy_reset(easy);
-    curl_easy_setopt(easy, CURLOPT_URL, text_string(&channel->url));
-    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, channel->headers);
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     curl_easy_setopt(easy, CURLOPT_PROXY, ""); /* http_proxy would capture even 127.0.0.1 */
     curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
     curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* never wait for a slow name look-up */
-    curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, channel->pool ? 0L : 1L);
+
     curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
     curl_easy_setopt(easy, CURLOPT_HEADERDATA, channel);
     curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
@@ -199,8 +198,22 @@ static void begin_hop(Channel *channel) {
     curl_easy_setopt(easy, CURLOPT_PREREQDATA, channel);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, channel);
+    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, http_client_close_socket);
+    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, channel->client);
     if (http_client_trace(channel->client)->show)
         watch_raw(channel);
+}
+
+static void begin_hop(Channel *channel) {
+    CURL *easy = channel->transfer.easy;
+    /* Only a reset clears libcurl's count of retries, which would add up and fail the sixth. */
+    if (!channel->hop.went_plainly)
+        reset_options(channel);
+    channel->hop = (Hop){0};
+    text_clear(&channel->body);
+    curl_easy_setopt(easy, CURLOPT_URL, text_string(&channel->url));
+    curl_easy_setopt(easy, CURLOPT_HTTPHEADER, channel->headers);
+    curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, channel->pool ? 0L : 1L);
     channel->transfer.socket = channel->kept_socket;
     http_client_add(channel->client, &channel->transfer);
 }
@@ -254,6 +267,8 @@ static void deliver(Channel *channel, Delivery delivery) {
 static void on_done(Transfer *transfer, CURLcode code) {
     Channel *channel = (Channel *)transfer;
     Delivery delivery = classify(channel, code);
+    channel->hop.went_plainly =
+        code == CURLE_OK && !channel->hop.was_retried && !channel->hop.was_chunked;
     char *location = NULL;
     if (delivery == DELIVERY_WHOLE)
         curl_easy_getinfo(transfer->easy, CURLINFO_REDIRECT_URL, &location);
@@ -325,17 +340,23 @@ static void add_header(Channel *channel, const char *name, long value) {
     channel->headers = memory_check(curl_slist_append(channel->headers, line));
 }
 
-void channel_send(Channel *channel, const Request *request, ReplyHandler *handler, void *context) {
-    if (kept_connection_is_suspect(channel)) {
-        channel_keep_alive(channel, false);
-        channel_keep_alive(channel, true);
-    }
+static void list_headers(Channel *channel, const Request *request) {
     curl_slist_free_all(channel->headers);
     /* Whoever closes first holds a port for a minute, so ask the bot to. */
     channel->headers = channel->pool ? NULL : curl_slist_append(NULL, "Connection: close");
     add_header(channel, HEADER_TIMEOUT, channel->timeout_ms);
     if (request->kind == REQUEST_START)
         add_header(channel, HEADER_SEED, request->seed);
+}
+
+void channel_send(Channel *channel, const Request *request, ReplyHandler *handler, void *context) {
+    if (kept_connection_is_suspect(channel)) {
+        channel_keep_alive(channel, false);
+        channel_keep_alive(channel, true);
+    }
+    /* One /play has the same headers as the last: keep-alive changes only at a /ping. */
+    if (request->kind != REQUEST_PLAY || channel->kind != REQUEST_PLAY)
+        list_headers(channel, request);
     text_clear(&channel->url);
     text_add(&channel->url, channel->base_url);
     text_add(&channel->url, request->target);

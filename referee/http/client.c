@@ -1,26 +1,36 @@
 #include "referee/http/client.h"
 
 #include "referee/base/memory.h"
+#include "referee/base/platform.h"
 
 #include <assert.h>
+#include <unistd.h>
 
 /* The tick both checks deadlines and proves that we are running: a longer silence is a stall. */
 enum { TICK_MS = 10, STALL_MS = 30, MAX_KEPT_CONNECTIONS = 1 << 20 };
+
+typedef struct Watch Watch;
 
 struct HttpClient {
     uv_loop_t *loop;
     CURLM *multi;
     uv_timer_t curl_timer, tick;
     LIST(Transfer *) running;
+    LIST(Watch *) watches; /* by descriptor; NULL where there has been none */
     Micros last_seen, stalled;
     HttpTrace trace;
 };
 
-typedef struct {
+/* One for each descriptor number, kept from socket to socket. */
+struct Watch {
     uv_poll_t poll;
     HttpClient *client;
     curl_socket_t socket;
-} Watch;
+    int polled;      /* the events that the loop is watching for */
+    bool is_ours;    /* so we will hear when it closes, unlike libcurl's own for name look-ups */
+    bool is_wanted;  /* by libcurl, at present */
+    unsigned grants; /* how often it has begun to be wanted */
+};
 
 Micros http_client_clock(HttpClient *client) {
     Micros now = clock_steady(), silence = now - client->last_seen;
@@ -57,43 +67,84 @@ static void drive(HttpClient *client, curl_socket_t socket, int events) {
     }
 }
 
+static void stop_polling(Watch *watch) {
+    if (watch->polled)
+        uv_poll_stop(&watch->poll);
+    watch->polled = 0;
+}
+
 static void on_socket_ready(uv_poll_t *poll, int status, int events) {
     Watch *watch = poll->data;
+    if (status < 0 || !watch->is_wanted)
+        stop_polling(watch);
+    if (!watch->is_wanted)
+        return;
     /* After an error libcurl must still read: a reply may have come before the reset. */
     int readable = status < 0 || events & UV_READABLE ? CURL_CSELECT_IN : 0;
     int writable = status < 0 || events & UV_WRITABLE ? CURL_CSELECT_OUT : 0;
+    unsigned grants = watch->grants;
     drive(watch->client, watch->socket, readable | writable);
+    /* Only part of the reply came. Many servers hold the rest until that is acknowledged. */
+    if (readable && watch->is_wanted && watch->grants == grants)
+        platform_acknowledge_now(watch->socket);
 }
 
 static void free_data(uv_handle_t *handle) {
     free(handle->data);
 }
 
+/* NULL if the loop will not take the socket; the read before the deadline still finds the reply. */
+static Watch *watch_of(HttpClient *client, curl_socket_t socket) {
+    while (client->watches.count <= socket)
+        LIST_PUSH(&client->watches, NULL);
+    if (client->watches.items[socket])
+        return client->watches.items[socket];
+    Watch *watch = NEW(Watch);
+    *watch = (Watch){.poll.data = watch, .client = client, .socket = socket};
+    if (uv_poll_init_socket(client->loop, &watch->poll, socket) == 0)
+        return client->watches.items[socket] = watch;
+    free(watch);
+    return NULL;
+}
+
+void http_client_adopt_socket(HttpClient *client, curl_socket_t socket) {
+    Watch *watch = watch_of(client, socket);
+    if (watch)
+        watch->is_ours = true;
+}
+
+int http_client_close_socket(void *context, curl_socket_t socket) {
+    HttpClient *client = context;
+    Watch *watch = socket < client->watches.count ? client->watches.items[socket] : NULL;
+    if (watch) {
+        stop_polling(watch);
+        watch->is_ours = watch->is_wanted = false;
+    }
+    return close(socket);
+}
+
 static int on_socket_change(CURL *easy, curl_socket_t socket, int what, void *context,
                             void *assigned) {
-    HttpClient *client = context;
-    Watch *watch = assigned;
-    if (what == CURL_POLL_REMOVE) {
-        if (watch)
-            uv_close((uv_handle_t *)&watch->poll, free_data);
+    (void)assigned;
+    Watch *watch = watch_of(context, socket);
+    Transfer *transfer = transfer_of(easy);
+    if (!watch)
+        return 0;
+    watch->grants += !watch->is_wanted;
+    watch->is_wanted = what != CURL_POLL_REMOVE;
+    if (!watch->is_wanted) {
+        /* A kept connection stays watched between requests, which saves two system calls on each.
+         */
+        if (!watch->is_ours)
+            stop_polling(watch);
         return 0;
     }
-    if (!watch) {
-        watch = NEW(Watch);
-        *watch = (Watch){.poll.data = watch, .client = client, .socket = socket};
-        if (uv_poll_init_socket(client->loop, &watch->poll, socket) != 0) {
-            free(watch);
-            return 0; /* the read before the deadline still finds the reply */
-        }
-        curl_multi_assign(client->multi, socket, watch);
-    }
-    Transfer *transfer = transfer_of(easy);
+    int events = (what & CURL_POLL_IN ? UV_READABLE : 0) | (what & CURL_POLL_OUT ? UV_WRITABLE : 0);
     if (transfer)
         transfer->socket = socket;
-    uv_poll_start(&watch->poll,
-                  (what & CURL_POLL_IN ? UV_READABLE : 0) |
-                      (what & CURL_POLL_OUT ? UV_WRITABLE : 0),
-                  on_socket_ready);
+    if (events != watch->polled)
+        uv_poll_start(&watch->poll, events, on_socket_ready);
+    watch->polled = events;
     return 0;
 }
 
@@ -174,6 +225,10 @@ void http_client_close(HttpClient *client) {
     assert(client->running.count == 0);
     curl_multi_cleanup(client->multi);
     curl_global_cleanup();
+    FOR_EACH (Watch *, watch, &client->watches)
+        if (*watch)
+            uv_close((uv_handle_t *)&(*watch)->poll, free_data);
+    free(client->watches.items);
     free(client->running.items);
     uv_timer_stop(&client->tick);
     uv_close((uv_handle_t *)&client->curl_timer, close_last_timer);

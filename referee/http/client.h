@@ -29,6 +29,10 @@ typedef struct Transfer {
 
 HttpClient *http_client_open(uv_loop_t *loop, HttpTrace trace);
 void http_client_add(HttpClient *client, Transfer *transfer);
+/* For a new connection's socket, which must later be closed through the next function. */
+void http_client_adopt_socket(HttpClient *client, curl_socket_t socket);
+/* For CURLOPT_CLOSESOCKETFUNCTION, with the client as its data. */
+int http_client_close_socket(void *context, curl_socket_t socket);
 /* Does nothing to a transfer that is not running. */
 void http_client_remove(HttpClient *client, Transfer *transfer);
 /* Steady time, less the time this process was stopped or starved while it had transfers running. */
