@@ -36,7 +36,7 @@ ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: all demo test test-browser test-interop test-sanitized endurance lint format clean libraries \
+.PHONY: bench all demo test test-browser test-interop test-sanitized endurance lint format clean libraries \
 	test-programs tidy fuzz search-speed
 .DELETE_ON_ERROR:
 
@@ -60,6 +60,11 @@ $(BUILD)/search-speed: $(BUILD)/tests/bench/search_speed.o $(filter-out %/main.o
 $(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
+
+$(BUILD)/tests/bench/swarm $(BUILD)/tests/bench/bare_curl: %: %.o \
+		$(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
+	@echo "  link $@"
+	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
 
 $(BUILD)/%.o: %.c | libraries $(EMBEDDED)
 	@echo "  cc   $<"
@@ -110,6 +115,11 @@ test-browser:
 	@$(SUBMAKE) all node_modules/.package-lock.json
 	KINGS=$(abspath $(BUILD)/kings) node --test $(call find,tests/browser,*.test.mjs)
 
+bench:
+	@scripts/packages install build test bench
+	@$(SUBMAKE) all $(BUILD)/tests/bench/swarm $(BUILD)/tests/bench/bare_curl
+	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/bench.py $(ONLY)
+
 endurance:
 	@$(SUBMAKE) all
 	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
@@ -146,7 +156,7 @@ lint:
 	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
 		$(filter %.js,$(STARTERS))
 	for file in $(call find,tests,*.php); do php -l $$file || exit; done
-	shellcheck .ci/run scripts/* $(filter %/start %.sh,$(STARTERS))
+	shellcheck examples/*.sh .ci/run scripts/* $(filter %/start %.sh,$(STARTERS))
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund

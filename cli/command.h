@@ -61,6 +61,7 @@ extern const Command COMMAND_DIFF;
 extern const Command COMMAND_GAMES;
 extern const Command COMMAND_GATE;
 extern const Command COMMAND_INIT;
+extern const Command COMMAND_MERGE;
 extern const Command COMMAND_PLAY;
 extern const Command COMMAND_RATE;
 extern const Command COMMAND_REPORT;

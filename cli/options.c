@@ -78,6 +78,9 @@ const Option OPTIONS[OPTION_COUNT] = {
                        "the rounds of a Swiss (default: as many as a knockout would take)"},
     [OPTION_SEED] = {"seed", "N",
                      "the same seed gives the same games (default: chosen, and printed)"},
+    [OPTION_SHARD] = {"shard", "I/N",
+                      "play only this share of a round-robin or gauntlet, for kings merge; run it "
+                      "again to resume"},
     [OPTION_SIZE] = {"size", "N", "the board size, from 8 to 15"},
     [OPTION_SIZES] = {"sizes", "LIST", "board sizes, such as 8,10 (default: 8-15)"},
     [OPTION_STARTS] = {"starts", "A,B",

@@ -176,7 +176,8 @@ bool sitting_create(Sitting *sitting, Error *error) {
     sitting->is_new = true;
     if (!claim_endpoints(sitting, error))
         return false;
-    sitting->store = store_open(option_database(sitting->arguments), STORE_CREATE, error);
+    if (!sitting->store)
+        sitting->store = store_open(option_database(sitting->arguments), STORE_CREATE, error);
     return sitting->store &&
            tournaments_create(sitting->store, &sitting->tournament, sitting->gate_rules, error);
 }

@@ -13,6 +13,12 @@ bool actions_begin(Actions *actions, Store *store, int64_t tournament, const cha
     tournaments_read(store, tournament, &actions->tournament);
     if (store->failure.kind)
         return sql_end(store, error);
+    if (actions->tournament.shard) {
+        error_set(error, ERROR_INPUT,
+                  "this is only a shard of %s. Merge the shards, and change the whole",
+                  actions->tournament.name);
+        return sql_end(store, error);
+    }
     if (!actions->tournament.format->is_an_event) {
         error_set(error, ERROR_INPUT, "%s was made by kings %s, and cannot be changed",
                   actions->tournament.name, actions->tournament.format->name);

@@ -73,3 +73,6 @@ bool sql_end(Store *store, Error *error);
 bool sql_check(Store *store, Error *error);
 /* Fails the store, for a stored value that `kings` cannot have written. */
 void sql_fail_damaged(Store *store, const char *what);
+
+/* The path in a form that SQLite cannot take for ":memory:" or a URI. Caller frees. */
+char *store_plain_path(const char *path);

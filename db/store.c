@@ -155,6 +155,10 @@ static bool prepare_file(Store *store, StoreAccess access, off_t size, Error *er
     return access == STORE_READ || switch_to_wal(store, error);
 }
 
+char *store_plain_path(const char *path) {
+    return string_format("%s%s", *path == '/' ? "" : "./", path);
+}
+
 Store *store_open(const char *path, StoreAccess access, Error *error) {
     struct stat file = {0};
     if (stat(path, &file) != 0 && (errno != ENOENT || access != STORE_CREATE)) {
@@ -166,8 +170,7 @@ Store *store_open(const char *path, StoreAccess access, Error *error) {
     }
     Store *store = NEW(Store);
     *store = (Store){.path = string_copy(path), .lock_file = -1};
-    /* The "./" keeps SQLite from reading "", ":memory:" or "file:..." as anything but a file. */
-    char *plain = string_format("%s%s", *path == '/' ? "" : "./", path);
+    char *plain = store_plain_path(path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (access == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(plain, &store->db, flags, NULL) != SQLITE_OK)

@@ -4,6 +4,7 @@
 #include "db/sql.h"
 #include "referee/base/number.h"
 #include "referee/formats/format.h"
+#include "referee/formats/shard.h"
 
 /* A bot that was never named goes by its host and port, which the web page must not show. */
 static void give_alias(Store *store, int64_t tournament, int number) {
@@ -48,23 +49,26 @@ static char *unused_name(Store *store, const char *kind) {
 
 static void insert_tournament(Store *store, Tournament *t) {
     char *seed = string_format("%llu", (unsigned long long)t->seed), *sizes = sizes_text(t->sizes);
+    char *uid = t->shards ? shard_uid(t) : NULL;
     Text lines = {0};
     if (!tournament_generates_openings(t))
         FOR_EACH (const Opening, opening, &t->openings)
             opening_write(*opening, &lines);
-    sql_run(
-        store,
-        "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, grace_ms, "
-        "concurrency, instances, sizes, openings, opening_lines, directory, planned_games, "
-        "created_ms, outage_wait_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
-             INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms), INTEGER(t->grace_ms),
-             INTEGER(t->concurrency), INTEGER(t->instances), STRING(sizes),
-             STRING(t->opening_source), STRING(lines.bytes), STRING(t->directory),
-             INTEGER(t->format->count_games(t)), INTEGER(clock_calendar() / 1000),
-             INTEGER(t->outage_wait_ms)));
+    sql_run(store,
+            "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
+            "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
+            "planned_games, created_ms, outage_wait_ms, shard, shards, uid) VALUES (?, ?, ?, ?, ?, "
+            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, lower(hex(randomblob(16)))))",
+            WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
+                 INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
+                 INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
+                 STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
+                 STRING(t->directory), INTEGER(t->format->count_games(t)),
+                 INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
+                 INTEGER(t->shards), STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
+    free(uid);
     free(sizes);
     free(seed);
 }
@@ -108,6 +112,11 @@ bool tournaments_discard_if_empty(Store *store, int64_t id) {
     bool discarded = sql_end(store, &kept) && empty;
     error_clear(&kept);
     return discarded;
+}
+
+bool tournaments_find_if_any(Store *store, const char *name, int64_t *id, Error *error) {
+    *id = id_of(store, name);
+    return sql_check(store, error);
 }
 
 bool tournaments_find_latest(Store *store, int64_t *id, Error *error) {
@@ -180,9 +189,11 @@ static bool read_settings(Query *query, Tournament *t) {
     t->finished = sql_int(query, 13);
     t->outage_wait_ms = sql_int(query, 14);
     t->last_action = sqlite3_column_int64(query, 15);
+    t->shard = sql_int(query, 16);
+    t->shards = sql_int(query, 17);
     const char *lines = sql_string(query, 11);
-    bool valid = t->format && t->pairs > 0 && t->instances > 0 &&
-                 number_parse_u64(sql_string(query, 2), &t->seed) &&
+    bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
+                 t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
                  sizes_parse(sql_string(query, 9), &t->sizes, &error) &&
                  (tournament_generates_openings(t) ||
                   (lines && openings_parse(lines, ALL_SIZES, &t->openings, &error)));
@@ -192,12 +203,12 @@ static bool read_settings(Query *query, Tournament *t) {
 
 void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
     *tournament = (Tournament){.id = id};
-    Query *query =
-        sql_query(store,
-                  "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, "
-                  "instances, sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, "
-                  "outage_wait_ms, (SELECT max(id) FROM actions) FROM tournaments WHERE id = ?",
-                  WITH(INTEGER(id)));
+    Query *query = sql_query(
+        store,
+        "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
+        "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
+        "(SELECT max(id) FROM actions), shard, shards FROM tournaments WHERE id = ?",
+        WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
     read_entrants(store, tournament);

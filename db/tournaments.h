@@ -12,6 +12,8 @@ bool tournaments_discard_if_empty(Store *store, int64_t id);
 
 /* By name; or, given NULL, the latest that is not casual. */
 bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error);
+/* 0 if there is none of that name. */
+bool tournaments_find_if_any(Store *store, const char *name, int64_t *id, Error *error);
 /* The latest that is not casual, or 0. */
 bool tournaments_find_latest(Store *store, int64_t *id, Error *error);
 /* 0 if there is none. One that no referee is running comes before one that is being run. */

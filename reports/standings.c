@@ -191,7 +191,10 @@ static void print_title(const Leaderboard *leaderboard) {
     if (tournament->name)
         terminal_print(stdout, "%s (%s, seed %llu): %d game%s%s\n\n", tournament->name,
                        tournament->format->name, (unsigned long long)tournament->seed, games,
-                       plural(games), tournament->finished ? "" : " so far");
+                       plural(games),
+                       tournament->shard      ? " in this shard"
+                       : tournament->finished ? ""
+                                              : " so far");
     else
         printf("%d game%s among %d bots\n\n", games, plural(games),
                leaderboard->standings.rows.count);

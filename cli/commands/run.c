@@ -1,6 +1,7 @@
 #include "cli/contest.h"
 #include "cli/seeding.h"
 #include "cli/setup.h"
+#include "cli/sharding.h"
 #include "reports/plan.h"
 
 static ExitCode run(const Arguments *arguments, Error *error) {
@@ -11,10 +12,11 @@ static ExitCode run(const Arguments *arguments, Error *error) {
         setup_read_bots(arguments, tournament, error) &&
         setup_read_format(arguments, tournament, error) &&
         seeding_apply(arguments, tournament, error) &&
-        setup_read_rounds(arguments, tournament, error) && setup_check_size(tournament, error)) {
+        setup_read_rounds(arguments, tournament, error) && setup_check_size(tournament, error) &&
+        sharding_read(arguments, tournament, error)) {
         if (option_given(arguments, OPTION_DRY_RUN))
             plan_report(tournament, option_output(arguments));
-        else if (sitting_create(&sitting, error))
+        else if ((tournament->shard ? sharding_open : sitting_create)(&sitting, error))
             code = contest_play(&sitting, error);
     }
     sitting_close(&sitting);
@@ -37,6 +39,7 @@ const Command COMMAND_RUN = {
                 {OPTION_FROM},
                 {OPTION_TOP},
                 {OPTION_DRY_RUN},
+                {OPTION_SHARD},
                 {OPTION_NAME},
                 {OPTION_PAIRS},
                 {OPTION_OPENINGS},

@@ -4,6 +4,9 @@
 CREATE TABLE tournaments (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
+    uid TEXT NOT NULL UNIQUE, -- the same in every database that holds any of it
+    shard INTEGER NOT NULL, -- from 1; 0 for the whole
+    shards INTEGER NOT NULL, -- 0 if it was never split
     kind TEXT NOT NULL,
     casual INTEGER NOT NULL,
     seed TEXT NOT NULL, -- 64 unsigned bits do not fit an INTEGER
@@ -22,6 +25,12 @@ CREATE TABLE tournaments (
     created_ms INTEGER NOT NULL,
     finished_ms INTEGER
 );
+
+CREATE TABLE merged_shards (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    shard INTEGER NOT NULL,
+    PRIMARY KEY (tournament, shard)
+) WITHOUT ROWID;
 
 CREATE TABLE entrants (
     tournament INTEGER NOT NULL REFERENCES tournaments,

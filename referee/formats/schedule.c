@@ -2,6 +2,7 @@
 
 #include "referee/base/hash.h"
 #include "referee/formats/format.h"
+#include "referee/formats/shard.h"
 
 #include <limits.h>
 
@@ -73,6 +74,15 @@ Schedule *schedule_new(Tournament *tournament) {
     return schedule;
 }
 
+static void leave_out_other_shards(Schedule *schedule, Match *match) {
+    for (int game = 0; game < match->games; game++) {
+        if (!shard_has(&schedule->tournament, (match->first_flag + game) / 2)) {
+            set_taken(schedule, match, game, true);
+            match->elsewhere++;
+        }
+    }
+}
+
 void schedule_add(Schedule *schedule, Match match) {
     if (match.players[1] == NOBODY)
         match.wins[0] = match.cursor = match.games;
@@ -80,6 +90,8 @@ void schedule_add(Schedule *schedule, Match match) {
     schedule->flag_count += match.games;
     while (8 * schedule->taken.count < schedule->flag_count)
         LIST_PUSH(&schedule->taken, 0);
+    if (schedule->tournament.shard)
+        leave_out_other_shards(schedule, &match);
     LIST_PUSH(&schedule->matches, match);
     int unindexed = schedule->matches.count - 1;
     if (2 * (size_t)schedule->matches.count > schedule->index_size) {
@@ -103,7 +115,7 @@ int match_games_left(const Tournament *tournament, const Match *match) {
     if (match->players[1] == NOBODY ||
         (entrants[match->players[0]].withdrawn && entrants[match->players[1]].withdrawn))
         return 0;
-    return match->games - match->wins[0] - match->wins[1];
+    return match->games - match->elsewhere - match->wins[0] - match->wins[1];
 }
 
 void schedule_open(Schedule *schedule) {
@@ -144,7 +156,7 @@ static int first_playable(Schedule *schedule, int player, const bool *ready, int
     for (int *link = &schedule->first_match_of[player]; *link < bound;) {
         Match *match = &schedule->matches.items[*link];
         int side = match->players[1] == player;
-        if (match->wins[0] + match->wins[1] == match->games)
+        if (match->wins[0] + match->wins[1] + match->elsewhere == match->games)
             *link = match->next[side];
         else if (match->cursor < match->games && ready[match->players[!side]] &&
                  !would_jump_the_queue(schedule, player, *link) &&

@@ -17,6 +17,7 @@ typedef struct {
     int first_pair;
     int games;
     int wins[2];
+    int elsewhere; /* games that are other shards' */
     /* The schedule's own: */
     int first_flag; /* where its games begin in `taken` */
     int cursor;     /* every game before this one is taken */

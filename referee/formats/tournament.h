@@ -41,6 +41,8 @@ typedef struct {
     int timeout_ms, grace_ms, outage_wait_ms;
     int concurrency; /* 0 leaves it to the arena */
     int instances;
+    int shard,
+        shards; /* this part, from 1, or 0 for the whole; and into how many it was split, or 0 */
     SizeSet sizes;
     char *opening_source; /* OPENINGS_CORNERS, OPENINGS_RANDOM or a file's name */
     Openings openings;

@@ -1,0 +1,64 @@
+#include "referee/formats/shard.h"
+
+#include "referee/base/hash.h"
+#include "referee/base/names.h"
+#include "referee/formats/format.h"
+
+bool shard_has(const Tournament *tournament, int unit) {
+    /* Dealt round the table, each time starting one further on, so that no shard keeps getting one
+     * board size. */
+    return !tournament->shard ||
+           (unit + unit / tournament->shards) % tournament->shards == tournament->shard - 1;
+}
+
+/* A file may lie elsewhere on each machine, so it is known by what it holds. */
+static char *describe_openings(const Tournament *tournament) {
+    if (tournament_generates_openings(tournament))
+        return string_format("--openings %s", tournament->opening_source);
+    uint64_t hash = 0;
+    FOR_EACH (const Opening, opening, &tournament->openings)
+        hash = hash_number(hash, (uint64_t)opening_code(*opening));
+    return string_format("a file of %d openings (%llx)", tournament->openings.count,
+                         (unsigned long long)hash);
+}
+
+/* All that decides which games there are and how they go. */
+static Strings describe(const Tournament *t) {
+    Strings settings = {0};
+    char *sizes = sizes_text(t->sizes);
+    LIST_PUSH(&settings, string_format("%d shards", t->shards));
+    LIST_PUSH(&settings, string_format("--format %s", t->format->name));
+    LIST_PUSH(&settings, string_format("--seed %llu", (unsigned long long)t->seed));
+    LIST_PUSH(&settings, string_format("--sizes %s", sizes));
+    LIST_PUSH(&settings, describe_openings(t));
+    LIST_PUSH(&settings, string_format("--pairs %d", t->pairs));
+    LIST_PUSH(&settings, string_format("--timeout %d", t->timeout_ms));
+    LIST_PUSH(&settings, string_format("%d bots", t->entrants.count));
+    FOR_EACH (const Entrant, entrant, &t->entrants)
+        LIST_PUSH(&settings,
+                  string_format("%s%s%s=%s", entrant->name, entrant->version ? "@" : "",
+                                entrant->version ? entrant->version : "", entrant->address));
+    free(sizes);
+    return settings;
+}
+
+char *shard_difference(const Tournament *a, const Tournament *b) {
+    Strings one = describe(a), other = describe(b);
+    char *difference = NULL;
+    for (int i = 0; i < LESSER(one.count, other.count) && !difference; i++)
+        if (!string_equals(one.items[i], other.items[i]))
+            difference =
+                string_format("one has %s, and the other %s", one.items[i], other.items[i]);
+    strings_free(&one);
+    strings_free(&other);
+    return difference;
+}
+
+char *shard_uid(const Tournament *tournament) {
+    Strings settings = describe(tournament);
+    uint64_t hash = hash_string(0, tournament->name);
+    FOR_EACH (char *, setting, &settings)
+        hash = hash_string(hash, *setting);
+    strings_free(&settings);
+    return string_format("%016llx", (unsigned long long)hash);
+}

@@ -1,0 +1,268 @@
+"""Measures each claim of docs/performance.md beside its baseline, as a ratio of medians.
+
+    make bench                  all of them
+    make bench ONLY='cpu rate'  some
+"""
+import contextlib
+import json
+import os
+import random
+import re
+import signal
+import sqlite3
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import namedtuple
+from pathlib import Path
+
+from grow import KINGS, grow
+
+TOOLS = Path(KINGS).parent / "tests" / "bench"
+REPEATS = 5
+Cost = namedtuple("Cost", "cpu wall megabytes")
+missed = []
+
+
+def report(work, ours, baseline, figure, bar, unit="×"):
+    if figure > bar:
+        missed.append(work)
+    print(f"{work:<44} {ours:>12} {baseline:>22} {figure:7.2f} {unit:<2} "
+          f"{'within' if figure <= bar else 'MISSES'} {bar:g}", flush=True)
+
+
+def start(*words, stdout=subprocess.DEVNULL):
+    return subprocess.Popen([str(word) for word in words], stdout=stdout, stderr=subprocess.DEVNULL)
+
+
+def cost(*words, stdout=subprocess.DEVNULL):
+    began = time.monotonic()
+    process = start(*words, stdout=stdout)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0, f"{words[:4]} gave {process.returncode}"
+    return Cost(usage.ru_utime + usage.ru_stime, time.monotonic() - began, usage.ru_maxrss / 1024)
+
+
+def medians(*measures, repeats=REPEATS):
+    """Takes turns, so that a change in the machine's mood hits all alike."""
+    rows = [[measure() for measure in measures] for _ in range(repeats)]
+    return [statistics.median(column) for column in zip(*rows)]
+
+
+def ask(sql, db="bench.db"):
+    with contextlib.closing(sqlite3.connect(db)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def value(sql, db="bench.db"):
+    return ask(sql, db)[0][0]
+
+
+@contextlib.contextmanager
+def swarm(*groups):
+    """Gives the process, with `ports`; afterwards `delays` has its median and 99th percentile."""
+    with subprocess.Popen([TOOLS / "swarm", *groups], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True) as bots:
+        bots.ports = bots.stdout.readline().split()
+        yield bots
+        bots.delays = [int(word) / 1000 for word in bots.communicate()[0].split()]
+
+
+def urls(ports):
+    return [f"b{port}=http://127.0.0.1:{port}" for port in ports]
+
+
+def replicas(name, ports):
+    return f"{name}=" + ",".join(f"127.0.0.1:{port}" for port in ports)
+
+
+def run(*words):
+    for path in Path().glob("bench.db*"):
+        path.unlink()
+    return [KINGS, "run", "--db=bench.db", "--seed=1", "--openings=random", *words]
+
+
+def expect_no_faults():
+    assert value("SELECT count(*) FROM faults") == 0, ask("SELECT * FROM faults LIMIT 3")
+
+
+def referee_per_move(style, games_at_once, pairs):
+    with swarm(f"{2 * games_at_once}:0:{style}") as bots:
+        cpu = cost(*run(replicas("a", bots.ports[::2]), replicas("b", bots.ports[1::2]),
+                        f"--pairs={pairs}")).cpu
+    expect_no_faults()
+    return 1e6 * cpu / value("SELECT sum(plies) FROM game_history")
+
+
+def curl_per_request(style, requests):
+    with swarm(f"32:0:{style}") as bots:
+        return 1e6 * cost(TOOLS / "bare_curl", requests, style, *bots.ports).cpu / requests
+
+
+def wrk_per_request():
+    with swarm("1:0:keep") as bots, open("wrk.txt", "w") as output:
+        cpu = cost("wrk", "-t1", "-c16", "-d1s", f"http://127.0.0.1:{bots.ports[0]}/play?m=7%7C7",
+                   stdout=output).cpu
+    return 1e6 * cpu / int(re.search(r"(\d+) requests in", Path("wrk.txt").read_text())[1])
+
+
+def bench_cpu():
+    ours, curl, wrk = medians(lambda: referee_per_move("keep", 16, 600),
+                              lambda: curl_per_request("keep", 100000), wrk_per_request)
+    report("CPU a move, keep-alive", f"{ours:.1f} µs", f"libcurl {curl:.1f} µs", ours / curl, 1.25)
+    report("CPU a move, keep-alive", f"{ours:.1f} µs", f"wrk {wrk:.1f} µs", ours / wrk, 3.3)
+
+
+def bench_classic():
+    ours, curl = medians(lambda: referee_per_move("close", 16, 200),
+                         lambda: curl_per_request("close", 35000))
+    report("CPU a move, a connection a request", f"{ours:.1f} µs", f"libcurl {curl:.1f} µs",
+           ours / curl, 1.25)
+
+
+def cpu_so_far(pid):
+    """Of all its threads, from the scheduler's own count."""
+    return sum(int(path.read_text().split()[0])
+               for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+@contextlib.contextmanager
+def running(words):
+    with start(*words) as referee:
+        try:
+            yield referee
+        finally:
+            referee.send_signal(signal.SIGINT)
+
+
+def await_games(referee, count):
+    """Returns the number of plies stored by then."""
+    while True:
+        assert referee.poll() is None, "the referee ended early"
+        with contextlib.suppress(sqlite3.OperationalError):
+            if os.path.exists("bench.db") and (value("SELECT max(id) FROM games") or 0) >= count:
+                return value("SELECT sum(plies) FROM games")
+        time.sleep(0.05)
+
+
+def fast_game_per_move(slow_games):
+    """In a Swiss round every game is played at once. Slow bots think for most of the limit."""
+    def words(ports):
+        return run(*(f"b{number}=127.0.0.1:{port}" for number, port in enumerate(ports)),
+                   "--format=swiss", "--rounds=1", "--pairs=20000")
+
+    with swarm("2:0:keep", *[f"{2 * slow_games}:2500:keep"] * (slow_games > 0)) as bots:
+        # The lot goes by name, and pairs the first two drawn: give those the fast ports.
+        drawn = json.loads(subprocess.check_output([*words(bots.ports), "--dry-run", "--json"]))
+        port_of = {entrant["name"]: port for entrant, port in zip(drawn["entrants"], bots.ports)}
+        with running(words(port_of[f"b{n}"] for n in range(len(port_of)))) as referee:
+            plies, cpu = await_games(referee, 100), cpu_so_far(referee.pid)
+            plies = await_games(referee, 1600) - plies
+            cpu = cpu_so_far(referee.pid) - cpu
+    expect_no_faults()
+    return 1e6 * cpu / plies
+
+
+def bench_crowd():
+    crowded, alone = medians(lambda: fast_game_per_move(500), lambda: fast_game_per_move(0),
+                             repeats=3)
+    report("CPU a move beside 500 waiting games", f"{crowded:.1f} µs", f"alone {alone:.1f} µs",
+           crowded / alone, 1.5)
+
+
+def round_robin_times():
+    with swarm("49:5:keep") as bots:
+        wall = cost(*run(*urls(bots.ports), "--pairs=1", "--sizes=8")).wall
+    expect_no_faults()
+    return wall, value("""
+        WITH spans AS (SELECT first, second, (julianday(ended_at) - julianday(started_at)) * 86400
+                       AS seconds FROM game_history)
+        SELECT max(total) FROM (SELECT sum(seconds) AS total FROM (SELECT first AS bot, seconds
+            FROM spans UNION ALL SELECT second, seconds FROM spans) GROUP BY bot)""")
+
+
+def bench_wall():
+    wall, busiest = round_robin_times()
+    report("Wall time of a 49-bot round-robin", f"{wall:.1f} s", f"busiest bot {busiest:.1f} s",
+           wall / busiest, 1.15)
+
+
+def bench_timing():
+    with swarm("400:50:keep") as bots:
+        cost(*run(replicas("a", bots.ports[::2]), replicas("b", bots.ports[1::2]), "--pairs=200",
+                  "--sizes=8"))
+    expect_no_faults()
+    times = [row[0] for row in ask("SELECT reply_ms FROM move_history ORDER BY 1")]
+    for name, ours, true, bar in [("median", times[len(times) // 2], bots.delays[0], 2),
+                                  ("99th percentile", times[-1 - len(times) // 100],
+                                   bots.delays[1], 10)]:
+        report(f"Reply time, 200 games, {name}", f"{ours:.2f} ms", f"true {true:.2f} ms",
+               abs(ours - true), bar, "ms")
+
+
+def bench_rate():
+    chance = random.Random(1)
+    strengths = [chance.gauss(0, 200) for _ in range(1000)]
+    with open("results.csv", "w") as file:
+        print("first,second,winner", file=file)
+        for _ in range(1000000):
+            a, b = chance.sample(range(1000), 2)
+            won = chance.random() < 1 / (1 + 10 ** ((strengths[b] - strengths[a] - 30) / 400))
+            print(f"bot-{a},bot-{b},bot-{a if won else b}", file=file)
+    ours, sqlite = medians(lambda: cost(KINGS, "rate", "results.csv", "--json").cpu,
+                           lambda: cost("sqlite3", ":memory:", ".import --csv results.csv t").cpu)
+    report("CPU to rate a million games", f"{ours:.2f} s", f"sqlite3 import {sqlite:.2f} s",
+           ours / sqlite, 2)
+
+
+def bench_history():
+    """Both hold a finished round-robin of 101 bots, so `resume` checks all and plays nothing."""
+    for db, games in ("small.db", 101000), ("large.db", 1010000):
+        grow(db, games, 101, with_moves=games // 50)
+    for words, bar in (["standings"], 12), (["resume"], 12), (["games"], 12), (["show"], 1.2):
+        def timer(db, game):
+            return lambda: cost(KINGS, *words, *[game] * (words == ["show"]), "--db", db).wall
+        large, small = medians(timer("large.db", 1010000), timer("small.db", 101000),
+                               repeats=21 if words == ["show"] else 3)
+        report(f"{words[0]}, a million games", f"{large:.3f} s", f"100,000: {small:.3f} s",
+               large / small, bar)
+
+
+def peak_megabytes(pid):
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def bench_memory():
+    with swarm("1000:0:keep") as bots, running(run(*urls(bots.ports), "--sizes=9",
+                                                   "--pairs=8")) as referee:
+        await_games(referee, 10000)
+        early = peak_megabytes(referee.pid)
+        await_games(referee, 50000)
+        late = peak_megabytes(referee.pid)
+    expect_no_faults()
+    report("Peak memory, 1,000 bots, at 50,000 games", f"{late:.0f} MB", "", late, 256, "MB")
+    report("Peak memory, 1,000 bots, at 50,000 games", f"{late:.0f} MB",
+           f"at 10,000: {early:.0f} MB", late / early, 1.1)
+    games, plies = ask("SELECT count(*), sum(plies) FROM games")[0]
+    moves = value("SELECT sum(pgsize) FROM dbstat WHERE name = 'moves'")
+    size = (os.path.getsize("bench.db") - moves) / games + 60 * moves / plies
+    report("Disk for a 60-move game", f"{size:.0f} B", "", size / 1000, 1.5, "KB")
+
+
+def main():
+    benches = {name.removeprefix("bench_"): bench for name, bench in globals().items()
+               if name.startswith("bench_")}
+    unknown = set(sys.argv[1:]) - set(benches)
+    if unknown:
+        sys.exit(f"no such benchmark: {' '.join(unknown)}; there are: {' '.join(benches)}")
+    for name in sys.argv[1:] or benches:
+        with tempfile.TemporaryDirectory() as directory, contextlib.chdir(directory):
+            benches[name]()
+    sys.exit(f"{len(missed)} missed" if missed else 0)
+
+
+if __name__ == "__main__":
+    main()
