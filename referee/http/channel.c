@@ -33,7 +33,8 @@ struct Channel {
     char *base_url;
     int timeout_ms;
     bool has_connected;
-    CURLSH *pool; /* holds the kept connection, so that freeing it closes just this bot's */
+    bool keeps_alive;
+    CURLSH *caches;
     curl_socket_t kept_socket;
     Micros idle_since;
     struct curl_slist *headers;
@@ -213,7 +214,7 @@ static void begin_hop(Channel *channel) {
     text_clear(&channel->body);
     curl_easy_setopt(easy, CURLOPT_URL, text_string(&channel->url));
     curl_easy_setopt(easy, CURLOPT_HTTPHEADER, channel->headers);
-    curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, channel->pool ? 0L : 1L);
+    curl_easy_setopt(easy, CURLOPT_FORBID_REUSE, channel->keeps_alive ? 0L : 1L);
     channel->transfer.socket = channel->kept_socket;
     http_client_add(channel->client, &channel->transfer);
 }
@@ -272,7 +273,7 @@ static void on_done(Transfer *transfer, CURLcode code) {
     char *location = NULL;
     if (delivery == DELIVERY_WHOLE)
         curl_easy_getinfo(transfer->easy, CURLINFO_REDIRECT_URL, &location);
-    if (channel->pool) {
+    if (channel->keeps_alive) {
         channel->kept_socket = transfer->socket;
         channel->idle_since = clock_steady();
     }
@@ -297,6 +298,20 @@ static void on_overdue(Transfer *transfer) {
     deliver(channel, DELIVERY_LATE);
 }
 
+/*
+ * Each bot has its own connection pool, so that freeing it closes just that bot's connection, and
+ * its own name cache, because libcurl walks the whole of that cache on every request.
+ */
+static void renew_caches(Channel *channel) {
+    CURLSH *old = channel->caches;
+    channel->caches = memory_check(curl_share_init());
+    curl_share_setopt(channel->caches, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
+    curl_share_setopt(channel->caches, CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS);
+    curl_easy_setopt(channel->transfer.easy, CURLOPT_SHARE, channel->caches);
+    curl_share_cleanup(old);
+    channel->kept_socket = CURL_SOCKET_BAD;
+}
+
 Channel *channel_open(HttpClient *client, const char *base_url, int timeout_ms) {
     Channel *channel = NEW(Channel);
     *channel = (Channel){
@@ -306,8 +321,8 @@ Channel *channel_open(HttpClient *client, const char *base_url, int timeout_ms) 
         .client = client,
         .base_url = string_copy(base_url),
         .timeout_ms = timeout_ms,
-        .kept_socket = CURL_SOCKET_BAD,
     };
+    renew_caches(channel);
     return channel;
 }
 
@@ -316,15 +331,9 @@ const char *channel_url(const Channel *channel) {
 }
 
 void channel_keep_alive(Channel *channel, bool keep) {
-    if (keep == (channel->pool != NULL))
-        return;
-    CURLSH *old = channel->pool;
-    channel->pool = keep ? memory_check(curl_share_init()) : NULL;
-    if (keep)
-        curl_share_setopt(channel->pool, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
-    curl_easy_setopt(channel->transfer.easy, CURLOPT_SHARE, channel->pool);
-    curl_share_cleanup(old);
-    channel->kept_socket = CURL_SOCKET_BAD;
+    if (channel->keeps_alive && !keep)
+        renew_caches(channel);
+    channel->keeps_alive = keep;
 }
 
 /* Bytes that nobody asked for would be taken as the next answer. */
@@ -343,17 +352,15 @@ static void add_header(Channel *channel, const char *name, long value) {
 static void list_headers(Channel *channel, const Request *request) {
     curl_slist_free_all(channel->headers);
     /* Whoever closes first holds a port for a minute, so ask the bot to. */
-    channel->headers = channel->pool ? NULL : curl_slist_append(NULL, "Connection: close");
+    channel->headers = channel->keeps_alive ? NULL : curl_slist_append(NULL, "Connection: close");
     add_header(channel, HEADER_TIMEOUT, channel->timeout_ms);
     if (request->kind == REQUEST_START)
         add_header(channel, HEADER_SEED, request->seed);
 }
 
 void channel_send(Channel *channel, const Request *request, ReplyHandler *handler, void *context) {
-    if (kept_connection_is_suspect(channel)) {
-        channel_keep_alive(channel, false);
-        channel_keep_alive(channel, true);
-    }
+    if (kept_connection_is_suspect(channel))
+        renew_caches(channel);
     /* One /play has the same headers as the last: keep-alive changes only at a /ping. */
     if (request->kind != REQUEST_PLAY || channel->kind != REQUEST_PLAY)
         list_headers(channel, request);
@@ -389,6 +396,7 @@ void channel_close(Channel *channel) {
         return;
     channel_hang_up(channel);
     curl_easy_cleanup(channel->transfer.easy);
+    curl_share_cleanup(channel->caches);
     curl_slist_free_all(channel->headers);
     text_free(&channel->url);
     text_free(&channel->body);

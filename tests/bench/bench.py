@@ -174,8 +174,9 @@ def bench_crowd():
 
 
 def round_robin_times():
-    with swarm("49:5:keep") as bots:
-        wall = cost(*run(*urls(bots.ports), "--pairs=1", "--sizes=8")).wall
+    """A mixed field, so that games differ in length."""
+    with swarm("25:5:keep", "24:5:keep:random") as bots:
+        wall = cost(*run(*urls(bots.ports), "--pairs=1", "--sizes=8", "--openings=corners")).wall
     expect_no_faults()
     return wall, value("""
         WITH spans AS (SELECT first, second, (julianday(ended_at) - julianday(started_at)) * 86400

@@ -1,8 +1,8 @@
 /*
  * Many bots in one process, for the benchmarks: swarm GROUP...
- * A group is COUNT:DELAY_MS:keep or COUNT:DELAY_MS:close. It prints each bot's port, and serves
- * until its standard input closes. Then it prints the median and 99th percentile of the delays it
- * gave.
+ * A group is COUNT:DELAY_MS:keep or COUNT:DELAY_MS:close, of reference bots, or with :random added.
+ * It prints each bot's port, and serves until its standard input closes. Then it prints the median
+ * and 99th percentile of the delays it gave.
  */
 #include "bots/bot.h"
 #include "referee/base/memory.h"
@@ -48,6 +48,7 @@ static void start(Member *member, const char *request) {
     member->position =
         position_start((Opening){(uint8_t)number_after(request, "g="),
                                  {square_after(request, "o="), square_after(request, "y=")}});
+    bot_begin_game(&member->bot, (uint64_t)number_after(request, "Kings-Seed: "));
     member->in_game = true;
     member->has_moved = false;
 }
@@ -158,12 +159,13 @@ static bool add_group(char *group) {
     if (!number_parse_int(count_text, 1, 10000, &count) ||
         !number_parse_int(delay_text, 0, 60000, &delay_ms))
         return false;
+    const char *style = group ? strsep(&group, ":") : "", *strategy = group ? group : "reference";
     Member *members = NEW_ARRAY(Member, count);
     for (Member *member = members; member < members + count; member++) {
-        *member = (Member){.delay_ms = delay_ms, .keeps_alive = string_equals(group, "keep")};
+        *member = (Member){.delay_ms = delay_ms, .keeps_alive = string_equals(style, "keep")};
         struct sockaddr_in address;
         uv_ip4_addr("127.0.0.1", 0, &address);
-        if (!bot_open(&member->bot, "reference", &(Error){0}) ||
+        if (!bot_open(&member->bot, strategy, &(Error){0}) ||
             uv_tcp_init(uv_default_loop(), &member->listener) != 0 ||
             uv_tcp_bind(&member->listener, (struct sockaddr *)&address, 0) != 0 ||
             uv_listen((uv_stream_t *)&member->listener, SOMAXCONN, on_connection) != 0)
