@@ -19,6 +19,7 @@ PAGES = [
     Page("docs/organizers.md", files={"csv": "teams.csv"}),
     Page("docs/teams.md"),
     Page("docs/web.md"),
+    Page("docs/bots.md"),
 ]
 
 
