@@ -4,6 +4,7 @@
 #include "db/schedules.h"
 #include "db/tournaments.h"
 #include "db/writer.h"
+#include "referee/arena/address.h"
 #include "referee/arena/arena.h"
 #include "referee/formats/format.h"
 #include "reports/game.h"
@@ -11,15 +12,59 @@
 
 enum { REDRAW_MS = 100, FEWEST_DESCRIPTORS = 24 };
 
+/* A scheduler or a shutdown signals every process of a job, and may reach the bots before us. So a
+ * started bot's death counts against it only once we have outlived it by this long. */
+#define TIME_TO_OUTLIVE SECONDS(1)
+
+typedef struct {
+    GameRecord *record;
+    Micros doubted_until; /* 0 if it only waits its turn, so that games are stored in order */
+} HeldGame;
+
 typedef struct {
     Console console; /* first, so that it serves as the venue's context */
     Sitting *sitting;
     Arena *arena;
     Writer *writer; /* NULL once it has ended */
+    LIST(HeldGame) held;
     uv_timer_t redraw;
     bool stopping;
     Error *error;
 } Run;
+
+static bool is_lost_by_dead_process(const Run *run, const GameRecord *record) {
+    if (record->reason != REASON_UNREACHABLE)
+        return false;
+    const Entrant *entrants = arena_schedule(run->arena)->tournament.entrants.items;
+    const Entrant *loser = &entrants[record->fixture.players[seat_other(record->winner)]];
+    Address address = {0};
+    Error ignored = {0};
+    bool is_started =
+        address_read(loser->address, &address, &ignored) && address.kind != ADDRESS_URLS;
+    address_free(&address);
+    error_clear(&ignored);
+    return is_started;
+}
+
+static void store_held_games(Run *run) {
+    Micros now = clock_steady();
+    int kept = 0;
+    FOR_EACH (HeldGame, game, &run->held) {
+        if (kept > 0 || game->doubted_until > now)
+            run->held.items[kept++] = *game;
+        else
+            writer_save(run->writer, game->record);
+    }
+    run->held.count = kept;
+}
+
+/* After a signal, games in doubt are dropped like those in progress, to be played again. */
+static void settle_held_games(Run *run) {
+    FOR_EACH (HeldGame, game, &run->held)
+        if (run->writer && !(game->doubted_until && run->console.signal_number))
+            writer_save(run->writer, game->record);
+    run->held.count = 0;
+}
 
 static void stop(Run *run, const Error *error) {
     if (error && error->kind)
@@ -28,6 +73,7 @@ static void stop(Run *run, const Error *error) {
         return;
     run->stopping = true;
     arena_stop(run->arena);
+    settle_held_games(run);
     uv_close((uv_handle_t *)&run->redraw, NULL);
     if (run->writer)
         writer_finish(run->writer);
@@ -41,7 +87,13 @@ static void on_interrupt(Console *console) {
 }
 
 static void store_game(void *context, GameRecord *record) {
-    writer_save(((Run *)context)->writer, record);
+    Run *run = context;
+    if (is_lost_by_dead_process(run, record))
+        LIST_PUSH(&run->held, (HeldGame){record, clock_steady() + TIME_TO_OUTLIVE});
+    else if (run->held.count > 0)
+        LIST_PUSH(&run->held, (HeldGame){record, 0});
+    else
+        writer_save(run->writer, record);
 }
 
 static void replan(void *context) {
@@ -93,6 +145,7 @@ static void on_writer_end(void *context, const Error *error) {
 
 static void on_redraw(uv_timer_t *timer) {
     Run *run = timer->data;
+    store_held_games(run);
     const Schedule *schedule = arena_schedule(run->arena);
     const Sitting *sitting = run->sitting;
     int expected = schedule_expected_games(schedule);
@@ -157,6 +210,7 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
                      tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
     if ((error->kind || code != EXIT_DONE) && !discarded && !sitting->tournament.format->casual)
         print_resume_command(sitting);
+    free(run.held.items);
     arena_free(run.arena);
     return error->kind ? EXIT_INFRASTRUCTURE : code;
 }

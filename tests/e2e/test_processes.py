@@ -10,7 +10,7 @@ import pytest
 
 import mockbot
 from driver import is_running, wait_until
-from interruptions import PATIENT
+from interruptions import PATIENT, SMALL, assert_as_if_unbroken
 
 BOT = mockbot.command().removeprefix("cmd:")
 DEAF = f"trap '' TERM INT HUP; {BOT}; :"
@@ -80,6 +80,24 @@ def test_a_bot_that_is_still_starting_ends_too(kings, family, number):
     run.signal(number)
     run.finish(-number if number == signal.SIGKILL else 128 + number)
     wait_until(lambda: not family.alive(), "the bots to end")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_that_reaches_the_bots_first_is_nobodys_fault(kings, family, number):
+    """As when a scheduler cancels a job."""
+    stalling = mockbot.command("--fault", "hang", "--nth", 2, "--once-file", "stalled")
+    words = ["run", f"bot={stalling}", "reference", "--name=cup", "--pairs=2", *SMALL, *PATIENT]
+    run = kings.start(*words, env=family.env)
+    run.wait_until((kings.directory / "stalled").exists)
+    for pid in sorted(set(family.alive()) - {run.pid}, reverse=True):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, number)
+    run.wait_for("bot crashed")
+    run.signal(signal.SIGTERM)
+    run.finish(128 + signal.SIGTERM)
+    assert family.alive() == [] and kings.faults() == []
+    kings("resume", "cup")
+    assert_as_if_unbroken(kings, words)
 
 
 def test_a_bot_that_will_not_start_takes_the_others_down(kings, family):
