@@ -6,6 +6,7 @@
 #include "db/writer.h"
 #include "referee/arena/address.h"
 #include "referee/arena/arena.h"
+#include "referee/formats/forecast.h"
 #include "referee/formats/format.h"
 #include "reports/game.h"
 #include "reports/terminal.h"
@@ -27,6 +28,7 @@ typedef struct {
     Arena *arena;
     Writer *writer; /* NULL once it has ended */
     LIST(HeldGame) held;
+    Workload workloads[MAX_ENTRANTS];
     uv_timer_t redraw;
     bool stopping;
     Error *error;
@@ -127,6 +129,11 @@ static void on_stored(void *context, GameRecord *record) {
     Run *run = context;
     Sitting *sitting = run->sitting;
     announce(run, record);
+    for (int seat = 0; seat < SEATS && record->reason != REASON_ABSENT; seat++) {
+        Workload *workload = &run->workloads[record->fixture.players[seat]];
+        workload->games++;
+        workload->seconds += (double)(record->ended_at - record->started_at) / SECONDS(1);
+    }
     bool go_on = !sitting->on_game || sitting->on_game(sitting->context, record);
     arena_confirm(run->arena, record);
     if (!go_on)
@@ -143,12 +150,23 @@ static void on_writer_end(void *context, const Error *error) {
     stop(run, error);
 }
 
+static double busiest_time_left(const Run *run, const Schedule *schedule) {
+    double elapsed = (double)(clock_steady() - run->console.progress.began_at) / SECONDS(1),
+           longest = 0;
+    for (int i = 0; i < schedule->tournament.entrants.count; i++) {
+        double left = forecast_time_left(run->workloads[i], elapsed, schedule->due_of[i]);
+        longest = GREATER(longest, left);
+    }
+    return longest;
+}
+
 static void on_redraw(uv_timer_t *timer) {
     Run *run = timer->data;
     store_held_games(run);
     const Schedule *schedule = arena_schedule(run->arena);
     const Sitting *sitting = run->sitting;
     int expected = schedule_expected_games(schedule);
+    run->console.progress.least_seconds_left = busiest_time_left(run, schedule);
     if (sitting->on_tick && !sitting->on_tick(sitting->context, &run->console.progress))
         stop(run, NULL);
     else if (!sitting->on_tick && expected > 1)

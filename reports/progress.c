@@ -41,11 +41,10 @@ void progress_show_bar(Progress *progress, long long done, long long total, cons
     text_format(&line, " %3d%%  %lld/%lld %s  ETA ", (int)(100 * share), done, total, unit);
     double elapsed = (double)(clock_steady() - progress->began_at) / SECONDS(1);
     long long done_here = done - progress->done_at_start;
-    text_add(
-        &line,
-        done_here > 0
-            ? terminal_duration(elapsed * (double)GREATER(total - done, 0) / (double)done_here).text
-            : "unknown");
+    double left = elapsed * (double)GREATER(total - done, 0) / (double)GREATER(done_here, 1);
+    text_add(&line, done_here > 0
+                        ? terminal_duration(GREATER(left, progress->least_seconds_left)).text
+                        : "unknown");
     progress_show_line(progress, text_string(&line));
     text_free(&line);
 }

@@ -9,6 +9,7 @@ typedef struct {
     bool line_is_showing;
     Micros began_at;
     long long done_at_start;
+    double least_seconds_left; /* a floor under the ETA, for a caller that knows one */
 } Progress;
 
 /* `done` is the work already done, which says nothing of the pace. */

@@ -24,7 +24,8 @@ static char *explain_disconnection(const Standings *standings) {
     FOR_EACH (const Standing, row, &standings->rows)
         if (row->rating.rated && (won[row->number] == 0 || lost[row->number] == 0) &&
             named++ < MOST_NAMED)
-            text_format(&text, "%s%s never %s", text.length ? ", " : "", row->name,
+            text_format(&text, "%s%s%s%s never %s", text.length ? ", " : "", row->name,
+                        row->version ? "@" : "", row->version ? row->version : "",
                         won[row->number] == 0 ? "won" : "lost");
     text_add(&text, named == 0 ? "some group of bots never beat, or never lost to, the rest"
                     : named > MOST_NAMED ? " and so on"

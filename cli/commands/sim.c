@@ -7,6 +7,7 @@
 #include "reports/sim.h"
 #include "reports/terminal.h"
 
+#include <string.h>
 #include <uv.h>
 
 enum { DEFAULT_PAIRS = 1000, PAIRS_HELD_FOR_CSV = 4096, CACHE_LINE = 64 };
@@ -107,6 +108,15 @@ static SimResult close_desks(Sim *sim) {
     return total;
 }
 
+/* Here a word with no name or address in it cannot be a host, so a typo gets the list of
+ * strategies. */
+static bool check_strategies(const Arguments *arguments, Error *error) {
+    for (int i = 0; i < arguments->word_count; i++)
+        if (!strpbrk(arguments->words[i], "=:@") && !bot_check_spec(arguments->words[i], error))
+            return false;
+    return true;
+}
+
 static ExitCode run_sim(const Arguments *arguments, Error *error) {
     Sim sim = {.tournament = setup_defaults(&FORMAT_ROUND_ROBIN)};
     Tournament *tournament = &sim.tournament;
@@ -114,7 +124,7 @@ static ExitCode run_sim(const Arguments *arguments, Error *error) {
     free(tournament->opening_source);
     tournament->opening_source = string_copy(OPENINGS_RANDOM);
     tournament->pairs = option_given(arguments, OPTION_OPENINGS) ? 0 : DEFAULT_PAIRS;
-    if (setup_read_options(arguments, tournament, error) &&
+    if (check_strategies(arguments, error) && setup_read_options(arguments, tournament, error) &&
         setup_read_bots(arguments, tournament, error) && open_desks(&sim, error)) {
         sim.leader = tournament_lot(tournament, 1) < tournament_lot(tournament, 0);
         sim.progress = progress_begin(0);

@@ -96,3 +96,10 @@ Forecast forecast_from_latencies(const Tournament *tournament, const double *rep
     free(paces);
     return forecast;
 }
+
+double forecast_time_left(Workload so_far, double elapsed_seconds, int games_left) {
+    /* With replicas, its games overlap and take less time than they add up to. */
+    return so_far.games > 0 && games_left > 0
+               ? LESSER(so_far.seconds, elapsed_seconds) / so_far.games * games_left
+               : 0;
+}

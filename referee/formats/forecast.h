@@ -15,3 +15,13 @@ typedef struct {
 
 /* From each entrant's mean reply time, and the length of real games. */
 Forecast forecast_from_latencies(const Tournament *tournament, const double *reply_ms);
+
+/* The games that one entrant has played, and how long they took in all. */
+typedef struct {
+    int games;
+    double seconds;
+} Workload;
+
+/* How long that entrant needs for the rest. Quick bots finish first, so the field's pace misleads.
+ */
+double forecast_time_left(Workload so_far, double elapsed_seconds, int games_left);

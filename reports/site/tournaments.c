@@ -2,9 +2,12 @@
 #include "reports/site/documents.h"
 
 #include "db/gates.h"
+#include "referee/formats/forecast.h"
 #include "reports/gate.h"
 #include "reports/gate_words.h"
 #include "reports/standings.h"
+
+#include <math.h>
 
 enum {
     GAMES_THAT_SET_THE_PACE = 500,
@@ -33,6 +36,31 @@ static double eta_seconds(const Archive *archive, int id) {
                           GREATER(tournament->planned_games - tournament->games, 0);
 }
 
+/* In a round-robin everyone has as many games, so the slowest bot's are known to remain. */
+static double busiest_time_left(const Archive *archive, int id) {
+    const ArchivedTournament *tournament = &archive->tournaments.items[id];
+    DigestRange range = digests_of(archive, id);
+    if (!string_equals(tournament->kind, FORMAT_ROUND_ROBIN.name) || range.begin == range.end)
+        return 0;
+    Workload *workloads = NEW_ARRAY(Workload, archive->labels.list.count);
+    for (const Digest *game = range.begin; game != range.end; game++) {
+        for (int seat = 0; seat < SEATS && game->tournament == id; seat++) {
+            workloads[game->names[seat]].games++;
+            workloads[game->names[seat]].seconds +=
+                (game->total_ms[SEAT_FIRST] + game->total_ms[SEAT_SECOND]) / 1000;
+        }
+    }
+    double elapsed = (double)(clock_calendar() / 1000 - range.begin->ended_ms) / 1000, longest = 0;
+    FOR_EACH (const ArchivedEntrant, entrant, &tournament->entrants) {
+        Workload own = workloads[entrant->name];
+        double left = forecast_time_left(
+            own, elapsed, 2 * tournament->planned_games / tournament->entrants.count - own.games);
+        longest = GREATER(longest, left);
+    }
+    free(workloads);
+    return longest;
+}
+
 cJSON *document_tournaments(const Archive *archive, int tournament) {
     cJSON *array = cJSON_CreateArray();
     for (int id = archive->tournaments.count - 1; id > 0; id--) {
@@ -41,6 +69,8 @@ cJSON *document_tournaments(const Archive *archive, int tournament) {
             continue;
         bool is_running = !listed->finished_at && store_tournament_is_running(archive->store, id);
         double eta = is_running ? eta_seconds(archive, id) : -1;
+        if (eta >= 0)
+            eta = fmax(eta, busiest_time_left(archive, id));
         cJSON *row = json_append_object(array);
         json_add_string(row, "name", listed->name);
         json_add_string(row, "kind", listed->kind);

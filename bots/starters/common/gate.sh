@@ -10,6 +10,8 @@ CDPATH='' cd -- "$(dirname -- "$0")"
 
 name=mybot
 
+case ${1:-} in -h | --help) sed -n '2,7s/^# \{0,1\}//p' "$(basename -- "$0")" && exit ;; esac
+
 say() { printf 'gate.sh: %s\n' "$*" >&2; }
 refuse() { say "$@"; exit 2; }
 commit_of() { git rev-parse --quiet --verify --short=12 "$1^{commit}"; }

@@ -83,6 +83,14 @@ TEST(the_likely_time_follows_the_busiest_bot_or_the_concurrency) {
     }
 }
 
-TEST_GROUP(forecast, CASE(the_worst_case_is_the_longest_chain_of_full_boards),
+TEST(a_bot_needs_its_own_pace_for_the_games_it_has_left) {
+    assert_near(forecast_time_left((Workload){4, 20}, 30, 6), 30, 1e-9);
+    /* Two replicas played those 20 seconds in 10. */
+    assert_near(forecast_time_left((Workload){4, 20}, 10, 6), 15, 1e-9);
+    assert_near(forecast_time_left((Workload){0, 0}, 10, 6), 0, 0);
+}
+
+TEST_GROUP(forecast, CASE(a_bot_needs_its_own_pace_for_the_games_it_has_left),
+           CASE(the_worst_case_is_the_longest_chain_of_full_boards),
            CASE(each_pair_counts_by_the_size_of_its_board),
            CASE(the_likely_time_follows_the_busiest_bot_or_the_concurrency))
