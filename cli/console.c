@@ -2,8 +2,6 @@
 
 #include "bots/catalog.h"
 
-static const int SIGNALS[CONSOLE_SIGNALS] = {SIGINT, SIGTERM, SIGHUP};
-
 static BotTraits traits_of(const char *strategy) {
     const Strategy *found = catalog_find(strategy);
     return (BotTraits){found && found->thinks, found && found->keeps_memory};
@@ -25,11 +23,6 @@ static void on_signal(uv_signal_t *handle, int number) {
     console->on_interrupt(console);
 }
 
-static bool is_under_nohup(void) {
-    struct sigaction current;
-    return sigaction(SIGHUP, NULL, &current) == 0 && current.sa_handler == SIG_IGN;
-}
-
 void console_open(Console *console, const Arguments *arguments, Claims *claims,
                   void (*on_interrupt)(Console *)) {
     *console = (Console){.progress = progress_begin(0),
@@ -46,19 +39,19 @@ void console_open(Console *console, const Arguments *arguments, Claims *claims,
     };
     /* Neither a bot that hangs up nor a closed pager may end the run. */
     signal(SIGPIPE, SIG_IGN);
-    for (int i = 0; i < CONSOLE_SIGNALS; i++) {
+    for (int i = 0; i < INTERRUPT_SIGNAL_COUNT; i++) {
         uv_signal_t *handle = &console->signals[i];
         uv_signal_init(&console->loop, handle);
         handle->data = console;
         uv_unref((uv_handle_t *)handle);
-        if (SIGNALS[i] != SIGHUP || !is_under_nohup())
-            uv_signal_start(handle, on_signal, SIGNALS[i]);
+        if (interrupt_applies(INTERRUPT_SIGNALS[i]))
+            uv_signal_start(handle, on_signal, INTERRUPT_SIGNALS[i]);
     }
 }
 
 ExitCode console_run(Console *console) {
     uv_run(&console->loop, UV_RUN_DEFAULT);
-    for (int i = 0; i < CONSOLE_SIGNALS; i++)
+    for (int i = 0; i < INTERRUPT_SIGNAL_COUNT; i++)
         uv_close((uv_handle_t *)&console->signals[i], NULL);
     uv_run(&console->loop, UV_RUN_DEFAULT);
     uv_loop_close(&console->loop);

@@ -2,16 +2,15 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/interrupt.h"
 #include "referee/arena/venue.h"
 #include "reports/progress.h"
-
-enum { CONSOLE_SIGNALS = 3 };
 
 typedef struct Console {
     uv_loop_t loop;
     VenueOptions venue; /* its context is this console */
     Progress progress;
-    uv_signal_t signals[CONSOLE_SIGNALS];
+    uv_signal_t signals[INTERRUPT_SIGNAL_COUNT];
     int signal_number; /* the first that came */
     void (*on_interrupt)(struct Console *console);
     char *log_directory;

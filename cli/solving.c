@@ -1,9 +1,8 @@
 #include "cli/solving.h"
 
+#include "cli/interrupt.h"
 #include "referee/base/memory.h"
 #include "reports/terminal.h"
-
-#include <signal.h>
 
 enum { DEFAULT_MEMORY_MIB = 256, MAX_MEMORY_MIB = 65536, MAX_SECONDS = 1000000000 };
 
@@ -11,24 +10,10 @@ enum { DEFAULT_MEMORY_MIB = 256, MAX_MEMORY_MIB = 65536, MAX_SECONDS = 100000000
 #define BETWEEN_REDRAWS MILLISECONDS(100)
 #define BETWEEN_LOG_LINES SECONDS(10)
 
-static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number) {
-    caught_signal = number;
-}
-
-/* A signal that was ignored, as under nohup, stays ignored. */
-static void handle_signals(void (*handler)(int)) {
-    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
-        if (signal(SIGNALS[i], handler) == SIG_IGN)
-            signal(SIGNALS[i], SIG_IGN);
-}
-
 static Effort effort_so_far(const Solving *solving) {
     return (Effort){.nodes = solving->solver.budget.nodes,
                     .seconds = (double)(clock_steady() - solving->progress.began_at) / SECONDS(1),
-                    .was_interrupted = caught_signal != 0};
+                    .was_interrupted = interrupt_signal != 0};
 }
 
 static void report_progress(Solving *solving, Effort effort) {
@@ -68,17 +53,16 @@ void solving_begin(Solving *solving) {
     solving->solver.budget = (Budget){.may_go_on = may_go_on, .context = solving};
     solving->progress = progress_begin(0);
     solving->next_report = solving->progress.began_at + FIRST_REPORT;
-    handle_signals(note_signal);
+    interrupt_catch();
 }
 
 Effort solving_end(Solving *solving) {
     Effort effort = effort_so_far(solving);
     progress_clear(&solving->progress);
     solver_close(&solving->solver);
-    handle_signals(SIG_DFL);
     return effort;
 }
 
 ExitCode solving_exit_code(ExitCode otherwise) {
-    return caught_signal ? (ExitCode)(EXIT_SIGNALLED + caught_signal) : otherwise;
+    return interrupt_signal ? (ExitCode)(EXIT_SIGNALLED + interrupt_signal) : otherwise;
 }

@@ -1,10 +1,10 @@
 #include "cli/tuning.h"
 
+#include "cli/interrupt.h"
 #include "reports/progress.h"
 #include "reports/terminal.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 typedef struct {
     const Tuning *tuning;
@@ -14,21 +14,6 @@ typedef struct {
 typedef struct {
     char text[32];
 } Figure;
-
-static atomic_int signal_number;
-
-static void note_signal(int number) {
-    signal_number = number;
-}
-
-static void catch_signals(void) {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    /* A second one kills at once, which loses nothing either. */
-    struct sigaction action = {.sa_handler = note_signal,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
-        sigaction(SIGNALS[i], &action, NULL);
-}
 
 static Figure figure(const Tuner *tuner, double fitness) {
     Figure figure;
@@ -100,10 +85,10 @@ static void report(const Tuning *tuning, const Champion *champion) {
 ExitCode tuning_run(Tuning *tuning, Error *error) {
     Tuner *tuner = &tuning->tuner;
     Display display = {tuning, progress_begin(pairs_in(tuner, tuner->generation))};
-    tuner->assessor.stop = &signal_number;
+    tuner->assessor.stop = &interrupt_signal;
     tuner->assessor.report = show_bar;
     tuner->assessor.context = &display;
-    catch_signals();
+    interrupt_catch();
     Champion champion;
     bool is_done = evolve(tuning, &display, error) && tuner_choose_champion(tuner, &champion);
     progress_clear(&display.progress);
@@ -116,5 +101,5 @@ ExitCode tuning_run(Tuning *tuning, Error *error) {
                        "Stopped with %d of %d generations saved in %s. Run the same command again "
                        "to resume.",
                        tuner->generation, tuning->generations, tuning->checkpoint);
-    return (ExitCode)(EXIT_SIGNALLED + signal_number);
+    return (ExitCode)(EXIT_SIGNALLED + interrupt_signal);
 }

@@ -3,6 +3,7 @@
 #include "db/games.h"
 #include "referee/game/audit.h"
 #include "reports/game.h"
+#include "reports/svg.h"
 
 enum { DEFAULT_SECONDS = 3 };
 
@@ -40,6 +41,7 @@ static ExitCode show(const Arguments *arguments, Error *error) {
     Solving solving = {.max_seconds = DEFAULT_SECONDS};
     if (!word_game_id(arguments->words[0], &id, error) ||
         !options_exclude(arguments, OPTION_ANALYSE, OPTION_CSV, error) ||
+        !options_exclude(arguments, OPTION_ANALYSE, OPTION_SVG, error) ||
         !check_needs_analyse(arguments, OPTION_MAX_TIME, error) ||
         !check_needs_analyse(arguments, OPTION_MEMORY, error) ||
         !solving_read_options(arguments, &solving, error))
@@ -47,6 +49,8 @@ static ExitCode show(const Arguments *arguments, Error *error) {
     Store *store = store_open(option_database(arguments), STORE_READ, error);
     if (store && option_given(arguments, OPTION_ANALYSE))
         analyse(store, id, solving, option_output(arguments), error);
+    else if (store && option_given(arguments, OPTION_SVG))
+        svg_print_game(store, id, error);
     else if (store)
         game_report(store, id, option_output(arguments), error);
     store_close(store);
@@ -65,6 +69,7 @@ const Command COMMAND_SHOW = {
                 {OPTION_MEMORY},
                 {OPTION_DB},
                 {OPTION_JSON},
-                {OPTION_CSV, "print the moves as CSV"}},
+                {OPTION_CSV, "print the moves as CSV"},
+                {OPTION_SVG}},
     .run = show,
 };

@@ -9,7 +9,7 @@ from interruptions import PATIENT, SMALL, WAITING, announced
 
 @pytest.mark.parametrize("alias", [
     "http://127.0.0.1:{}", "http://127.0.0.1:{}/", "127.0.0.1:{}", "http://localhost:{}",
-    "http://LOCALHOST:{}", "http://127.1:{}", "http://[::ffff:127.0.0.1]:{}", "cmd@{}:true",
+    "http://LOCALHOST:{}", "http://0.0.0.0:{}", "http://[::ffff:127.0.0.1]:{}", "cmd@{}:true",
 ])
 def test_two_names_for_one_endpoint_are_refused(kings, mock, alias):
     bot = mock()

@@ -12,6 +12,7 @@ class Page(NamedTuple):
     section: str = ""  # the heading under which to look, if not the whole page
     files: dict = {}  # a block's language: the file that the reader saves it as
     skip: tuple = ()  # the beginnings of lines not to run
+    stores_games: bool = True
 
 
 PAGES = [
@@ -19,7 +20,7 @@ PAGES = [
     Page("docs/organizers.md", files={"csv": "teams.csv"}),
     Page("docs/teams.md"),
     Page("docs/web.md"),
-    Page("docs/bots.md"),
+    Page("docs/bots.md", stores_games=False),
 ]
 
 
@@ -43,4 +44,5 @@ def test_the_commands_of_a_page(kings, page):
                 elif not line.startswith(page.skip):
                     kings.shell(line)
     assert kings.runs
-    kings("verify")
+    if page.stores_games:
+        kings("verify")
