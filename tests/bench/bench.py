@@ -8,6 +8,7 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import sqlite3
 import statistics
@@ -81,7 +82,7 @@ def replicas(name, ports):
 
 def run(*words):
     for path in Path().glob("bench.db*"):
-        path.unlink()
+        shutil.rmtree(path) if path.is_dir() else path.unlink()
     return [KINGS, "run", "--db=bench.db", "--seed=1", "--openings=random", *words]
 
 
@@ -202,6 +203,15 @@ def bench_timing():
                                    bots.delays[1], 10)]:
         report(f"Reply time, 200 games, {name}", f"{ours:.2f} ms", f"true {true:.2f} ms",
                abs(ours - true), bar, "ms")
+
+
+def bench_sim():
+    """The bar is a hundredth of the time a game."""
+    def per_game(pairs, *words):
+        return 1e6 * cost(*words, "reference", "reference", f"--pairs={pairs}").wall / (2 * pairs)
+    sim, http = medians(lambda: per_game(100000, KINGS, "sim"), lambda: per_game(400, *run()))
+    report("Wall time a game in sim", f"{sim:.1f} µs", f"run {http:.0f} µs", 100 * sim / http, 1,
+           "%")
 
 
 def bench_rate():

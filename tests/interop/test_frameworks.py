@@ -51,7 +51,7 @@ def test_four_frameworks_play_a_tournament_without_a_fault(tmp_path):
     rows = [line.split("|") for line in leaderboard.splitlines()]
     assert sorted(row[2] for row in rows) == sorted(names)
     assert sum(int(row[3]) for row in rows) == total
-    for _, rank, bot, points, games, wins, faults, elo, error, rated_games in rows:
+    for _, rank, bot, points, games, wins, faults, elo, error, rated_games, *_ in rows:
         assert (int(games), int(rated_games), wins, faults) == (games_each, games_each, points, "0")
         assert abs(float(elo)) < 2000 and float(error) > 0
         assert re.search(rf"^ *{rank} +{bot} +{points} +{games} ", run.stdout, re.MULTILINE)
