@@ -50,7 +50,8 @@ static double busiest_time_left(const Archive *archive, int id) {
                 (game->total_ms[SEAT_FIRST] + game->total_ms[SEAT_SECOND]) / 1000;
         }
     }
-    double elapsed = (double)(clock_calendar() / 1000 - range.begin->ended_ms) / 1000, longest = 0;
+    Micros running_for = clock_calendar() - MILLISECONDS(range.begin->ended_ms);
+    double elapsed = (double)running_for / SECONDS(1), longest = 0;
     FOR_EACH (const ArchivedEntrant, entrant, &tournament->entrants) {
         Workload own = workloads[entrant->name];
         double left = forecast_time_left(
