@@ -4,20 +4,16 @@
 #include "db/tournaments.h"
 #include "referee/formats/format.h"
 
-static int stage_of(const Tournament *tournament, Fixture fixture) {
-    return tournament->format->draw ? fixture.round : 0;
-}
-
 /* The action that voids the game on its excuse, or 0 if that has been used up. */
 static int64_t grant_excuse(Store *store, const Tournament *tournament, const GameRecord *record) {
     Fixture fixture = record->fixture;
-    int64_t times =
-        sql_integer(store,
-                    "SELECT count(*) FROM games g JOIN actions a ON a.id = g.voided_by WHERE "
-                    "(g.tournament, first, second, stage, pair, action) = (?, ?, ?, ?, ?, ?)",
-                    WITH(INTEGER(tournament->id), INTEGER(fixture.players[0]),
-                         INTEGER(fixture.players[1]), INTEGER(stage_of(tournament, fixture)),
-                         INTEGER(fixture.pair), STRING(record->excuse->action)));
+    int64_t times = sql_integer(
+        store,
+        "SELECT count(*) FROM games g JOIN actions a ON a.id = g.voided_by WHERE "
+        "(g.tournament, first, second, stage, pair, action) = (?, ?, ?, ?, ?, ?)",
+        WITH(INTEGER(tournament->id), INTEGER(fixture.players[0]), INTEGER(fixture.players[1]),
+             INTEGER(format_stage(tournament->format, fixture.round)), INTEGER(fixture.pair),
+             STRING(record->excuse->action)));
     if (times >= record->excuse->most_times)
         return 0;
     sql_run(store,
@@ -55,7 +51,7 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
             "first_total_us, first_slowest_us, second_total_us, second_slowest_us) VALUES (?, ?, "
             "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament->id), INTEGER(fixture.round),
-                 INTEGER(stage_of(tournament, fixture)), INTEGER(fixture.pair),
+                 INTEGER(format_stage(tournament->format, fixture.round)), INTEGER(fixture.pair),
                  INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
                  STRING(r->versions[1]), INTEGER(r->seeds[0]), INTEGER(r->seeds[1]),
                  INTEGER(r->opening.size), INTEGER(r->opening.starts[0]),

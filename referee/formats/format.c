@@ -33,3 +33,7 @@ Match format_match(const Tournament *tournament, int a, int b, int round) {
                    .round = (int16_t)round,
                    .games = 2 * tournament->pairs};
 }
+
+int format_stage(const Format *format, int round) {
+    return format->draw ? round : 0;
+}

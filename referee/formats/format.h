@@ -36,3 +36,5 @@ extern const Format FORMAT_ROUND_ROBIN, FORMAT_GAUNTLET, FORMAT_SWISS, FORMAT_KN
 const Format *format_named(const char *name);
 /* A match of the tournament's usual length. */
 Match format_match(const Tournament *tournament, int a, int b, int round);
+/* The round as part of a game's key, or 0: only in drawn rounds can two meet twice on one pair. */
+int format_stage(const Format *format, int round);

@@ -8,14 +8,10 @@
 
 enum { NO_MATCH = INT_MAX };
 
-/* Only in drawn rounds can two entrants meet twice on one pair number. */
-static int stage_of(const Schedule *schedule, int round) {
-    return schedule->tournament.format->draw ? round : 0;
-}
-
 static size_t home_slot(const Schedule *schedule, int a, int b, int round) {
     uint64_t players = (uint64_t)(uint16_t)LESSER(a, b) << 16 | (uint16_t)GREATER(a, b);
-    return hash_number(players, (uint64_t)stage_of(schedule, round)) % schedule->index_size;
+    return hash_number(players, (uint64_t)format_stage(schedule->tournament.format, round)) %
+           schedule->index_size;
 }
 
 static void index_match(Schedule *schedule, int place) {
@@ -32,7 +28,8 @@ static int game_number(const Schedule *schedule, const Match *match, Fixture fix
     int game = 2 * (fixture.pair - match->first_pair) + swapped;
     bool belongs = fixture.players[SEAT_FIRST] == match->players[swapped] &&
                    fixture.players[SEAT_SECOND] == match->players[!swapped] &&
-                   stage_of(schedule, fixture.round) == stage_of(schedule, match->round);
+                   format_stage(schedule->tournament.format, fixture.round) ==
+                       format_stage(schedule->tournament.format, match->round);
     return belongs && game >= 0 && game < match->games ? game : -1;
 }
 

@@ -11,17 +11,6 @@ bool naive_is_won(Position position) {
     return false;
 }
 
-int naive_longest_path(Bitboard open, Square from) {
-    int longest = 0;
-    bitboard_remove(&open, from);
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        Square to = square_step(from, direction);
-        int length = bitboard_has(&open, to) ? 1 + naive_longest_path(open, to) : 0;
-        longest = GREATER(longest, length);
-    }
-    return longest;
-}
-
 Position naive_position(Rng *rng, int room) {
     int side = 3 + rng_below(rng, 3), size = side + rng_below(rng, MAX_SIZE - side + 1);
     int left = 1 + rng_below(rng, size - side + 1), bottom = 1 + rng_below(rng, size - side + 1);

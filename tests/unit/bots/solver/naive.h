@@ -7,7 +7,6 @@ enum { TEST_TABLE_BYTES = 1 << 20 };
 
 /* Does the side to move win? Tries captures and unsafe moves like any other. */
 bool naive_is_won(Position position);
-int naive_longest_path(Bitboard open, Square from);
 /* The kings and at most `room` open squares, in a patch of 3x3 to 5x5 on a board of any size. */
 Position naive_position(Rng *rng, int room);
 /* The top row first, with spaces between rows: X is to move, O waits, . is open and # is not. */

@@ -1,4 +1,5 @@
 #include "bots/solver/race.h"
+#include "tests/unit/bots/boards.h"
 #include "tests/unit/bots/solver/naive.h"
 
 TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
@@ -7,7 +8,7 @@ TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
     for (int i = 0; i < 1500; i++) {
         Position position = naive_position(&rng, 4 + i % 8);
         Square from = position_mover(&position);
-        int longest = naive_longest_path(position.open, from);
+        int longest = boards_longest_walk(position.open, from);
         for (int ask = 0; ask < 6; ask++) {
             int steps = longest - 2 + rng_below(&rng, 6);
             assert_that(race_can_walk(&solver, &position.open, from, steps) == (steps <= longest),
@@ -23,7 +24,7 @@ TEST(an_interrupted_walk_leaves_no_false_bound) {
     for (int i = 0; i < 1000; i++) {
         Position position = naive_position(&rng, 10);
         Square from = position_mover(&position);
-        int longest = naive_longest_path(position.open, from);
+        int longest = boards_longest_walk(position.open, from);
         solver.budget.pause_at = solver.budget.nodes + 2;
         race_can_walk(&solver, &position.open, from, longest);
         solver.budget.pause_at = 0;
