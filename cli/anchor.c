@@ -1,30 +1,22 @@
 #include "cli/anchor.h"
 
+#include "referee/base/names.h"
 #include "referee/base/number.h"
-#include "referee/base/unicode.h"
 
 #include <string.h>
 
 enum { LARGEST_ANCHOR = 100000 };
 
-static bool is_named(const Standing *row, const char *name) {
-    char *own = unicode_fold(row->name), *wanted = unicode_fold(name);
-    bool same = string_equals(own, wanted);
-    free(own);
-    free(wanted);
-    return same;
-}
-
 static bool is_labelled(const Standing *row, const char *label) {
     if (!row->version)
-        return is_named(row, label);
+        return name_equals(row->name, label);
     /* Either part may hold an @ of its own, so the version is measured from the end. */
     size_t length = strlen(label), tail = strlen(row->version) + 1;
     const char *at = length > tail ? label + length - tail : NULL;
     if (!at || *at != '@' || !string_equals(at + 1, row->version))
         return false;
     char *name = string_slice(label, at);
-    bool same = is_named(row, name);
+    bool same = name_equals(row->name, name);
     free(name);
     return same;
 }
@@ -36,7 +28,7 @@ static const Standing *find(const Standings *standings, const char *label, Error
     FOR_EACH (const Standing, row, &standings->rows) {
         if (is_labelled(row, label))
             return row;
-        if (is_named(row, label) && versions++ == 0)
+        if (name_equals(row->name, label) && versions++ == 0)
             found = row;
     }
     if (!found)

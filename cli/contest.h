@@ -5,4 +5,3 @@
 
 /* The sitting is created or reopened already. */
 ExitCode contest_play(Sitting *sitting, Error *error);
-bool contest_print_standings(Store *store, int64_t tournament, Output output, Error *error);

@@ -1,6 +1,9 @@
 #include "cli/options.h"
 
 #include "referee/base/number.h"
+#include "referee/rules/openings.h"
+
+#include <string.h>
 
 #define DEFAULT_DATABASE "arena.db"
 
@@ -120,6 +123,19 @@ bool option_reason(const Arguments *arguments, Reason *reason, Error *error) {
     const char *text = arguments->values[OPTION_REASON];
     return !text || reason_parse(text, reason) ||
            REFUSE(error, "\"%s\" is not a reason; kings games --help lists them", text);
+}
+
+bool option_starts(const Arguments *arguments, Opening *opening, Error *error) {
+    if (!option_given(arguments, OPTION_STARTS))
+        return true;
+    char *copy = string_copy(arguments->values[OPTION_STARTS]), *second = copy;
+    const char *first = strsep(&second, ",");
+    if (!second)
+        error_set(error, ERROR_INPUT, "--starts takes two squares, in quotes, such as '1|1,8|8'");
+    else if (!opening_parse_starts(first, second, opening, error))
+        error_prefix(error, "--starts");
+    free(copy);
+    return !error->kind;
 }
 
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise) {

@@ -85,6 +85,8 @@ bool option_int(const Arguments *arguments, OptionId id, int low, int high, int 
 bool option_real(const Arguments *arguments, OptionId id, double low, double high, double *value,
                  Error *error);
 bool option_reason(const Arguments *arguments, Reason *reason, Error *error);
+/* The opening's size must be set. */
+bool option_starts(const Arguments *arguments, Opening *opening, Error *error);
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise);
 bool option_given(const Arguments *arguments, OptionId id);
 bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);

@@ -1,6 +1,7 @@
 #include "cli/organizer.h"
 
 #include "cli/sitting.h"
+#include "db/games.h"
 #include "db/tournaments.h"
 #include "referee/base/unicode.h"
 #include "reports/terminal.h"
@@ -10,7 +11,7 @@ enum { NOTE_LIMIT_CHARACTERS = 2000 };
 static bool choose_tournament(Store *store, const Arguments *arguments, int64_t game, int64_t *id,
                               Error *error) {
     const char *name = option_string(arguments, OPTION_TOURNAMENT, NULL);
-    return game && !name ? actions_tournament_of_game(store, game, id, error)
+    return game && !name ? games_find_tournament(store, game, id, error)
                          : tournaments_find(store, name, id, error);
 }
 

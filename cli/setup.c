@@ -39,6 +39,13 @@ Tournament setup_defaults(const Format *format) {
     };
 }
 
+Tournament setup_simulation_defaults(void) {
+    Tournament tournament = setup_defaults(&FORMAT_ROUND_ROBIN);
+    free(tournament.opening_source);
+    tournament.opening_source = string_copy(OPENINGS_RANDOM);
+    return tournament;
+}
+
 bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error) {
     double seconds = *milliseconds / 1000.0;
     bool valid = option_real(arguments, id, 0, MAX_WAIT_SECONDS, &seconds, error);

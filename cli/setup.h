@@ -6,6 +6,8 @@
 
 /* The usual settings, which a command may change before it reads the options. */
 Tournament setup_defaults(const Format *format);
+/* For games in this process, whose seed, sizes and openings mean what they do in a tournament. */
+Tournament setup_simulation_defaults(void);
 /* An option in seconds. Leaves the value alone if it was not given. */
 bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error);
 /* Reads the options that `resume` may change too: the waits, concurrency and instances. */

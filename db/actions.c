@@ -154,15 +154,6 @@ void actions_free(Actions *actions) {
     strings_free(&actions->done);
 }
 
-bool actions_tournament_of_game(Store *store, int64_t game, int64_t *tournament, Error *error) {
-    *tournament =
-        sql_integer(store, "SELECT tournament FROM games WHERE id = ?", WITH(INTEGER(game)));
-    if (!*tournament)
-        error_set(error, ERROR_INPUT, "%s has no game %lld; kings games lists those it has",
-                  store->path, (long long)game);
-    return sql_check(store, error);
-}
-
 bool actions_since(Store *store, int64_t tournament, int64_t *last, Strings *sentences,
                    Error *error) {
     Query *query = sql_query(

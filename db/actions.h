@@ -34,8 +34,6 @@ void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *g
 bool actions_end(Actions *actions, Error *error);
 void actions_free(Actions *actions);
 
-/* The tournament that a game belongs to. */
-bool actions_tournament_of_game(Store *store, int64_t game, int64_t *tournament, Error *error);
 /* Adds a sentence for each of the organizer's actions after `*last`, and moves `*last` on. */
 bool actions_since(Store *store, int64_t tournament, int64_t *last, Strings *sentences,
                    Error *error);

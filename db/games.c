@@ -159,6 +159,19 @@ bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournamen
     return valid;
 }
 
+static void refuse_unknown(const Store *store, int64_t id, Error *error) {
+    error_set(error, ERROR_INPUT, "%s has no game %lld; kings games lists those it has",
+              store->path, (long long)id);
+}
+
+bool games_find_tournament(Store *store, int64_t id, int64_t *tournament, Error *error) {
+    *tournament =
+        sql_integer(store, "SELECT tournament FROM games WHERE id = ?", WITH(INTEGER(id)));
+    if (!*tournament)
+        refuse_unknown(store, id, error);
+    return sql_check(store, error);
+}
+
 bool games_load(Store *store, int64_t id, StoredGame *game, Error *error) {
     *game = (StoredGame){0};
     return games_load_another(store, id, game, error);
@@ -186,8 +199,7 @@ bool games_load_another(Store *store, int64_t id, StoredGame *game, Error *error
         valid = valid && game->record.fixture.players[seat] >= 0 &&
                 game->record.fixture.players[seat] < game->tournament.entrants.count;
     if (!game->record.id)
-        error_set(error, ERROR_INPUT, "%s has no game %lld; kings games lists those it has",
-                  store->path, (long long)id);
+        refuse_unknown(store, id, error);
     else if (!valid)
         sql_fail_damaged(store, "the game cannot be read");
     return sql_end(store, error);

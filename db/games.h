@@ -8,6 +8,8 @@
 bool games_save(Store *store, const Tournament *tournament, GameRecord *const *records, int count,
                 Error *error);
 
+bool games_find_tournament(Store *store, int64_t id, int64_t *tournament, Error *error);
+
 /* A game with the tournament it belongs to. Release with stored_game_free(). */
 typedef struct {
     GameRecord record;

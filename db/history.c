@@ -1,7 +1,7 @@
 #include "db/history.h"
 
 #include "db/sql.h"
-#include "referee/base/unicode.h"
+#include "referee/base/names.h"
 
 /* ?1 to ?3 bound the scan; ?4 and on filter it. */
 #define FILTERED_GAMES                                                                             \
@@ -54,18 +54,13 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
 }
 
 char *history_find_bot(Store *store, const char *name, Error *error) {
-    char *wanted = unicode_is_printable(name) ? unicode_fold(name) : NULL, *found = NULL;
+    char *found = NULL;
     Query *query = sql_query(store, "SELECT DISTINCT name FROM entrants ORDER BY name = ? DESC",
                              WITH(STRING(name)));
-    while (!found && sql_row(store, query)) {
-        char *candidate =
-            unicode_is_printable(sql_string(query, 0)) ? unicode_fold(sql_string(query, 0)) : NULL;
-        if (wanted && string_equals(candidate, wanted))
+    while (!found && sql_row(store, query))
+        if (name_equals(sql_string(query, 0), name))
             found = string_copy(sql_string(query, 0));
-        free(candidate);
-    }
     sql_done(query);
-    free(wanted);
     if (!found)
         error_set(error, ERROR_INPUT, "no bot in %s is called \"%s\"; kings standings lists them",
                   store->path, name);

@@ -60,8 +60,7 @@ static Schedule *derive(Store *store, int64_t id, bool may_draw) {
         tournament_free(&tournament);
         return NULL;
     }
-    if (tournament_generates_openings(&tournament))
-        tournament_generate_openings(&tournament);
+    tournament_generate_openings(&tournament);
     Schedule *schedule = schedule_new(&tournament);
     read_draws(store, schedule);
     read_results(store, schedule);

@@ -1,5 +1,6 @@
 #include "reports/gate_words.h"
 
+#include "referee/base/names.h"
 #include "referee/base/unicode.h"
 #include "reports/replay.h"
 
@@ -7,10 +8,8 @@
 
 char *version_label(const Tournament *tournament, int number) {
     const Entrant *entrant = &tournament->entrants.items[number];
-    return entrant->version
-               ? string_format("%s@%s", entrant->lineage ? entrant->lineage : entrant->name,
-                               entrant->version)
-               : string_copy(entrant->name);
+    bool has_lineage = entrant->version && entrant->lineage;
+    return name_with_version(has_lineage ? entrant->lineage : entrant->name, entrant->version);
 }
 
 double pair_counts_percent(PairCounts counts) {

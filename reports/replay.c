@@ -12,10 +12,7 @@ static void add_bot(const Entrant *entrant, Text *text) {
      */
     bool can_be_named = !strpbrk(entrant->name, "=:@") && *entrant->name != '-' &&
                         !string_equals(entrant->name, entrant->address);
-    char *spec = can_be_named
-                     ? string_format("%s%s%s=%s", entrant->name, entrant->version ? "@" : "",
-                                     entrant->version ? entrant->version : "", entrant->address)
-                     : string_copy(entrant->address);
+    char *spec = can_be_named ? entrant_word(entrant) : string_copy(entrant->address);
     text_add(text, " ");
     text_add_shell_word(text, spec);
     free(spec);

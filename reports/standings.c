@@ -21,12 +21,15 @@ static char *explain_disconnection(const Standings *standings) {
     }
     Text text = {0};
     int named = 0;
-    FOR_EACH (const Standing, row, &standings->rows)
-        if (row->rating.rated && (won[row->number] == 0 || lost[row->number] == 0) &&
-            named++ < MOST_NAMED)
-            text_format(&text, "%s%s%s%s never %s", text.length ? ", " : "", row->name,
-                        row->version ? "@" : "", row->version ? row->version : "",
-                        won[row->number] == 0 ? "won" : "lost");
+    FOR_EACH (const Standing, row, &standings->rows) {
+        bool is_one_sided = row->rating.rated && (won[row->number] == 0 || lost[row->number] == 0);
+        if (!is_one_sided || named++ >= MOST_NAMED)
+            continue;
+        char *label = name_with_version(row->name, row->version);
+        text_format(&text, "%s%s never %s", text.length ? ", " : "", label,
+                    won[row->number] == 0 ? "won" : "lost");
+        free(label);
+    }
     text_add(&text, named == 0 ? "some group of bots never beat, or never lost to, the rest"
                     : named > MOST_NAMED ? " and so on"
                                          : "");
@@ -94,8 +97,9 @@ cJSON *standings_json(const Leaderboard *leaderboard) {
 }
 
 static void add_name(Table *table, const Standing *row) {
-    table_cell(table, "%s%s%s", row->name, row->version ? "@" : "",
-               row->version ? row->version : "");
+    char *label = name_with_version(row->name, row->version);
+    table_cell(table, "%s", label);
+    free(label);
 }
 
 /* The columns that appear only when they have something to say. */

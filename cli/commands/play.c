@@ -5,17 +5,6 @@
 
 #include <string.h>
 
-static bool read_starts(const char *size, const char *starts, Opening *opening, Error *error) {
-    char *copy = string_copy(starts), *second = copy;
-    const char *first = strsep(&second, ",");
-    if (!second)
-        error_set(error, ERROR_INPUT, "it takes two squares, in quotes, such as '1|1,8|8'");
-    if (!second || !opening_parse(size, first, second, opening, error))
-        error_prefix(error, "--starts");
-    free(copy);
-    return !error->kind;
-}
-
 /* Cuts the tournament's openings down to the one to play. */
 static bool read_opening(const Arguments *arguments, Tournament *tournament, Error *error) {
     Opening *opening = &tournament->openings.items[0];
@@ -28,11 +17,7 @@ static bool read_opening(const Arguments *arguments, Tournament *tournament, Err
     tournament->openings.count = tournament->pairs = 1;
     free(tournament->opening_source);
     tournament->opening_source = string_copy("given");
-    char *size_text = string_format("%d", size);
-    if (option_given(arguments, OPTION_STARTS))
-        read_starts(size_text, option_string(arguments, OPTION_STARTS, NULL), opening, error);
-    free(size_text);
-    return !error->kind;
+    return option_starts(arguments, opening, error);
 }
 
 static bool read_bot_seeds(const char *text, Entrants *entrants, Error *error) {

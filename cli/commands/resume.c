@@ -34,8 +34,7 @@ static bool load(Sitting *sitting, Error *error) {
 static ExitCode resume_gate(Sitting *sitting, Error *error) {
     Tournament *tournament = &sitting->tournament;
     GateRules rules = {0};
-    if (tournament_generates_openings(tournament))
-        tournament_generate_openings(tournament);
+    tournament_generate_openings(tournament);
     if (!gates_load_rules(sitting->store, tournament->id, &rules, error))
         return EXIT_INFRASTRUCTURE;
     int before = rules.max_pairs;

@@ -118,11 +118,9 @@ static bool check_strategies(const Arguments *arguments, Error *error) {
 }
 
 static ExitCode run_sim(const Arguments *arguments, Error *error) {
-    Sim sim = {.tournament = setup_defaults(&FORMAT_ROUND_ROBIN)};
+    Sim sim = {.tournament = setup_simulation_defaults()};
     Tournament *tournament = &sim.tournament;
     Output output = option_output(arguments);
-    free(tournament->opening_source);
-    tournament->opening_source = string_copy(OPENINGS_RANDOM);
     tournament->pairs = option_given(arguments, OPTION_OPENINGS) ? 0 : DEFAULT_PAIRS;
     if (check_strategies(arguments, error) && setup_read_options(arguments, tournament, error) &&
         setup_read_bots(arguments, tournament, error) && open_desks(&sim, error)) {

@@ -6,33 +6,12 @@
 
 #define SEPARATORS " ,\t\r\n"
 
-static bool read_start(const char *text, int size, Square *start, Error *error) {
-    return square_parse(text, size, start) ||
-           REFUSE(error, "--starts: \"%.40s\" is not a square from 1|1 to %d|%d", text, size, size);
-}
-
-static bool read_starts(const char *text, Opening *opening, Error *error) {
-    char *copy = string_copy(text), *second = copy;
-    const char *first = strsep(&second, ",");
-    Square *starts = opening->starts;
-    if (!second)
-        error_set(error, ERROR_INPUT, "--starts takes two squares, in quotes, such as '1|1,8|8'");
-    else if (read_start(first, opening->size, &starts[SEAT_FIRST], error) &&
-             read_start(second, opening->size, &starts[SEAT_SECOND], error) &&
-             starts[SEAT_FIRST] == starts[SEAT_SECOND])
-        error_set(error, ERROR_INPUT, "--starts: both kings start on %s",
-                  square_name(starts[SEAT_FIRST]).text);
-    free(copy);
-    return !error->kind;
-}
-
 static bool read_opening(const Arguments *arguments, Opening *opening, Error *error) {
     int size = MIN_SIZE;
     if (!option_int(arguments, OPTION_SIZE, SOLVER_MIN_SIZE, MAX_SIZE, &size, error))
         return false;
     *opening = opening_from_corners(size);
-    const char *starts = option_string(arguments, OPTION_STARTS, NULL);
-    return !starts || read_starts(starts, opening, error);
+    return option_starts(arguments, opening, error);
 }
 
 static bool check_not_over(const GameRecord *game, Error *error) {

@@ -79,11 +79,8 @@ static char *describe_recipe(const Arguments *arguments, const Tuning *tuning) {
     return text_take(&text);
 }
 
-/* The seed, sizes and openings mean what they do for a tournament, so one is borrowed. */
 static bool plan(const Arguments *arguments, Tuning *tuning, Error *error) {
-    Tournament shared = setup_defaults(&FORMAT_ROUND_ROBIN);
-    free(shared.opening_source);
-    shared.opening_source = string_copy(OPENINGS_RANDOM);
+    Tournament shared = setup_simulation_defaults();
     tuning_find_files(tuning, option_string(arguments, OPTION_OUT, NULL), &shared.seed);
     if (setup_read_options(arguments, &shared, error)) {
         openings_drop_repeats(&shared.openings);

@@ -39,9 +39,7 @@ static void note_shortage(Arena *arena) {
             &arena->venue,
             "this machine is short of sockets or ports; the games it hit will be played again");
     } else if (now - arena->short_since > SHORTAGE_PATIENCE) {
-        error_set(&arena->venue.error, ERROR_SYSTEM,
-                  "this machine has no sockets or ports to spare. Raise ulimit -n, or lower "
-                  "--concurrency");
+        venue_fail_for_sockets(&arena->venue);
     }
     arena->resume_at = now + SHORTAGE_PAUSE;
 }

@@ -64,6 +64,12 @@ void venue_notice(const Venue *venue, const char *format, ...) {
     text_free(&sentence);
 }
 
+void venue_fail_for_sockets(Venue *venue) {
+    error_set(&venue->error, ERROR_SYSTEM,
+              "this machine has no sockets or ports to spare. Raise ulimit -n, or lower "
+              "--concurrency");
+}
+
 void venue_close(Venue *venue) {
     http_client_close(venue->client);
     venue->client = NULL;

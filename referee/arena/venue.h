@@ -44,5 +44,6 @@ void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tou
                 void (*advance)(Venue *));
 void venue_wake(Venue *venue);
 void venue_notice(const Venue *venue, const char *format, ...) PRINTF_LIKE(2);
+void venue_fail_for_sockets(Venue *venue);
 /* The venue's memory must stay until the loop has ended. */
 void venue_close(Venue *venue);

@@ -16,6 +16,18 @@ bool name_check(const char *name, Error *error) {
                name);
 }
 
+bool name_equals(const char *a, const char *b) {
+    char *one = unicode_fold(a), *other = unicode_fold(b);
+    bool same = string_equals(one, other);
+    free(one);
+    free(other);
+    return same;
+}
+
+char *name_with_version(const char *name, const char *version) {
+    return version ? string_format("%s@%s", name, version) : string_copy(name);
+}
+
 static int *slot_of(const Names *names, const char *name) {
     size_t mask = names->slot_count - 1, at = hash_string(0, name) & mask;
     while (names->slots[at] && !string_equals(names->list.items[names->slots[at] - 1], name))

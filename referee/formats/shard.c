@@ -35,9 +35,7 @@ static Strings describe(const Tournament *t) {
     LIST_PUSH(&settings, string_format("--timeout %d", t->timeout_ms));
     LIST_PUSH(&settings, string_format("%d bots", t->entrants.count));
     FOR_EACH (const Entrant, entrant, &t->entrants)
-        LIST_PUSH(&settings,
-                  string_format("%s%s%s=%s", entrant->name, entrant->version ? "@" : "",
-                                entrant->version ? entrant->version : "", entrant->address));
+        LIST_PUSH(&settings, entrant_word(entrant));
     free(sizes);
     return settings;
 }

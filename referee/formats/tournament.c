@@ -1,7 +1,7 @@
 #include "referee/formats/tournament.h"
 
 #include "referee/base/hash.h"
-#include "referee/base/unicode.h"
+#include "referee/base/names.h"
 #include "referee/formats/format.h"
 
 #include <string.h>
@@ -12,9 +12,10 @@ bool tournament_generates_openings(const Tournament *tournament) {
 }
 
 void tournament_generate_openings(Tournament *tournament) {
-    tournament->openings = string_equals(tournament->opening_source, OPENINGS_CORNERS)
-                               ? openings_corners(tournament->sizes)
-                               : openings_random(tournament->sizes, tournament->seed);
+    if (string_equals(tournament->opening_source, OPENINGS_CORNERS))
+        tournament->openings = openings_corners(tournament->sizes);
+    else if (string_equals(tournament->opening_source, OPENINGS_RANDOM))
+        tournament->openings = openings_random(tournament->sizes, tournament->seed);
 }
 
 typedef struct {
@@ -45,18 +46,10 @@ void tournament_draw_lots(Tournament *tournament, int first) {
 }
 
 int tournament_find(const Tournament *tournament, const char *name) {
-    if (!unicode_is_printable(name))
-        return NOBODY;
-    char *wanted = unicode_fold(name);
-    int found = NOBODY;
-    for (int i = 0; i < tournament->entrants.count && found == NOBODY; i++) {
-        char *candidate = unicode_fold(tournament->entrants.items[i].name);
-        if (string_equals(candidate, wanted))
-            found = i;
-        free(candidate);
-    }
-    free(wanted);
-    return found;
+    for (int i = 0; i < tournament->entrants.count; i++)
+        if (name_equals(tournament->entrants.items[i].name, name))
+            return i;
+    return NOBODY;
 }
 
 Opening tournament_opening(const Tournament *tournament, int pair) {
@@ -88,6 +81,13 @@ void tournament_free(Tournament *tournament) {
     free(tournament->directory);
     entrants_free(&tournament->entrants);
     *tournament = (Tournament){0};
+}
+
+char *entrant_word(const Entrant *entrant) {
+    char *label = name_with_version(entrant->name, entrant->version);
+    char *word = string_format("%s=%s", label, entrant->address);
+    free(label);
+    return word;
 }
 
 void entrant_free(Entrant *entrant) {

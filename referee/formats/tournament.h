@@ -54,6 +54,7 @@ typedef struct {
 
 /* Are the openings made from the seed and the sizes, as opposed to listed? */
 bool tournament_generates_openings(const Tournament *tournament);
+/* Leaves listed ones alone. Loading does not do this, since few readers need them. */
 void tournament_generate_openings(Tournament *tournament);
 uint64_t tournament_lot(const Tournament *tournament, int number);
 /* Orders the entrants from `first` on by lot, so that the order they were listed in has no effect.
@@ -66,5 +67,7 @@ Opening tournament_opening(const Tournament *tournament, int pair);
 GameRecord tournament_deal(const Tournament *tournament, Fixture fixture);
 void tournament_free(Tournament *tournament);
 
+/* As on a command line: NAME[@VERSION]=ADDRESS. Caller frees. */
+char *entrant_word(const Entrant *entrant);
 void entrant_free(Entrant *entrant);
 void entrants_free(Entrants *entrants);

@@ -59,7 +59,12 @@ bool opening_parse(const char *size, const char *first, const char *second, Open
         return REFUSE(error, "the size must be from %d to %d, not \"%.40s\"", MIN_SIZE, MAX_SIZE,
                       size);
     opening->size = (uint8_t)n;
+    return opening_parse_starts(first, second, opening, error);
+}
+
+bool opening_parse_starts(const char *first, const char *second, Opening *opening, Error *error) {
     const char *starts[SEATS] = {first, second};
+    int n = opening->size;
     for (int seat = 0; seat < SEATS; seat++)
         if (!square_parse(starts[seat], n, &opening->starts[seat]))
             return REFUSE(error, "\"%.40s\" is not a square from 1|1 to %d|%d", starts[seat], n, n);

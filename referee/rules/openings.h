@@ -21,6 +21,8 @@ Opening opening_from_corners(int size);
 /* Reads one opening's three fields, and says what is wrong with them. */
 bool opening_parse(const char *size, const char *first, const char *second, Opening *opening,
                    Error *error);
+/* The same for an opening whose size is set. */
+bool opening_parse_starts(const char *first, const char *second, Opening *opening, Error *error);
 /* Different for different openings. */
 int opening_code(Opening opening);
 /* Adds "11 3|4 9|9", a line of an openings file. */

@@ -166,8 +166,7 @@ static void describe_gate(cJSON *object, const Gate *gate) {
 
 static void add_gate(cJSON *document, Store *store, Tournament *tournament, Error *error) {
     GateRules rules = {0};
-    if (tournament_generates_openings(tournament))
-        tournament_generate_openings(tournament);
+    tournament_generate_openings(tournament);
     if (!gates_load_rules(store, tournament->id, &rules, error))
         return;
     Gate gate = gate_begin(tournament, rules);
