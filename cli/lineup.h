@@ -13,10 +13,6 @@ typedef struct {
     Strings name_owners, endpoint_owners; /* how a message refers to whoever has each */
 } Lineup;
 
-/* Reads a strategy, a command or URLs. */
-bool lineup_read_address(const char *text, Address *address, Error *error);
-/* The same for a command line, where a bare word that is no known host is taken for a typo. */
-bool lineup_read_typed_address(const char *text, Address *address, Error *error);
 /* These refuse what someone else has. `owner` is how to refer to this entrant from now on. */
 bool lineup_reserve_name(Lineup *lineup, const char *name, const char *owner, Error *error);
 bool lineup_reserve_endpoints(Lineup *lineup, const Address *address, const char *owner,

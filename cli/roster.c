@@ -1,5 +1,6 @@
 #include "cli/roster.h"
 
+#include "cli/naming.h"
 #include "referee/base/file.h"
 #include "referee/base/sheet.h"
 #include "referee/base/unicode.h"
@@ -74,7 +75,7 @@ static bool read_address(const Roster *roster, const char *text, Address *addres
     if (!address_is_command(text) && has_invisible_character(text))
         return REFUSE(problem,
                       "\"%.200s\" has an invisible character or an odd space. Type it again", text);
-    if (!lineup_read_address(text, address, problem))
+    if (!naming_read_address(text, address, problem))
         return false;
 
     /* A strategy's settings can name files to read and write, so they are as good as a command. */

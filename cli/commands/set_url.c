@@ -1,3 +1,4 @@
+#include "cli/naming.h"
 #include "cli/organizer.h"
 
 static bool move(const Arguments *arguments, Actions *actions, Error *error) {
@@ -7,7 +8,7 @@ static bool move(const Arguments *arguments, Actions *actions, Error *error) {
     Lineup lineup = {0};
     Address address;
     organizer_reserve_others(&actions->tournament, number, &lineup);
-    if (lineup_read_typed_address(arguments->words[1], &address, error) &&
+    if (naming_read_typed_address(arguments->words[1], &address, error) &&
         lineup_reserve_endpoints(&lineup, &address, "itself", error)) {
         char *text = address_text(&address);
         actions_set_address(actions, number, text);
