@@ -1,5 +1,6 @@
 #include "cli/gating.h"
 
+#include "cli/resuming.h"
 #include "cli/setup.h"
 #include "db/gates.h"
 #include "referee/base/file.h"
@@ -122,7 +123,7 @@ ExitCode gating_play(Sitting *sitting, const GateRules *rules, Error *error) {
     /* Written whatever happened, so that an earlier run's pass is not left lying there. */
     write_report_files(sitting->arguments, gate, error);
     if (gate->ending == GATE_OUT_OF_TIME || gate->ending == GATE_OUT_OF_PAIRS) {
-        char *command = sitting_resume_command(sitting->arguments, &sitting->tournament);
+        char *command = resuming_command(sitting->arguments, &sitting->tournament);
         fflush(stdout);
         if (gate->ending == GATE_OUT_OF_TIME)
             terminal_print(stderr, "To play on: %s\n", command);

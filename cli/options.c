@@ -24,6 +24,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_CONCURRENCY] = {"concurrency", "N",
                             "most games at once (default: all that can be, but one a core for "
                             "started bots that think)"},
+    [OPTION_CREATE] = {"create", NULL,
+                       "make the database if it is missing, to be up before the referee"},
     [OPTION_CSV] = {"csv", NULL, "print CSV"},
     [OPTION_DB] = {"db", "FILE", "the database (default: " DEFAULT_DATABASE ")"},
     [OPTION_DRY_RUN] =
@@ -76,6 +78,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_REASON] = {"reason", "REASON",
                        "only games that ended so: capture, trapped, illegal_move, bad_reply, "
                        "timeout, unreachable or absent"},
+    [OPTION_RESUME] = {"resume", NULL,
+                       "carry on instead with the latest tournament if it is unfinished, or with "
+                       "the one of this --name"},
     [OPTION_ROSTER] = {"roster", "FILE", "a CSV file of entrants, with the columns name and url"},
     [OPTION_ROUNDS] = {"rounds", "N",
                        "the rounds of a Swiss (default: as many as a knockout would take)"},
@@ -94,6 +99,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_TOP] = {"top", "N", "with --from, take only the best N"},
     [OPTION_TOURNAMENT] = {"tournament", "T", "which tournament (default: the latest)"},
     [OPTION_TRACE] = {"trace", NULL, "show the raw HTTP on standard error"},
+    [OPTION_WARM_UP] = {"warm-up", "SECONDS",
+                        "how long a bot given by URL is left alone after it begins to answer, as "
+                        "for a health check to finish (default: 0)"},
 };
 
 static const char *unit_of(OptionId id) {

@@ -16,6 +16,7 @@ typedef enum {
     OPTION_BOT,
     OPTION_BOT_SEEDS,
     OPTION_CONCURRENCY,
+    OPTION_CREATE,
     OPTION_CSV,
     OPTION_DB,
     OPTION_DRY_RUN,
@@ -48,6 +49,7 @@ typedef enum {
     OPTION_POPULATION,
     OPTION_PORT,
     OPTION_REASON,
+    OPTION_RESUME,
     OPTION_ROSTER,
     OPTION_ROUNDS,
     OPTION_SEED,
@@ -61,6 +63,7 @@ typedef enum {
     OPTION_TOP,
     OPTION_TOURNAMENT,
     OPTION_TRACE,
+    OPTION_WARM_UP,
     OPTION_COUNT,
 } OptionId;
 

@@ -1,6 +1,6 @@
 #include "cli/organizer.h"
 
-#include "cli/sitting.h"
+#include "cli/resuming.h"
 #include "db/games.h"
 #include "db/tournaments.h"
 #include "referee/base/unicode.h"
@@ -31,7 +31,7 @@ static void print_outcome(const Arguments *arguments, const Actions *actions, Er
     if (store_tournament_is_running(actions->store, tournament->id)) {
         puts("Its referee is running, and will take this up.");
     } else if (is_unfinished(actions, error)) {
-        char *command = sitting_resume_command(arguments, tournament);
+        char *command = resuming_command(arguments, tournament);
         terminal_print(stdout, "No referee is running it. To play what is due:\n  %s\n", command);
         free(command);
     }

@@ -77,7 +77,6 @@ static bool read_address(const Roster *roster, const char *text, Address *addres
                       "\"%.200s\" has an invisible character or an odd space. Type it again", text);
     if (!naming_read_address(text, address, problem))
         return false;
-
     /* A strategy's settings can name files to read and write, so they are as good as a command. */
     bool runs_something = address->kind == ADDRESS_COMMAND ||
                           (address->kind == ADDRESS_STRATEGY && strchr(text, ':'));

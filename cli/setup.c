@@ -19,7 +19,6 @@ enum {
     MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
     MAX_CONCURRENCY = 100000,
-
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
 

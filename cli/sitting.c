@@ -1,10 +1,12 @@
 #include "cli/sitting.h"
 
 #include "cli/console.h"
+#include "cli/holdback.h"
+#include "cli/resuming.h"
+#include "cli/setup.h"
 #include "db/schedules.h"
 #include "db/tournaments.h"
 #include "db/writer.h"
-#include "referee/arena/address.h"
 #include "referee/arena/arena.h"
 #include "referee/formats/forecast.h"
 #include "referee/formats/format.h"
@@ -13,60 +15,17 @@
 
 enum { REDRAW_MS = 100, FEWEST_DESCRIPTORS = 24 };
 
-/* A scheduler or a shutdown signals every process of a job, and may reach the bots before us. So a
- * started bot's death counts against it only once we have outlived it by this long. */
-#define TIME_TO_OUTLIVE SECONDS(1)
-
-typedef struct {
-    GameRecord *record;
-    Micros doubted_until; /* 0 if it only waits its turn, so that games are stored in order */
-} HeldGame;
-
 typedef struct {
     Console console; /* first, so that it serves as the venue's context */
     Sitting *sitting;
     Arena *arena;
     Writer *writer; /* NULL once it has ended */
-    LIST(HeldGame) held;
+    Holdback holdback;
     Workload workloads[MAX_ENTRANTS];
     uv_timer_t redraw;
     bool stopping;
     Error *error;
 } Run;
-
-static bool is_lost_by_dead_process(const Run *run, const GameRecord *record) {
-    if (record->reason != REASON_UNREACHABLE)
-        return false;
-    const Entrant *entrants = arena_schedule(run->arena)->tournament.entrants.items;
-    const Entrant *loser = &entrants[record->fixture.players[seat_other(record->winner)]];
-    Address address = {0};
-    Error ignored = {0};
-    bool is_started =
-        address_read(loser->address, &address, &ignored) && address.kind != ADDRESS_URLS;
-    address_free(&address);
-    error_clear(&ignored);
-    return is_started;
-}
-
-static void store_held_games(Run *run) {
-    Micros now = clock_steady();
-    int kept = 0;
-    FOR_EACH (HeldGame, game, &run->held) {
-        if (kept > 0 || game->doubted_until > now)
-            run->held.items[kept++] = *game;
-        else
-            writer_save(run->writer, game->record);
-    }
-    run->held.count = kept;
-}
-
-/* After a signal, games in doubt are dropped like those in progress, to be played again. */
-static void settle_held_games(Run *run) {
-    FOR_EACH (HeldGame, game, &run->held)
-        if (run->writer && !(game->doubted_until && run->console.signal_number))
-            writer_save(run->writer, game->record);
-    run->held.count = 0;
-}
 
 static void stop(Run *run, const Error *error) {
     if (error && error->kind)
@@ -75,7 +34,7 @@ static void stop(Run *run, const Error *error) {
         return;
     run->stopping = true;
     arena_stop(run->arena);
-    settle_held_games(run);
+    holdback_end(&run->holdback, run->writer, run->console.signal_number != 0);
     uv_close((uv_handle_t *)&run->redraw, NULL);
     if (run->writer)
         writer_finish(run->writer);
@@ -90,12 +49,7 @@ static void on_interrupt(Console *console) {
 
 static void store_game(void *context, GameRecord *record) {
     Run *run = context;
-    if (is_lost_by_dead_process(run, record))
-        LIST_PUSH(&run->held, (HeldGame){record, clock_steady() + TIME_TO_OUTLIVE});
-    else if (run->held.count > 0)
-        LIST_PUSH(&run->held, (HeldGame){record, 0});
-    else
-        writer_save(run->writer, record);
+    holdback_save(&run->holdback, run->writer, record);
 }
 
 static void replan(void *context) {
@@ -162,7 +116,7 @@ static double busiest_time_left(const Run *run, const Schedule *schedule) {
 
 static void on_redraw(uv_timer_t *timer) {
     Run *run = timer->data;
-    store_held_games(run);
+    holdback_release_due(&run->holdback, run->writer);
     const Schedule *schedule = arena_schedule(run->arena);
     const Sitting *sitting = run->sitting;
     int expected = schedule_expected_games(schedule);
@@ -174,23 +128,8 @@ static void on_redraw(uv_timer_t *timer) {
                           "games");
 }
 
-char *sitting_resume_command(const Arguments *arguments, const Tournament *tournament) {
-    Text command = {0};
-    static const OptionId KEPT[] = {OPTION_DB, OPTION_JUNIT, OPTION_MARKDOWN};
-    text_add(&command, "kings resume");
-    for (size_t i = 0; i < COUNT_OF(KEPT); i++) {
-        if (option_given(arguments, KEPT[i])) {
-            text_format(&command, " --%s ", OPTIONS[KEPT[i]].name);
-            text_add_shell_word(&command, arguments->values[KEPT[i]]);
-        }
-    }
-    text_add(&command, *tournament->name == '-' ? " -- " : " ");
-    text_add_shell_word(&command, tournament->name);
-    return text_take(&command);
-}
-
 static void print_resume_command(const Sitting *sitting) {
-    char *command = sitting_resume_command(sitting->arguments, &sitting->tournament);
+    char *command = resuming_command(sitting->arguments, &sitting->tournament);
     terminal_print(stderr, "Stopped. Every game announced is stored. To carry on:\n  %s\n",
                    command);
     free(command);
@@ -211,6 +150,7 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
         return EXIT_INFRASTRUCTURE;
     Run run = {.sitting = sitting, .error = error};
     console_open(&run.console, sitting->arguments, sitting->claims, on_interrupt);
+    run.console.venue.warm_up = MILLISECONDS(sitting->warm_up_ms);
     uv_loop_t *loop = &run.console.loop;
     run.console.progress = progress_begin(schedule->total - schedule->due);
     introduce(sitting, schedule, &run.console.progress);
@@ -228,12 +168,13 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
                      tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
     if ((error->kind || code != EXIT_DONE) && !discarded && !sitting->tournament.format->casual)
         print_resume_command(sitting);
-    free(run.held.items);
     arena_free(run.arena);
     return error->kind ? EXIT_INFRASTRUCTURE : code;
 }
 
-static bool claim_endpoints(Sitting *sitting, Error *error) {
+static bool prepare(Sitting *sitting, Error *error) {
+    if (!setup_read_wait(sitting->arguments, OPTION_WARM_UP, &sitting->warm_up_ms, error))
+        return false;
     int limit = venue_raise_file_limit();
     if (limit < FEWEST_DESCRIPTORS)
         return FAIL(error, ERROR_SYSTEM,
@@ -246,7 +187,7 @@ static bool claim_endpoints(Sitting *sitting, Error *error) {
 
 bool sitting_create(Sitting *sitting, Error *error) {
     sitting->is_new = true;
-    if (!claim_endpoints(sitting, error))
+    if (!prepare(sitting, error))
         return false;
     if (!sitting->store)
         sitting->store = store_open(option_database(sitting->arguments), STORE_CREATE, error);
@@ -256,7 +197,7 @@ bool sitting_create(Sitting *sitting, Error *error) {
 
 bool sitting_reopen(Sitting *sitting, Error *error) {
     return store_lock_tournament(sitting->store, sitting->tournament.id, error) &&
-           claim_endpoints(sitting, error) &&
+           prepare(sitting, error) &&
            tournaments_save_running_order(sitting->store, &sitting->tournament, error);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     Store *store;
     Claims *claims;
     bool is_new;
+    int warm_up_ms;
     bool quiet; /* about games, not about trouble */
     /* Optional. Sees each game once it is committed; false ends the sitting there. */
     bool (*on_game)(void *context, const GameRecord *record);
@@ -31,6 +32,3 @@ bool sitting_reopen(Sitting *sitting, Error *error);
 /* Plays until all is done, an error, or a signal. It says how to resume if that can be done. */
 ExitCode sitting_run(Sitting *sitting, Error *error);
 void sitting_close(Sitting *sitting);
-
-/* Caller frees. */
-char *sitting_resume_command(const Arguments *arguments, const Tournament *tournament);

@@ -196,12 +196,9 @@ static bool open_lock_file(Store *store, Error *error) {
 
 bool store_lock_tournament(Store *store, int64_t tournament, Error *error) {
     char *name = string_format("%lld", (long long)tournament);
-    int holder;
-    if (open_lock_file(store, error) && !lock_take(store->lock_file, name)) {
-        lock_is_held(store->lock_file, name, &holder);
-        error_set(error, ERROR_INPUT,
-                  "another referee (process %d) is already running this tournament", holder);
-    }
+    if (open_lock_file(store, error) && !lock_take(store->lock_file, name))
+        error_set(error, ERROR_INPUT, "another referee (%s) is already running this tournament",
+                  lock_holder(store->lock_file, name).text);
     free(name);
     return !error->kind;
 }
@@ -209,8 +206,7 @@ bool store_lock_tournament(Store *store, int64_t tournament, Error *error) {
 bool store_tournament_is_running(Store *store, int64_t tournament) {
     char *name = string_format("%lld", (long long)tournament);
     Error unknown = {0};
-    bool running =
-        open_lock_file(store, &unknown) && lock_is_held(store->lock_file, name, &(int){0});
+    bool running = open_lock_file(store, &unknown) && lock_is_held(store->lock_file, name);
     error_clear(&unknown);
     free(name);
     return running;

@@ -1,5 +1,5 @@
 #include "db/merge.h"
-#include "cli/sitting.h"
+#include "cli/resuming.h"
 #include "db/tournaments.h"
 #include "referee/base/file.h"
 #include "reports/terminal.h"
@@ -19,7 +19,7 @@ static void report_on(Store *store, const Arguments *arguments, int64_t id, Erro
     if (merge_settle(store, id, &due, error) && tournaments_load(store, id, &tournament, error) &&
         merge_add_missing_shards(store, id, &missing, error) && due > 0) {
         Arguments resuming = {.values[OPTION_DB] = string_copy(arguments->words[0])};
-        char *command = sitting_resume_command(&resuming, &tournament);
+        char *command = resuming_command(&resuming, &tournament);
         if (missing.length > 0)
             terminal_print(stdout, "%s is missing these of its %d shards: %s.\n", tournament.name,
                            tournament.shards, missing.bytes);

@@ -75,6 +75,7 @@ const Command COMMAND_RESUME = {
     .max_words = 1,
     .options = {{OPTION_DB},
                 {OPTION_GRACE, "how long to wait for an absent bot (default: as before)"},
+                {OPTION_WARM_UP},
                 {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},
                 {OPTION_CONCURRENCY, "most games at once (default: as before)"},
                 {OPTION_INSTANCES, "copies of each started bot (default: as before)"},

@@ -1,8 +1,16 @@
 #include "cli/contest.h"
+#include "cli/resuming.h"
 #include "cli/seeding.h"
 #include "cli/setup.h"
 #include "cli/sharding.h"
 #include "reports/plan.h"
+
+static bool open_sitting(Sitting *sitting, Error *error) {
+    if (sitting->tournament.shard)
+        return sharding_open(sitting, error);
+    return option_given(sitting->arguments, OPTION_RESUME) ? resuming_open_or_create(sitting, error)
+                                                           : sitting_create(sitting, error);
+}
 
 static ExitCode run(const Arguments *arguments, Error *error) {
     Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(&FORMAT_ROUND_ROBIN)};
@@ -16,7 +24,7 @@ static ExitCode run(const Arguments *arguments, Error *error) {
         sharding_read(arguments, tournament, error)) {
         if (option_given(arguments, OPTION_DRY_RUN))
             plan_report(tournament, option_output(arguments));
-        else if ((tournament->shard ? sharding_open : sitting_create)(&sitting, error))
+        else if (open_sitting(&sitting, error))
             code = contest_play(&sitting, error);
     }
     sitting_close(&sitting);
@@ -39,11 +47,13 @@ const Command COMMAND_RUN = {
                 {OPTION_FROM},
                 {OPTION_TOP},
                 {OPTION_DRY_RUN},
+                {OPTION_RESUME},
                 {OPTION_SHARD},
                 {OPTION_NAME},
                 {OPTION_PAIRS},
                 {OPTION_OPENINGS},
                 {OPTION_GRACE},
+                {OPTION_WARM_UP},
                 {OPTION_OUTAGE_WAIT},
                 {OPTION_INSTANCES},
                 REFEREE_OPTIONS,

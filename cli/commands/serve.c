@@ -40,6 +40,10 @@ static ExitCode serve(const Arguments *arguments, Error *error) {
     int port = DEFAULT_PORT;
     if (!option_int(arguments, OPTION_PORT, 0, 65535, &port, error))
         return EXIT_BAD_INPUT;
+    if (option_given(arguments, OPTION_CREATE))
+        store_close(store_open(option_database(arguments), STORE_CREATE, error));
+    if (error->kind)
+        return EXIT_BAD_INPUT;
     /* The referee and its bots come first, however many are watching. Threads inherit this. */
     setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
     Site site = {.archive.store = open_store(arguments, error), .standings = standings_cache_new()};
@@ -59,6 +63,7 @@ const Command COMMAND_SERVE = {
     .summary = "Show the web page live, from a database that is being written",
     .example = "kings serve --db event.db --host 0.0.0.0",
     .options = {{OPTION_DB},
+                {OPTION_CREATE},
                 {OPTION_PORT, "the port to listen on; 0 takes a free one (default: 8000)"},
                 {OPTION_HOST}},
     .run = serve,

@@ -215,7 +215,6 @@ void arena_follow(Arena *arena, Schedule *schedule) {
 Arena *arena_open(const VenueOptions *options, const ArenaHooks *hooks, Schedule *schedule) {
     Arena *arena = NEW(Arena);
     arena->hooks = *hooks;
-
     venue_open(&arena->venue, options, &schedule->tournament, advance);
     arena_follow(arena, schedule);
     return arena;

@@ -35,12 +35,10 @@ Claims *claims_open(Error *error) {
 bool claims_take(Claims *claims, const char *identity, Error *error) {
     if (lock_take(claims->file, identity))
         return true;
-    int holder;
-    lock_is_held(claims->file, identity, &holder);
     return REFUSE(error,
-                  "%s is in use by another referee (process %d). A bot holds one game at a time: "
+                  "%s is in use by another referee (%s). A bot holds one game at a time: "
                   "wait for that one to end, or start another copy of the bot",
-                  identity, holder);
+                  identity, lock_holder(claims->file, identity).text);
 }
 
 void claims_release(Claims *claims, const char *identity) {
@@ -92,8 +90,7 @@ int claims_take_free_port(Claims *claims) {
         char *identity = identity_of_local_port(port);
         /* Even a trial bind could take the port from another referee's bot, so look at its lock
          * first. */
-        bool is_ours = !claims->port_is_ours[offset] &&
-                       !lock_is_held(claims->file, identity, &(int){0}) &&
+        bool is_ours = !claims->port_is_ours[offset] && !lock_is_held(claims->file, identity) &&
                        !is_bound(AF_INET, port, false) && !is_bound(AF_INET6, port, false) &&
                        lock_take(claims->file, identity);
         free(identity);

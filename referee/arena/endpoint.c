@@ -32,7 +32,7 @@ bool endpoint_is_remote(const Endpoint *endpoint) {
 }
 
 bool endpoint_is_free(const Endpoint *endpoint) {
-    return endpoint->state == ENDPOINT_IDLE && !endpoint->pinging;
+    return endpoint->state == ENDPOINT_IDLE && !endpoint->pinging && !endpoint->is_cold;
 }
 
 static void hang_up(Endpoint *endpoint) {
@@ -66,6 +66,7 @@ static void note_absence(Endpoint *endpoint, const char *why, const Evidence *ev
         if (endpoint->was_reported)
             venue_notice(endpoint->venue, "%s is absent, and its games are put off: %s",
                          endpoint->name, why);
+        endpoint->is_cold = endpoint->venue->options.warm_up > 0;
         enter(endpoint, ENDPOINT_ABSENT);
     }
     free(endpoint->absence);
@@ -79,7 +80,8 @@ static void note_presence(Endpoint *endpoint) {
     if (endpoint->state == ENDPOINT_ABSENT && endpoint->was_reported)
         venue_notice(endpoint->venue, "%s is back", endpoint->name);
     endpoint->has_started = true;
-    enter(endpoint, ENDPOINT_IDLE);
+    enter(endpoint, endpoint->is_cold ? ENDPOINT_WARMING : ENDPOINT_IDLE);
+    endpoint->is_cold = false;
 }
 
 void endpoint_note_reply(Endpoint *endpoint, const Reply *reply) {
@@ -211,10 +213,16 @@ void endpoint_tend(Endpoint *endpoint) {
     case ENDPOINT_IDLE:
         if (endpoint->process && process_has_ended(endpoint->process, &exit_code))
             endpoint_restart(endpoint, "ended between games");
+        else if (endpoint->is_cold && !endpoint->pinging)
+            endpoint_ping(endpoint);
         break;
     case ENDPOINT_ABSENT:
         if (!endpoint->pinging && clock_steady() >= endpoint->next_ping_at)
             ping_if_ours(endpoint);
+        break;
+    case ENDPOINT_WARMING:
+        if (time_in_state(endpoint) >= endpoint->venue->options.warm_up)
+            enter(endpoint, ENDPOINT_IDLE);
         break;
     case ENDPOINT_DOWN:
         launch(endpoint);
@@ -316,6 +324,7 @@ Endpoint *endpoint_open(Venue *venue, const char *name, const Address *address, 
     endpoint->host = identity_of_other_host(url);
     endpoint->channel = channel_open(venue->client, url->text, venue->timeout_ms);
     endpoint->has_started = true;
+    endpoint->is_cold = venue->options.warm_up > 0;
     if (!claims_take(venue->options.claims, endpoint->identity, &taken))
         note_absence(endpoint, "another referee is using it", &(Evidence){0});
     error_clear(&taken);

@@ -11,8 +11,9 @@ typedef enum {
     ENDPOINT_PLAYING,
     ENDPOINT_DRAINING, /* still working on a request of a game that is over */
     /* Only for URLs: */
-    ENDPOINT_ABSENT, /* failed /ping, and is asked again now and then */
-    /* Only for processes: */
+    ENDPOINT_ABSENT,  /* failed /ping, and is asked again now and then */
+    ENDPOINT_WARMING, /* has just begun to answer */
+                      /* Only for processes: */
     ENDPOINT_DOWN,
     ENDPOINT_STARTING,
     ENDPOINT_STOPPING,
@@ -32,7 +33,8 @@ typedef struct {
     bool was_reported;
     /* Only for URLs: */
     char *identity;
-    char *host; /* NULL if it is on this machine */
+    char *host;   /* NULL if it is on this machine */
+    bool is_cold; /* so its next answer is followed by the warm-up */
     /* Only for processes: */
     Process *process;
     char *log_path;

@@ -15,6 +15,7 @@ typedef struct {
     uv_loop_t *loop;
     Claims *claims;
     const char *log_directory;
+    Micros warm_up; /* between a URL beginning to answer and its next game */
     BotTraits (*traits_of)(const char *strategy);
     HttpTrace trace;
     void (*notice)(void *context, const char *sentence);

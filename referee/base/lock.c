@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -35,9 +36,19 @@ void lock_release(int file, const char *name) {
     fcntl(file, F_SETLK, &range);
 }
 
-bool lock_is_held(int file, const char *name, int *holder) {
+static struct flock find_rival(int file, const char *name) {
     struct flock range = range_of(name, F_WRLCK);
-    bool held = fcntl(file, F_GETLK, &range) == 0 && range.l_type != F_UNLCK;
-    *holder = held ? range.l_pid : 0;
-    return held;
+    return fcntl(file, F_GETLK, &range) == 0 ? range : range_of(name, F_UNLCK);
+}
+
+bool lock_is_held(int file, const char *name) {
+    return find_rival(file, name).l_type != F_UNLCK;
+}
+
+LockHolder lock_holder(int file, const char *name) {
+    LockHolder holder = {"in another container"};
+    pid_t process = find_rival(file, name).l_pid;
+    if (process > 0)
+        snprintf(holder.text, sizeof holder.text, "process %d", (int)process);
+    return holder;
 }

@@ -11,5 +11,12 @@ int lock_file_open(const char *path, Error *error);
 /* True as well if this process holds it already. */
 bool lock_take(int file, const char *name);
 void lock_release(int file, const char *name);
-/* Is it held by another process? `holder` gets its id, or 0 if that cannot be seen from here. */
-bool lock_is_held(int file, const char *name, int *holder);
+/* By another process. */
+bool lock_is_held(int file, const char *name);
+
+typedef struct {
+    char text[32];
+} LockHolder;
+
+/* "process 4711", or "in another container" for one whose id cannot be seen from here. */
+LockHolder lock_holder(int file, const char *name);
