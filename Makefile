@@ -17,7 +17,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-p
 # The libraries' headers count as the system's, so that warnings are about our code alone.
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
 PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp-contract=off \
-	-I. -I$(BUILD) $(LIBRARY_FLAGS) $(WARNINGS)
+	-I. -I$(BUILD) $(LIBRARY_FLAGS) $(WARNINGS) \
+	-DPOPT_VERSION_WHEN_BUILT='"$(shell $(PKG_CONFIG) --modversion popt 2>/dev/null)"'
 PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
@@ -25,7 +26,8 @@ find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 # The starters are programs of their own: kings carries their text, for `kings init`.
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,referee bots db reports cli,*.c))
-EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS))
+EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
+	$(wildcard cli/templates/*))
 WEB_FILES := $(BUILD)/reports/web/page.js.inc $(patsubst %,$(BUILD)/%.inc,reports/web/page.html reports/web/style.css)
 WEB_MODULES := $(filter-out %/main.js,$(call find,reports/web,*.js)) reports/web/main.js
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)

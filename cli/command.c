@@ -1,18 +1,29 @@
 #include "cli/command.h"
 
+#include "cli/guess.h"
 #include "referee/base/memory.h"
 
 #include <popt.h>
 #include <stdio.h>
+#include <string.h>
 
-static const char BOT_NAMES_HELP[] =
-    "Naming a bot:\n"
+const char BOT_NAMES_HELP[] =
     "  reference                      a shipped strategy (see kings bot --list)\n"
     "  lucky=random:seed=7            the same, with a name and settings\n"
     "  alice=http://127.0.0.1:8081    a running bot; commas separate replicas\n"
     "  'new=cmd:./mybot {port}'       a shell command to start; $PORT is set too\n"
     "  'old=cmd@8080:python3 bot.py'  the same, for a bot whose port is fixed\n"
     "  mine@3f2c1ab=cmd:./mybot       any name may carry a version\n";
+
+int command_list_options(const Command *command, CommandOption options[MAX_COMMAND_OPTIONS + 1]) {
+    int count = 0;
+    for (; count < MAX_COMMAND_OPTIONS && command->options[count].id; count++)
+        options[count] = command->options[count];
+    options[count++] = (CommandOption){OPTION_HELP, NULL};
+    for (CommandOption *use = options; use < options + count; use++)
+        use->help = use->help ? use->help : OPTIONS[use->id].help;
+    return count;
+}
 
 static struct poptOption popt_row(CommandOption use) {
     const Option *option = &OPTIONS[use.id];
@@ -21,7 +32,7 @@ static struct poptOption popt_row(CommandOption use) {
         .shortName = use.id == OPTION_HELP ? 'h' : '\0',
         .argInfo = option->value_name ? POPT_ARG_STRING : POPT_ARG_NONE,
         .val = (int)use.id,
-        .descrip = use.help ? use.help : option->help,
+        .descrip = use.help,
         .argDescrip = option->value_name,
     };
 }
@@ -33,9 +44,25 @@ static void print_help(const Command *command, poptContext context) {
     poptSetOtherOptionHelp(context, usage);
     poptPrintHelp(context, stdout, 0);
     if (command->takes_bots)
-        printf("\n%s", BOT_NAMES_HELP);
+        printf("\nNaming a bot:\n%s", BOT_NAMES_HELP);
     printf("\nExample:\n  %s\n", command->example);
     free(usage);
+}
+
+static bool refuse_unknown(const Command *command, const char *word, Error *error) {
+    char *typed = string_slice(word + strspn(word, "-"), word + strcspn(word, "="));
+    Guess guess = {.typed = typed};
+    CommandOption options[MAX_COMMAND_OPTIONS + 1];
+    for (int i = 0, count = command_list_options(command, options); i < count; i++)
+        guess_consider(&guess, OPTIONS[options[i].id].name);
+    if (guess.best)
+        error_set(error, ERROR_INPUT, "%s has no option %s. Did you mean --%s?", command->name,
+                  word, guess.best);
+    else
+        error_set(error, ERROR_INPUT, "%s has no option %s; kings %s --help lists them",
+                  command->name, word, command->name);
+    free(typed);
+    return false;
 }
 
 static bool parse(const Command *command, poptContext context, Arguments *arguments, Error *error) {
@@ -45,6 +72,8 @@ static bool parse(const Command *command, poptContext context, Arguments *argume
         free(arguments->values[id]);
         arguments->values[id] = value ? value : string_copy("");
     }
+    if (id == POPT_ERROR_BADOPT)
+        return refuse_unknown(command, poptBadOption(context, 0), error);
     if (id < -1)
         return REFUSE(error, "%s: %s. See kings %s --help", poptBadOption(context, 0),
                       poptStrerror(id), command->name);
@@ -73,10 +102,9 @@ static bool check(const Command *command, const Arguments *arguments, Error *err
 
 ExitCode command_run(const Command *command, int argc, const char **argv, Error *error) {
     struct poptOption table[MAX_COMMAND_OPTIONS + 2] = {{0}};
-    int count = 0;
-    for (; count < MAX_COMMAND_OPTIONS && command->options[count].id; count++)
-        table[count] = popt_row(command->options[count]);
-    table[count] = popt_row((CommandOption){OPTION_HELP, NULL});
+    CommandOption options[MAX_COMMAND_OPTIONS + 1];
+    for (int i = 0, count = command_list_options(command, options); i < count; i++)
+        table[i] = popt_row(options[i]);
     argv[0] = "kings";
     poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
     Arguments arguments = {0};

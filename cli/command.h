@@ -1,4 +1,4 @@
-/* A command is a row: its help, the options it takes, and a function. main.c lists them. */
+/* A command is a row: its help, the options it takes, and a function. commands.c lists them. */
 #pragma once
 
 #include "cli/options.h"
@@ -33,8 +33,12 @@ typedef struct {
     {OPTION_MAX_PAIRS}, {OPTION_MAX_TIME}, {OPTION_JUNIT}, {                                       \
         OPTION_MARKDOWN                                                                            \
     }
+#define RANDOM_OPENINGS_OPTION                                                                     \
+    { OPTION_OPENINGS, "random (default), corners, or a file with lines such as 11 3|4 9|9" }
+#define THREADS_OPTION                                                                             \
+    { OPTION_CONCURRENCY, "how many threads (default: one a core)" }
 #define COMPARISON_OPTIONS                                                                         \
-    {OPTION_OPENINGS, "random (default), corners, or a file with lines such as 11 3|4 9|9"},       \
+    RANDOM_OPENINGS_OPTION,                                                                        \
         {OPTION_INSTANCES, "copies of each started bot (default: one a core)"}, {                  \
         OPTION_GRACE, "how long to wait for a bot that does not answer /ping (default: 5)"         \
     }
@@ -46,38 +50,16 @@ typedef struct {
     const char *details; /* may be NULL */
     const char *example;
     int min_words, max_words;
-    bool takes_bots; /* so its help says how to name one */
+    bool takes_bots; /* so its help says how to name one, and a shell offers the strategies */
+    Hints hints;     /* for other operands */
     CommandOption options[MAX_COMMAND_OPTIONS];
     /* If it sets the error, that decides the exit code. */
     ExitCode (*run)(const Arguments *arguments, Error *error);
 } Command;
 
-extern const Command COMMAND_ACTIONS;
-extern const Command COMMAND_ADD;
-extern const Command COMMAND_BOT;
-extern const Command COMMAND_CHECK;
-extern const Command COMMAND_DEMO;
-extern const Command COMMAND_DIFF;
-extern const Command COMMAND_GAMES;
-extern const Command COMMAND_GATE;
-extern const Command COMMAND_INIT;
-extern const Command COMMAND_MERGE;
-extern const Command COMMAND_PLAY;
-extern const Command COMMAND_RATE;
-extern const Command COMMAND_REPORT;
-extern const Command COMMAND_RESUME;
-extern const Command COMMAND_SERVE;
-extern const Command COMMAND_RUN;
-extern const Command COMMAND_SET_URL;
-extern const Command COMMAND_SHOW;
-extern const Command COMMAND_SIM;
-extern const Command COMMAND_SOLVE;
-extern const Command COMMAND_STANDINGS;
-extern const Command COMMAND_TOURNAMENTS;
-extern const Command COMMAND_TUNE;
-extern const Command COMMAND_VERIFY;
-extern const Command COMMAND_VOID;
-extern const Command COMMAND_WITHDRAW;
+extern const char BOT_NAMES_HELP[];
 
+/* Those that it names, and then --help, each with its help filled in. Returns how many. */
+int command_list_options(const Command *command, CommandOption options[MAX_COMMAND_OPTIONS + 1]);
 /* Parses `argv`, which starts at the command's name, and runs the command or shows its help. */
 ExitCode command_run(const Command *command, int argc, const char **argv, Error *error);

@@ -1,5 +1,7 @@
-#include "cli/command.h"
-#include "db/store.h"
+#include "cli/commands.h"
+#include "cli/guess.h"
+#include "cli/process_one.h"
+#include "cli/version.h"
 #include "referee/arena/keeper.h"
 #include "referee/base/memory.h"
 #include "reports/terminal.h"
@@ -8,41 +10,46 @@
 #include <signal.h>
 #include <string.h>
 
-#define VERSION "0.1.0"
-
-static const Command *const COMMANDS[] = {
-    &COMMAND_DEMO,    &COMMAND_PLAY,  &COMMAND_RUN,     &COMMAND_RESUME,      &COMMAND_INIT,
-    &COMMAND_CHECK,   &COMMAND_GATE,  &COMMAND_DIFF,    &COMMAND_ADD,         &COMMAND_WITHDRAW,
-    &COMMAND_SET_URL, &COMMAND_VOID,  &COMMAND_ACTIONS, &COMMAND_TOURNAMENTS, &COMMAND_STANDINGS,
-    &COMMAND_GAMES,   &COMMAND_SHOW,  &COMMAND_REPORT,  &COMMAND_SERVE,       &COMMAND_RATE,
-    &COMMAND_VERIFY,  &COMMAND_MERGE, &COMMAND_BOT,     &COMMAND_SIM,         &COMMAND_SOLVE,
-    &COMMAND_TUNE,
-};
-
 static void print_overview(FILE *stream) {
-    fputs("Usage: kings COMMAND [OPTION...]\n\nThe referee for the Battle of the Kings.\n\n",
+    fputs("Usage: kings COMMAND [OPTION...]\n\nThe referee for the Battle of the Kings.\n", stream);
+    for (const CommandGroup *group = COMMAND_GROUPS; group->title; group++) {
+        fprintf(stream, "\n%s:\n", group->title);
+        for (const Command *const *command = group->commands; *command; command++)
+            fprintf(stream, "  %-12s %s\n", (*command)->name, (*command)->summary);
+    }
+    fputs("\nEach command has --help. kings --version names this build.\n\n"
+          "Example:\n  kings run reference random mine=http://127.0.0.1:8080\n",
           stream);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        fprintf(stream, "  %-12s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
-    fputs("\nEach command has --help.\n\nExample:\n  kings run reference random "
-          "mine=http://127.0.0.1:8080\n",
-          stream);
+}
+
+static const Command *find_command(const char *word, Error *error) {
+    Guess guess = {.typed = word};
+    const Command *command;
+    for (int i = 0; (command = commands_at(i)); i++) {
+        if (string_equals(word, command->name))
+            return command;
+        guess_consider(&guess, command->name);
+    }
+    if (guess.best)
+        error_set(error, ERROR_INPUT, "\"%s\" is not a command. Did you mean %s?", word,
+                  guess.best);
+    else
+        error_set(error, ERROR_INPUT, "\"%s\" is not a command%s; kings --help lists them", word,
+                  *word == '-' ? " (options go after it)" : "");
+    return NULL;
 }
 
 static ExitCode dispatch(int argc, const char **argv, Error *error) {
     const char *word = argv[0];
+    const Command *command;
     if (string_equals(word, "help") && argc > 1)
         return dispatch(2, (const char *[]){argv[1], "--help", NULL}, error);
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
-        if (string_equals(word, COMMANDS[i]->name))
-            return command_run(COMMANDS[i], argc, argv, error);
     if (string_equals(word, "--help") || string_equals(word, "-h") || string_equals(word, "help"))
         print_overview(stdout);
     else if (string_equals(word, "--version"))
-        printf("kings " VERSION " (database format %d)\n", store_format_version());
-    else
-        error_set(error, ERROR_INPUT, "\"%s\" is not a command%s; kings --help lists them", word,
-                  *word == '-' ? " (options go after it)" : "");
+        version_print();
+    else if ((command = find_command(word, error)))
+        return command_run(command, argc, argv, error);
     return EXIT_DONE;
 }
 
@@ -51,6 +58,7 @@ static void *allocate_for_json(size_t size) {
 }
 
 int main(int argc, char **argv) {
+    process_one_step_aside();
     if (argc > 3 && string_equals(argv[1], KEEPER_COMMAND))
         return keeper_run(argv[2], argv + 3);
     if (argc < 2) {

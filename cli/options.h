@@ -67,10 +67,17 @@ typedef enum {
     OPTION_COUNT,
 } OptionId;
 
+/* What a shell offers for a value or an operand. */
+typedef struct {
+    const char *words; /* with spaces between; may be NULL */
+    bool strategies, files;
+} Hints;
+
 typedef struct {
     const char *name;
     const char *value_name; /* NULL for a switch */
     const char *help;
+    Hints hints;
 } Option;
 
 extern const Option OPTIONS[OPTION_COUNT];

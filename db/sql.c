@@ -7,8 +7,7 @@ static void note_failure(Store *store) {
     int code = sqlite3_errcode(store->db) & 0xFF, system_code = sqlite3_system_errno(store->db);
     if (code == SQLITE_NOTADB)
         error_set(failure, ERROR_INPUT,
-                  "%s is not a Kings Arena database, or its header is damaged. Name another file "
-                  "with --db",
+                  "%s is not a Kings Arena database, or its header is damaged. Name another file",
                   store->path);
     else if (code == SQLITE_CORRUPT)
         sql_fail_damaged(store, sqlite3_errmsg(store->db));

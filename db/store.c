@@ -28,6 +28,10 @@ int store_format_version(void) {
     return COUNT_OF(MIGRATIONS);
 }
 
+const char *store_sqlite_version(void) {
+    return sqlite3_libversion();
+}
+
 const char *store_path(const Store *store) {
     return store->path;
 }
@@ -47,10 +51,9 @@ static int on_busy(void *context, int tries) {
 }
 
 static bool refuse_as_foreign(const Store *store, Error *error) {
-    return REFUSE(error,
-                  "%s is another program's SQLite file, not a Kings Arena database. Name another "
-                  "file with --db",
-                  store->path);
+    return REFUSE(
+        error, "%s is another program's SQLite file, not a Kings Arena database. Name another file",
+        store->path);
 }
 
 static uint32_t big_endian(const unsigned char *bytes) {
@@ -65,8 +68,7 @@ static bool check_header(const Store *store, off_t size, Error *error) {
     unsigned char header[HEADER_BYTES];
     sqlite3_file *file = NULL;
     if (size == 1)
-        return REFUSE(error, "%s is not a Kings Arena database. Name another file with --db",
-                      store->path);
+        return REFUSE(error, "%s is not a Kings Arena database. Name another file", store->path);
     sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     if (!file || !file->pMethods ||
         file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
@@ -162,10 +164,10 @@ char *store_plain_path(const char *path) {
 Store *store_open(const char *path, StoreAccess access, Error *error) {
     struct stat file = {0};
     if (stat(path, &file) != 0 && (errno != ENOENT || access != STORE_CREATE)) {
-        error_set(error, ERROR_INPUT,
-                  "cannot open the database %s: %s. Play some games with kings run, or name "
-                  "another file with --db",
-                  path, strerror(errno));
+        error_set(
+            error, ERROR_INPUT,
+            "cannot open the database %s: %s. Play some games with kings run, or name another file",
+            path, strerror(errno));
         return NULL;
     }
     Store *store = NEW(Store);

@@ -17,6 +17,7 @@ typedef enum {
 Store *store_open(const char *path, StoreAccess access, Error *error);
 const char *store_path(const Store *store);
 int store_format_version(void);
+const char *store_sqlite_version(void);
 /* Is called each time a statement has waited a while for another writer. False gives up. */
 void store_on_busy(Store *store, bool (*keep_waiting)(void *context, int waited_ms), void *context);
 

@@ -62,6 +62,14 @@ static void add_markdown_results(const Gate *gate, Text *text) {
                 gate->wins_by_seat[SEAT_FIRST], pairs, gate->wins_by_seat[SEAT_SECOND], pairs);
 }
 
+static void add_outcome(const Gate *gate, const char *new, const char *old, const char *trouble,
+                        Text *text) {
+    if (trouble && gate->ending == GATE_OPEN)
+        text_format(text, "ERROR: %s against %s could not be played to a verdict.", new, old);
+    else
+        gate_add_sentence(gate, new, old, text);
+}
+
 char *gate_markdown(const Gate *gate, const char *trouble) {
     char *spans[2];
     for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
@@ -72,7 +80,7 @@ char *gate_markdown(const Gate *gate, const char *trouble) {
     Text text = {0}, lost = {0};
     text_format(&text, "### Kings gate: %s\n\n",
                 trouble ? "error" : verdict_name(gate_verdict(gate)));
-    gate_add_sentence(gate, spans[VERSION_NEW], spans[VERSION_OLD], &text);
+    add_outcome(gate, spans[VERSION_NEW], spans[VERSION_OLD], trouble, &text);
     text_add(&text, "\n\n");
     if (trouble) {
         add_code_block(&text, trouble);
@@ -107,7 +115,7 @@ char *gate_junit(const Gate *gate, const char *trouble) {
     char *new = version_label(gate->tournament, VERSION_NEW),
          *old = version_label(gate->tournament, VERSION_OLD);
     Text xml = {0}, sentence = {0}, details = {0};
-    gate_add_sentence(gate, new, old, &sentence);
+    add_outcome(gate, new, old, trouble, &sentence);
     text_format(&details, "%s\n%s%s", sentence.bytes, trouble ? trouble : "", trouble ? "\n" : "");
     text_format(&details, "Pairs lost %d, split %d, won %d. LLR %.2f.\n", gate->counts.lost,
                 gate->counts.split, gate->counts.won, gate->llr);

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "db/history.h"
 #include "db/tournaments.h"
 #include "reports/listing.h"

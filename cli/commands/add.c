@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/organizer.h"
 #include "cli/setup.h"
 
@@ -51,7 +52,7 @@ const Command COMMAND_ADD = {
     .name = "add",
     .operands = "BOT...",
     .summary = "Enter a latecomer in a tournament, running or not",
-    .details = "It plays all its games in a round-robin or a gauntlet, and joins a Swiss in\nthe "
+    .details = "It plays all its games in a round-robin or a gauntlet, and joins a Swiss in the\n"
                "next round drawn. A bot that withdrew can be added again.\n",
     .example = "kings add 'Late Owls=10.0.0.57:8080' --note 'train was late'",
     .min_words = 1,

@@ -1,6 +1,6 @@
 #include "bots/catalog.h"
 #include "bots/service.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "referee/http/url.h"
 #include "reports/terminal.h"
 
@@ -61,6 +61,7 @@ const Command COMMAND_BOT = {
     .summary = "Serve a shipped bot over HTTP",
     .example = "kings bot reference --port 8081",
     .max_words = 1,
+    .hints = {.strategies = true},
     .options = {{OPTION_PORT}, {OPTION_HOST}, {OPTION_LIST}},
     .run = run_bot,
 };

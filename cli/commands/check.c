@@ -1,5 +1,6 @@
 #include "reports/check.h"
 #include "bots/bot.h"
+#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/setup.h"
 #include "cli/sitting.h"
@@ -108,11 +109,11 @@ static ExitCode check(const Arguments *arguments, Error *error) {
 const Command COMMAND_CHECK = {
     .name = "check",
     .operands = "[BOT...]",
-    .summary = "Find out whether a bot keeps the protocol and will survive an event",
-    .details = "Exits with 1 if a check fails. Warnings do not count. Given several bots, "
-               "it\nestimates how long their event will take; describe that as you would to run.\n",
-    .example = "kings check http://127.0.0.1:8080\n  kings check --roster teams.csv --format swiss "
-               "--rounds 7",
+    .summary = "Find out whether a bot keeps the protocol",
+    .details = "Exits with 1 if a check fails; warnings do not count. Given several bots, it\n"
+               "estimates how long their event will take. Describe that as you would to run.\n",
+    .example = "kings check http://127.0.0.1:8080\n"
+               "  kings check --roster teams.csv --format swiss --rounds 7",
     .max_words = ANY_NUMBER,
     .takes_bots = true,
     .options = {{OPTION_ROSTER},

@@ -1,5 +1,5 @@
 #include "bots/catalog.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "referee/base/names.h"
 
 static ExitCode demo(const Arguments *arguments, Error *error) {

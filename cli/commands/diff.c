@@ -1,4 +1,5 @@
 #include "reports/diff.h"
+#include "cli/commands.h"
 #include "cli/setup.h"
 #include "cli/sitting.h"
 
@@ -52,8 +53,7 @@ const Command COMMAND_DIFF = {
     .name = "diff",
     .operands = "NEW OLD",
     .summary = "Find the first move that two versions play differently",
-    .details =
-        "Exits with 0 if every move matches, and with 1 if not, or if OLD is not deterministic.\n",
+    .details = "Exits with 1 if any move differs, or if OLD is not deterministic.\n",
     .example = "kings diff 'new=cmd:./mybot' 'old=cmd:../main/mybot'",
     .min_words = 2,
     .max_words = 2,

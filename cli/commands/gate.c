@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/gating.h"
 #include "cli/setup.h"
 
@@ -38,11 +39,11 @@ static ExitCode gate(const Arguments *arguments, Error *error) {
 const Command COMMAND_GATE = {
     .name = "gate",
     .operands = "NEW OLD",
-    .summary = "Play until it is clear whether a new version is worse than the old",
-    .details =
-        "Exits with 0 for a pass, 1 for a fail, 3 if undecided, 4 if a bot does not answer.\n",
-    .example = "kings gate 'new=cmd:./mybot' 'old=cmd:../main/mybot' --markdown gate.md\n  kings "
-               "gate NEW OLD --elo0 0 --elo1 10    # is it better?",
+    .summary = "Play until it is clear whether a new version is worse",
+    .details = "Exits with 1 if NEW fails, 3 if it is undecided, and 4 if a bot does not\n"
+               "answer.\n",
+    .example = "kings gate 'new=cmd:./mybot' 'old=cmd:../main/mybot' --markdown gate.md\n"
+               "  kings gate NEW OLD --elo0 0 --elo1 10    # is it better?",
     .min_words = 2,
     .max_words = 2,
     .takes_bots = true,

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "referee/base/memory.h"
 #include "reports/terminal.h"
 
@@ -186,10 +186,11 @@ static ExitCode init(const Arguments *arguments, Error *error) {
 const Command COMMAND_INIT = {
     .name = "init",
     .operands = "python|node|c DIR",
-    .summary = "Write a starter bot, and a CI script that gates a branch against main",
+    .summary = "Write a starter bot, with its CI script and Dockerfile",
     .details = "Makes DIR if need be. If any of the files exists, it writes none.\n",
     .example = "kings init python mybot",
     .min_words = 2,
     .max_words = 2,
+    .hints = {"python node c", .files = true},
     .run = init,
 };

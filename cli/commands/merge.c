@@ -1,4 +1,5 @@
 #include "db/merge.h"
+#include "cli/commands.h"
 #include "cli/resuming.h"
 #include "db/tournaments.h"
 #include "referee/base/file.h"
@@ -65,10 +66,11 @@ static ExitCode merge(const Arguments *arguments, Error *error) {
 const Command COMMAND_MERGE = {
     .name = "merge",
     .operands = "OUT IN...",
-    .summary = "Join shards, or the histories of other arenas, into one database",
+    .summary = "Join shards, or whole histories, into one database",
     .details = "OUT is made if it is missing. Merging a file again adds only what is new in it.\n",
     .example = "kings merge league.db shard-*.db",
     .min_words = 2,
     .max_words = ANY_NUMBER,
+    .hints = {.files = true},
     .run = merge,
 };

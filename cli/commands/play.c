@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/setup.h"
 #include "cli/sitting.h"
 #include "referee/base/number.h"

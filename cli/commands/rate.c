@@ -1,5 +1,5 @@
 #include "cli/anchor.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "referee/base/file.h"
 #include "referee/stats/results.h"
 #include "reports/standings.h"
@@ -27,10 +27,12 @@ const Command COMMAND_RATE = {
     .name = "rate",
     .operands = "FILE.csv",
     .summary = "Work out Elo ratings from a file of results",
-    .details = "Each row is a game, under the columns first, second and winner. - reads a pipe.\n",
+    .details = "Each row is a game, under the columns first, second and winner. The name -\n"
+               "reads standard input.\n",
     .example = "kings rate results.csv --json",
     .min_words = 1,
     .max_words = 1,
+    .hints = {.files = true},
     .options = {{OPTION_ANCHOR}, OUTPUT_OPTIONS},
     .run = rate,
 };

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "db/tournaments.h"
 #include "referee/base/file.h"
 #include "reports/site/snapshot.h"

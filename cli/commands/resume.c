@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/contest.h"
 #include "cli/gating.h"
 #include "cli/setup.h"
@@ -69,8 +70,9 @@ static ExitCode resume(const Arguments *arguments, Error *error) {
 const Command COMMAND_RESUME = {
     .name = "resume",
     .operands = "[TOURNAMENT]",
-    .summary = "Carry on with a tournament or a gate; by default the latest unfinished one",
-    .details = "This runs the cmd: lines stored in the database, so resume only one you trust.\n",
+    .summary = "Carry on with a tournament or a gate",
+    .details = "By default it takes the latest unfinished one. It runs the cmd: lines stored in\n"
+               "the database, so resume only one that you trust.\n",
     .example = "kings resume final --db event.db",
     .max_words = 1,
     .options = {{OPTION_DB},

@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/contest.h"
 #include "cli/resuming.h"
 #include "cli/seeding.h"

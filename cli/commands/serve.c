@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "reports/site/routes.h"
 #include "reports/terminal.h"
 
@@ -60,7 +60,7 @@ static ExitCode serve(const Arguments *arguments, Error *error) {
 const Command COMMAND_SERVE = {
     .name = "serve",
     .operands = "",
-    .summary = "Show the web page live, from a database that is being written",
+    .summary = "Show the web page live, while games are played",
     .example = "kings serve --db event.db --host 0.0.0.0",
     .options = {{OPTION_DB},
                 {OPTION_CREATE},

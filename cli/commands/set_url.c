@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/naming.h"
 #include "cli/organizer.h"
 

@@ -1,4 +1,5 @@
 #include "bots/solver/solve.h"
+#include "cli/commands.h"
 #include "cli/solving.h"
 #include "db/games.h"
 #include "referee/game/audit.h"

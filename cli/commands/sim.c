@@ -1,6 +1,6 @@
 #include "bots/sim.h"
 #include "bots/catalog.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "cli/setup.h"
 #include "referee/arena/address.h"
 #include "reports/progress.h"
@@ -148,13 +148,13 @@ const Command COMMAND_SIM = {
     .example = "kings sim flood reference --pairs 10000",
     .min_words = 2,
     .max_words = 2,
+    .hints = {.strategies = true},
     .options = {{OPTION_PAIRS,
                  "seat-swapped pairs of games (default: 1000; with --openings, as for run)"},
-                {OPTION_OPENINGS,
-                 "random (default), corners, or a file with lines such as 11 3|4 9|9"},
+                RANDOM_OPENINGS_OPTION,
                 {OPTION_SIZES},
                 {OPTION_SEED},
-                {OPTION_CONCURRENCY, "threads (default: one a core)"},
+                THREADS_OPTION,
                 {OPTION_JSON},
                 {OPTION_CSV, "print each game as CSV"}},
     .run = run_sim,

@@ -1,4 +1,5 @@
 #include "bots/solver/solve.h"
+#include "cli/commands.h"
 #include "cli/solving.h"
 #include "referee/rules/openings.h"
 
@@ -71,9 +72,8 @@ const Command COMMAND_SOLVE = {
     .name = "solve",
     .operands = "",
     .summary = "Find a position's exact value, and every winning move",
-    .details =
-        "About 40 open squares take a moment, and 50 may take minutes. If time runs out, it\n"
-        "prints what it has proven and exits with 3. Ctrl-C prints the same.\n",
+    .details = "About 40 open squares take a moment, and 50 may take minutes. If time runs out,\n"
+               "it prints what it has proven and exits with 3. Ctrl-C prints the same.\n",
     .example = "kings solve --size 6 --moves '2|2 5|5'",
     .options = {{OPTION_SIZE, "the board size, from 3 to 15 (default: 8)"},
                 {OPTION_STARTS, "the start squares, such as '2|3,6|6' (default: the corners)"},

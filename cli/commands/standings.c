@@ -1,6 +1,6 @@
 #include "reports/standings.h"
 #include "cli/anchor.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "db/tournaments.h"
 
 static ExitCode standings(const Arguments *arguments, Error *error) {

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "db/history.h"
 #include "reports/listing.h"
 

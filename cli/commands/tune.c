@@ -1,4 +1,5 @@
 #include "bots/catalog.h"
+#include "cli/commands.h"
 #include "cli/setup.h"
 #include "cli/tuning.h"
 #include "referee/arena/address.h"
@@ -111,13 +112,14 @@ static ExitCode run_tune(const Arguments *arguments, Error *error) {
 const Command COMMAND_TUNE = {
     .name = "tune",
     .operands = "STRATEGY[:KEY=VALUE,...]",
-    .summary = "Breed better weights for a shipped bot, with a genetic algorithm",
-    .details =
-        "It starts from the weights that the strategy loads. Each generation is saved in\n"
-        "FILE.checkpoint: run the same command to resume, or raise --generations to go on.\n",
+    .summary = "Breed better weights for a shipped bot",
+    .details = "A genetic algorithm starts from the weights that the strategy loads. Each\n"
+               "generation is saved in FILE.checkpoint: run the same command to resume, or\n"
+               "raise --generations to go on.\n",
     .example = "kings tune forager --generations 20 --out mine.weights",
     .min_words = 1,
     .max_words = 1,
+    .hints = {.strategies = true},
     .options = {{OPTION_OUT, "where to write the weights (default: STRATEGY.weights)"},
                 {OPTION_POPULATION},
                 {OPTION_GENERATIONS},
@@ -126,11 +128,10 @@ const Command COMMAND_TUNE = {
                 {OPTION_FITNESS},
                 {OPTION_OPPONENT, "the shipped bot to play, or up to 4 as 'A + B' (default: the "
                                   "strategy, with the weights it starts from)"},
-                {OPTION_OPENINGS,
-                 "random (default), corners, or a file with lines such as 11 3|4 9|9"},
+                RANDOM_OPENINGS_OPTION,
                 {OPTION_SIZES},
                 {OPTION_SEED, "the same seed gives the same weights (default: the checkpoint's, or "
                               "chosen and printed)"},
-                {OPTION_CONCURRENCY, "threads (default: one a core)"}},
+                THREADS_OPTION},
     .run = run_tune,
 };

@@ -1,5 +1,5 @@
 #include "db/verify.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "reports/terminal.h"
 
 static void print_json(const Verification *verification) {
@@ -45,7 +45,7 @@ static ExitCode verify(const Arguments *arguments, Error *error) {
 const Command COMMAND_VERIFY = {
     .name = "verify",
     .operands = "",
-    .summary = "Replay every stored game under the rules, and check the database",
+    .summary = "Replay every stored game, and check the database",
     .details = "Exits with 1 if anything is wrong.\n",
     .example = "kings verify --db event.db",
     .options = {{OPTION_DB}, {OPTION_JSON}},

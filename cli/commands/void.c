@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/organizer.h"
 
 #include <string.h>
@@ -44,9 +45,9 @@ static ExitCode run_void(const Arguments *arguments, Error *error) {
 const Command COMMAND_VOID = {
     .name = "void",
     .operands = "[ID...]",
-    .summary = "Strike games from the standings, so that they are played again",
-    .details = "Void games are kept, in the view voided_games. In a knockout, later games "
-               "drawn\nfrom a void game's result are void too.\n",
+    .summary = "Strike games out, so that they are played again",
+    .details = "Void games are kept, in the view voided_games. In a knockout, later games drawn\n"
+               "from a void game's result are void too.\n",
     .example = "kings void --bot 'Red Rooks' --reason absent --note 'laptop woke up'",
     .max_words = ANY_NUMBER,
     .options = {{OPTION_BOT, "every game that this bot lost..."},

@@ -1,3 +1,4 @@
+#include "cli/commands.h"
 #include "cli/organizer.h"
 
 static bool withdraw_all(const Arguments *arguments, Actions *actions, Error *error) {
@@ -21,8 +22,8 @@ const Command COMMAND_WITHDRAW = {
     .name = "withdraw",
     .operands = "NAME...",
     .summary = "Take a bot out of a tournament",
-    .details = "Its finished games stand. It forfeits the rest that are drawn, unrated, and "
-               "is\nleft out of later Swiss rounds and of --from.\n",
+    .details = "Its finished games stand. It forfeits the rest that are drawn, unrated, and is\n"
+               "left out of later Swiss rounds and of --from.\n",
     .example = "kings withdraw 'Red Rooks' --note 'had to leave'",
     .min_words = 1,
     .max_words = ANY_NUMBER,
