@@ -29,27 +29,3 @@ int filler_score(const Bitboard *open, Square to) {
     int exits = position_exits(&(Position){.open = *open}, to);
     return line_score(*open, to, LOOKAHEAD) - PER_EXIT * exits;
 }
-
-Square filler_move(const Bitboard *open, Square from) {
-    Square best = from;
-    int best_score = 0;
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        Square to = square_step(from, direction);
-        int score = bitboard_has(open, to) ? filler_score(open, to) : 0;
-        if (score > best_score) {
-            best_score = score;
-            best = to;
-        }
-    }
-    return best;
-}
-
-int filler_length(const Bitboard *open, Square from) {
-    Bitboard left = *open;
-    int length = 0;
-    for (Square to; (to = filler_move(&left, from)) != from; from = to) {
-        bitboard_remove(&left, to);
-        length++;
-    }
-    return length;
-}

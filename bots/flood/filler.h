@@ -5,7 +5,3 @@
 
 /* How good it is for a lone king to step onto `to`, which is open. Higher is better. */
 int filler_score(const Bitboard *open, Square to);
-/* The best step from `from`, or `from` itself if there is none. */
-Square filler_move(const Bitboard *open, Square from);
-/* How many steps the filler makes from `from`: a lower bound on the longest path. */
-int filler_length(const Bitboard *open, Square from);

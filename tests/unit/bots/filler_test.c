@@ -3,10 +3,36 @@
 #include "bots/flood/filler.h"
 #include "bots/kit/cuts.h"
 #include "bots/sim.h"
+#include "tests/unit/bots/boards.h"
 
 #include <stdio.h>
 
 enum { AREAS = 300, SMALLEST_AREA = 10, FAILURE_SLOTS = 1 << 16, NODES_FOR_AN_AREA = 5000 };
+
+/* The step that scores best, or `from` itself if there is none. */
+static Square filler_move(const Bitboard *open, Square from) {
+    Square best = from;
+    int best_score = 0;
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        Square to = square_step(from, direction);
+        int score = bitboard_has(open, to) ? filler_score(open, to) : 0;
+        if (score > best_score) {
+            best_score = score;
+            best = to;
+        }
+    }
+    return best;
+}
+
+static int filler_length(const Bitboard *open, Square from) {
+    Bitboard left = *open;
+    int length = 0;
+    for (Square to; (to = filler_move(&left, from)) != from; from = to) {
+        bitboard_remove(&left, to);
+        length++;
+    }
+    return length;
+}
 
 /* An exhaustive search for long paths, which remembers what it has ruled out. */
 typedef struct {
@@ -45,17 +71,6 @@ static int longest_path(Solver *solver, const Bitboard *open, Square from, int k
     return length;
 }
 
-static int longest_by_brute_force(Bitboard open, Square from) {
-    int longest = 0;
-    bitboard_remove(&open, from);
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        Square to = square_step(from, direction);
-        int length = bitboard_has(&open, to) ? 1 + longest_by_brute_force(open, to) : 0;
-        longest = GREATER(longest, length);
-    }
-    return longest;
-}
-
 TEST(the_solver_agrees_with_brute_force) {
     Solver *solver = NEW(Solver);
     Rng rng = rng_seeded(1);
@@ -65,7 +80,7 @@ TEST(the_solver_agrees_with_brute_force) {
         bitboard_remove(&open, from);
         while (bitboard_count(&open) > 9)
             bitboard_remove(&open, square_at(1 + rng_below(&rng, 4), 1 + rng_below(&rng, 4)));
-        assert_int_equal(longest_path(solver, &open, from, 0), longest_by_brute_force(open, from));
+        assert_int_equal(longest_path(solver, &open, from, 0), boards_longest_walk(open, from));
     }
     free(solver);
 }
