@@ -2,6 +2,7 @@
 #include "bots/search/race.h"
 
 #include "bots/kit/cuts.h"
+#include "bots/kit/steps.h"
 #include "referee/base/memory.h"
 
 typedef struct {
@@ -26,25 +27,6 @@ static int fillable(const Bitboard *open, Square king, Effort *effort) {
     return cuts.fillable;
 }
 
-/* Warnsdorff's rule: a square with few ways in is best taken while it can be. */
-static Moves steps_by_fewest_exits(const Position *board, Square from) {
-    Moves steps = {.count = 0};
-    int exits[DIRECTIONS];
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        Square to = square_step(from, direction);
-        if (!bitboard_has(&board->open, to))
-            continue;
-        int own = position_exits(board, to), place = steps.count++;
-        for (; place > 0 && exits[place - 1] > own; place--) {
-            exits[place] = exits[place - 1];
-            steps.to[place] = steps.to[place - 1];
-        }
-        exits[place] = own;
-        steps.to[place] = to;
-    }
-    return steps;
-}
-
 /* It never gives up before it has a step to offer. */
 static bool is_worth_trying(Hike *hike, int promise) {
     if (promise <= hike->best.length || hike->best.length >= hike->enough)
@@ -61,7 +43,7 @@ static void extend(Hike *hike, Square from, int length, int promise) {
         hike->best.first_step = hike->first_step;
     }
     Bitboard *open = &hike->board.open;
-    Moves steps = steps_by_fewest_exits(&hike->board, from);
+    Moves steps = steps_by_fewest_exits(&hike->board, from, DEAD_ENDS_FIRST);
     int promises[DIRECTIONS] = {0};
     /* Steps that waste the least go first. Most often the first wastes nothing, and the promises
      * of the rest are never needed. */

@@ -2,30 +2,11 @@
 #include "bots/solver/race.h"
 
 #include "bots/kit/cuts.h"
-
-/* Fewest exits first, which hugs the walls and leaves the rest in one piece; dead ends last. */
-static Moves steps_from(const Position *alone, Square from) {
-    Moves steps = {.count = 0};
-    int ranks[DIRECTIONS];
-    for (int direction = 0; direction < DIRECTIONS; direction++) {
-        Square to = square_step(from, direction);
-        if (!bitboard_has(&alone->open, to))
-            continue;
-        int exits = position_exits(alone, to), rank = exits ? exits : DIRECTIONS;
-        int place = steps.count++;
-        for (; place > 0 && ranks[place - 1] > rank; place--) {
-            ranks[place] = ranks[place - 1];
-            steps.to[place] = steps.to[place - 1];
-        }
-        ranks[place] = rank;
-        steps.to[place] = to;
-    }
-    return steps;
-}
+#include "bots/kit/steps.h"
 
 static bool greed_is_enough(Position alone, Square from, int steps) {
     for (; steps > 0; steps--) {
-        Moves next = steps_from(&alone, from);
+        Moves next = steps_by_fewest_exits(&alone, from, DEAD_ENDS_LAST);
         if (next.count == 0)
             return false;
         from = next.to[0];
@@ -35,7 +16,7 @@ static bool greed_is_enough(Position alone, Square from, int steps) {
 }
 
 static bool some_step_is_enough(Solver *solver, const Position *alone, Square from, int steps) {
-    Moves next = steps_from(alone, from);
+    Moves next = steps_by_fewest_exits(alone, from, DEAD_ENDS_LAST);
     for (int i = 0; i < next.count; i++) {
         Bitboard rest = alone->open;
         bitboard_remove(&rest, next.to[i]);
