@@ -66,8 +66,13 @@ void bot_begin_game(Bot *bot, uint64_t seed) {
 }
 
 Square bot_move(Bot *bot, const Position *position) {
-    Turn turn = {*position,  bot->kit,  &bot->values,  bot->weights.values,
-                 bot->state, &bot->rng, bot->deadline, false};
+    Turn turn = {.position = *position,
+                 .kit = bot->kit,
+                 .settings = &bot->values,
+                 .weights = bot->weights.values,
+                 .state = bot->state,
+                 .rng = &bot->rng,
+                 .deadline = bot->deadline};
     bool can_capture = square_distance(position_mover(position), position_waiter(position)) == 1;
     Square move = can_capture ? position_waiter(position) : bot->strategy->choose(&turn);
     bot->was_cut_short = turn.was_cut_short;

@@ -2,15 +2,13 @@
 #include "bots/strategy.h"
 
 static Square choose(Turn *turn) {
-    Moves moves = kit_safe_moves(&turn->position);
-    if (moves.count == 0)
-        moves = position_moves(&turn->position);
+    Moves moves = kit_safest_moves(&turn->position);
     return moves.to[rng_below(turn->rng, moves.count)];
 }
 
 const Strategy STRATEGY_RANDOM = {
     .name = "random",
     .summary = "Captures if it can, and else picks any move that is not next to the opponent",
-    .settings = {{"seed", "mixed with each game's Kings-Seed", 0, INT32_MAX, 0}},
+    .settings = {SEED_SETTING},
     .choose = choose,
 };

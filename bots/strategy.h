@@ -7,7 +7,9 @@
 #include "referee/base/clock.h"
 #include "referee/rules/rng.h"
 
-/* A row for the settings of any strategy that has weights. */
+/* Rows for the settings of any strategy that draws lots, or has weights. bot.c acts on them. */
+#define SEED_SETTING                                                                               \
+    { "seed", "mixed with each game's Kings-Seed", 0, INT32_MAX, 0 }
 #define WEIGHTS_SETTING                                                                            \
     {                                                                                              \
         "weights", "a file from kings tune, or \"start\" for the values before tuning",            \
@@ -38,7 +40,7 @@ typedef struct {
     const Weight *weights;      /* may be NULL */
     const unsigned char *tuned; /* the text of its shipped weights; may be NULL */
     Square (*choose)(Turn *turn);
-    /* The rest may be NULL. open() returns the state, or NULL with an error. */
+    /* The rest may be NULL. open() returns the state for close() to free, or NULL with an error. */
     void *(*open)(const SettingValues *settings, Error *error);
     void (*begin_game)(void *state);
     /* Sees each of its own moves, captures too. */

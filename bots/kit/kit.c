@@ -16,3 +16,8 @@ Moves kit_safe_moves(const Position *position) {
     }
     return safe;
 }
+
+Moves kit_safest_moves(const Position *position) {
+    Moves safe = kit_safe_moves(position);
+    return safe.count ? safe : position_moves(position);
+}

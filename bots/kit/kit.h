@@ -30,3 +30,5 @@ const Kit *kit_best(void);
 
 /* The legal moves that are not next to the other king, and do not capture it. */
 Moves kit_safe_moves(const Position *position);
+/* Those, or every legal move if there are none. */
+Moves kit_safest_moves(const Position *position);

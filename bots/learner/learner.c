@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-enum { SETTING_MEMORY, SETTING_POSITIONS, SETTING_SEED };
+enum { SETTING_MEMORY, SETTING_POSITIONS };
 
 typedef struct {
     Book book;
@@ -20,10 +20,8 @@ typedef struct {
 static Square choose(Turn *turn) {
     const Learner *learner = turn->state;
     const Position *position = &turn->position;
-    Moves moves = kit_safe_moves(position);
-    if (moves.count == 0)
-        moves = position_moves(position);
-    moves = recall_moves(book_find(&learner->book, book_key(position)), moves);
+    const Entry *known = book_find(&learner->book, book_key(position));
+    Moves moves = recall_moves(known, kit_safest_moves(position));
     return guess_move(position, &moves, turn->rng);
 }
 
@@ -82,7 +80,7 @@ const Strategy STRATEGY_LEARNER = {
                                 .is_file = true},
             [SETTING_POSITIONS] = {"positions", "how many it remembers; the stalest go first",
                                    1 << 10, JOURNAL_MOST_POSITIONS, 1 << 16},
-            [SETTING_SEED] = {"seed", "mixed with each game's Kings-Seed", 0, INT32_MAX, 0},
+            SEED_SETTING,
         },
     .choose = choose,
     .open = open_learner,
