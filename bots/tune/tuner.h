@@ -1,7 +1,7 @@
 /* A tuning run, a generation at a time. Each hangs only on the seed and the one before it. */
 #pragma once
 
-#include "bots/tune/fitness.h"
+#include "bots/tune/assessor.h"
 
 enum {
     MIN_POPULATION = 4,

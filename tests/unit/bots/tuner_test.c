@@ -1,6 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "bots/tune/checkpoint.h"
+#include "bots/tune/solo.h"
 
 static Deck deck_of(SizeSet sizes) {
     Openings openings = openings_random(sizes, 1);

@@ -45,6 +45,3 @@ bool assessor_open(Assessor *assessor, const char *spec, const char *opponents, 
 /* For each candidate, the share of games won, or the mean turns survived. False if stopped. */
 bool assessor_measure(const Assessor *assessor, Trial trial, double *fitness);
 void assessor_close(Assessor *assessor);
-
-/* The other king stays put. The run ends when there is no step that is not next to it. */
-int solo_turns_survived(Bot *bot, Opening opening, uint64_t seed);

@@ -1,7 +1,8 @@
-#include "bots/tune/fitness.h"
+#include "bots/tune/assessor.h"
 
 #include "bots/catalog.h"
 #include "bots/sim.h"
+#include "bots/tune/solo.h"
 
 #include <string.h>
 
@@ -10,29 +11,6 @@ typedef struct {
     Trial trial;
     atomic_int *points; /* whole numbers, so that the order of adding them cannot matter */
 } Marking;
-
-static bool kings_touch(const Position *position) {
-    return square_distance(position_mover(position), position_waiter(position)) <= 1;
-}
-
-/* The kings change seats, which passes the turn and keeps `plies` a count of squares entered. */
-static Position with_turn_passed(Position position) {
-    Square first = position.kings[SEAT_FIRST];
-    position.kings[SEAT_FIRST] = position.kings[SEAT_SECOND];
-    position.kings[SEAT_SECOND] = first;
-    return position;
-}
-
-int solo_turns_survived(Bot *bot, Opening opening, uint64_t seed) {
-    Position position = position_start(opening);
-    int turns = 0;
-    bot_begin_game(bot, seed);
-    while (!kings_touch(&position) && kit_safe_moves(&position).count > 0) {
-        position = with_turn_passed(position_after(position, bot_move(bot, &position)));
-        turns += !kings_touch(&position);
-    }
-    return turns;
-}
 
 static int turns_from_both_starts(Bench *bench, Opening opening, uint64_t seed) {
     Opening swapped = {opening.size, {opening.starts[SEAT_SECOND], opening.starts[SEAT_FIRST]}};
