@@ -17,8 +17,7 @@ static int elbow_room(const Position *position, Square king) {
 /* For the side to move. The partner is to move when the depth left is even. */
 static int worth(const Position *position, int depth, int alpha, int beta) {
     Moves moves = kit_safe_moves(position);
-    /* Trapping the other king outright would show nothing, so it is worth less than cornering it.
-     */
+    /* Trapping the other king would show nothing, so it is worth less than cornering it. */
     if (moves.count == 0)
         return depth % 2 && position_moves(position).count == 0 ? -WON / 2 : -WON - depth;
     if (depth == 0)

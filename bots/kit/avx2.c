@@ -12,8 +12,7 @@
 
 typedef __m256i Wide;
 
-/* Word by word, since a board that was just changed that way cannot be forwarded to one wide load.
- */
+/* Word by word, since narrow stores that were just made cannot be forwarded to a wide load. */
 KERNEL Wide load(const Bitboard *set) {
     const volatile uint64_t *words = set->words;
     return _mm256_set_epi64x((long long)words[3], (long long)words[2], (long long)words[1],

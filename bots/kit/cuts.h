@@ -7,8 +7,7 @@ typedef struct {
     Bitboard points; /* open squares that cut some others off from the king */
     int point_count;
     int reachable;
-    /* The most squares along one chain of chambers, which no path can beat: a cut is passed once.
-     */
+    /* The most squares along one chain of chambers. No path has more: a cut is passed once. */
     int fillable;
 } Cuts;
 

@@ -11,7 +11,7 @@
  *             6  checksum of the rest of the record
  *             1  '+' if it stands or falls with the next record, else '\n'
  *
- * Records are read in order, and a later one replaces an earlier with the same key.
+ * Of the records with one key, that with the highest stamp counts.
  */
 #pragma once
 

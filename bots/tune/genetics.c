@@ -30,7 +30,8 @@ void genetics_seed(const Weight *table, const Weights *working, Weights *populat
                    Rng *rng) {
     for (int i = 0; i < size; i++) {
         population[i] = *working;
-        genetics_mutate(table, &population[i], i > 0, rng);
+        double chance = i == 0 ? 0 : 1;
+        genetics_mutate(table, &population[i], chance, rng);
     }
 }
 
