@@ -57,6 +57,10 @@ GameRecord record_of(Opening opening, const char *moves) {
     return record;
 }
 
+bool is_among(Moves moves, Square square) {
+    return memchr(moves.to, square, (size_t)moves.count) != NULL;
+}
+
 Opening any_opening(Rng *rng) {
     int size = MIN_SIZE + rng_below(rng, MAX_SIZE - MIN_SIZE + 1), area = size * size;
     int a = rng_below(rng, area), b = (a + 1 + rng_below(rng, area - 1)) % area;

@@ -48,6 +48,7 @@ Square square_of(const char *text);
 Opening opening_of(const char *line);
 /* A record with that opening and those legal moves, such as "2|2 7|7", and nothing to free. */
 GameRecord record_of(Opening opening, const char *moves);
+bool is_among(Moves moves, Square square);
 /* Any size, and any two squares. */
 Opening any_opening(Rng *rng);
 

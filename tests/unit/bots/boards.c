@@ -31,6 +31,22 @@ Position boards_patch(Rng *rng, int side, int open_squares) {
     return position;
 }
 
+Position boards_cramped(Rng *rng, int room) {
+    int side = 3 + rng_below(rng, 3), size = side + rng_below(rng, MAX_SIZE - side + 1);
+    int left = 1 + rng_below(rng, size - side + 1), bottom = 1 + rng_below(rng, size - side + 1);
+    Square patch[25] = {0};
+    for (int i = 0; i < side * side; i++) {
+        int place = rng_below(rng, i + 1);
+        patch[i] = patch[place];
+        patch[place] = square_at(left + i % side, bottom + i / side);
+    }
+    Position position = {
+        .kings = {patch[0], patch[1]}, .size = (uint8_t)size, .plies = (uint8_t)rng_below(rng, 2)};
+    for (int i = SEATS; i < LESSER(SEATS + room, side * side); i++)
+        bitboard_add(&position.open, patch[i]);
+    return position;
+}
+
 int boards_longest_walk(Bitboard open, Square king) {
     int longest = 0;
     bitboard_remove(&open, king);
@@ -42,14 +58,12 @@ int boards_longest_walk(Bitboard open, Square king) {
     return longest;
 }
 
-bool boards_is_won(const Position *position) {
-    Moves moves = position_moves(position);
-    if (memchr(moves.to, position_waiter(position), (size_t)moves.count))
+bool boards_is_won(Position position) {
+    Moves moves = position_moves(&position);
+    if (is_among(moves, position_waiter(&position)))
         return true;
-    for (int i = 0; i < moves.count; i++) {
-        Position next = position_after(*position, moves.to[i]);
-        if (!boards_is_won(&next))
+    for (int i = 0; i < moves.count; i++)
+        if (!boards_is_won(position_after(position, moves.to[i])))
             return true;
-    }
     return false;
 }

@@ -75,7 +75,7 @@ TEST(random_captures_if_it_can_and_else_keeps_safe_if_it_can) {
         for (Moves moves = position_moves(&position); moves.count;
              moves = position_moves(&position)) {
             Square move = bot_move(&bot, &position);
-            assert_non_null(memchr(moves.to, move, (size_t)moves.count));
+            assert_true(is_among(moves, move));
             for (int i = 0; i < moves.count; i++)
                 assert_true(danger(&position, move) <= danger(&position, moves.to[i]));
             seen[danger(&position, move)]++;

@@ -23,14 +23,21 @@ static inline Position position_drawn(const char *drawing) {
     return position;
 }
 
-/* "1|2 2|1", by row and then by column. Caller frees. */
+/* "2|1 1|2". Caller frees. */
 static inline char *moves_text(Moves moves) {
-    Bitboard set = {{0}};
     Text text = {0};
     for (int i = 0; i < moves.count; i++)
-        bitboard_add(&set, moves.to[i]);
-    while (!bitboard_is_empty(&set))
-        text_format(&text, "%s%s", text.length ? " " : "",
-                    square_name(bitboard_take_first(&set)).text);
+        text_format(&text, "%s%s", i ? " " : "", square_name(moves.to[i]).text);
     return text_take(&text);
+}
+
+/* The same, by row and then by column, for moves whose order does not matter. */
+static inline char *moves_text_sorted(Moves moves) {
+    Bitboard set = {{0}};
+    for (int i = 0; i < moves.count; i++)
+        bitboard_add(&set, moves.to[i]);
+    Moves sorted = {.count = 0};
+    while (!bitboard_is_empty(&set))
+        sorted.to[sorted.count++] = bitboard_take_first(&set);
+    return moves_text(sorted);
 }

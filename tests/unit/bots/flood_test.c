@@ -5,7 +5,8 @@
 #include "bots/sim.h"
 
 static char *kept_by(const Filter *filter, Position position) {
-    return moves_text(filter_apply(filter, kit_best(), &position, position_moves(&position)));
+    return moves_text_sorted(
+        filter_apply(filter, kit_best(), &position, position_moves(&position)));
 }
 
 #define assert_keeps(filter, drawing, moves)                                                       \

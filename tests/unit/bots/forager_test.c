@@ -1,4 +1,4 @@
-#include "tests/unit/support.h"
+#include "tests/unit/bots/drawing.h"
 
 #include "bots/bot.h"
 #include "bots/forager/rescue.h"
@@ -6,23 +6,6 @@
 #include "bots/forager/traits.h"
 
 #include <math.h>
-
-/* The bottom rows of an 8 x 8 board, whose other squares are all used. A is to move. */
-#define BOARD(...)                                                                                 \
-    board_of((const char *const[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
-
-static Position board_of(const char *const *rows, int height) {
-    Position position = {.size = 8};
-    for (int y = 1; y <= height; y++)
-        for (int x = 1; rows[height - y][x - 1]; x++) {
-            char mark = rows[height - y][x - 1];
-            if (mark == '.')
-                bitboard_add(&position.open, square_at(x, y));
-            else if (mark != '#')
-                position.kings[mark == 'B'] = square_at(x, y);
-        }
-    return position;
-}
 
 static Scan scan_of(const Position *position, const double *traits, Mood mood) {
     Scan scan;
@@ -62,7 +45,7 @@ TEST(the_opponent_repels_at_one_step_and_attracts_within_four) {
                                    [TRAIT_ATTACK_BONUS] = 5,
                                    [TRAIT_RETREAT_BONUS] = -2};
     static const double BONUS[] = {[MOOD_EXPLORE] = 1, [MOOD_ATTACK] = 5, [MOOD_RETREAT] = -2};
-    Position position = BOARD("A......B");
+    Position position = position_drawn("A......B");
     for (Mood mood = MOOD_EXPLORE; mood <= MOOD_RETREAT; mood++) {
         Scan scan = scan_of(&position, traits, mood);
         assert_near(scan.scores[square_of("3|1")], 1.0 / 2, 1e-9);
@@ -74,22 +57,20 @@ TEST(the_opponent_repels_at_one_step_and_attracts_within_four) {
 
 TEST(it_heads_for_the_best_square_round_a_wall) {
     const double traits[TRAITS] = {[TRAIT_RANGE] = 8, [TRAIT_ATTACK_BONUS] = 50};
-    Position position = BOARD("#......B", /**/
-                              ".#######", /**/
-                              "#A.#####");
+    Position position = position_drawn("#......B .####### #A.#####");
     Scan scan = scan_of(&position, traits, MOOD_ATTACK);
     assert_int_equal(scan.best, square_of("4|3"));
     assert_int_equal(scan_heading(kit_best(), &position, &scan), square_of("1|2"));
 }
 
 TEST(features_are_shares) {
-    Position position = BOARD("..A...B#");
+    Position position = position_drawn("..A...B#");
     Features features = mood_features(kit_best(), &position);
     assert_near(features.room_ratio, 3.5 / 5, 1e-9);
     assert_near(features.board_left, 5.0 / 64, 1e-9);
     assert_near(features.distance, 4.0 / 7, 1e-9);
     assert_false(features.is_sealed_off);
-    position = BOARD("..A.#.B#");
+    position = position_drawn("..A.#.B#");
     assert_true(mood_features(kit_best(), &position).is_sealed_off);
 }
 
@@ -123,10 +104,13 @@ TEST(fates_are_told_apart) {
         const char *step;
         int fate;
     } rows[] = {
-        {BOARD(".A.B..."), "3|1", FATE_CAPTURED},    {BOARD(".A#B..."), "1|1", FATE_CORNERED},
-        {BOARD("A....B."), "2|1", FATE_ALIVE},       {BOARD("A...B.."), "2|1", FATE_CORNERED},
-        {BOARD("..A#B.."), "2|1", FATE_SHUT_IN + 1}, {BOARD("..A#B.#"), "2|1", FATE_ALIVE},
-        {BOARD(".A#B###"), "1|1", FATE_ALIVE},
+        {position_drawn(".A.B..."), "3|1", FATE_CAPTURED},
+        {position_drawn(".A#B..."), "1|1", FATE_CORNERED},
+        {position_drawn("A....B."), "2|1", FATE_ALIVE},
+        {position_drawn("A...B.."), "2|1", FATE_CORNERED},
+        {position_drawn("..A#B.."), "2|1", FATE_SHUT_IN + 1},
+        {position_drawn("..A#B.#"), "2|1", FATE_ALIVE},
+        {position_drawn(".A#B###"), "1|1", FATE_ALIVE},
     };
     FOR_ROWS (row, rows)
         assert_that(rescue_fate(kit_best(), &row->position, square_of(row->step)) == row->fate,
@@ -134,9 +118,7 @@ TEST(fates_are_told_apart) {
 }
 
 TEST(only_a_fatal_step_is_overridden_and_by_the_best_that_is_not) {
-    Position position = BOARD("##....#B", /**/
-                              "##....#.", /**/
-                              ".A....#.");
+    Position position = position_drawn("##....#B ##....#. .A....#.");
     double scores[256] = {0};
     Square dead_end = square_of("1|1"), east = square_of("3|1"), north_east = square_of("3|2");
     scores[dead_end] = 9;

@@ -43,15 +43,15 @@ TEST(moves_are_kept_best_first) {
 TEST(recall_prefers_a_winner_then_the_untried_then_the_least_bad) {
     Moves allowed = {{0, 1, 2}, 3};
     Entry entry = {0};
-    assert_owned_string(moves_text(recall_moves(NULL, allowed)), "1|1 2|1 3|1");
+    assert_owned_string(moves_text_sorted(recall_moves(NULL, allowed)), "1|1 2|1 3|1");
     entry_set_score(&entry, 7, 100); /* not allowed */
     entry_set_score(&entry, 0, -5);
-    assert_owned_string(moves_text(recall_moves(&entry, allowed)), "2|1 3|1");
+    assert_owned_string(moves_text_sorted(recall_moves(&entry, allowed)), "2|1 3|1");
     entry_set_score(&entry, 1, 5);
-    assert_owned_string(moves_text(recall_moves(&entry, allowed)), "2|1");
+    assert_owned_string(moves_text_sorted(recall_moves(&entry, allowed)), "2|1");
     entry_set_score(&entry, 1, -9);
     entry_set_score(&entry, 2, -7);
-    assert_owned_string(moves_text(recall_moves(&entry, allowed)), "1|1");
+    assert_owned_string(moves_text_sorted(recall_moves(&entry, allowed)), "1|1");
 }
 
 TEST(the_result_is_inferred_from_the_last_move) {

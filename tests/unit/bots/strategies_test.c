@@ -20,8 +20,7 @@ static Bot demo_bot(const Strategy *strategy, const Kit *kit) {
 
 static Square checked_move(Bot *bot, const Position *position) {
     Square move = bot_move(bot, position), other = position_waiter(position);
-    Moves legal = position_moves(position);
-    assert_that(memchr(legal.to, move, (size_t)legal.count), "%s played %s, which is illegal",
+    assert_that(is_among(position_moves(position), move), "%s played %s, which is illegal",
                 bot->strategy->name, square_name(move).text);
     assert_that(move == other || square_distance(position_mover(position), other) > 1,
                 "%s missed a capture", bot->strategy->name);

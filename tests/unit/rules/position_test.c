@@ -71,10 +71,6 @@ TEST(every_game_ends_and_only_a_capture_enters_a_square_twice) {
     assert_in_range(captures, 1, RANDOM_GAMES - 1);
 }
 
-static bool is_among(Moves moves, Square square) {
-    return memchr(moves.to, square, (size_t)moves.count) != NULL;
-}
-
 static void assert_judge_agrees(const Position *position) {
     Moves moves = position_moves(position);
     int legal = 0;

@@ -93,8 +93,8 @@ TEST(an_endgame_is_exact_even_after_searches_that_were_broken_off) {
         Search search = search_with(&table, UNLIMITED);
         Choice choice = alphabeta_deepen(&search, &position, MAX_PLIES);
         Position next = position_after(position, choice.move);
-        assert_int_equal(choice.value, boards_is_won(&position) ? VALUE_WON : VALUE_LOST);
-        assert_int_equal(choice.value, boards_is_won(&next) ? VALUE_LOST : VALUE_WON);
+        assert_int_equal(choice.value, boards_is_won(position) ? VALUE_WON : VALUE_LOST);
+        assert_int_equal(choice.value, boards_is_won(next) ? VALUE_LOST : VALUE_WON);
     }
     transpositions_free(&table);
 }

@@ -45,7 +45,7 @@ TEST(a_race_is_judged_as_it_would_be_played) {
         if (!race_has_begun(&position, kit_best()))
             continue;
         Effort effort = {UNLIMITED, UNLIMITED};
-        RaceResult truth = boards_is_won(&position) ? RACE_WON : RACE_LOST;
+        RaceResult truth = boards_is_won(position) ? RACE_WON : RACE_LOST;
         assert_int_equal(race_judge(&position, UNLIMITED, &effort), truth);
         RaceResult hasty = race_judge(&position, 4, &effort);
         assert_true(hasty == truth || hasty == RACE_UNDECIDED);

@@ -1,5 +1,5 @@
 #include "bots/solver/order.h"
-#include "tests/unit/bots/solver/naive.h"
+#include "tests/unit/bots/drawing.h"
 
 static Square move_of(const Node *child) {
     return position_waiter(&child->position);
@@ -16,18 +16,18 @@ static Bitboard moves_of(const Children *children) {
 
 TEST(a_survey_forgets_what_no_king_can_reach) {
     Solver solver = solver_open(0);
-    Node node = order_survey(&solver, position_drawn("X...O ##### ..... ..... ....."));
-    Position bare = position_drawn("X...O ##### ##### ##### #####");
+    Node node = order_survey(&solver, position_drawn("A...B ##### ..... ..... ....."));
+    Position bare = position_drawn("A...B ##### ##### ##### #####");
     assert_memory_equal(&node.position.open, &bare.open, sizeof bare.open);
     assert_int_equal(node.room, 3);
     assert_false(node.is_sealed);
-    assert_true(order_survey(&solver, position_drawn("X.#.O ##### ..... ..... .....")).is_sealed);
+    assert_true(order_survey(&solver, position_drawn("A.#.B ##### ..... ..... .....")).is_sealed);
     solver_close(&solver);
 }
 
 TEST(the_move_that_shuts_the_opponent_in_comes_first) {
     Solver solver = solver_open(0);
-    Position position = position_drawn("..... ..X.. ##.## ##.## ##..O");
+    Position position = position_drawn("..... ..A.. ##.## ##.## ##..B");
     Children children;
     order_expand(&solver, &position, &children);
     assert_int_equal(children.count, 6);

@@ -1,12 +1,14 @@
 #include "bots/solver/race.h"
 #include "tests/unit/bots/boards.h"
-#include "tests/unit/bots/solver/naive.h"
+#include "tests/unit/bots/drawing.h"
+
+enum { MEBIBYTE = 1 << 20 };
 
 TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
     Rng rng = rng_seeded(1);
-    Solver solver = solver_open(TEST_TABLE_BYTES);
+    Solver solver = solver_open(MEBIBYTE);
     for (int i = 0; i < 1500; i++) {
-        Position position = naive_position(&rng, 4 + i % 8);
+        Position position = boards_cramped(&rng, 4 + i % 8);
         Square from = position_mover(&position);
         int longest = boards_longest_walk(position.open, from);
         for (int ask = 0; ask < 6; ask++) {
@@ -20,9 +22,9 @@ TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
 
 TEST(an_interrupted_walk_leaves_no_false_bound) {
     Rng rng = rng_seeded(2);
-    Solver solver = solver_open(TEST_TABLE_BYTES);
+    Solver solver = solver_open(MEBIBYTE);
     for (int i = 0; i < 1000; i++) {
-        Position position = naive_position(&rng, 10);
+        Position position = boards_cramped(&rng, 10);
         Square from = position_mover(&position);
         int longest = boards_longest_walk(position.open, from);
         solver.budget.pause_at = solver.budget.nodes + 2;
@@ -38,15 +40,15 @@ TEST(the_longer_path_wins_and_the_mover_loses_a_tie) {
         const char *board;
         bool is_won;
     } RACES[] = {
-        {"X...# ##### O..## ##### #####", true},
-        {"X..## ##### O..## ##### #####", false},
-        {"X#### ##### O#### ##### #####", false},
-        {"X.### ##### O#### ##### #####", true},
+        {"A...# ##### B..## ##### #####", true},
+        {"A..## ##### B..## ##### #####", false},
+        {"A#### ##### B#### ##### #####", false},
+        {"A.### ##### B#### ##### #####", true},
         /* More squares, but only one arm can be walked. */
-        {"..X.. ##### O..## ##### #####", false},
-        {"X...# ##### ..O.. ##### #####", true},
+        {"..A.. ##### B..## ##### #####", false},
+        {"A...# ##### ..B.. ##### #####", true},
     };
-    Solver solver = solver_open(TEST_TABLE_BYTES);
+    Solver solver = solver_open(MEBIBYTE);
     FOR_ROWS (race, RACES) {
         Position position = position_drawn(race->board);
         assert_that(race_is_won(&solver, &position) == race->is_won, "%s", race->board);
@@ -58,7 +60,7 @@ TEST(the_halves_of_the_largest_board_are_decided_by_one_square) {
     Position position = position_start(opening_from_corners(MAX_SIZE));
     for (int y = 1; y <= MAX_SIZE; y++)
         bitboard_remove(&position.open, square_at(8, y));
-    Solver solver = solver_open(TEST_TABLE_BYTES);
+    Solver solver = solver_open(MEBIBYTE);
     assert_false(race_is_won(&solver, &position));
     bitboard_remove(&position.open, square_of("12|7"));
     assert_true(race_is_won(&solver, &position));
