@@ -1,6 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "referee/base/file.h"
+#include "referee/base/number.h"
 
 #include <math.h>
 
@@ -69,6 +70,14 @@ Opening any_opening(Rng *rng) {
         {square_at(a % size + 1, a / size + 1), square_at(b % size + 1, b / size + 1)}};
 }
 
+void any_order(Rng *rng, int *order, int count) {
+    for (int number = 0; number < count; number++) {
+        int place = rng_below(rng, number + 1);
+        order[number] = place < number ? order[place] : number;
+        order[place] = number;
+    }
+}
+
 char *data_text(const char *name) {
     Error error = {0};
     char *path = string_format("tests/data/%s", name), *text = file_read_text(path, 16, &error);
@@ -84,6 +93,12 @@ cJSON *data_lines(const char *name) {
         assert_true(cJSON_AddItemToArray(lines, cJSON_Parse(file_next_line(&cursor))));
     free(text);
     return lines;
+}
+
+double next_number(char **line) {
+    double number = 0;
+    assert_true(number_parse_real(strsep(line, ","), -1e6, 1e6, &number));
+    return number;
 }
 
 const char *string_at(const cJSON *object, const char *key) {

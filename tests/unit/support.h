@@ -51,11 +51,15 @@ GameRecord record_of(Opening opening, const char *moves);
 bool is_among(Moves moves, Square square);
 /* Any size, and any two squares. */
 Opening any_opening(Rng *rng);
+/* The numbers from 0 up to `count`, shuffled. */
+void any_order(Rng *rng, int *order, int count);
 
 /* A file under tests/data. Caller frees. */
 char *data_text(const char *name);
 /* A .jsonl file there, as an array. Release with cJSON_Delete(). */
 cJSON *data_lines(const char *name);
+/* Cuts the first cell off a line of a .csv file there. */
+double next_number(char **line);
 const char *string_at(const cJSON *object, const char *key);
 /* The opening and the moves of a line of a games file. */
 GameRecord record_from_json(const cJSON *game);

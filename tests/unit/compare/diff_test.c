@@ -25,12 +25,8 @@ static GameRecord game_of(const char *const cases[CASES], int game) {
 
 static Diff diff_in_any_order(const char *const cases[CASES], Rng *rng) {
     Diff diff = {0};
-    int order[GAMES] = {0};
-    for (int game = 0; game < GAMES; game++) {
-        int place = rng_below(rng, game + 1);
-        order[game] = order[place];
-        order[place] = game;
-    }
+    int order[GAMES];
+    any_order(rng, order, GAMES);
     FOR_ROWS (game, order) {
         GameRecord record = game_of(cases, *game);
         diff_record(&diff, &record);

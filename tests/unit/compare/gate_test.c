@@ -170,14 +170,12 @@ TEST(the_order_in_which_games_arrive_changes_nothing) {
         GateRules rules = {{-100, 0, 0.05, 0.05}, .strict = trial % 7 == 0, .max_pairs = PAIRS};
         Gate in_order = gate_begin(&tournament, rules), shuffled = gate_begin(&tournament, rules);
         char letters[GAMES];
-        int order[GAMES] = {0};
         for (int game = 0; game < GAMES; game++) {
             letters[game] = mix[rng_below(&rng, (int)strlen(mix))];
             record_game(&in_order, game / 2, (Seat)(game % 2), letters[game]);
-            int place = rng_below(&rng, game + 1);
-            order[game] = order[place];
-            order[place] = game;
         }
+        int order[GAMES];
+        any_order(&rng, order, GAMES);
         FOR_ROWS (game, order)
             record_game(&shuffled, *game / 2, (Seat)(*game % 2), letters[*game]);
         assert_alike(&in_order, &shuffled);

@@ -1,21 +1,13 @@
 #include "tests/unit/support.h"
 
-#include "referee/formats/format.h"
+#include "tests/unit/formats/events.h"
 
 enum { MOST_BOTS = 49, MOST_PAIRS = 3 };
 
 typedef LIST(Fixture) Fixtures;
 
-/* Not yet opened. */
-static Schedule *round_robin(int bots, int pairs) {
-    Tournament tournament = {.format = &FORMAT_ROUND_ROBIN, .pairs = pairs};
-    for (int i = 0; i < bots; i++)
-        LIST_PUSH(&tournament.entrants, (Entrant){0});
-    return schedule_new(&tournament);
-}
-
 static Schedule *open_round_robin(int bots, int pairs) {
-    Schedule *schedule = round_robin(bots, pairs);
+    Schedule *schedule = event_schedule(&FORMAT_ROUND_ROBIN, bots, pairs);
     schedule_open(schedule);
     return schedule;
 }
@@ -73,7 +65,7 @@ TEST(everyone_plays_everyone_from_both_seats_on_every_opening) {
 
 TEST(rounds_are_fewest_and_nobody_meets_two_in_one) {
     for (int bots = 2; bots <= MOST_BOTS; bots++) {
-        Schedule *schedule = round_robin(bots, 1);
+        Schedule *schedule = event_schedule(&FORMAT_ROUND_ROBIN, bots, 1);
         int last_round_of[MOST_BOTS] = {0};
         FOR_EACH (const Match, match, &schedule->matches) {
             assert_in_range(match->round, 1, bots % 2 ? bots : bots - 1);
@@ -141,7 +133,7 @@ TEST(any_stored_results_leave_exactly_the_rest_due) {
         Rng rng = rng_seeded(seed);
         int bots = 2 + rng_below(&rng, 10), pairs = 1 + rng_below(&rng, MOST_PAIRS);
         Fixtures all = play_out(open_round_robin(bots, pairs)), played = {0};
-        Schedule *schedule = round_robin(bots, pairs);
+        Schedule *schedule = event_schedule(&FORMAT_ROUND_ROBIN, bots, pairs);
         int done_by_zero = 0;
         for (int i = all.count - 1; i >= 0; i--) {
             if (rng_below(&rng, 50) < (int)seed) {
@@ -203,7 +195,7 @@ TEST(one_players_games_can_be_taken_while_it_is_not_ready) {
 }
 
 TEST(two_who_have_withdrawn_do_not_meet) {
-    Schedule *schedule = round_robin(3, 1);
+    Schedule *schedule = event_schedule(&FORMAT_ROUND_ROBIN, 3, 1);
     Entrant *entrants = schedule->tournament.entrants.items;
     entrants[0].withdrawn = entrants[1].withdrawn = true;
     schedule_open(schedule);

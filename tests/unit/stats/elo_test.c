@@ -1,7 +1,6 @@
 #include "tests/unit/support.h"
 
 #include "referee/base/file.h"
-#include "referee/base/number.h"
 #include "referee/stats/results.h"
 
 #include <math.h>
@@ -21,12 +20,6 @@ static Rating rating_of(const Standings *standings, const char *name) {
         if (string_equals(row->name, name))
             return row->rating;
     fail_at(HERE, "%s is not listed", name);
-}
-
-static double next_number(char **line) {
-    double number = 0;
-    assert_true(number_parse_real(strsep(line, ","), -1e4, 1e4, &number));
-    return number;
 }
 
 TEST(ratings_match_the_expected_tables) {

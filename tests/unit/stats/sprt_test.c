@@ -1,18 +1,11 @@
 #include "tests/unit/support.h"
 
 #include "referee/base/file.h"
-#include "referee/base/number.h"
 #include "referee/stats/sprt.h"
 
 #include <math.h>
 
 static const Sprt NO_REGRESSION = {-10, 0, 0.05, 0.05};
-
-static double next_number(char **line) {
-    double number = 0;
-    assert_true(number_parse_real(strsep(line, ","), -1e6, 1e6, &number));
-    return number;
-}
 
 TEST(the_llr_matches_the_expected_table) {
     char *text = data_text("sprt.csv"), *cursor = text;
