@@ -18,7 +18,6 @@
     X(flood) \
     X(forager) \
     X(forecast) \
-    X(fuzz_findings) \
     X(game) \
     X(gate) \
     X(gauntlet) \

@@ -38,6 +38,7 @@ TEST(a_bad_url_is_refused_with_the_cause) {
         {"bot.test:65536", "from 1 to 65535"},
         {"bot.test:80x", "from 1 to 65535"},
         {"bot.test/a b", "a space"},
+        {"bot/\xC2\xA0/", "may not have a space"}, /* it would be trimmed on reading it back */
         {"bot.test/?a=1", "a query"},
         {"bot.test/#a", "a fragment"},
         {"bot.test/\r\n", "is not a URL"},
@@ -51,6 +52,26 @@ TEST(a_bad_url_is_refused_with_the_cause) {
     }
 }
 
+TEST(a_host_that_would_not_be_read_back_is_refused) {
+    static const char *const URLS[] = {"htl%c80", "http://a%c2%9bb", "a%2cb", "a%2541",
+                                       "http://a%c2%a0"};
+    FOR_ROWS (text, URLS) {
+        Url url;
+        Error error = {0};
+        assert_that(!url_parse(*text, &url, &error), "%s was accepted", *text);
+        assert_refused(&error, "host");
+    }
+}
+
+TEST(a_url_that_outgrows_the_limit_when_completed_is_refused) {
+    char *text = string_format("bot/%0*d", URL_LIMIT_BYTES - 4, 0);
+    Url url;
+    Error error = {0};
+    assert_false(url_parse(text, &url, &error));
+    assert_refused(&error, "too long");
+    free(text);
+}
+
 TEST(an_origin_is_a_scheme_a_host_and_a_port) {
     static const char *const ELSEWHERE[] = {"https://bot.test:80/", "http://bot.test:81/",
                                             "http://bot.test.other.test/",
@@ -61,4 +82,6 @@ TEST(an_origin_is_a_scheme_a_host_and_a_port) {
 }
 
 TEST_GROUP(url, CASE(urls_are_completed_and_taken_apart), CASE(a_bad_url_is_refused_with_the_cause),
+           CASE(a_host_that_would_not_be_read_back_is_refused),
+           CASE(a_url_that_outgrows_the_limit_when_completed_is_refused),
            CASE(an_origin_is_a_scheme_a_host_and_a_port))

@@ -43,6 +43,15 @@ TEST(a_bad_row_is_refused_by_line) {
     }
 }
 
+TEST(no_row_is_read_after_a_refused_one_on_the_same_line) {
+    Standings standings = {0};
+    Error error = {0};
+    assert_false(results_parse(HEADER "\x01,b,b\rc,d,c\n", &standings, &error));
+    assert_refused(&error, "line 2: the name");
+    assert_int_equal(standings.games, 0);
+    standings_free(&standings);
+}
+
 TEST(one_player_too_many_is_refused) {
     Text text = {0};
     text_add(&text, HEADER);
@@ -57,4 +66,5 @@ TEST(one_player_too_many_is_refused) {
 }
 
 TEST_GROUP(results, CASE(winners_are_read_by_name_or_by_seat), CASE(a_bad_row_is_refused_by_line),
+           CASE(no_row_is_read_after_a_refused_one_on_the_same_line),
            CASE(one_player_too_many_is_refused))
