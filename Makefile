@@ -59,7 +59,8 @@ $(BUILD)/search-speed: $(BUILD)/tests/bench/search_speed.o $(filter-out %/main.o
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
 
-$(BUILD)/fuzzer: $(BUILD)/tests/fuzz/targets.o $(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
+$(BUILD)/fuzzer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) \
+		$(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
 	@echo "  link $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
 
