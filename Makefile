@@ -1,6 +1,7 @@
 # make        builds build/kings, and installs nothing
 # make demo   installs what is missing, builds, and plays the shipped bots against each other
 # make test   installs what is missing, and runs the unit and end-to-end tests
+# make install, uninstall, deb and dist are in packaging/install.mk.
 # docs/architecture.md lists the other targets.
 
 BUILD ?= build
@@ -38,8 +39,8 @@ ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: bench all demo test test-browser test-interop test-sanitized endurance lint format clean libraries \
-	test-programs tidy fuzz search-speed
+.PHONY: bench all demo test test-browser test-deploy test-interop test-sanitized endurance lint format clean \
+	libraries test-programs tidy fuzz search-speed
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -112,6 +113,11 @@ test-interop:
 	@$(SUBMAKE) all
 	$(PYTEST) -s -n 0 tests/interop
 
+test-deploy:
+	@scripts/packages install build test deb deploy
+	@$(SUBMAKE) all
+	$(PYTEST) tests/deploy
+
 # CHROMIUM=/path/to/it names a browser that is not on the PATH.
 test-browser:
 	@scripts/packages install build browser
@@ -159,7 +165,8 @@ lint:
 	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
 		$(filter %.js,$(STARTERS))
 	for file in $(call find,tests,*.php); do php -l $$file || exit; done
-	shellcheck examples/*.sh .ci/run scripts/* $(filter %/start %.sh,$(STARTERS))
+	shellcheck examples/*.sh .ci/run scripts/* packaging/make-deb cli/templates/kings.bash \
+		$(filter %/start %.sh,$(STARTERS))
 
 node_modules/.package-lock.json: package.json package-lock.json
 	npm ci --include=dev --ignore-scripts --no-audit --no-fund
@@ -172,6 +179,8 @@ $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 
 format:
 	@clang-format -i $(ALL_C)
+
+include packaging/install.mk
 
 clean:
 	rm -rf $(BUILD)

@@ -1,99 +1,13 @@
 #include "cli/commands.h"
-#include "referee/base/memory.h"
+#include "cli/starters.h"
 #include "reports/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const unsigned char GATE_SCRIPT[] = {
-#include "bots/starters/common/gate.sh.inc"
-};
-static const unsigned char GITIGNORE[] = {
-#include "bots/starters/common/gitignore.inc"
-};
-static const unsigned char USAGE[] = {
-#include "bots/starters/common/usage.md.inc"
-};
-static const unsigned char PYTHON_BOT[] = {
-#include "bots/starters/python/bot.py.inc"
-};
-static const unsigned char PYTHON_START[] = {
-#include "bots/starters/python/start.inc"
-};
-static const unsigned char PYTHON_README[] = {
-#include "bots/starters/python/README.md.inc"
-};
-static const unsigned char NODE_BOT[] = {
-#include "bots/starters/node/bot.js.inc"
-};
-static const unsigned char NODE_START[] = {
-#include "bots/starters/node/start.inc"
-};
-static const unsigned char NODE_README[] = {
-#include "bots/starters/node/README.md.inc"
-};
-static const unsigned char C_BOT[] = {
-#include "bots/starters/c/bot.c.inc"
-};
-static const unsigned char C_MAKEFILE[] = {
-#include "bots/starters/c/Makefile.inc"
-};
-static const unsigned char C_START[] = {
-#include "bots/starters/c/start.inc"
-};
-static const unsigned char C_README[] = {
-#include "bots/starters/c/README.md.inc"
-};
-
-enum { PLAIN = 0666, EXECUTABLE = 0777, MAX_FILES = 6, MAX_PARTS = 2 };
-
-typedef struct {
-    const char *name;
-    mode_t mode;
-    const unsigned char *parts[MAX_PARTS];
-} StarterFile;
-
-typedef struct {
-    const char *language;
-    const char *build_command; /* may be NULL */
-    /* The strategy's file comes first, and a nameless one ends the list. */
-    StarterFile files[MAX_FILES + 1];
-} Starter;
-
-static const Starter STARTERS[] = {
-    {.language = "python",
-     .files = {{"bot.py", PLAIN, {PYTHON_BOT}},
-               {"start", EXECUTABLE, {PYTHON_START}},
-               {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
-               {"README.md", PLAIN, {PYTHON_README, USAGE}},
-               {".gitignore", PLAIN, {GITIGNORE}}}},
-    {.language = "node",
-     .files = {{"bot.js", PLAIN, {NODE_BOT}},
-               {"start", EXECUTABLE, {NODE_START}},
-               {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
-               {"README.md", PLAIN, {NODE_README, USAGE}},
-               {".gitignore", PLAIN, {GITIGNORE}}}},
-    {.language = "c",
-     .build_command = "make",
-     .files = {{"bot.c", PLAIN, {C_BOT}},
-               {"Makefile", PLAIN, {C_MAKEFILE}},
-               {"start", EXECUTABLE, {C_START}},
-               {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
-               {"README.md", PLAIN, {C_README, USAGE}},
-               {".gitignore", PLAIN, {GITIGNORE}}}},
-};
-
-static const Starter *find_starter(const char *language, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(STARTERS); i++)
-        if (string_equals(language, STARTERS[i].language))
-            return &STARTERS[i];
-    error_set(error, ERROR_INPUT, "there is no starter in \"%.100s\"; choose python, node or c",
-              language);
-    return NULL;
-}
 
 /* Makes any missing parents too, and returns a descriptor, or -1. */
 static int open_folder(const char *path, Error *error) {
@@ -101,7 +15,7 @@ static int open_folder(const char *path, Error *error) {
     for (const char *end = path; *end;) {
         end += 1 + strcspn(end + 1, "/");
         char *prefix = string_slice(path, end);
-        if (mkdir(prefix, EXECUTABLE) != 0 && errno != EEXIST && !cause)
+        if (mkdir(prefix, 0777) != 0 && errno != EEXIST && !cause)
             cause = errno;
         free(prefix);
     }
@@ -171,7 +85,7 @@ static void print_next_steps(const Starter *starter, const char *path) {
 
 static ExitCode init(const Arguments *arguments, Error *error) {
     const char *path = arguments->words[1];
-    const Starter *starter = find_starter(arguments->words[0], error);
+    const Starter *starter = starters_find(arguments->words[0], error);
     int folder = starter ? open_folder(path, error) : -1;
     if (folder < 0)
         return EXIT_BAD_INPUT;

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Completion for kings in bash. `kings completion bash` makes it from the program's option tables.
 
 # Sets the caller's `options`, `words` and `files` for a command, or for an option that takes a value.

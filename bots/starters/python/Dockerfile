@@ -1,0 +1,11 @@
+# For an event that runs each entry in a container. Its health check needs curl.
+ARG BASE=debian:12-slim
+FROM ${BASE}
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends curl python3 \
+    && rm -rf /var/lib/apt/lists/*
+COPY --chown=nobody . /bot
+USER nobody
+ENV HOST=0.0.0.0 PORT=8080
+EXPOSE 8080
+CMD ["/bot/start"]
