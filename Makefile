@@ -40,7 +40,7 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
 .PHONY: bench all demo test test-browser test-deploy test-interop test-sanitized endurance lint format clean \
-	libraries test-programs tidy fuzz search-speed
+	libraries prove-image prove-install test-programs tidy fuzz search-speed
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -118,6 +118,10 @@ test-deploy:
 	@$(SUBMAKE) all
 	$(PYTEST) tests/deploy
 
+prove-install prove-image:
+	@scripts/packages install $@
+	tests/deploy/with-bare-root tests/deploy/$@
+
 # CHROMIUM=/path/to/it names a browser that is not on the PATH.
 test-browser:
 	@scripts/packages install build browser
@@ -165,7 +169,7 @@ lint:
 	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
 		$(filter %.js,$(STARTERS))
 	for file in $(call find,tests,*.php); do php -l $$file || exit; done
-	shellcheck examples/*.sh .ci/run scripts/* packaging/make-deb cli/templates/kings.bash \
+	shellcheck examples/*.sh .ci/run scripts/* packaging/make-deb tests/deploy/*-* cli/templates/kings.bash \
 		$(filter %/start %.sh,$(STARTERS))
 
 node_modules/.package-lock.json: package.json package-lock.json

@@ -34,6 +34,7 @@ def assert_files_report_an_error(kings, cause):
     assert suite.get("errors") == "1" and cause in suite.find("testcase/error").text
     markdown = (kings.directory / "gate.md").read_text()
     assert markdown.startswith("### Kings gate: error\n") and cause in markdown
+    assert "\nERROR: " in markdown and "INCONCLUSIVE" not in markdown
     assert "PASS" not in markdown
 
 

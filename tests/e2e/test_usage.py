@@ -18,7 +18,14 @@ FILES = {
 }
 # <bots> is two mocks, and <port> the first one's port.
 REFUSALS = [
-    ("plya", "plya"),
+    ("plya", "Did you mean play?"),
+    ("Standings", "Did you mean standings?"),
+    ("leaderboard", "kings --help lists them"),
+    ("show 1 --analyze", "Did you mean --analyse?"),
+    ("run <bots> --pair=2", "Did you mean --pairs?"),
+    ("run <bots> -seed 2", "Did you mean --seed?"),
+    ("run <bots> --out x", "kings run --help lists them"),
+    ("completion fish", "bash or zsh"),
     ("run <bots> --bogus", "--bogus"),
     ("run <bots> --pairs", "--pairs"),
     ("run reference", "two"),
@@ -28,8 +35,8 @@ REFUSALS = [
     ("run <bots> --db ''", "--db"),
     *((f"run <bots> {option}={value}", option) for option, value in [
         ("--pairs", "0"), ("--pairs", "2x"), ("--pairs", "9" * 20), ("--timeout", "0"),
-        ("--timeout", "1.5"), ("--grace", "-1"), ("--grace", "nan"), ("--seed", "-1"),
-        ("--seed", 2 ** 64), ("--concurrency", "0"), ("--instances", "0")]),
+        ("--timeout", "1.5"), ("--grace", "-1"), ("--grace", "nan"), ("--warm-up", "-1"),
+        ("--seed", "-1"), ("--seed", 2 ** 64), ("--concurrency", "0"), ("--instances", "0")]),
     *((f"run <bots> --sizes {sizes}", sizes) for sizes in ["7", "8-16", "10-9", "8,,9", "big"]),
     ("play <bots> --size 16", "16"),
     ("play <bots> --starts '1|1'", "--starts"),
@@ -91,8 +98,17 @@ def test_no_command_gets_the_usage(kings):
 
 
 def test_every_command_has_help_with_an_example(kings):
-    commands = re.findall(r"^  (\w+)  +[A-Z]", kings("--help").stdout, re.M)
+    commands = re.findall(r"^  ([\w-]+)  +[A-Z]", kings("--help").stdout, re.M)
     assert {"demo", "play", "run", "standings", "games", "show", "rate", "bot"} <= set(commands)
     for name in commands:
         assert re.search(rf"^Examples?:\n  kings {name}\b", kings(name, "--help").stdout, re.M)
     assert list(kings.directory.iterdir()) == []
+
+
+def test_the_version_names_the_database_format_and_each_library(kings):
+    kings("play", "reference", "random")
+    first, *libraries = kings("--version").stdout.splitlines()
+    stored, = kings.query("PRAGMA user_version")
+    assert re.fullmatch(rf"kings [\d.]+ \(database format {stored['user_version']}\)", first)
+    assert [re.match(r"(\w+) \d+\.\d+", line)[1] for line in libraries] == [
+        "libcurl", "cJSON", "SQLite", "libuv", "libmicrohttpd", "utf8proc", "libcsv", "popt"]
