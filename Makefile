@@ -32,6 +32,7 @@ EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*
 WEB_FILES := $(BUILD)/reports/web/page.js.inc $(patsubst %,$(BUILD)/%.inc,reports/web/page.html reports/web/style.css)
 WEB_MODULES := $(filter-out %/main.js,$(call find,reports/web,*.js)) reports/web/main.js
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
+ENGINE_OBJECTS := $(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
 UNIT_SOURCES := $(call find,tests/unit,*.c)
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
 ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
@@ -39,8 +40,9 @@ ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: bench all demo test test-browser test-deploy test-interop test-sanitized endurance lint format clean \
-	libraries prove-image prove-install test-programs tidy fuzz search-speed
+.PHONY: all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
+	prove-install search-speed test test-browser test-deploy test-interop test-programs \
+	test-sanitized tidy
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -48,27 +50,19 @@ all: $(BUILD)/kings
 libraries:
 	@CC='$(CC)' scripts/packages check build
 
+link = echo "  link $@" && $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(1) $(PROJECT_LIBS) $(LDLIBS)
+
 $(BUILD)/kings: $(OBJECTS)
-	@echo "  link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
+	@$(call link)
 
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
-	@echo "  link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(PROJECT_LIBS) $(LDLIBS)
+	@$(call link,-lcmocka)
 
-$(BUILD)/search-speed: $(BUILD)/tests/bench/search_speed.o $(filter-out %/main.o,$(OBJECTS))
-	@echo "  link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
+$(BUILD)/fuzzer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) $(ENGINE_OBJECTS)
+	@$(call link,-fsanitize=fuzzer)
 
-$(BUILD)/fuzzer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) \
-		$(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
-	@echo "  link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -fsanitize=fuzzer -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
-
-$(BUILD)/tests/bench/swarm $(BUILD)/tests/bench/bare_curl: %: %.o \
-		$(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
-	@echo "  link $@"
-	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PROJECT_LIBS) $(LDLIBS)
+$(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c)): %: %.o $(ENGINE_OBJECTS)
+	@$(call link)
 
 $(BUILD)/%.o: %.c | libraries $(EMBEDDED)
 	@echo "  cc   $<"
@@ -137,7 +131,10 @@ endurance:
 	@$(SUBMAKE) all
 	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
 
-search-speed: $(BUILD)/search-speed
+search-speed: $(BUILD)/tests/bench/search_speed
+	$<
+
+best-reply: $(BUILD)/tests/bench/best_reply
 	$<
 
 # FUZZ_TARGETS='reply sheet' runs just those. Inputs are kept in $(BUILD)/fuzz for the next run, and

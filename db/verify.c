@@ -55,6 +55,26 @@ static void verify_numbering(Store *store, Verification *verification) {
     }
 }
 
+/* A forfeit has no moves to replay, but its loser must have withdrawn, or been the one not to
+ * answer. */
+static void verify_forfeits(Store *store, Verification *verification) {
+    Query *query = sql_query(
+        store,
+        "SELECT g.id FROM games g JOIN tournaments t ON t.id = g.tournament AND NOT casual "
+        "JOIN entrants loser ON (loser.tournament, number) = (t.id, iif(winner_seat, first, "
+        "second)) "
+        "LEFT JOIN evidence e ON e.game = g.id WHERE reason = 'absent' "
+        "AND (detail = 'withdrew' OR NOT instr(address || ',', url || ',')) "
+        "AND (t.id, number) NOT IN (SELECT tournament, entrant FROM actions WHERE action IN "
+        "('withdraw', 'set-url'))",
+        NULL);
+    while (sql_row(store, query))
+        verification_add(
+            verification,
+            string_format("game %s: it is forfeited by a bot that was not the absent one",
+                          sql_string(query, 0)));
+}
+
 static char *describe_lack(Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
     const Entrant *entrants = tournament->entrants.items;
@@ -120,6 +140,7 @@ bool verify_store(Store *store, Verification *verification, Error *error) {
     sql_begin_reading(store);
     verify_structure(store, verification);
     verify_numbering(store, verification);
+    verify_forfeits(store, verification);
     for (Query *query = sql_query(store, "SELECT id FROM tournaments ORDER BY id", NULL);
          sql_row(store, query);)
         verify_tournament(store, sqlite3_column_int64(query, 0), verification);

@@ -7,15 +7,8 @@
 
 #include <limits.h>
 
-static bool is_sealed(const Kit *kit, const Position *position) {
-    Territory territory;
-    kit->territory(&position->open, position_mover(position), position_waiter(position),
-                   &territory);
-    return !territory.kings_can_meet;
-}
-
 static bool is_contested(const Kit *kit, const Position *position) {
-    return !is_sealed(kit, position);
+    return !kit_is_sealed(kit, position);
 }
 
 /* For as long as it takes to walk from a corner to the centre, unless the kings meet first. */
@@ -72,7 +65,7 @@ static int lead_in_sight(const Kit *kit, const Position *position, Square to) {
 
 const Filter FILTER_SAFE = {NULL, safety};
 const Filter FILTER_LARGEST_AREA = {NULL, area};
-const Filter FILTER_FILL = {is_sealed, filling};
+const Filter FILTER_FILL = {kit_is_sealed, filling};
 const Filter FILTER_CUT_OFF = {is_contested, lead_by_cutting_off};
 const Filter FILTER_CENTRE = {is_early, centrality};
 const Filter FILTER_TERRITORY = {is_contested, half_squares_won};

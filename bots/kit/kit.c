@@ -21,3 +21,9 @@ Moves kit_safest_moves(const Position *position) {
     Moves safe = kit_safe_moves(position);
     return safe.count ? safe : position_moves(position);
 }
+
+bool kit_is_sealed(const Kit *kit, const Position *position) {
+    Territory land;
+    kit->territory(&position->open, position_mover(position), position_waiter(position), &land);
+    return !land.kings_can_meet;
+}

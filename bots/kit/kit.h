@@ -32,3 +32,5 @@ const Kit *kit_best(void);
 Moves kit_safe_moves(const Position *position);
 /* Those, or every legal move if there are none. */
 Moves kit_safest_moves(const Position *position);
+/* Can the kings no longer reach each other? */
+bool kit_is_sealed(const Kit *kit, const Position *position);

@@ -100,7 +100,7 @@ int alphabeta_value(Search *search, const Position *position, int depth, int alp
     const Finding *known = search->table ? transpositions_find(search->table, key) : NULL;
     if (known && settles(known, depth, alpha, beta))
         return known->value;
-    Finding found = race_has_begun(position, search->kit)
+    Finding found = kit_is_sealed(search->kit, position)
                         ? (Finding){.value = race_value(search, position, depth),
                                     .is_floor = true,
                                     .is_ceiling = true}

@@ -15,12 +15,6 @@ typedef struct {
     Effort *effort;
 } Hike;
 
-bool race_has_begun(const Position *position, const Kit *kit) {
-    Territory land;
-    kit->territory(&position->open, position_mover(position), position_waiter(position), &land);
-    return !land.kings_can_meet;
-}
-
 static int fillable(const Bitboard *open, Square king, Effort *effort) {
     Cuts cuts = cuts_find(open, king);
     effort_spend_on_walk(effort, cuts.reachable);

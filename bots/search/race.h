@@ -12,8 +12,6 @@ typedef struct {
 
 typedef enum { RACE_LOST = -1, RACE_UNDECIDED, RACE_WON } RaceResult;
 
-bool race_has_begun(const Position *position, const Kit *kit);
-
 /* Each spends about `allowance` nodes on a king at most, and is exact if that is enough. */
 Route race_longest_route(const Bitboard *open, Square king, int64_t allowance, Effort *effort);
 /* For the side to move. The kings must be sealed off. */

@@ -36,7 +36,7 @@ static void close_table(void *table) {
 }
 
 static Square best_move(Search *search, const Position *position, int depth) {
-    if (!race_has_begun(position, search->kit))
+    if (!kit_is_sealed(search->kit, position))
         return alphabeta_deepen(search, position, depth).move;
     return race_longest_route(&position->open, position_mover(position),
                               alphabeta_race_allowance(depth), &search->effort)

@@ -1,5 +1,6 @@
 #include "bots/tune/assessor.h"
 
+#include "bots/batch.h"
 #include "bots/catalog.h"
 #include "bots/sim.h"
 #include "bots/tune/solo.h"
@@ -61,8 +62,7 @@ static bool report(void *context, int jobs_begun) {
 
 bool assessor_measure(const Assessor *assessor, Trial trial, double *fitness) {
     Marking marking = {assessor, trial, NEW_ARRAY(atomic_int, trial.count)};
-    sim_run_batch(
-        &(Batch){trial.count * trial.pairs, assessor->threads, play_pair, report, &marking});
+    batch_run(&(Batch){trial.count * trial.pairs, assessor->threads, play_pair, report, &marking});
     for (int i = 0; i < trial.count; i++)
         fitness[i] = marking.points[i] / (2.0 * trial.pairs);
     free(marking.points);

@@ -1,4 +1,5 @@
 #include "bots/sim.h"
+#include "bots/batch.h"
 #include "bots/catalog.h"
 #include "cli/commands.h"
 #include "cli/setup.h"
@@ -62,7 +63,7 @@ static void play_all(Sim *sim, bool print_games) {
     }
     for (; sim->first_pair < pairs; sim->first_pair += step) {
         int jobs = LESSER(step, pairs - sim->first_pair);
-        sim_run_batch(&(Batch){jobs, sim->threads, play_pair, show_progress, sim});
+        batch_run(&(Batch){jobs, sim->threads, play_pair, show_progress, sim});
         progress_clear(&sim->progress);
         for (int i = 0; sim->held && i < 2 * jobs; i++) {
             sim_print_game(&sim->tournament, &sim->held[i]);

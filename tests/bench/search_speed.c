@@ -1,6 +1,5 @@
 /* `make search-speed`: how fast `search` is with each kit, in CPU time, over whole games. */
 #include "bots/search/alphabeta.h"
-#include "bots/search/race.h"
 #include "referee/rules/openings.h"
 
 #include <stdio.h>
@@ -17,7 +16,7 @@ static void play(const Kit *kit, Opening opening, Totals *totals) {
     Weights weights = weights_at_start(EVALUATION_WEIGHTS);
     Transpositions table = transpositions_new(TABLE_BITS);
     Position position = position_start(opening);
-    while (kit_safe_moves(&position).count > 0 && !race_has_begun(&position, kit)) {
+    while (kit_safe_moves(&position).count > 0 && !kit_is_sealed(kit, &position)) {
         transpositions_clear(&table);
         Search search = {kit, weights.values, &table, {NODES_FOR_A_MOVE, UNLIMITED}};
         Choice choice = alphabeta_deepen(&search, &position, MAX_PLIES);

@@ -82,6 +82,8 @@ TAMPERINGS = {
                         "not on move"),
     "winner_at_start": (AT_START, "UPDATE games SET winner_seat = 1 - winner_seat WHERE id = {0}",
                         "evidence"),
+    "winner_of_forfeit": (FORFEIT, "UPDATE games SET winner_seat = 1 - winner_seat WHERE id = {0}",
+                          "not the absent one"),
     "reason": (PLAYED, "UPDATE games SET reason = 'timeout' WHERE id = {0}", "verdict"),
     "reason_of_fault": (DROPPED, "UPDATE games SET reason = 'timeout' WHERE id = {0}", "changed"),
     "reason_unknown": (PLAYED, "UPDATE games SET reason = 'draw' WHERE id = {0}", "malformed"),

@@ -32,7 +32,7 @@ static int best_of_moves(const Position *position, int depth) {
 static int minimax(const Position *position, int depth) {
     if (depth == 0)
         return kit_safe_moves(position).count ? guess(position) : VALUE_LOST;
-    if (depth == 1 || !race_has_begun(position, kit_best()))
+    if (depth == 1 || !kit_is_sealed(kit_best(), position))
         return best_of_moves(position, depth);
     RaceResult result =
         race_judge(position, alphabeta_race_allowance(depth), &(Effort){UNLIMITED, UNLIMITED});

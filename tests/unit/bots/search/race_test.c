@@ -42,7 +42,7 @@ TEST(a_race_is_judged_as_it_would_be_played) {
     for (uint64_t seed = 0; seed < 3000; seed++) {
         Rng rng = rng_seeded(seed);
         Position position = boards_patch(&rng, 7, 17);
-        if (!race_has_begun(&position, kit_best()))
+        if (!kit_is_sealed(kit_best(), &position))
             continue;
         Effort effort = {UNLIMITED, UNLIMITED};
         RaceResult truth = boards_is_won(position) ? RACE_WON : RACE_LOST;

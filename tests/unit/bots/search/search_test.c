@@ -1,7 +1,6 @@
 #include "tests/unit/support.h"
 
 #include "bots/bot.h"
-#include "bots/search/race.h"
 #include "tests/unit/bots/boards.h"
 
 static Bot bot_of(const char *spec) {
@@ -54,7 +53,7 @@ TEST(once_sealed_off_it_keeps_to_a_longest_walk_even_when_lost) {
     for (uint64_t seed = 0; seed < 500; seed++) {
         Rng rng = rng_seeded(seed);
         Position position = boards_patch(&rng, 6, 14);
-        if (!race_has_begun(&position, bot.kit) || position_moves(&position).count < 2)
+        if (!kit_is_sealed(bot.kit, &position) || position_moves(&position).count < 2)
             continue;
         assert_int_equal(boards_longest_walk(position.open, bot_move(&bot, &position)),
                          boards_longest_walk(position.open, position_mover(&position)) - 1);
