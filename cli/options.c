@@ -144,7 +144,8 @@ bool option_real(const Arguments *arguments, OptionId id, double low, double hig
 bool option_reason(const Arguments *arguments, Reason *reason, Error *error) {
     const char *text = arguments->values[OPTION_REASON];
     return !text || reason_parse(text, reason) ||
-           REFUSE(error, "\"%s\" is not a reason; kings games --help lists them", text);
+           REFUSE(error, "\"%s\" is not a reason; --reason takes one of: %s", text,
+                  OPTIONS[OPTION_REASON].hints.words);
 }
 
 bool option_starts(const Arguments *arguments, Opening *opening, Error *error) {

@@ -137,8 +137,8 @@ bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error
     const char *name = option_string(arguments, OPTION_FORMAT, FORMAT_ROUND_ROBIN.name);
     const Format *format = format_named(name);
     if (!format || !format->is_an_event)
-        return REFUSE(error, "--format takes round-robin, gauntlet, swiss or knockout, not \"%s\"",
-                      name);
+        return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
+                      OPTIONS[OPTION_FORMAT].hints.words);
     tournament->format = format;
     return true;
 }

@@ -1,4 +1,4 @@
-"""Reads the Compose file as Compose does, and runs its services' command lines without an engine."""
+"""Reads the Compose file through Compose, and runs its command lines without an engine."""
 import json
 import re
 import shlex
@@ -18,7 +18,8 @@ def read_config(folder=ROOT, **variables):
     """Checked against Compose's schema, with anchors and variables filled in."""
     settings = [f"{name}={variables.get(name, '')}"
                 for name in ["KINGS_BASE", "KINGS_OPTIONS", "KINGS_PORT"]]
-    return yaml.safe_load(subprocess.check_output(["env", *settings, *COMPOSE, "config"], cwd=folder))
+    text = subprocess.check_output(["env", *settings, *COMPOSE, "config"], cwd=folder)
+    return yaml.safe_load(text)
 
 
 def long_form(entry, *keys):

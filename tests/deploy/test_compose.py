@@ -97,7 +97,8 @@ def start_bots(event):
 
 def tournaments_on_page(event):
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    with opener.open("http://%s:%d/api/tournaments" % event.address("page"), timeout=DEADLINE) as reply:
+    url = "http://%s:%d/api/tournaments" % event.address("page")
+    with opener.open(url, timeout=DEADLINE) as reply:
         return {row["name"]: row["games"] for row in json.load(reply)["tournaments"]}
 
 

@@ -15,7 +15,8 @@ BUILD = Path(KINGS).parent
 
 def shell(line, folder=ROOT):
     """Without the options of the make that runs these tests."""
-    env = {key: value for key, value in os.environ.items() if not key.startswith(("MAKE", "MFLAGS"))}
+    env = {key: value for key, value in os.environ.items()
+           if not key.startswith(("MAKE", "MFLAGS"))}
     return subprocess.check_output(line, shell=True, cwd=folder, env=env, text=True)
 
 
@@ -31,7 +32,8 @@ def version():
     return shell(f"{shlex.quote(KINGS)} --version").split()[1]
 
 
-@pytest.mark.parametrize("words, prefix", [([], "usr/local"), (["PREFIX=/opt/the arena"], "opt/the arena")])
+@pytest.mark.parametrize("words, prefix", [
+    ([], "usr/local"), (["PREFIX=/opt/the arena"], "opt/the arena")])
 def test_install_and_uninstall_keep_to_prefix_and_destdir(tmp_path, words, prefix):
     stage = tmp_path / "our stage"
     neighbour = stage / prefix / "bin/other"
@@ -54,8 +56,9 @@ def test_the_package_depends_on_every_library_that_the_program_links(tmp_path):
     assert {line.split()[1] for line in shell(f"dpkg-deb --contents {package}").splitlines()} == {
         "root/root"}
     shell(f"dpkg-deb --extract {package} .", tmp_path)
-    assert {"usr/share/man/man1/kings.1.gz", "usr/share/zsh/vendor-completions/_kings"} < files_under(tmp_path)
-    depends = [entry.split()[0] for entry in shell(f"dpkg-deb --field {package} Depends").split(",")]
+    assert files_under(tmp_path) > {
+        "usr/share/man/man1/kings.1.gz", "usr/share/zsh/vendor-completions/_kings"}
+    depends = re.findall(r"(?:^|, )([^\s,]+)", shell(f"dpkg-deb --field {package} Depends"))
     needed = re.findall(r"NEEDED +(lib\S+)", shell("objdump -p usr/bin/kings", tmp_path))
     assert len(needed) >= 8
     for library in needed:

@@ -92,7 +92,7 @@ def test_a_tab_completes(kings, shell):
                           stderr=theirs, start_new_session=True) as process:
         try:
             # A line is typed only once the prompt shows that the editor is reading.
-            os.write(terminal, f"{setup}; PS1=rea'dy> '; kings() {{ echo \"ran=$*=\"; }}\n".encode())
+            os.write(terminal, setup.encode() + b"; PS1=rea'dy> '; kings() { echo ran=$*=; }\n")
             read_until(terminal, b"ready> ")
             for typed, expected in COMPLETIONS:
                 os.write(terminal, f"kings {typed}\t\n".encode())

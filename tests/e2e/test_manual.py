@@ -46,3 +46,22 @@ def test_the_commands_of_a_page(kings, page):
     assert kings.runs
     if page.stores_games:
         kings("verify")
+
+
+def test_the_readme_shows_what_the_demo_prints(kings):
+    table, = [text for language, text in blocks(Page("README.md")) if not language]
+    assert table in kings("demo", "--seed=1").stdout
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)$", path.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    readme, pages = ROOT / "README.md", sorted((ROOT / "docs").glob("*.md"))
+    assert [page for page in pages if f"(docs/{page.name})" not in readme.read_text()] == []
+    for page in [readme, *pages]:
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / (name or page.name)
+            assert target.exists() and (not anchor or anchor in anchors(target)), (name, anchor)

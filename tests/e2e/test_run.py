@@ -178,7 +178,3 @@ def test_trace_shows_the_raw_http_on_stderr(kings, mock):
     for text in ("> GET /play?m=8%7C8 HTTP/1.1", "< HTTP/1.1 200 Mock", '< {"m": "1|2"}'):
         assert text in run.stderr
     assert run.json()["moves"].startswith("1|2")
-
-
-def test_demo_plays_the_shipped_bots(kings):
-    assert {"reference", "random"} <= set(kings("demo").stdout.split())

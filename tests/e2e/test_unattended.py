@@ -43,7 +43,8 @@ def test_resume_starts_carries_on_and_starts_anew(kings, mock):
 
 def test_resume_says_which_changes_it_does_not_take_up(kings, mock):
     bot = mock()
-    break_off(kings, bot, ["run", f"bot={bot.url}", "a=random", "b=random", *SMALL, "--pairs=2", *PATIENT])
+    break_off(kings, bot, ["run", f"bot={bot.url}", "a=random", "b=random", "--pairs=2",
+                           *SMALL, *PATIENT])
     run = kings("run", f"BOT={bot.url}", "a=reference", "c=random", "--resume", "--pairs=9")
     for sentence in ["c is not in it", "it has a at random", "b is still in it"]:
         assert sentence in run.stderr
@@ -71,7 +72,8 @@ def test_resume_leaves_an_unfinished_gate_and_a_running_tournament_alone(kings, 
 
 def test_a_bot_that_comes_up_is_left_alone_for_the_warm_up(kings, mock):
     early, late = mock(), mock(asleep="refusing")
-    run = kings.start("run", f"early={early.url}", f"late={late.url}", "--warm-up=600", *SMALL, *PATIENT)
+    run = kings.start("run", f"early={early.url}", f"late={late.url}", "--warm-up=600",
+                      *SMALL, *PATIENT)
     run.wait_for("late is absent")
     late.wake()
     run.wait_for("late is back")
@@ -170,7 +172,8 @@ def test_as_process_one_it_reaps_what_others_leave(kings):
     run = kings.start("bot", "random", "--port=0", prefix=AS_PROCESS_ONE)
     first = process_one(run)
     worker, = children(first)
-    kings.shell(f"nsenter --target {first} --user --pid --preserve-credentials sh -c 'sleep 600 >&- 2>&- &'")
+    kings.shell(f"nsenter --target {first} --user --pid --preserve-credentials "
+                "sh -c 'sleep 600 >&- 2>&- &'")
     orphan, = set(children(first)) - {worker}
     os.kill(orphan, signal.SIGKILL)
     run.wait_until(lambda: children(first) == [worker])
