@@ -199,6 +199,20 @@ for (const [place, url] of Object.entries(places)) describe(`the ${place} page`,
     await page.waitForSelector(".standings");
   }));
 
+  it("projects wide numbers within their columns", () => at("projector", {}, async (page) => {
+    const rows = await page.$$eval(".ladder li", (all) => {
+      const cells = all.map((row) => [row.children[2], row.children[3]]);
+      cells[0][0].textContent = "123,456";
+      cells[1][1].textContent = "−1098";
+      return cells.map((row) => row.map((cell) => ({
+        overflow: cell.scrollWidth - cell.clientWidth, right: cell.getBoundingClientRect().right,
+      })));
+    });
+    for (const row of rows) {
+      assert.deepEqual(row, rows[0].map(({ right }) => ({ overflow: 0, right })));
+    }
+  }));
+
   it("fits every view on a phone, with names as text", () => at("games", {}, async (page) => {
     for (const [view, query] of [
       ["standings"], ["standings", { t: "" }], ["standings", { t: "swiss" }], ["crosstable"],
