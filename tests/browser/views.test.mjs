@@ -229,6 +229,15 @@ for (const [place, url] of Object.entries(places)) describe(`the ${place} page`,
     }
   }, { viewport: PHONE }));
 
+  it("spaces the tabs evenly on a phone", () => at("gate", { t: "gate" }, async (page) => {
+    const spare = await page.$$eval(".tabs a", (tabs) => tabs.map((tab) => {
+      const text = new Range();
+      text.selectNodeContents(tab);
+      return tab.getBoundingClientRect().width - text.getBoundingClientRect().width;
+    }));
+    assert(Math.max(...spare) - Math.min(...spare) < 1, `${spare}`);
+  }, { viewport: PHONE }));
+
   it("follows the system's theme until told otherwise", () => at("games", {}, async (page) => {
     const isDark = () => page.evaluate(() =>
       Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 128);
