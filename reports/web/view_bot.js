@@ -89,16 +89,14 @@ function careerPlot(stints, scope) {
   });
 }
 
-/** @param {Stint[]} stints @param {string} scope @param {string} name */
-function careerCard(stints, scope, name) {
+/** @param {Stint[]} stints @param {string} scope */
+function careerCard(stints, scope) {
   const title = "Rating over tournaments";
-  const rated = stints.filter(({ elo }) => elo !== null).slice(-STINTS_DRAWN)
-    .map((stint) => ({ ...stint, bot: name }));
-  const rows = stints.map(({ tournament, version, rank, entrants, elo, error }) =>
-    html("tr", { key: tournament },
+  const rated = stints.filter(({ elo }) => elo !== null).slice(-STINTS_DRAWN);
+  const rows = stints.map(({ tournament, bot, version, rank, entrants, elo, error }) =>
+    html("tr", { key: `${tournament} ${bot}` },
       html("td", { class: "who" }, html("div", { class: "line" },
-        html("a", { class: "bot", href: linkTo("bot", tournament, { bot: name }) },
-          nameTag(tournament)),
+        botLink(tournament, bot, tournament),
         version && html("small", { class: "version" }, nameTag(version)))),
       html("td", { class: "number muted" }, rank ? `${rank} of ${countText(entrants)}` : "–"),
       html("td", { class: "number elo" }, elo === null ? html("small", {}, "unrated")
@@ -150,7 +148,7 @@ export async function botView({ source, scope, params }) {
           tallyCard("How its games ended", endings, reasonText, gamesBy("reason"),
             Math.max(...endings.map(([, won, lost]) => won + lost)))),
         html("div", {},
-          careerCard(stints, scope, record.name),
+          careerCard(stints, scope),
           repliesCard(record.replies),
           faultsCard(scope, bot, faults.games, faultCount))),
     ],

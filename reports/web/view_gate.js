@@ -1,5 +1,5 @@
 /* A gate: its verdict, and the path of the log-likelihood ratio between its bounds. */
-/** @import {Context, Gate, View} from "./types.js" */
+/** @import {Context, Gate, Rating, View} from "./types.js" */
 import { html, svg } from "./dom.js";
 import { capitalized, counted, countText, signed } from "./format.js";
 import { linearScale, plot, plotBox, plotPlace, plotPoint, roundTicks } from "./plot.js";
@@ -35,9 +35,17 @@ function llrPlot({ path, lower_bound: lower, upper_bound: upper }) {
   });
 }
 
+/** A gate says "mine@v1", but the tournament knows that bot as "mine", or as "mine#2".
+ * @param {string} scope @param {Rating[]} ratings @param {string} label */
+function versionLink(scope, ratings, label) {
+  const rating = ratings.find(({ bot, version }) => label === (version ? `${bot}@${version}` : bot))
+    ?? ratings.find(({ version }) => label.endsWith(`@${version}`));
+  return botLink(scope, rating?.bot ?? label, label);
+}
+
 /** @param {Context} context @returns {Promise<View>} */
 export async function gateView({ source, scope, tournament }) {
-  const title = "Gate", { gate } = await source.standings(scope);
+  const title = "Gate", { gate, ratings } = await source.standings(scope);
   if (!gate) return { title, body: card(title, null, emptyNote("This is not a gate.")) };
   const { won, split, lost } = gate.pairs;
   const tone = gate.verdict === "pass" ? "won" : gate.verdict === "fail" ? "lost" : "";
@@ -49,7 +57,8 @@ export async function gateView({ source, scope, tournament }) {
         html("strong", {}, capitalized(verdict)),
         html("div", {},
           html("div", { class: "line" },
-            botLink(scope, gate.new), html("small", {}, "against"), botLink(scope, gate.old)),
+            versionLink(scope, ratings, gate.new), html("small", {}, "against"),
+            versionLink(scope, ratings, gate.old)),
           gate.sentence && html("p", {}, gate.sentence.replace(/^[A-Z]+: /, "")))),
       figureTiles([
         ["LLR", signed(gate.llr, 2)],

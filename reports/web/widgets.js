@@ -39,8 +39,8 @@ export function nameTag(name) {
 }
 
 /** @param {string} scope @param {string} bot */
-export function botLink(scope, bot) {
-  return html("a", { class: "bot", href: linkTo("bot", scope, { bot }) }, nameTag(bot));
+export function botLink(scope, bot, text = bot) {
+  return html("a", { class: "bot", href: linkTo("bot", scope, { bot }) }, nameTag(text));
 }
 
 /** A game's players, as the scope knows them. @param {Game} game @param {string} scope */

@@ -98,6 +98,18 @@ for (const [place, url] of Object.entries(places)) describe(`the ${place} page`,
     assert(dot.y < zone.y + zone.height, "the path ends in the passing zone");
   }));
 
+  it("links each side of a gate to its own page", () => at("gate", { t: "gate" }, async (page) => {
+    for (const version of ["v2", "v1"]) {
+      for (const selector of [`.verdict .bot:has-text("mine@${version}")`,
+        `.career tr:has(.version:has-text("${version}")) .bot`]) {
+        await click(page, selector);
+        assert.deepEqual(await texts(page, ".bot-title .tag"), [version], selector);
+        await visit(page, "bot", { t: "", bot: "mine@v2" });
+      }
+      await visit(page, "gate", { t: "gate" });
+    }
+  }));
+
   it("has a page for each bot, whatever its name", () => at("standings", {}, async (page) => {
     for (const [index, { name, wins, games: played }] of league.ratings.entries()) {
       await click(page, `.standings .bot >> nth=${index}`);
