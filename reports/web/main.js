@@ -4,8 +4,9 @@ import { html, patch } from "./dom.js";
 import { capitalized, isolated } from "./format.js";
 import { currentRoute, linkTo } from "./route.js";
 import { homeView, pageShell, restoreTheme } from "./shell.js";
+import { isCasual, Outage, Refusal } from "./source.js";
 import { fileSource } from "./source_file.js";
-import { liveSource, Outage, Refusal } from "./source_live.js";
+import { liveSource } from "./source_live.js";
 import { botView } from "./view_bot.js";
 import { crosstableView } from "./view_crosstable.js";
 import { gamesView } from "./view_games.js";
@@ -41,7 +42,8 @@ async function currentContext() {
   const { route: { view, params }, visit } = pageState, source = pageSource;
   let scope = params.get("t");
   if (scope === null && view === "game") {
-    scope = await source.game(params.get("id") ?? "").then((game) => game.tournament, () => null);
+    scope = await source.game(params.get("id") ?? "")
+      .then((game) => (isCasual(source, game) ? "" : game.tournament), () => null);
   }
   scope ??= source.defaultScope();
   const tournament = source.tournaments().find(({ name }) => name === scope);

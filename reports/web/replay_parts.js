@@ -6,14 +6,15 @@ import { loserOf, movesOf, SEATS } from "./rules.js";
 import { botLink, icon, nameTag, playersOf, reasonBadge, seatMark } from "./widgets.js";
 
 /** Each player's name, territory and latest reply time.
- * @param {Game} game @param {string} scope @param {number} ply @param {number[]} land */
-export function playerRows(game, scope, ply, land) {
+ * @param {Game} game @param {string} scope @param {number} ply @param {number[]} land
+ * @param {boolean} hasLinks */
+export function playerRows(game, scope, ply, land, hasLinks) {
   return playersOf(game, scope).map((name, seat) => {
     const latest = ply % 2 === seat ? ply - 2 : ply - 1; // the index of its last move
     const hasWon = game.winner_seat === SEATS[seat];
     return html("div", { class: "player line" },
       seatMark(SEATS[seat]),
-      game.tournament === null ? nameTag(name) : botLink(scope, name),
+      hasLinks ? botLink(scope, name) : nameTag(name),
       hasWon && html("span", { class: "crown", role: "img", "aria-label": "Won" }, icon("crown")),
       html("small", { class: "last", title: "Territory" }, counted(land[seat], "square")),
       html("span", {

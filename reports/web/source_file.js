@@ -2,7 +2,7 @@
 /** @import {Game, GameQuery, PackedGame, Report, Source} from "./types.js" */
 import { isFault } from "./format.js";
 import { DIRECTIONS, parseSquare, squareText } from "./rules.js";
-import { Refusal } from "./source_live.js";
+import { Refusal } from "./source.js";
 
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 

@@ -2,14 +2,10 @@
 /** @import {Source, Standings, Tournament} from "./types.js" */
 /** @import {Query} from "./route.js" */
 import { queryParams } from "./route.js";
+import { Outage, Refusal } from "./source.js";
 
 const POLL_PATIENCE_MS = 10_000;
 const QUERY_PATIENCE_MS = 120_000;
-
-/** What was asked for does not exist, or makes no sense. */
-export class Refusal extends Error {}
-/** The server did not answer, or failed. It is worth asking again. */
-export class Outage extends Error {}
 
 /** @param {string} path @param {Query} query @returns {Promise<any>} */
 async function askServer(path, query, patience = QUERY_PATIENCE_MS) {

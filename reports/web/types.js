@@ -72,8 +72,8 @@
 /**
  * @typedef {object} Game
  * @property {number} id
- * @property {string | null} tournament
- * @property {number | null} round
+ * @property {string} tournament
+ * @property {number} round
  * @property {string} first
  * @property {string} second
  * @property {string} first_bot

@@ -26,7 +26,7 @@ function gamesTable(scope, games) {
       html("td", { class: "number size muted" }, sizeText(game.size)),
       html("td", { class: "number wide muted" }, game.plies),
       scope ? html("td", { class: "number wide muted" }, game.round)
-        : html("td", { class: "event wide muted" }, nameTag(game.tournament ?? "")),
+        : html("td", { class: "event wide muted" }, nameTag(game.tournament)),
       html("td", { class: "number wider muted" }, dateText(game.ended_at)));
   });
   return dataTable({ class: "games" }, [

@@ -7,6 +7,7 @@ import { territoryChart, timeChart } from "./replay_charts.js";
 import { moveList, outcomeBox, playerRows } from "./replay_parts.js";
 import { linkWith, numberParam } from "./route.js";
 import { territoryOf, trailsAt } from "./rules.js";
+import { isCasual } from "./source.js";
 import { card, iconButton, note, playersOf } from "./widgets.js";
 
 const PLY_MS = 320;
@@ -18,7 +19,8 @@ class Replay {
   constructor(context, game, gone) {
     this.context = context;
     this.game = game;
-    this.scope = context.scope && (game.tournament ?? context.scope);
+    this.isCasual = isCasual(context.source, game);
+    this.scope = context.scope && game.tournament;
     this.ply = numberParam(context.params, "ply", 0, game.plies, game.plies);
     this.showsTerritory = context.params.get("territory") === "1";
     this.speed = SPEEDS[0];
@@ -42,8 +44,8 @@ class Replay {
   mount(host) {
     const { game, parts: { board, players, outcome, controls, charts } } = this;
     const seek = (/** @type {number} */ share) => this.go(Math.round(share * game.plies));
-    const facts = [sizeText(game.size), game.tournament === null ? "casual"
-      : game.round && `round ${game.round}`, game.void && "void", dateText(game.ended_at)];
+    const facts = [sizeText(game.size), this.isCasual ? "casual" : `round ${game.round}`,
+      game.void && "void", dateText(game.ended_at)];
     if (game.plies > 0) {
       charts.append(
         card("Territory", "open squares each king reaches first", territoryChart(this.land, seek)),
@@ -89,7 +91,7 @@ class Replay {
   draw() {
     const { game, scope, ply, parts, moves: { list, buttons } } = this;
     patch(parts.board, drawBoard(game, ply, { coordinates: true, territory: this.showsTerritory }));
-    patch(parts.players, playerRows(game, scope, ply, this.land[ply]));
+    patch(parts.players, playerRows(game, scope, ply, this.land[ply], !this.isCasual));
     patch(parts.outcome, ply === game.plies && outcomeBox(game, scope));
     patch(parts.controls, this.controlRows());
     parts.charts.style.setProperty("--cursor", cssShare(ply / (game.plies || 1)));

@@ -1,7 +1,7 @@
 /* The live page, while a referee writes. */
 import assert from "node:assert/strict";
 import { after, it } from "node:test";
-import { Arena, launchBrowser, link, mockBot, texts, untilText, visit,
+import { Arena, click, launchBrowser, link, mockBot, texts, untilText, visit,
   withPage } from "./harness.mjs";
 
 const browser = await launchBrowser();
@@ -73,6 +73,18 @@ it("leaves an open drop-down and a replay alone", async (test) => {
     await page.waitForSelector("option[value=three]", { state: "attached" });
     assert.match((await texts(page, ".position"))[0], /^3 \//);
     assert.deepEqual(await texts(page, ".speed:focus"), ["2×"]);
+  });
+});
+
+it("shows a casual game with no link that leads nowhere", async (test) => {
+  const { arena, url } = await served(test);
+  await arena.kings("run", "reference", "random", "--pairs", 1);
+  await withPage(browser, url + link("game", { id: 1 }), async (page) => {
+    assert.match((await texts(page, ".table-top .aside"))[0], / · casual · /);
+    assert.deepEqual(await texts(page, ".player .name"), ["a", "b"]);
+    assert.equal(await page.locator(".player a").count(), 0);
+    await click(page, ".tabs a");
+    assert.equal(await page.locator(".standings .bot").count(), 2);
   });
 });
 
