@@ -44,6 +44,11 @@ export function signed(number, decimals = 0) {
   return Number(digits) === 0 ? digits : (number < 0 ? "−" : "+") + digits;
 }
 
+/** @param {number | null} error */
+export function errorText(error) {
+  return `±${Math.round(error ?? 0)}`;
+}
+
 /** @param {number} part @param {number} whole */
 export function percentText(part, whole) {
   return whole ? `${Math.round((100 * part) / whole)}%` : "–";

@@ -1,13 +1,13 @@
 /* One bot's record. */
 /** @import {Child, Context, Game, Replies, Stint, Tally, View} from "./types.js" */
 import { html, svg } from "./dom.js";
-import { capitalized, counted, countText, cssShare, isFault, isolated, millisText, percentText,
-  reasonText, signed, sizeText } from "./format.js";
+import { capitalized, counted, countText, cssShare, errorText, isFault, isolated, millisText,
+  percentText, reasonText, signed, sizeText } from "./format.js";
 import { eloAxis, plot, plotPlace, plotPoint } from "./plot.js";
 import { linkTo } from "./route.js";
-import { botLink, card, dataTable, emptyNote, figureTiles, nameTag, note, playersOf, reasonBadge,
-  scoreBar, scoreText, scroller, seatMark } from "./widgets.js";
 import { loserOf } from "./rules.js";
+import { botLink, card, dataTable, eloCell, emptyNote, figureTiles, nameTag, note, playersOf,
+  reasonBadge, scoreBar, scoreText, scroller, seatMark } from "./widgets.js";
 
 const FAULTS_SHOWN = 6;
 const STINTS_DRAWN = 30;
@@ -99,8 +99,7 @@ function careerCard(stints, scope) {
         botLink(tournament, bot, tournament),
         version && html("small", { class: "version" }, nameTag(version)))),
       html("td", { class: "number muted" }, rank ? `${rank} of ${countText(entrants)}` : "–"),
-      html("td", { class: "number elo" }, elo === null ? html("small", {}, "unrated")
-        : [signed(elo), html("small", {}, ` ±${Math.round(error ?? 0)}`)]))).reverse();
+      eloCell(elo, error))).reverse();
   return stints.length > 0 && card(title, "from each field's mean",
     rated.length > 1 && careerPlot(rated, scope),
     scroller(title, dataTable({ class: "career" },
@@ -136,7 +135,7 @@ export async function botView({ source, scope, params }) {
       figureTiles([
         ["Rank", rating?.rank ?? "–", `of ${countText(ratings.length)}`],
         ["Elo", elo === null ? "unrated" : signed(elo),
-          elo !== null && `±${Math.round(rating?.error ?? 0)}`],
+          elo !== null && errorText(rating?.error ?? null)],
         ["Won–lost", scoreText(wins, losses), percentText(wins, wins + losses)],
         ["Faults", countText(faultCount)],
       ]),

@@ -4,8 +4,8 @@ import { html } from "./dom.js";
 import { counted, dateText, REASONS, sizeText } from "./format.js";
 import { linkTo, linkWith } from "./route.js";
 import { SEATS } from "./rules.js";
-import { card, chooser, dataTable, emptyNote, nameTag, note, pager, playersOf, reasonBadge,
-  seatMark } from "./widgets.js";
+import { card, chooser, dataTable, emptyNote, nameTag, note, pager, playerLines,
+  reasonBadge } from "./widgets.js";
 
 const GAMES_A_PAGE = 50;
 const BOARD_SIZES = [8, 9, 10, 11, 12, 13, 14, 15];
@@ -13,10 +13,8 @@ const BOARD_SIZES = [8, 9, 10, 11, 12, 13, 14, 15];
 /** @param {string} scope @param {Game[]} games */
 function gamesTable(scope, games) {
   const rows = games.map((game) => {
-    const [first, second] = playersOf(game, scope).map((name, seat) =>
-      html("td", { class: `who ${SEATS[seat]}-player` },
-        html("div", { class: game.winner_seat === SEATS[seat] ? "line winner" : "line muted" },
-          seatMark(SEATS[seat]), nameTag(name))));
+    const [first, second] = playerLines(game, scope).map((line, seat) =>
+      html("td", { class: `who ${SEATS[seat]}-player` }, line));
     return html("tr", { key: game.id },
       html("td", { class: "id" },
         html("a", { class: "whole-row", href: linkTo("game", scope, { id: game.id }) },

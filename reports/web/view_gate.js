@@ -1,7 +1,7 @@
 /* A gate: its verdict, and the path of the log-likelihood ratio between its bounds. */
 /** @import {Context, Gate, Rating, View} from "./types.js" */
 import { html, svg } from "./dom.js";
-import { capitalized, counted, countText, signed } from "./format.js";
+import { capitalized, counted, countText, errorText, signed } from "./format.js";
 import { linearScale, plot, plotBox, plotPlace, plotPoint, roundTicks } from "./plot.js";
 import { botLink, card, emptyNote, figureTiles, note } from "./widgets.js";
 
@@ -63,7 +63,7 @@ export async function gateView({ source, scope, tournament }) {
       figureTiles([
         ["LLR", signed(gate.llr, 2)],
         ["Elo of the new", gate.elo === null ? "–" : signed(gate.elo),
-          gate.error !== null && `±${Math.round(gate.error)}`],
+          gate.error !== null && errorText(gate.error)],
         ["Pairs won", countText(won)], ["Pairs split", countText(split)],
         ["Pairs lost", countText(lost)],
       ]),

@@ -6,9 +6,8 @@ import { counted, countText, cssShare, isolated, percentText, signed,
   sizeText } from "./format.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { linkTo, linkWith, numberParam } from "./route.js";
-import { SEATS } from "./rules.js";
-import { botLink, card, emptyNote, icon, nameTag, note, pager, playersOf, rankBadge, reasonBadge,
-  scoreText, seatMark } from "./widgets.js";
+import { botLink, card, eloCell, emptyNote, icon, nameTag, note, pager, playerLines, rankBadge,
+  reasonBadge, scoreText } from "./widgets.js";
 
 const BOTS_A_PAGE = 100;
 const ROUNDS_IN_FORM = 8;
@@ -75,8 +74,7 @@ function standingsTable({ scope }, { ratings, rounds }, shown) {
           class: "fault",
           href: linkTo("games", scope, { bot, result: "lost", reason: "fault" }),
         }, countText(faults))),
-      html("td", { class: "number elo" }, elo === null ? html("small", {}, "unrated")
-        : [signed(elo), html("small", {}, ` ±${Math.round(error ?? 0)}`)]),
+      eloCell(elo, error),
       html("td", { class: "bars" }, errorBar(rating, scale)));
   });
   return html("table", { class: "standings" }, html("thead", {}, head), html("tbody", {}, rows));
@@ -101,10 +99,7 @@ async function latestGames({ source, scope }) {
   const previews = games.map((game) =>
     html("a", { key: game.id, class: "preview", href: linkTo("game", scope, { id: game.id }) },
       drawBoard(game, game.plies),
-      html("div", {},
-        playersOf(game, scope).map((name, seat) =>
-          html("div", { class: game.winner_seat === SEATS[seat] ? "line winner" : "line muted" },
-            seatMark(SEATS[seat]), nameTag(name))),
+      html("div", {}, playerLines(game, scope),
         html("small", {}, reasonBadge(game.reason), ` · ${sizeText(game.size)}`))));
   return games.length > 0 && card("Latest games",
     html("a", { href: linkTo("games", scope) }, "All games"),

@@ -2,8 +2,9 @@
 /** @import {Child, Game, Rating} from "./types.js" */
 /** @import {Props} from "./dom.js" */
 import { html, svg } from "./dom.js";
-import { countText, cssShare, isFault, reasonText } from "./format.js";
+import { countText, cssShare, errorText, isFault, reasonText, signed } from "./format.js";
 import { linkTo } from "./route.js";
+import { SEATS } from "./rules.js";
 
 /** Filled shapes on a 24 by 24 grid. */
 export const ICONS = {
@@ -52,6 +53,19 @@ export function playersOf(game, scope) {
  * @param {string} seat */
 export function seatMark(seat) {
   return html("span", { class: `seat ${seat}`, role: "img", "aria-label": `Moves ${seat}` });
+}
+
+/** A line for each player, with the winner's in bold. @param {Game} game @param {string} scope */
+export function playerLines(game, scope) {
+  return playersOf(game, scope).map((name, seat) =>
+    html("div", { class: game.winner_seat === SEATS[seat] ? "line winner" : "line muted" },
+      seatMark(SEATS[seat]), nameTag(name)));
+}
+
+/** @param {number | null} elo @param {number | null} error */
+export function eloCell(elo, error) {
+  return html("td", { class: "number elo" }, elo === null ? html("small", {}, "unrated")
+    : [signed(elo), html("small", {}, ` ${errorText(error)}`)]);
 }
 
 /** @param {Rating} rating */
