@@ -27,7 +27,8 @@ DigestRange digests_of(const Archive *archive, int tournament) {
                          archive->games.items + (own ? own->end : archive->games.count)};
 }
 
-int digest_seat_of(const Digest *game, int tournament, int bot) {
+/* The seat in which a bot played a game of that tournament, or NOBODY. */
+static int seat_of(const Digest *game, int tournament, int bot) {
     const int *labels = tournament ? game->names : game->careers;
     if (tournament && game->tournament != tournament)
         return NOBODY;
@@ -71,7 +72,7 @@ static Profile profile_of(const Archive *archive, int tournament, int bot) {
     DigestRange range = digests_of(archive, tournament);
     int name = bot, latest = tournament;
     for (const Digest *game = range.begin; game != range.end; game++) {
-        int seat = digest_seat_of(game, tournament, bot);
+        int seat = seat_of(game, tournament, bot);
         if (seat == NOBODY)
             continue;
         int opponent = (tournament ? game->names : game->careers)[!seat];

@@ -23,5 +23,3 @@ typedef struct {
 } DigestRange;
 
 DigestRange digests_of(const Archive *archive, int tournament);
-/* The seat in which a bot played a game of that tournament, or NOBODY. */
-int digest_seat_of(const Digest *game, int tournament, int bot);

@@ -113,7 +113,6 @@ static bool add_games(cJSON *data, const Archive *archive, int only, Error *erro
             : string_format("The statistics are of all %d games, but this file lists only the "
                             "newest %d and %d earlier fault%s. kings serve has them all.",
                             total, newest, kept - newest, plural(kept - newest));
-    cJSON_AddNumberToObject(data, "total_games", total);
     json_add_string(data, "selection", selection);
     free(selection);
     return !error->kind;

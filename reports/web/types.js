@@ -110,7 +110,6 @@
  * @property {Tournament[]} tournaments
  * @property {{tournament: string | null, standings: Standings, bots: Bot[]}[]} scopes
  * @property {{name: string, tournaments: Stint[]}[]} careers
- * @property {number} total_games
  * @property {string | null} selection
  * @property {PackedGame[]} games
  */

@@ -30,8 +30,8 @@ class Replay {
       (_, ply) => territoryOf(game.size, trailsAt(game, ply)).map(({ length }) => length));
     this.moves = moveList(game, (ply) => this.go(ply));
     this.parts = {
-      board: html("div", { class: "stage" }),
-      players: html("div", { class: "players" }),
+      board: html("div"),
+      players: html("div"),
       outcome: html("div", { "aria-live": "polite" }),
       controls: html("div", { class: "controls" }),
       charts: html("div", { class: "halves charts" }),

@@ -72,7 +72,7 @@ def test_a_report_holds_what_the_api_answers(season):
                                  for row in scope["standings"]["ratings"]]
     assert {career["name"]: career for career in data["careers"]} == \
         {name: api("career", name=name) for name in ("mine", "rival", "dice", "flaky")}
-    assert (data["total_games"], data["selection"]) == (len(api.games()), None)
+    assert (len(data["games"]), data["selection"]) == (len(api.games()), None)
     assert "private note" not in page.text
 
 
@@ -189,7 +189,6 @@ def test_past_the_limit_statistics_are_whole_and_the_selection_is_stated(kings):
     grow(kings, "--games=20100", "--bots=12", "--with-moves=100")
     page = report(kings, "--tournament=grown")
     assert [game["id"] for game in page.games()] == list(range(20100, 100, -1))
-    assert page.data["total_games"] == 20100
     assert all(words in page.data["selection"]
                for words in ("all 20100 games", "newest 15000", "5000 earlier faults"))
     (scope,) = page.data["scopes"]
