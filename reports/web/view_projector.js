@@ -5,7 +5,7 @@ import { every, html, island, patch } from "./dom.js";
 import { countText, signed } from "./format.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { linkTo } from "./route.js";
-import { SEATS } from "./rules.js";
+import { loserOf, SEATS } from "./rules.js";
 import { eventBanner, themeButton } from "./shell.js";
 import { emptyNote, icon, iconButton, nameTag, playersOf, rankBadge, reasonBadge,
   seatMark } from "./widgets.js";
@@ -23,14 +23,16 @@ const projection = { games: /** @type {Game[]} */ ([]), isPaused: false };
 /** @param {string} scope @param {Game} game @param {number} tick */
 function gameScreen(scope, game, tick) {
   const ply = Math.min(tick, game.plies), isOver = ply === game.plies;
-  const [first, second] = playersOf(game, scope).map((name, seat) =>
-    html("div", { class: isOver && game.winner_seat !== SEATS[seat] ? "line muted" : "line" },
+  const players = playersOf(game, scope).map((name, seat) => {
+    const hasLost = isOver && seat === loserOf(game);
+    return html("div", { class: hasLost ? "line muted" : "line" },
       seatMark(SEATS[seat]), nameTag(name),
-      isOver && game.winner_seat === SEATS[seat] &&
-        html("span", { class: "crown" }, icon("crown"))));
+      hasLost ? html("small", {}, reasonBadge(game.reason))
+        : isOver && html("span", { class: "crown" }, icon("crown")));
+  });
   return html("a", { class: "screen", href: linkTo("game", scope, { id: game.id }) },
-    html("div", { class: "caption" }, first, second),
-    html("div", { class: "picture" }, drawBoard(game, ply), isOver && reasonBadge(game.reason)));
+    html("div", { class: "caption" }, players),
+    html("div", { class: "picture" }, drawBoard(game, ply)));
 }
 
 /** Turns to the next page of standings, unless someone is reading them. */

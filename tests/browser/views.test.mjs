@@ -267,6 +267,16 @@ for (const [place, url] of Object.entries(places)) describe(`the ${place} page`,
   }, { expected: /status of 40[04]/ }));
 });
 
+it("projects how a game ended clear of its board", () =>
+  withPage(browser, places.file + link("projector", { t: "swiss" }), async (page) => {
+    const gap = await page.waitForFunction(() => {
+      const reason = document.querySelector(".screen .reason");
+      return reason && [reason.closest(".screen").querySelector(".board")
+        .getBoundingClientRect().top - reason.getBoundingClientRect().bottom];
+    });
+    assert((await gap.jsonValue())[0] >= 0);
+  }));
+
 it("keeps a report of one tournament to it", async () =>
   withPage(browser, await arena.report("cup.html", "--tournament", "cup"), async (page) => {
     assert.deepEqual(await texts(page, "h1"), ["cup"]);
