@@ -185,6 +185,11 @@ def test_a_command_stays_hidden_after_it_is_replaced(kings):
     assert "Traceback: [hidden]" in assert_hidden(kings, "oops", "mockbot", "cmd:")
 
 
+def test_an_unnamed_command_shows_only_its_file_name(kings):
+    kings("run", command() + " # --token=a.secret", "reference", *QUICK)
+    assert '"mockbot.py"' in assert_hidden(kings, "cmd:", "python", "e2e", "token", "secret")
+
+
 def test_past_the_limit_statistics_are_whole_and_the_selection_is_stated(kings):
     grow(kings, "--games=20100", "--bots=12", "--with-moves=100")
     page = report(kings, "--tournament=grown")
