@@ -54,18 +54,33 @@ bool naming_read_typed_address(const char *text, Address *address, Error *error)
            naming_read_address(text, address, error);
 }
 
-/* The program's or the script's file name: "bot.py" for "python3 src/bot.py {port}". */
+static bool is_a_script(const char *word) {
+    static const char *const ENDINGS[] = {".py",  ".js", ".mjs", ".ts",  ".jar",
+                                          ".php", ".rb", ".pl",  ".lua", ".sh"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (string_equals(strrchr(word, '.'), ENDINGS[i]))
+            return true;
+    return false;
+}
+
+/* "bot.py" for "python3 src/bot.py {port}", or else the program's file name. It is shown on the web
+ * page, so it is never an option's value, nor a variable's. */
 static char *name_for_command(const char *command) {
     char *copy = string_copy(command), *rest = copy;
-    const char *chosen = NULL;
-    for (const char *word; (word = strsep(&rest, " \t\n\"';&"));) {
+    const char *chosen = NULL, *before = "";
+    for (char *word; (word = strsep(&rest, " \t\n;&")); before = word) {
         bool is_plain = *word && *word != '-' && !strpbrk(word, "=:@${");
-        if (is_plain && (!chosen || (strpbrk(word, "./") && !strchr(chosen, '.'))))
-            chosen = strrchr(word, '/') && strrchr(word, '/')[1] ? strrchr(word, '/') : word;
-        if (chosen && *word == '.')
+        bool is_quoted = strpbrk(word, "\"'");
+        word += strspn(word, "\"'");
+        word[strcspn(word, "\"'")] = '\0';
+        bool is_the_bot =
+            is_plain && (is_a_script(word) || (string_after(word, "./") && *before != '-'));
+        if (is_the_bot || (is_plain && !is_quoted && !chosen))
+            chosen = strrchr(word, '/') ? strrchr(word, '/') + 1 : word;
+        if (is_the_bot)
             break;
     }
-    char *name = string_copy(chosen ? chosen + (*chosen == '/') : "cmd");
+    char *name = string_copy(chosen && *chosen ? chosen : "cmd");
     free(copy);
     return name;
 }

@@ -41,10 +41,6 @@ char *archive_read_former_addresses(Store *store, int64_t tournament, int entran
     return text_take(&addresses);
 }
 
-char *archive_career_label(const char *name, const char *version) {
-    return version ? string_format("%s@%s", name, version) : string_copy(name);
-}
-
 static void forget_settings(ArchivedTournament *tournament) {
     free(tournament->name);
     free(tournament->kind);
@@ -99,8 +95,8 @@ static bool read_seat(Archive *archive, const ArchivedTournament *tournament, Qu
     game->names[seat] = entrant.name;
     game->careers[seat] = entrant.lineage;
     if (sql_string(query, column + 1)) {
-        char *label = archive_career_label(archive->labels.list.items[entrant.lineage],
-                                           sql_string(query, column + 1));
+        char *label = name_with_version(archive->labels.list.items[entrant.lineage],
+                                        sql_string(query, column + 1));
         game->careers[seat] = names_add(&archive->labels, label);
         free(label);
     }
@@ -190,6 +186,14 @@ bool archive_refresh(Archive *archive, Error *error) {
         return true;
     *revision = '\0'; /* so that the next refresh tries again */
     return false;
+}
+
+DigestRange archive_digests(const Archive *archive, int tournament) {
+    if (archive->games.count == 0)
+        return (DigestRange){0};
+    const ArchivedTournament *own = tournament ? &archive->tournaments.items[tournament] : NULL;
+    return (DigestRange){archive->games.items + (own ? own->first : 0),
+                         archive->games.items + (own ? own->end : archive->games.count)};
 }
 
 int archive_find_tournament(const Archive *archive, const char *name) {

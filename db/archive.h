@@ -38,6 +38,11 @@ typedef struct {
     int64_t last_game, last_action;
 } Archive;
 
+/* The digests among which a tournament's lie. */
+typedef struct {
+    const Digest *begin, *end;
+} DigestRange;
+
 /* From now on this store reads aliases for bots that go by their host and port, and cannot write.
  */
 bool archive_prepare_store(Store *store, Error *error);
@@ -46,8 +51,8 @@ char *archive_read_revision(Store *store);
 /* A line "OLD to NEW" for each time that its address was changed. Caller frees. */
 char *archive_read_former_addresses(Store *store, int64_t tournament, int entrant);
 bool archive_refresh(Archive *archive, Error *error);
+/* All of them for tournament 0. */
+DigestRange archive_digests(const Archive *archive, int tournament);
 /* Its id, or 0. */
 int archive_find_tournament(const Archive *archive, const char *name);
-/* "name@version", or the name alone. Caller frees. */
-char *archive_career_label(const char *name, const char *version);
 void archive_free(Archive *archive);

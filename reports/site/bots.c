@@ -19,14 +19,6 @@ typedef struct {
     int lineage; /* a label */
 } Profile;
 
-DigestRange digests_of(const Archive *archive, int tournament) {
-    if (archive->games.count == 0)
-        return (DigestRange){0};
-    const ArchivedTournament *own = tournament ? &archive->tournaments.items[tournament] : NULL;
-    return (DigestRange){archive->games.items + (own ? own->first : 0),
-                         archive->games.items + (own ? own->end : archive->games.count)};
-}
-
 /* The seat in which a bot played a game of that tournament, or NOBODY. */
 static int seat_of(const Digest *game, int tournament, int bot) {
     const int *labels = tournament ? game->names : game->careers;
@@ -69,7 +61,7 @@ static Profile profile_of(const Archive *archive, int tournament, int bot) {
     const ArchivedTournament *tournaments = archive->tournaments.items;
     Profile profile = {.opponents = NEW_ARRAY(Score, archive->labels.list.count),
                        .limit_ms = tournament ? tournaments[tournament].timeout_ms : 0};
-    DigestRange range = digests_of(archive, tournament);
+    DigestRange range = archive_digests(archive, tournament);
     int name = bot, latest = tournament;
     for (const Digest *game = range.begin; game != range.end; game++) {
         int seat = seat_of(game, tournament, bot);

@@ -16,10 +16,3 @@ cJSON *document_bot(const Archive *archive, int tournament, int bot);
 /* Of every tournament, or of just that one. */
 cJSON *document_career(Store *store, const char *name, int tournament, Error *error);
 cJSON *document_game(Store *store, const StoredGame *game);
-
-/* The digests among which a tournament's lie. */
-typedef struct {
-    const Digest *begin, *end;
-} DigestRange;
-
-DigestRange digests_of(const Archive *archive, int tournament);

@@ -36,8 +36,8 @@ static void add_player(cJSON *document, const StoredGame *game, Seat seat) {
                                                {"second", "second_bot", "second_start"}};
     const GameRecord *record = &game->record;
     const Entrant *entrant = &game->tournament.entrants.items[record->fixture.players[seat]];
-    char *career = archive_career_label(entrant->lineage ? entrant->lineage : entrant->name,
-                                        record->versions[seat]);
+    char *career = name_with_version(entrant->lineage ? entrant->lineage : entrant->name,
+                                     record->versions[seat]);
     json_add_string(document, KEYS[seat][0], entrant->name);
     json_add_string(document, KEYS[seat][1], career);
     json_add_string(document, KEYS[seat][2], square_name(record->opening.starts[seat]).text);

@@ -22,7 +22,7 @@ cJSON *search_games(const Archive *archive, const Search *search, Error *error) 
     cJSON *document = cJSON_CreateObject(), *games = cJSON_CreateArray();
     StoredGame game = {0};
     int total = 0, remaining = 0;
-    for (DigestRange range = digests_of(archive, search->tournament);
+    for (DigestRange range = archive_digests(archive, search->tournament);
          range.end != range.begin && !error->kind;) {
         const Digest *digest = --range.end;
         if (!matches(digest, search))

@@ -95,7 +95,7 @@ static bool add_games(cJSON *data, const Archive *archive, int only, Error *erro
     int total = only ? archive->tournaments.items[only].games : archive->games.count, kept = 0;
     int newest = total > MOST_GAMES ? NEWEST_GAMES : total;
     cJSON *games = cJSON_AddArrayToObject(data, "games");
-    DigestRange range = digests_of(archive, only);
+    DigestRange range = archive_digests(archive, only);
     StoredGame game = {0};
     while (range.end != range.begin && kept < MOST_GAMES && !error->kind) {
         const Digest *digest = --range.end;

@@ -39,7 +39,7 @@ static double eta_seconds(const Archive *archive, int id) {
 /* In a round-robin everyone has as many games, so the slowest bot's are known to remain. */
 static double busiest_time_left(const Archive *archive, int id) {
     const ArchivedTournament *tournament = &archive->tournaments.items[id];
-    DigestRange range = digests_of(archive, id);
+    DigestRange range = archive_digests(archive, id);
     if (!string_equals(tournament->kind, FORMAT_ROUND_ROBIN.name) || range.begin == range.end)
         return 0;
     Workload *workloads = NEW_ARRAY(Workload, archive->labels.list.count);
@@ -93,7 +93,7 @@ cJSON *document_tournaments(const Archive *archive, int tournament) {
 static void add_labels(cJSON *document, const Standings *standings, bool is_history) {
     cJSON *rating = cJSON_GetObjectItemCaseSensitive(document, "ratings")->child;
     FOR_EACH (const Standing, row, &standings->rows) {
-        char *label = archive_career_label(row->name, is_history ? row->version : NULL);
+        char *label = name_with_version(row->name, is_history ? row->version : NULL);
         json_add_string(rating, "bot", label);
         rating = rating->next;
         free(label);

@@ -94,3 +94,17 @@ def test_started_bots_are_awaited_logged_and_stopped(kings):
 def test_a_name_cannot_move_its_log(kings):
     kings.play("../../up=random", "reference")
     assert len(list(kings.directory.glob("arena.db-logs/*.log"))) == 2
+
+
+@pytest.mark.parametrize("line, name", [
+    ("./mybot --token abc.def", "mybot"),
+    ("/opt/bots/mybot --host 10.0.0.7 --key ./secret a/b", "mybot"),
+    ("TOKEN='s3cret' KEY='two words' mybot", "mybot"),
+    ("python3 -u src/bot.py {port}", "bot.py"),
+    ("/usr/bin/python3.11 'our bots/bot.py'", "bot.py"),
+    ("java -jar target/king.jar", "king.jar"),
+    ("cd mine && exec ./start", "start"),
+    ("'$BOT'", "cmd")])
+def test_a_command_goes_by_its_file_and_never_by_an_argument(kings, line, name):
+    plan = kings("run", f"cmd:{line}", "random", "--dry-run", "--json").json()
+    assert {entrant["name"] for entrant in plan["entrants"]} == {name, "random"}
