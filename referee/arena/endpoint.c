@@ -1,11 +1,8 @@
 #include "referee/arena/endpoint.h"
 
 #include "referee/arena/identity.h"
-#include "referee/base/hash.h"
 #include "referee/game/verdict.h"
 
-#include <ctype.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #define START_PATIENCE SECONDS(30)
@@ -13,7 +10,7 @@
 #define LATE_ANSWER_PATIENCE SECONDS(5)
 #define ABSENT_PING_INTERVAL MILLISECONDS(500)
 
-enum { MAX_STARTING = 16, MAX_NO_SHOWS = 3, LOG_NAME_BYTES = 60 };
+enum { MAX_STARTING = 16, MAX_NO_SHOWS = 3 };
 
 static void enter(Endpoint *endpoint, EndpointState state) {
     endpoint->venue->starting +=
@@ -294,27 +291,11 @@ void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat) {
     }
 }
 
-/* A name is a stranger's text, so only its plain characters reach the file system. */
-static char *log_path_for(const char *directory, const char *name, int instance) {
-    Text path = {0};
-    text_format(&path, "%s/", directory);
-    size_t plain = 0;
-    for (const char *byte = name; *byte && plain < LOG_NAME_BYTES; byte++)
-        if (isalnum((unsigned char)*byte) || *byte == '_' || (*byte == '-' && plain > 0))
-            text_append(&path, byte, 1), plain++;
-    if (plain < strlen(name))
-        text_format(&path, "_%04x", (unsigned)(hash_string(0, name) & 0xFFFF));
-    if (instance > 0)
-        text_format(&path, ".%d", instance + 1);
-    text_add(&path, ".log");
-    return text_take(&path);
-}
-
 Endpoint *endpoint_open(Venue *venue, const char *name, const Address *address, int instance) {
     Endpoint *endpoint = NEW(Endpoint);
     *endpoint = (Endpoint){.venue = venue, .name = string_copy(name), .address = address};
     if (!endpoint_is_remote(endpoint)) {
-        endpoint->log_path = log_path_for(venue->options.log_directory, name, instance);
+        endpoint->log_path = process_log_path(venue->options.log_directory, name, instance);
         enter(endpoint, ENDPOINT_DOWN);
         return endpoint;
     }

@@ -1,14 +1,16 @@
 #include "referee/arena/process.h"
 
 #include "referee/arena/keeper.h"
+#include "referee/base/hash.h"
 #include "referee/base/unicode.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { TAIL_BYTES = 2000, TAIL_LINES = 15 };
+enum { TAIL_BYTES = 2000, TAIL_LINES = 15, LOG_NAME_BYTES = 60 };
 
 struct Process {
     uv_process_t handle; /* first, so that freeing it frees the Process */
@@ -18,6 +20,22 @@ struct Process {
     bool ended, abandoned;
     int exit_code;
 };
+
+/* A name is a stranger's text, so only its plain characters reach the file system. */
+char *process_log_path(const char *directory, const char *name, int instance) {
+    Text path = {0};
+    text_format(&path, "%s/", directory);
+    size_t plain = 0;
+    for (const char *byte = name; *byte && plain < LOG_NAME_BYTES; byte++)
+        if (isalnum((unsigned char)*byte) || *byte == '_' || (*byte == '-' && plain > 0))
+            text_append(&path, byte, 1), plain++;
+    if (plain < strlen(name))
+        text_format(&path, "_%04x", (unsigned)(hash_string(0, name) & 0xFFFF));
+    if (instance > 0)
+        text_format(&path, ".%d", instance + 1);
+    text_add(&path, ".log");
+    return text_take(&path);
+}
 
 static void on_closed(uv_handle_t *handle) {
     free(((Process *)handle)->log_path);

@@ -15,6 +15,8 @@ typedef struct {
     const char *log_path;
 } Launch;
 
+/* For one instance of the bot of that name, from 0. Caller frees. */
+char *process_log_path(const char *directory, const char *name, int instance);
 Process *process_start(uv_loop_t *loop, const Launch *launch, Error *error);
 /* True once the bot and all its descendants are gone. */
 bool process_has_ended(const Process *process, int *exit_code);

@@ -134,7 +134,9 @@ static void list_headers(Channel *channel, const Request *request) {
 }
 
 void channel_send(Channel *channel, const Request *request, ReplyHandler *handler, void *context) {
-    if (kept_connection_is_suspect(channel))
+    /* A name is looked up again for each game, since its address may have gone to another bot. */
+    if ((request->kind == REQUEST_PING && !channel->keeps_alive) ||
+        kept_connection_is_suspect(channel))
         renew_caches(channel);
     /* One /play has the same headers as the last: keep-alive changes only at a /ping. */
     if (request->kind != REQUEST_PLAY || channel->exchange.kind != REQUEST_PLAY)

@@ -15,7 +15,7 @@ from webapi import Server
 AS_PROCESS_ONE = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child"]
 needs_namespaces = pytest.mark.skipif(
     subprocess.run([*AS_PROCESS_ONE, "true"], capture_output=True).returncode != 0,
-    reason="this machine allows no new process namespace")
+    reason="this machine allows no new namespace")
 
 
 def break_off(kings, bot, words):
@@ -123,6 +123,30 @@ def test_the_page_can_be_up_before_the_referee(kings):
     games = kings.games()
     Server(kings, "--create")
     assert kings.games() == games
+
+
+@needs_namespaces
+@pytest.mark.parametrize("keepalive", [False, True])
+def test_a_name_that_moves_to_another_address_is_followed(kings, mock, keepalive):
+    """A container that restarts can get a new address, and a rival its old one."""
+    old = mock(host="127.0.0.2", keepalive=keepalive)
+    new = mock(host="127.0.0.3", port=old.port)
+    opponent = mock()
+    between_games = opponent.hold(on="ping", nth=2)
+    hosts = kings.directory / "hosts"
+    hosts.write_text("127.0.0.2 team\n")
+    with_hosts = ["unshare", "--map-root-user", "--mount", "sh", "-c",
+                  'mount --bind hosts /etc/hosts && exec "$@"', "sh"]
+    run = kings.start("run", "--format=gauntlet", f"team=team:{old.port}", opponent.url,
+                      *SMALL, *PATIENT, prefix=with_hosts)
+    reach(run, between_games)
+    with hosts.open("r+") as file:
+        file.write("127.0.0.3 team\n")
+    old.hang_up()
+    between_games.release()
+    run.finish()
+    assert [[call.kind for call in bot.requests].count("start") for bot in (old, new)] == [1, 1]
+    assert kings.faults() == []
 
 
 def children(pid):
