@@ -85,7 +85,8 @@ services:
     networks: [arena]
     volumes:
       - data:/data
-      - ./roster.csv:/etc/kings/roster.csv:ro
+      - locks:/tmp # so that a second referee, from `docker compose run`, keeps off bots in play
+      - ./roster.csv:/etc/kings/roster.csv:ro,z
 
   page:
     <<: *kings
@@ -102,3 +103,4 @@ networks:
 
 volumes:
   data: {}
+  locks: {}

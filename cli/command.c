@@ -49,13 +49,21 @@ static void print_help(const Command *command, poptContext context) {
     free(usage);
 }
 
+static bool takes(const Command *command, OptionId id) {
+    for (int i = 0; i < MAX_COMMAND_OPTIONS; i++)
+        if (command->options[i].id == id)
+            return true;
+    return false;
+}
+
 static bool refuse_unknown(const Command *command, const char *word, Error *error) {
     char *typed = string_slice(word + strspn(word, "-"), word + strcspn(word, "="));
     Guess guess = {.typed = typed};
-    CommandOption options[MAX_COMMAND_OPTIONS + 1];
-    for (int i = 0, count = command_list_options(command, options); i < count; i++)
-        guess_consider(&guess, OPTIONS[options[i].id].name);
-    if (guess.best)
+    OptionId meant = NO_OPTION;
+    /* Among all commands' options, since one that is spelt rightly is no slip for another. */
+    for (OptionId id = NO_OPTION + 1; id < OPTION_COUNT; id++)
+        meant = guess_consider(&guess, OPTIONS[id].name) ? id : meant;
+    if (meant == OPTION_HELP || (meant && takes(command, meant)))
         error_set(error, ERROR_INPUT, "%s has no option %s. Did you mean --%s?", command->name,
                   word, guess.best);
     else
@@ -87,6 +95,9 @@ static bool check(const Command *command, const Arguments *arguments, Error *err
     if (arguments->word_count < command->min_words)
         return REFUSE(error, "%s needs %s, as in: %s", command->name, command->operands,
                       command->example);
+    if (arguments->word_count > 0 && command->max_words == 0 && takes(command, OPTION_TOURNAMENT))
+        return REFUSE(error, "%s takes only options. Did you mean --tournament \"%s\"?",
+                      command->name, arguments->words[0]);
     if (arguments->words && arguments->word_count > command->max_words)
         return REFUSE(
             error, "\"%s\" is one word too many (does something need quotes?). See kings %s --help",

@@ -1,9 +1,9 @@
 #include "cli/guess.h"
 
 #include "referee/base/memory.h"
+#include "referee/base/text.h"
 
 #include <ctype.h>
-#include <stdbool.h>
 #include <string.h>
 
 enum { MOST_SLIPS = 2, LETTERS_FOR_A_SLIP = 3 };
@@ -20,11 +20,17 @@ static bool is_within(const char *typed, const char *name, int slips) {
                            (is_swapped && is_within(typed + 2, name + 2, slips)));
 }
 
-void guess_consider(Guess *guess, const char *name) {
-    int most =
-        guess->best ? guess->slips - 1 : LESSER(MOST_SLIPS, (int)strlen(name) / LETTERS_FOR_A_SLIP);
-    for (; most >= 0 && is_within(guess->typed, name, most); most--) {
+bool guess_consider(Guess *guess, const char *name) {
+    int allowed = LESSER(MOST_SLIPS, (int)strlen(name) / LETTERS_FOR_A_SLIP);
+    for (int most = guess->best ? LESSER(guess->slips - 1, allowed) : allowed;
+         most >= 0 && is_within(guess->typed, name, most); most--) {
         guess->best = name;
         guess->slips = most;
     }
+    /* A longer form of the name, such as "output" for "out", is the last resort. */
+    if (!guess->best && string_after(guess->typed, name)) {
+        guess->best = name;
+        guess->slips = MOST_SLIPS + 1;
+    }
+    return guess->best == name;
 }

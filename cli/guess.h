@@ -1,6 +1,8 @@
 /* Which name a mistyped word was meant to be. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Set `typed` and zero the rest. */
 typedef struct {
     const char *typed;
@@ -8,5 +10,5 @@ typedef struct {
     int slips;
 } Guess;
 
-/* Borrows the name. */
-void guess_consider(Guess *guess, const char *name);
+/* Borrows the name. True if it is the best so far. */
+bool guess_consider(Guess *guess, const char *name);

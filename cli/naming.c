@@ -7,18 +7,28 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool is_a_script(const char *word) {
+    static const char *const ENDINGS[] = {".py",  ".js", ".mjs", ".ts",  ".jar",
+                                          ".php", ".rb", ".pl",  ".lua", ".sh"};
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (string_equals(strrchr(word, '.'), ENDINGS[i]))
+            return true;
+    return false;
+}
+
 /* A word such as "refrence" would otherwise be a host that never answers. */
 static bool check_bare_word(const char *text, Error *error) {
     bool is_a_command = !strpbrk(text, ":,") && strchr(text, ' ');
     bool could_be_a_typo =
         *text && !is_a_command && !strpbrk(text, ".:/,") && !identity_host_resolves(text);
-    bool is_a_file = !strchr(text, ':') &&
-                     (*text == '.' || *text == '/' || access(text, F_OK) == 0) &&
-                     !identity_host_resolves(text);
+    bool is_a_path = *text == '.' || *text == '/' || access(text, F_OK) == 0;
+    bool is_a_file =
+        !strchr(text, ':') && (is_a_script(text) || (is_a_path && !identity_host_resolves(text)));
     if (is_a_file || is_a_command)
         return REFUSE(error,
-                      "\"%s\" looks like a file or a command. To start a bot, write "
-                      "'NAME=cmd:COMMAND'; for a sheet of entrants, use --roster",
+                      "\"%s\" looks like a file or a command, not an address. Write "
+                      "'NAME=cmd:COMMAND' to start a bot, or NAME=HOST:PORT for a running one; "
+                      "kings run takes a sheet of entrants as --roster",
                       text);
     if (!could_be_a_typo)
         return true;
@@ -52,15 +62,6 @@ bool naming_read_typed_address(const char *text, Address *address, Error *error)
     *address = (Address){0};
     return (catalog_find(text) || check_bare_word(text, error)) &&
            naming_read_address(text, address, error);
-}
-
-static bool is_a_script(const char *word) {
-    static const char *const ENDINGS[] = {".py",  ".js", ".mjs", ".ts",  ".jar",
-                                          ".php", ".rb", ".pl",  ".lua", ".sh"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (string_equals(strrchr(word, '.'), ENDINGS[i]))
-            return true;
-    return false;
 }
 
 /* "bot.py" for "python3 src/bot.py {port}", or else the program's file name. It is shown on the web

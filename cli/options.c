@@ -87,7 +87,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_REASON] = {"reason",
                        "REASON",
                        "only games that ended so: capture, trapped, illegal_move, bad_reply, "
-                       "timeout, unreachable or absent",
+                       "timeout, unreachable or absent; or fault, for any of the last five",
                        {"capture trapped illegal_move bad_reply timeout unreachable absent"}},
     [OPTION_RESUME] = {"resume", NULL,
                        "carry on instead with the latest tournament if it is unfinished, or with "
@@ -188,7 +188,7 @@ const char *option_database(const Arguments *arguments) {
 bool word_game_id(const char *word, int64_t *id, Error *error) {
     uint64_t number;
     if (!number_parse_u64(word, &number) || number > INT64_MAX)
-        return REFUSE(error, "\"%s\" is not a game's number; kings games lists them", word);
+        return REFUSE(error, "\"%s\" is not a game's id; kings games lists them", word);
     *id = (int64_t)number;
     return true;
 }

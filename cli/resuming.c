@@ -53,6 +53,22 @@ static bool reopen(Sitting *sitting, Tournament *stored, Error *error) {
            sitting_reopen(sitting, error);
 }
 
+/* As when a game was voided after a later tournament had begun. */
+static bool warn_of_unfinished(const Sitting *sitting, Error *error) {
+    Tournament older = {0};
+    int64_t id;
+    if (tournaments_find_unfinished(sitting->store, &id, error) && id &&
+        !store_tournament_is_running(sitting->store, id) &&
+        tournaments_load(sitting->store, id, &older, error)) {
+        char *command = resuming_command(sitting->arguments, &older);
+        terminal_paragraph(stderr, "Warning: %s is unfinished, and stays so until: %s", older.name,
+                           command);
+        free(command);
+    }
+    tournament_free(&older);
+    return !error->kind;
+}
+
 bool resuming_open_or_create(Sitting *sitting, Error *error) {
     const char *name = sitting->tournament.name;
     Store *store = sitting->store =
@@ -66,5 +82,5 @@ bool resuming_open_or_create(Sitting *sitting, Error *error) {
         (name || !stored.finished))
         return reopen(sitting, &stored, error);
     tournament_free(&stored);
-    return !error->kind && sitting_create(sitting, error);
+    return !error->kind && warn_of_unfinished(sitting, error) && sitting_create(sitting, error);
 }

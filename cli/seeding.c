@@ -1,5 +1,6 @@
 #include "cli/seeding.h"
 
+#include "cli/resuming.h"
 #include "cli/setup.h"
 #include "db/leaderboard.h"
 #include "db/tournaments.h"
@@ -11,10 +12,13 @@ static bool load(const Arguments *arguments, Leaderboard *earlier, Error *error)
     Store *store = store_open(option_database(arguments), STORE_READ, error);
     int64_t id;
     if (store && tournaments_find(store, option_string(arguments, OPTION_FROM, NULL), &id, error) &&
-        leaderboard_of_tournament(store, id, earlier, error) && !earlier->tournament.finished)
+        leaderboard_of_tournament(store, id, earlier, error) && !earlier->tournament.finished) {
+        char *command = resuming_command(arguments, &earlier->tournament);
         error_set(error, ERROR_INPUT,
-                  "%s is not finished, so its ranks may yet change. Finish it with kings resume",
-                  earlier->tournament.name);
+                  "%s is not finished, so its ranks may yet change. Finish it with %s",
+                  earlier->tournament.name, command);
+        free(command);
+    }
     store_close(store);
     return !error->kind;
 }

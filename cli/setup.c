@@ -18,6 +18,7 @@ enum {
     DEFAULT_OUTAGE_WAIT_MS = 600000,
     MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
+    MOST_LIKELY_SECONDS = 10, /* a --timeout up to this was probably not meant in milliseconds */
     MAX_CONCURRENCY = 100000,
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
@@ -90,6 +91,16 @@ static bool read_openings(const Arguments *arguments, Tournament *tournament, Er
     return !error->kind;
 }
 
+static bool read_timeout(const Arguments *arguments, Tournament *tournament, Error *error) {
+    if (!option_int(arguments, OPTION_TIMEOUT, 1, MAX_TIMEOUT_MS, &tournament->timeout_ms, error))
+        return false;
+    if (tournament->timeout_ms <= MOST_LIKELY_SECONDS)
+        terminal_paragraph(stderr,
+                           "Warning: --timeout is in milliseconds, so each reply has %d ms.",
+                           tournament->timeout_ms);
+    return true;
+}
+
 bool setup_read_options(const Arguments *arguments, Tournament *tournament, Error *error) {
     const char *seed = option_string(arguments, OPTION_SEED, NULL);
     if (seed && !number_parse_u64(seed, &tournament->seed))
@@ -107,8 +118,7 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
                                 ? __builtin_popcount(tournament->sizes)
                                 : tournament->openings.count;
     return option_int(arguments, OPTION_PAIRS, 1, MAX_PAIRS, &tournament->pairs, error) &&
-           option_int(arguments, OPTION_TIMEOUT, 1, MAX_TIMEOUT_MS, &tournament->timeout_ms,
-                      error) &&
+           read_timeout(arguments, tournament, error) &&
            setup_read_running_order(arguments, tournament, error);
 }
 

@@ -11,6 +11,9 @@ static const unsigned char GATE_SCRIPT[] = {
 static const unsigned char GITIGNORE[] = {
 #include "bots/starters/common/gitignore.inc"
 };
+static const unsigned char DOCKERIGNORE[] = {
+#include "bots/starters/common/dockerignore.inc"
+};
 static const unsigned char USAGE[] = {
 #include "bots/starters/common/usage.md.inc"
 };
@@ -61,6 +64,7 @@ static const Starter STARTERS[] = {
                {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
                {"Dockerfile", PLAIN, {PYTHON_DOCKERFILE}},
                {"README.md", PLAIN, {PYTHON_README, USAGE}},
+               {".dockerignore", PLAIN, {DOCKERIGNORE}},
                {".gitignore", PLAIN, {GITIGNORE}}}},
     {.language = "node",
      .files = {{"bot.js", PLAIN, {NODE_BOT}},
@@ -68,6 +72,7 @@ static const Starter STARTERS[] = {
                {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
                {"Dockerfile", PLAIN, {NODE_DOCKERFILE}},
                {"README.md", PLAIN, {NODE_README, USAGE}},
+               {".dockerignore", PLAIN, {DOCKERIGNORE}},
                {".gitignore", PLAIN, {GITIGNORE}}}},
     {.language = "c",
      .build_command = "make",
@@ -77,6 +82,7 @@ static const Starter STARTERS[] = {
                {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
                {"Dockerfile", PLAIN, {C_DOCKERFILE}},
                {"README.md", PLAIN, {C_README, USAGE}},
+               {".dockerignore", PLAIN, {DOCKERIGNORE}},
                {".gitignore", PLAIN, {GITIGNORE}}}},
 };
 

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-enum { MAX_FILES = 7, MAX_PARTS = 2 };
+enum { MAX_FILES = 8, MAX_PARTS = 2 };
 
 typedef struct {
     const char *name;

@@ -3,17 +3,21 @@
 #include "db/sql.h"
 #include "referee/base/names.h"
 
+#include <string.h>
+
 /* ?1 to ?3 bound the scan; ?4 and on filter it. */
 #define FILTERED_GAMES                                                                             \
     " FROM _games WHERE id BETWEEN ?1 AND ?2 AND (voided_by IS NULL OR ?9)"                        \
     " AND (?3 = 0 OR tournament_id = ?3 OR (?4 AND casual AND tournament_id > ?3))"                \
     " AND (?5 IS NULL OR ?5 IN (first, second)) AND (?6 IS NULL OR ?6 IN (first, second))"         \
     " AND (?5 IS NULL OR ?6 IS NULL OR ?5 <> ?6)"                                                  \
-    " AND (?7 IS NULL OR reason = ?7) AND (?8 = 0 OR size = ?8)"
+    " AND (?7 IS NULL OR reason = ?7) AND (?8 = 0 OR size = ?8)"                                   \
+    " AND NOT (?10 AND reason IN ('capture', 'trapped'))"
 #define FILTER_VALUES(filter, low, high)                                                           \
     INTEGER(low), INTEGER(high), INTEGER((filter)->tournament),                                    \
         INTEGER((filter)->with_later_casual), STRING((filter)->bot), STRING((filter)->opponent),   \
-        STRING((filter)->reason), INTEGER((filter)->size), INTEGER((filter)->game != 0)
+        STRING((filter)->reason), INTEGER((filter)->size), INTEGER((filter)->game != 0),           \
+        INTEGER((filter)->only_faults)
 
 static void visit_rows(Store *store, Query *query, RowVisitor *visit, void *context) {
     while (sql_row(store, query)) {
@@ -40,12 +44,12 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
                           WITH(INTEGER(filter->tournament)));
     if (filter->last)
         low = sql_integer(
-            store, "SELECT min(id) FROM (SELECT id" FILTERED_GAMES " ORDER BY id DESC LIMIT ?10)",
+            store, "SELECT min(id) FROM (SELECT id" FILTERED_GAMES " ORDER BY id DESC LIMIT ?11)",
             WITH(FILTER_VALUES(filter, low, high), INTEGER(filter->last)));
     Query *query = sql_query(
         store,
         "SELECT id, tournament, kind, round, first, first_version, second, second_version, size, "
-        "first_start, second_start, winner, loser, winner_seat, reason, detail, plies, iif(?10, "
+        "first_start, second_start, winner, loser, winner_seat, reason, detail, plies, iif(?11, "
         "'', "
         "moves) AS moves, repeat, started_at, ended_at, pair" FILTERED_GAMES " ORDER BY id",
         WITH(FILTER_VALUES(filter, low, high), INTEGER(brief)));
@@ -62,8 +66,8 @@ char *history_find_bot(Store *store, const char *name, Error *error) {
             found = string_copy(sql_string(query, 0));
     sql_done(query);
     if (!found)
-        error_set(error, ERROR_INPUT, "no bot in %s is called \"%s\"; kings standings lists them",
-                  store->path, name);
+        error_set(error, ERROR_INPUT, "no bot in %s is called \"%s\"; %s", store->path, name,
+                  strchr(name, '@') ? "leave out the version" : "kings standings lists them");
     sql_check(store, error);
     return found;
 }

@@ -15,6 +15,7 @@ typedef struct {
     bool with_later_casual; /* also the casual games played since that tournament began */
     const char *bot, *opponent;
     const char *reason;
+    bool only_faults;
     int size;
     int last; /* only the newest so many */
 } GameFilter;

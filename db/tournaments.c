@@ -80,8 +80,8 @@ bool tournaments_create(Store *store, Tournament *tournament, const GateRules *r
         tournament->name = unused_name(store, tournament->format->name);
     if (id_of(store, tournament->name)) {
         error_set(error, ERROR_INPUT,
-                  "%s already has a tournament called \"%s\". Choose another --name, or carry on "
-                  "with kings resume",
+                  "%s already has a tournament called \"%s\". Choose another --name, or give that "
+                  "one to kings resume",
                   store->path, tournament->name);
         return sql_end(store, error);
     }

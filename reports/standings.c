@@ -33,8 +33,8 @@ static char *explain_disconnection(const Standings *standings) {
     text_add(&text, named == 0 ? "some group of bots never beat, or never lost to, the rest"
                     : named > MOST_NAMED ? " and so on"
                                          : "");
-    text_add(&text, ", so the results are not strongly connected. The size of such a gap comes "
-                    "from the prior, not from the games.");
+    text_add(&text, ", so the games cannot measure every gap. The size of such a gap comes from "
+                    "the prior, an assumed spread of ratings.");
     free(won);
     free(lost);
     return text_take(&text);

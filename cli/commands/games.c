@@ -6,7 +6,8 @@
 
 static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *error) {
     Reason reason = REASON_COUNT;
-    if (!option_reason(arguments, &reason, error))
+    filter->only_faults = string_equals(option_string(arguments, OPTION_REASON, NULL), "fault");
+    if (!filter->only_faults && !option_reason(arguments, &reason, error))
         return false;
     filter->reason = reason == REASON_COUNT ? NULL : reason_name(reason);
     return option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &filter->size, error) &&

@@ -15,18 +15,21 @@ static bool find_tournament(Store *store, const char *name, int64_t *id, Error *
 static bool load(Sitting *sitting, Error *error) {
     const Arguments *arguments = sitting->arguments;
     Tournament *tournament = &sitting->tournament;
+    const char *name = option_string(arguments, OPTION_TOURNAMENT, NULL);
+    if (name && arguments->word_count > 0)
+        return REFUSE(error, "the tournament is named twice; choose one");
+    name = arguments->word_count > 0 ? arguments->words[0] : name;
     int64_t id;
     sitting->store = store_open(option_database(arguments), STORE_WRITE, error);
-    if (!sitting->store ||
-        !find_tournament(sitting->store, arguments->word_count ? arguments->words[0] : NULL, &id,
-                         error) ||
+    if (!sitting->store || !find_tournament(sitting->store, name, &id, error) ||
         !tournaments_load(sitting->store, id, tournament, error))
         return false;
     if (tournament->format->casual)
         return REFUSE(error, "%s was made by kings %s, which is run again, not resumed",
                       tournament->name, tournament->format->name);
     if (tournament->finished && !option_given(arguments, OPTION_MAX_PAIRS))
-        terminal_print(stderr, "%s is finished; there is nothing to resume.\n", tournament->name);
+        terminal_print(stderr, "%s is finished; there is nothing to resume%s.\n", tournament->name,
+                       tournament->format == &FORMAT_GATE ? " within its budget" : "");
     else
         setup_show_stored_commands(tournament);
     return setup_read_running_order(arguments, tournament, error);
@@ -76,6 +79,7 @@ const Command COMMAND_RESUME = {
     .example = "kings resume final --db event.db",
     .max_words = 1,
     .options = {{OPTION_DB},
+                {OPTION_TOURNAMENT, "another way to name it"},
                 {OPTION_GRACE, "how long to wait for an absent bot (default: as before)"},
                 {OPTION_WARM_UP},
                 {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},

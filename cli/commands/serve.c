@@ -2,8 +2,10 @@
 #include "reports/site/routes.h"
 #include "reports/terminal.h"
 
+#include <errno.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { DEFAULT_PORT = 8000, LOWEST_PRIORITY = 19, RENEW_INTERVAL_MS = 200 };
 
@@ -40,8 +42,14 @@ static ExitCode serve(const Arguments *arguments, Error *error) {
     int port = DEFAULT_PORT;
     if (!option_int(arguments, OPTION_PORT, 0, 65535, &port, error))
         return EXIT_BAD_INPUT;
+    const char *path = option_database(arguments);
     if (option_given(arguments, OPTION_CREATE))
-        store_close(store_open(option_database(arguments), STORE_CREATE, error));
+        store_close(store_open(path, STORE_CREATE, error));
+    else if (access(path, F_OK) != 0 && errno == ENOENT)
+        error_set(
+            error, ERROR_INPUT,
+            "there is no database %s. Name another with --db, or add --create to wait for games",
+            path);
     if (error->kind)
         return EXIT_BAD_INPUT;
     /* The referee and its bots come first, however many are watching. Threads inherit this. */

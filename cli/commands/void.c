@@ -17,11 +17,25 @@ static bool find_losses(const Arguments *arguments, Actions *actions, GameIds *g
                                       actions->tournament.name, reason_name(reason));
 }
 
+static int by_id(const void *left, const void *right) {
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static void drop_repeats(GameIds *games) {
+    memory_sort(games->items, games->count, sizeof *games->items, by_id);
+    int kept = 0;
+    FOR_EACH (const int64_t, id, games)
+        if (kept == 0 || games->items[kept - 1] != *id)
+            games->items[kept++] = *id;
+    games->count = kept;
+}
+
 static bool void_games(const Arguments *arguments, Actions *actions, Error *error) {
     GameIds games = {0};
     int64_t id;
     for (int i = 0; i < arguments->word_count && word_game_id(arguments->words[i], &id, error); i++)
         LIST_PUSH(&games, id);
+    drop_repeats(&games);
     if (!error->kind && (games.count > 0 || find_losses(arguments, actions, &games, error)))
         actions_void(actions, &games, error);
     free(games.items);
@@ -33,8 +47,7 @@ static ExitCode run_void(const Arguments *arguments, Error *error) {
     const char *note = option_string(arguments, OPTION_NOTE, "");
     int64_t first = 0;
     if (filters != (arguments->word_count > 0 ? 0 : 2))
-        error_set(error, ERROR_INPUT,
-                  "void takes either games' numbers, or both --bot and --reason");
+        error_set(error, ERROR_INPUT, "void takes either games' ids, or both --bot and --reason");
     else if (strspn(note, " ") == strlen(note))
         error_set(error, ERROR_INPUT, "void needs a --note that says why");
     else if (arguments->word_count == 0 || word_game_id(arguments->words[0], &first, error))

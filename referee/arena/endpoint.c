@@ -185,12 +185,12 @@ static void await_start(Endpoint *endpoint) {
         return;
     } else if (endpoint->pings_past_patience > 2) {
         give_up(endpoint,
-                string_format(
-                    "no good /ping on port %d in %d s (%s)", endpoint->port,
-                    (int)(START_PATIENCE / SECONDS(1)),
-                    endpoint->absence
-                        ? endpoint->absence
-                        : "nothing listens there; a command learns its port from {port} or $PORT"));
+                string_format("no good /ping on port %d in %d s (%s)", endpoint->port,
+                              (int)(START_PATIENCE / SECONDS(1)),
+                              endpoint->absence
+                                  ? endpoint->absence
+                                  : "nothing listens there; a command learns its port from {port} "
+                                    "or $PORT, unless cmd@PORT: says which it has"));
     } else {
         /* A few more tries once time is up, in case it was we who were stopped. */
         endpoint->pings_past_patience =

@@ -24,6 +24,9 @@ static bool was_hung_up_on(const GameRecord *record) {
 static const char *of_status(const Evidence *evidence) {
     if (evidence->status / 100 == 3)
         return "it redirects in a loop or to another address. Give the address that it ends up at";
+    if (evidence->status == 404 && evidence->url &&
+        string_equals(strrchr(evidence->url, '/'), request_path(REQUEST_PING)))
+        return "the URL given ends in /ping. Give its base, to which the referee adds each path";
     if (evidence->status == 404 || evidence->status == 405)
         return "it does not serve this path to a GET. It needs /ping, /start and /play below its "
                "base URL";
@@ -64,6 +67,10 @@ const char *diagnosis_of_reply(const GameRecord *record) {
                "the connection";
     if (record->reason == REASON_TIMEOUT)
         return "its /start takes too long, or never sends a reply";
+    if (is_ping(evidence) && !evidence->status && evidence->url &&
+        string_after(evidence->url, "https:"))
+        return "it is not running, or speaks plain http, or has a certificate that this machine "
+               "does not trust";
     if (is_ping(evidence) && was_hung_up_on(record))
         return "it closes the connection without a whole reply. Its /ping throws an exception, or "
                "the port speaks https or forwards to nothing";

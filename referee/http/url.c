@@ -78,6 +78,11 @@ static const char *fill_in(CURLU *parsed, Url *url) {
 
 /* A lone port is a URL by the letter, since any number reads as an IP address. */
 static bool check_numeric_host(const char *text, const char *host, Error *error) {
+    if (number_parse_int(text, 1, 65535, &(int){0}))
+        return REFUSE(
+            error,
+            "\"%s\" would be read as the host %s. For a port on this machine, write 127.0.0.1:%s",
+            text, host, text);
     return host[strspn(host, "0123456789.")] || strstr(text, host) ||
            REFUSE(error,
                   "\"%s\" would be read as the host %s. Write all four numbers of the address, "

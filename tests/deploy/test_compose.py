@@ -67,6 +67,7 @@ def test_only_the_page_is_published_and_only_to_this_machine(config):
 def test_the_referee_and_the_page_share_a_volume_that_outlives_them(config):
     referee, page = config["services"]["referee"], config["services"]["page"]
     assert mounts(referee)["/data"] == mounts(page)["/data"] in config["volumes"]
+    assert mounts(referee)["/tmp"] in config["volumes"]  # where referees lock their bots
     assert "restart" not in referee  # it would play tournaments for ever
 
 

@@ -25,6 +25,13 @@ REFUSALS = [
     ("run <bots> --pair=2", "Did you mean --pairs?"),
     ("run <bots> -seed 2", "Did you mean --seed?"),
     ("run <bots> --out x", "kings run --help lists them"),
+    ("report --output x", "Did you mean --out?"),
+    ("check <bots> --grace 3", "kings check --help lists them"),
+    ("standings league", 'Did you mean --tournament "league"?'),
+    ("resume cup --tournament league", "named twice"),
+    ("play reference 8080", "127.0.0.1:8080"),
+    ("play reference mybot.py", "NAME=cmd:COMMAND"),
+    ("serve --port 0", "--create"),
     ("completion fish", "bash or zsh"),
     ("run <bots> --bogus", "--bogus"),
     ("run <bots> --pairs", "--pairs"),
@@ -112,3 +119,37 @@ def test_the_version_names_the_database_format_and_each_library(kings):
     assert re.fullmatch(rf"kings [\d.]+ \(database format {stored['user_version']}\)", first)
     assert [re.match(r"(\w+) \d+\.\d+", line)[1] for line in libraries] == [
         "libcurl", "cJSON", "SQLite", "libuv", "libmicrohttpd", "utf8proc", "libcsv", "popt"]
+
+
+def test_advice_names_the_tournament_and_resume_takes_it_either_way(kings):
+    for name in "cup", "league":
+        kings("run", "reference", "random", "--pairs=1", "--name", name)
+    kings("void", 1, 1, 2, "--note=typed twice")
+    assert len(kings.games()) == 2
+    assert "kings resume cup" in kings("run", "--from=cup", code=2).stderr
+    assert "cup is unfinished, and stays so until: kings resume cup" in kings(
+        "run", "reference", "random", "--pairs=1", "--resume").stderr
+    assert kings("resume", "--tournament=cup", "--json").json()["games"] == 2
+
+
+def test_games_lists_all_faults_and_wants_no_version(kings, mock):
+    bot = mock(version="2")
+    bot.fail("off_board")
+    bot.fail("error_500", on="start", nth=3)
+    kings("run", f"bot={bot.url}", "reference", "--pairs=2")
+    games = kings("games", "--reason=fault", "--last=9", "--json").json()["games"]
+    assert [game["reason"] for game in games] == ["illegal_move", "bad_reply"]
+    assert "leave out the version" in kings("games", "--bot=bot@2", code=2).stderr
+
+
+def test_a_timeout_that_looks_like_seconds_gets_a_warning(kings):
+    words = ["run", "reference", "random", "--dry-run", "--timeout"]
+    assert "each reply has 3 ms" in kings(*words, 3).stderr
+    assert kings(*words, 50).stderr == ""
+
+
+def test_check_explains_a_url_with_the_wrong_scheme_or_path(kings):
+    bot = kings.start("bot", "random", "--port=0")
+    address = "127.0.0.1:" + bot.wait_for(r"(\d+)\D*\n")[1]
+    assert "speaks plain http" in kings("check", f"https://{address}", code=1).stdout
+    assert "ends in /ping" in kings("check", f"{address}/ping", code=1).stdout
