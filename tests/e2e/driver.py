@@ -39,6 +39,11 @@ def control_codes(text):
     return {c for c in text if c not in "\n\t" and unicodedata.category(c) in ("Cc", "Cf", "Cs")}
 
 
+def unwrapped(text):
+    """On one line, so that a sentence is found wherever it was wrapped."""
+    return " ".join(text.split())
+
+
 def is_running(pid):
     try:
         return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
@@ -151,6 +156,15 @@ class Kings:
                 return []
             connection.row_factory = sqlite3.Row
             return [dict(row) for row in connection.execute(sql, parameters)]
+
+    def execute(self, script, db="arena.db"):
+        """Changes the database behind the referee's back."""
+        with contextlib.closing(sqlite3.connect(self.directory / db, timeout=DEADLINE)) as database:
+            database.executescript(script)
+
+    def dump(self, db="arena.db"):
+        with contextlib.closing(sqlite3.connect(self.directory / db)) as database:
+            return list(database.iterdump())
 
     def games(self, db="arena.db"):
         return self.query("SELECT * FROM game_history ORDER BY id", db=db)

@@ -3,12 +3,9 @@ import time
 
 import pytest
 
+from events import players
 from interruptions import PATIENT, SMALL, WAITING, announced, assert_as_if_unbroken, resume_command
 from replies import FAULTS
-
-
-def players(game):
-    return {game["first"], game["second"]}
 
 
 def test_others_play_on_and_a_latecomer_loses_nothing(kings, mock):

@@ -1,7 +1,4 @@
 """An organizer's changes, made while a referee runs, after it was killed, and after the end."""
-import contextlib
-import sqlite3
-
 import pytest
 
 from events import FORMATS, audit, entries, fixture_of, games_of, kill, players, reach, states
@@ -73,11 +70,6 @@ def results(games):
 def rounds_of(kings, name):
     return [row["round"] for row in
             kings.query("SELECT round FROM pairings WHERE ? IN (bot, opponent)", name)]
-
-
-def dump(kings):
-    with contextlib.closing(sqlite3.connect(kings.directory / "arena.db")) as connection:
-        return list(connection.iterdump())
 
 
 @pytest.mark.parametrize("kind", OPEN_FORMATS)
@@ -350,7 +342,7 @@ def test_a_refused_change_changes_nothing(kings, finished):
     kings("withdraw", "e", "--tournament=cup")
     kings("withdraw", "b", "--tournament=knockout")
     kings("void", 2, NOTE)
-    before, cup = dump(kings), "--tournament=cup"
+    before, cup = kings.dump(), "--tournament=cup"
     for words, complaint in [
         (["add", "new=random", "A=random", cup], "duplicate name"),
         (["add", f"new={finished.gate.url}", cup], "duplicate endpoint"),
@@ -383,5 +375,5 @@ def test_a_refused_change_changes_nothing(kings, finished):
     ]:
         refusal = kings(*words, code=2)
         assert complaint in refusal.stderr and refusal.stdout == "", words
-        assert dump(kings) == before, words
+        assert kings.dump() == before, words
     kings("verify")

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from driver import unwrapped
 from replies import FAULTS, plain
 
 SMALL = ["--sizes=8", "--seed=5", "--timeout=600000", "--grace=600"]
@@ -21,13 +22,10 @@ def wavering():
     return lambda board: [next(squares)] if board.mine == (1, 1) else []
 
 
-def flat(run):
-    return " ".join(run.stdout.split())
-
-
 def test_the_same_moves_are_exit_0(kings):
     run = kings("diff", "new=reference", "old=reference", *SMALL)
-    assert "SAME: new played every move as old did, in 64 games on 32 openings" in flat(run)
+    assert "SAME: new played every move as old did, in 64 games on 32 openings" in \
+        unwrapped(run.stdout)
     assert "Warning" not in run.stderr
     played = [kings.query("SELECT DISTINCT size, first_start, second_start, first = ?1 AS opens "
                           "FROM game_history WHERE ?1 IN (first, second) AND 'reference' IN "
@@ -46,7 +44,8 @@ def test_the_first_difference_is_drawn_and_can_be_played_again(kings, mock):
     words = ["diff", "new=" + mock(moves=from_the_corner("2|2", "3|2")).url,
              "old=" + mock(moves=from_the_corner("2|2", "1|3")).url, *CORNER]
     run = kings(*words, code=1)
-    assert "at ply 3, new played 3|2 where old played 1|3. They differ in 1 of 2" in flat(run)
+    assert "at ply 3, new played 3|2 where old played 1|3. They differ in 1 of 2" in \
+        unwrapped(run.stdout)
     rows = [line.split() for line in run.stdout.splitlines() if re.match(r" +\d( +\S+){8}$", line)]
     board = {(x, int(row[0])): cell for row in rows for x, cell in enumerate(row[1:], 1)}
     assert [board[square] for square in [(1, 1), (2, 2), (3, 2), (1, 3)]] == [
@@ -76,7 +75,7 @@ def test_a_fault_instead_of_a_move_is_a_difference(kings, mock, broken, words):
     new, old = [mock(moves=from_the_corner("2|2", FAULTS["error_500"] if side == broken else "1|3"))
                 for side in range(2)]
     run = kings("diff", "new=" + new.url, "old=" + old.url, *CORNER, code=1)
-    assert re.search("DIFFERENT: " + words, flat(run))
+    assert re.search("DIFFERENT: " + words, unwrapped(run.stdout))
 
 
 def test_a_fault_at_start_is_not_set_against_the_opponents_move(kings, mock):
@@ -85,7 +84,8 @@ def test_a_fault_at_start_is_not_set_against_the_opponents_move(kings, mock):
              else plain(call), on="start", always=True)
     words = ["diff", "new=" + new.url, "old=" + mock().url, *CORNER]
     run = kings(*words, code=1)
-    assert re.search(r"DIFFERENT: .* new faulted \(.*\) where old accepted /start", flat(run))
+    assert re.search(r"DIFFERENT: .* new faulted \(.*\) where old accepted /start",
+                     unwrapped(run.stdout))
     assert not re.search(r"^ +\d .* old\b", run.stdout, re.M)
     expected = kings(*words, "--json", code=1).json()["first_difference"]["expected"]
     assert expected["move"] is expected["fault"] is None
@@ -102,7 +102,7 @@ def test_a_bot_that_differs_from_itself_is_named(kings, mock, who):
                        for name in ("new", "old", "rival")]
     words = ["diff", new, old, "--opponent", rival, *CORNER]
     run = kings(*words, code=1)
-    assert f"{who} is not deterministic" in flat(run) and "DIFFERENT" not in run.stdout
+    assert f"{who} is not deterministic" in unwrapped(run.stdout) and "DIFFERENT" not in run.stdout
     assert kings(*words, "--json", code=1).json()["verdict"] == "not_deterministic"
     kings("verify")
 

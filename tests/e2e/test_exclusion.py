@@ -1,9 +1,8 @@
 """An endpoint holds one game at a time and a tournament has one referee. A database is shared."""
-import signal
-
 import pytest
 
 import mockbot
+from events import kill
 from interruptions import PATIENT, SMALL, WAITING, announced
 
 
@@ -41,8 +40,7 @@ def test_two_referees_never_share_an_endpoint(kings, mock, ending):
         held.release()
         first.finish()
     else:
-        first.signal(signal.SIGKILL)
-        first.finish(-signal.SIGKILL)
+        kill(first)
     kings("play", *words)
     assert bot.overlaps == kings.faults() == kings.faults("other.db") == []
 

@@ -6,7 +6,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from driver import control_codes
+from driver import control_codes, unwrapped
 from interruptions import resume_command
 
 SMALL = ["--sizes=8", "--seed=5", "--timeout=600000", "--grace=600"]
@@ -81,7 +81,7 @@ def test_each_side_has_no_more_copies_than_cores_unless_told(kings):
 def test_max_pairs_ends_it_with_what_was_learnt_and_no_opening_repeats(kings):
     run = kings("gate", "reference", "random", *SMALL, "--max-pairs=60", code=3)
     assert re.search(r"INCONCLUSIVE: .* --max-pairs\. Over 60 pairs it measured \+\d+ ± \d+ Elo",
-                     " ".join(run.stdout.split()))
+                     unwrapped(run.stdout))
     assert [(row["games"], row["movers"]) for row in openings_played(kings)] == [(2, 2)] * 60
 
 

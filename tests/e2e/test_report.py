@@ -201,7 +201,7 @@ def test_past_the_limit_statistics_are_whole_and_the_selection_is_stated(kings):
     for rows in (scope["bots"], scope["standings"]["ratings"]):
         assert {row["bot"]: row["wins"] for row in rows} == wins
 
-    kings.shell("sqlite3 arena.db \"UPDATE games SET reason = 'trapped' WHERE id <= 5098\"")
+    kings.execute("UPDATE games SET reason = 'trapped' WHERE id <= 5098")
     page = report(kings, "--tournament=grown")
     assert [game["id"] for game in page.games()] == list(range(20100, 5098, -1))
     assert "2 earlier faults" in page.data["selection"]

@@ -7,6 +7,7 @@ import time
 import pytest
 
 import mockbot
+from events import kill
 from interruptions import BLOCKED, PATIENT, SMALL, WAITING
 from interruptions import announced, assert_as_if_unbroken, resume_command, stored, write_lock
 
@@ -35,8 +36,8 @@ def test_kill_9_at_seeded_moments(kings, latecomer, seed):
         if cycle % 3:  # the other kills fall during start-up
             await_games(run, rng.randint(1, 20))
         time.sleep(rng.uniform(0, 0.03))
-        run.signal(signal.SIGKILL)
-        told += announced(run.finish(-signal.SIGKILL))
+        kill(run)
+        told += announced(run)
         assert set(told) <= set(stored(kings))
     before = kings.games()
     latecomer.wake()
@@ -54,8 +55,7 @@ def test_a_game_that_could_not_be_committed_is_not_announced(kings, latecomer):
         latecomer.wake()
         run.wait_for(BLOCKED)
         run.wait_until(lambda: len(latecomer.calls("start")) == 8)
-        run.signal(signal.SIGKILL)
-        run.finish(-signal.SIGKILL)
+        kill(run)
     assert announced(run) == stored(kings)
     assert len(announced(kings("resume"))) == 8
     assert_as_if_unbroken(kings, words)
@@ -140,8 +140,7 @@ def test_resume_needs_neither_the_openings_file_nor_the_same_directory(kings, la
     run = kings.start("run", "mine=cmd:sh bot.sh", latecomer.url, "--openings=openings.txt",
                       *PATIENT)
     run.wait_for(WAITING)
-    run.signal(signal.SIGKILL)
-    run.finish(-signal.SIGKILL)
+    kill(run)
     openings.unlink()
     latecomer.wake()
     kings.shell("cd elsewhere && kings resume --db ../arena.db")

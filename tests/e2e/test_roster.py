@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from driver import unwrapped
 from mockbot import command
 
 # Nothing listens at these, so they are only for --dry-run.
@@ -201,7 +202,7 @@ def check_with_a_slow_bot(kings, mock, *words):
 
 
 def test_check_names_the_slow_bot(kings, mock):
-    text = " ".join(check_with_a_slow_bot(kings, mock).stdout.split())
+    text = unwrapped(check_with_a_slow_bot(kings, mock).stdout)
     assert all(f"Quick {i}" in text for i in range(3))
     assert "12 games in 3 rounds" in text and "The pace is set by Snail" in text
 

@@ -286,7 +286,7 @@ def test_the_eta_is_the_pace_times_the_games_left(kings, mock):
     run = kings.start("run", slow.url, "random", "--pairs=4", "--timeout=600000")
     reach(run, hold)
     run.wait_until(lambda: len(kings.games()) == 3)
-    kings.shell("sqlite3 -cmd '.timeout 60000' arena.db 'UPDATE games SET ended_ms = id * 10000'")
+    kings.execute("UPDATE games SET ended_ms = id * 10000")
     assert Server(kings)("tournaments")["tournaments"][0]["eta_seconds"] == 50
 
 

@@ -1,7 +1,6 @@
 """`run --shard` and `merge`."""
 import shutil
 import signal
-import sqlite3
 
 import pytest
 
@@ -15,14 +14,6 @@ EVENT = ["--name", "cup", "--seed", 5, "--pairs", 3, "--sizes", "8-10"]
 def play_shard(kings, number, count, *more, bots=BOTS, **options):
     return kings("run", *bots, *EVENT, "--shard", f"{number}/{count}", "--db", f"s{number}.db",
                  *more, **options)
-
-
-def dump(kings, db):
-    connection = sqlite3.connect(kings.directory / db)
-    try:
-        return list(connection.iterdump())
-    finally:
-        connection.close()
 
 
 def books(kings, db):
@@ -60,9 +51,9 @@ def test_merging_again_changes_nothing(kings):
     for number in 1, 2:
         play_shard(kings, number, 2)
     kings("merge", "all.db", "s1.db", "s2.db")
-    before = dump(kings, "all.db")
+    before = kings.dump("all.db")
     assert "Added 0 games" in kings("merge", "all.db", "s2.db", "all.db", "s1.db").stdout
-    assert dump(kings, "all.db") == before
+    assert kings.dump("all.db") == before
 
 
 def test_missing_shards_are_named_and_resume_plays_them(kings):
@@ -106,10 +97,10 @@ def test_shards_that_differ_are_refused(kings, count, more, bots, cause):
     play_shard(kings, 2, count, *more, bots=bots)
     assert cause in kings("merge", "all.db", "s1.db", "s2.db", code=2).stderr
     assert not (kings.directory / "all.db").exists()
-    before = dump(kings, "s1.db")
+    before = kings.dump("s1.db")
     assert cause in kings("merge", "s1.db", "s2.db", code=2).stderr
     assert cause in play_shard(kings, 1, count, *more, bots=bots, code=2).stderr
-    assert dump(kings, "s1.db") == before
+    assert kings.dump("s1.db") == before
 
 
 def test_what_cannot_be_sharded_is_refused(kings, dead_url):
@@ -151,9 +142,9 @@ def test_whole_histories_are_joined(kings, mock):
     assert {row["state"] for row in kings("tournaments", "--db", "all.db", "--csv").csv()} == \
         {"finished"}
     kings("verify", "--db", "all.db")
-    before = dump(kings, "all.db")
+    before = kings.dump("all.db")
     kings("merge", "all.db", "west.db", "east.db")
-    assert dump(kings, "all.db") == before
+    assert kings.dump("all.db") == before
 
 
 def test_tournaments_that_only_share_a_name_are_both_kept(kings):

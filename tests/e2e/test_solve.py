@@ -1,13 +1,11 @@
 """kings solve, and kings show --analyse."""
-import contextlib
 import json
 import shlex
 import signal
-import sqlite3
 
 import pytest
 
-from driver import DATA, control_codes
+from driver import DATA, control_codes, unwrapped
 
 ENDGAMES = [json.loads(line) for line in (DATA / "endgames.jsonl").read_text().splitlines()]
 WON = ENDGAMES[0]
@@ -18,10 +16,6 @@ def marked(output, word):
     """The squares that show `word`, on any board drawn."""
     rows = [line.split() for line in output.splitlines() if line[:3].strip().isdigit()]
     return sorted(f"{x}|{row[0]}" for row in rows for x, cell in enumerate(row) if cell == word)
-
-
-def prose(run):
-    return " ".join(run.stdout.split())
 
 
 def play(kings, mock, moves, *options, fault=False):
@@ -76,7 +70,7 @@ def test_pasted_moves_give_a_board_with_the_winning_ones(kings, separator):
 ])
 def test_bad_input_is_refused(kings, line, cause):
     run = kings("solve", *shlex.split(line), code=2)
-    assert cause in " ".join(run.stderr.split())
+    assert cause in unwrapped(run.stderr)
     assert (run.stdout, control_codes(run.stderr)) == ("", set())
 
 
@@ -119,7 +113,8 @@ def test_analysis_marks_the_move_that_threw_the_game(kings, mock):
     thrown = analysis["thrown"]
     assert (thrown["ply"], thrown["played"], thrown["winning"]) == (ply, bad, WON["winning"])
     run = kings("show", 1, "--analyse", "--max-time", 100)
-    assert f"away at ply {ply}, with {bad}. It would have won with 3|6 or 3|7 or 3|8." in prose(run)
+    assert f"away at ply {ply}, with {bad}. It would have won with 3|6 or 3|7 or 3|8." in \
+        unwrapped(run.stdout)
     assert (marked(run.stdout, "bad"), marked(run.stdout, "win")) == ([bad], WON["winning"])
     assert run.stdout.startswith(kings("show", 1).stdout)
     assert "analysis" not in kings("show", 1, "--json").json()
@@ -130,14 +125,15 @@ def test_a_fault_in_a_won_position_is_what_threw_the_game(kings, mock):
     analysis = kings("show", 1, "--analyse", "--max-time", 100, "--json").json()["analysis"]
     assert (analysis["verdict"], analysis["lost_from_ply"]) == ("fault", None)
     assert (analysis["thrown"]["played"], analysis["thrown"]["winning"]) == (None, WON["winning"])
-    assert "with its fault (bad_reply)" in prose(kings("show", 1, "--analyse", "--max-time", 100))
+    said = unwrapped(kings("show", 1, "--analyse", "--max-time", 100).stdout)
+    assert "with its fault (bad_reply)" in said
 
 
 def test_a_fault_in_a_lost_position_is_not(kings, mock):
     moves = WON_MOVES + ["1|8"]
     moves += kings("solve", "--moves", " ".join(moves), "--json").json()["winning"][:1]
     play(kings, mock, moves, fault=True)
-    said = prose(kings("show", 1, "--analyse", "--max-time", 100))
+    said = unwrapped(kings("show", 1, "--analyse", "--max-time", 100).stdout)
     assert "with 1|8. It would have won" in said and "already lost when the fault came" in said
 
 
@@ -161,14 +157,14 @@ def test_analysis_says_how_far_back_it_got(kings, mock):
     run = kings.start("show", 1, "--analyse", "--max-time", 1000)
     run.wait_for("^Solving ply 1: ")
     run.signal(signal.SIGINT)
-    assert "ann is proven lost from ply 3 on" in prose(run.finish(130))
-    assert "at ply 1 or earlier is unknown. Interrupted" in prose(run)
+    said = unwrapped(run.finish(130).stdout)
+    assert "ann is proven lost from ply 3 on" in said
+    assert "at ply 1 or earlier is unknown. Interrupted" in said
 
 
 def test_a_damaged_game_is_not_analysed(kings, mock):
     play(kings, mock, ["8|7"], "--size", 15, "--starts", "7|7,9|7")
-    with contextlib.closing(sqlite3.connect(kings.directory / "arena.db")) as database, database:
-        database.execute("UPDATE moves SET square = (SELECT first_start FROM games) WHERE ply = 1")
+    kings.execute("UPDATE moves SET square = (SELECT first_start FROM games) WHERE ply = 1")
     assert "ply 1, to 7|7, is not legal" in kings("show", 1, "--analyse", code=4).stderr
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from driver import ROOT, control_codes
+from driver import ROOT, control_codes, unwrapped
 
 START = "forager:weights=start"
 SMALL = ["--population", 8, "--pairs", 10, "--sizes", 8]
@@ -87,7 +87,7 @@ def test_an_interrupted_run_resumes_to_the_same_result(kings, ending, code):
     run.wait_for("^Generation 2 ")
     run.signal(ending)
     run.finish(code)
-    assert ("same command again" in " ".join(run.stderr.split())) == (ending == signal.SIGINT)
+    assert ("same command again" in unwrapped(run.stderr)) == (ending == signal.SIGINT)
     assert "cut" not in files(kings)
     done = int(re.search(r"^generations = (\d+)", read(kings, "cut.checkpoint"), re.M)[1])
     rest = kings("tune", START, *SMALL, "--generations", done + 1, "--out", "cut")

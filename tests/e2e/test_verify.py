@@ -1,7 +1,6 @@
 """`kings verify`, on sound databases and on ones that have been tampered with."""
 import contextlib
 import shutil
-import sqlite3
 
 import pytest
 
@@ -37,11 +36,6 @@ def original(tmp_path_factory):
 @pytest.fixture
 def db(kings, original):
     return shutil.copy(original, kings.directory / "arena.db")
-
-
-def tamper(db, script):
-    with contextlib.closing(sqlite3.connect(db)) as connection:
-        connection.executescript(script)
 
 
 def first_game(kings, condition):
@@ -110,7 +104,7 @@ TAMPERINGS = {
 @pytest.mark.parametrize("which, script, words", TAMPERINGS.values(), ids=TAMPERINGS)
 def test_tampering_is_found_and_the_game_is_named(kings, db, which, script, words):
     game = first_game(kings, which)
-    tamper(db, script.format(game))
+    kings.execute(script.format(game))
     named = [problem for problem in problems(kings) if problem.startswith("game")]
     assert all(problem.startswith(f"game {game}: ") for problem in named)
     assert any(words in problem for problem in named), named
@@ -118,14 +112,14 @@ def test_tampering_is_found_and_the_game_is_named(kings, db, which, script, word
 
 def test_the_last_game_leaves_no_gap_and_is_named_by_its_players(kings, db):
     last = kings.games()[-1]
-    tamper(db, ERASE.format(last["id"]))
+    kings.execute(ERASE.format(last["id"]))
     assert problems(kings) == ["cup is marked as finished, but lacks 1 game: "
                                "{first} against {second} in pair {pair}".format(**last)]
 
 
 def test_a_single_game_that_is_lost_is_named_by_its_moves(kings):
     kings.play("reference", "random")
-    tamper(kings.directory / "arena.db", "DELETE FROM games")
+    kings.execute("DELETE FROM games")
     assert "game 1: it is missing" in problems(kings)
 
 
@@ -147,7 +141,7 @@ def test_a_truncated_file_is_found(kings, db, share):
 
 
 def test_the_text_names_the_game_and_has_no_control_codes(kings, db):
-    tamper(db, "UPDATE tournaments SET name = char(27, 155, 7);" + ERASE.format(2))
+    kings.execute("UPDATE tournaments SET name = char(27, 155, 7);" + ERASE.format(2))
     text = kings("verify", code=1).stdout
     assert "game 2: it is missing\n" in text and text.endswith("23 games: 2 problems.\n")
     assert not control_codes(text + kings("verify", "--json", code=1).stdout)

@@ -1,13 +1,13 @@
 """Bots written with everyday web frameworks play a whole default tournament."""
-import os
 import re
 import subprocess
 import sys
 from pathlib import Path
 from shlex import quote
 
+from driver import KINGS
+
 BOTS = Path(__file__).resolve().parent / "bots"
-KINGS = os.environ.get("KINGS", BOTS.parents[2] / "build" / "kings")
 GAMES_A_PAIRING = 16
 
 
