@@ -41,13 +41,15 @@ class Board:
             return self.turns == 0
         return adjacent(square, self.theirs) and square not in self.visited
 
+    def free(self):
+        near = [(self.mine[0] + dx, self.mine[1] + dy) for dx, dy in STEPS]
+        return [to for to in near if to not in self.visited and 0 < min(to) <= max(to) <= self.size]
+
     def choose(self):
         """A capture, else the lowest free square that is safe: the same in every run."""
         if adjacent(self.mine, self.theirs):
             return self.theirs
-        near = [(self.mine[0] + dx, self.mine[1] + dy) for dx, dy in STEPS]
-        free = [to for to in near if to not in self.visited and 0 < min(to) <= max(to) <= self.size]
-        return min(free, key=lambda to: (adjacent(to, self.theirs), to), default=self.mine)
+        return min(self.free(), key=lambda to: (adjacent(to, self.theirs), to), default=self.mine)
 
 
 class Call:
@@ -274,9 +276,6 @@ def main():
     parser = argparse.ArgumentParser(description="Logs its process id and each request to stdout.")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, help="default: $PORT")
-    parser.add_argument("--style", choices=STYLES, default="plain")
-    parser.add_argument("--moves", type=str.split, default=())
-    parser.add_argument("--keepalive", action="store_true")
     parser.add_argument("--version")
     parser.add_argument("--delay", type=float, default=0)
     parser.add_argument("--fault", choices=FAULTS)
@@ -285,8 +284,8 @@ def main():
     parser.add_argument("--always", action="store_true")
     parser.add_argument("--once-file", help="made at the fault; no fault if it is there at start")
     given = parser.parse_args()
-    bot = MockBot(given.host, given.port or int(os.environ["PORT"]), "", given.style, given.moves,
-                  given.keepalive, given.version, given.delay, asleep="refusing")
+    bot = MockBot(given.host, given.port or int(os.environ["PORT"]), version=given.version,
+                  delay=given.delay, asleep="refusing")
     bot.is_script = True
 
     def misbehave(call):

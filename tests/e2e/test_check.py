@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 from driver import control_codes
-from mockbot import STEPS, Board, adjacent, command, parse_square
+from mockbot import Board, adjacent, command, parse_square
 from replies import FAULTS, fixed, plain
 
 PING, FIRST, SECOND = "answers /ping", "moves first on 8x8", "moves second on 8x8"
@@ -25,12 +25,6 @@ class Player:
 
     def start(self, size, mine, theirs):
         self.board = Board(size, mine, theirs)
-
-    def free(self):
-        board = self.board
-        near = [(board.mine[0] + dx, board.mine[1] + dy) for dx, dy in STEPS]
-        return [to for to in near
-                if to not in board.visited and 0 < min(to) <= max(to) <= board.size]
 
     def choose(self):
         return self.board.choose()
@@ -93,7 +87,7 @@ class KeepsTheLargerSize(Player):
         super().start(max(size, self.board.size if self.board else 0), mine, theirs)
 
     def choose(self):
-        return max(self.free(), key=lambda to: (not adjacent(to, self.board.theirs), to))
+        return max(self.board.free(), key=lambda to: (not adjacent(to, self.board.theirs), to))
 
 
 class KeepsAnUnfinishedGame(Player):
@@ -111,7 +105,7 @@ class NeverClearsItsBoard(Player):
 
 class OnlyMovesSafely(Player):
     def choose(self):
-        return [to for to in self.free() if not adjacent(to, self.board.theirs)][0]
+        return [to for to in self.board.free() if not adjacent(to, self.board.theirs)][0]
 
 
 class CountsFromZero(Player):
