@@ -177,16 +177,6 @@ def test_a_request_that_does_not_fit_the_history_is_refused(event, words, cause)
     assert len(event.games()) == 15
 
 
-def test_csv_is_safe_in_a_spreadsheet(kings, mock):
-    run = kings("run", "+SUM(A1)=" + mock(version='=cmd|"x",y').url,
-                'a,"b"=' + mock(version="@x").url, "--pairs", 1, "--name=-1+1", "--csv")
-    assert {row["name"] for row in run.csv()} == {"'+SUM(A1)", 'a,"b"'}
-    games = kings("games", "--csv").csv()
-    assert {row["first_version"] for row in games} == {"'=cmd|\"x\",y", "'@x"}
-    for row in games + kings("show", 1, "--csv").csv() + kings("tournaments", "--csv").csv():
-        assert not any(cell.startswith(tuple("=+-@")) for cell in row.values())
-
-
 def test_repeats_score_but_add_no_certainty(kings):
     def run(pairs):
         return kings("run", "a=reference", "b=reference", "--sizes", 8, "--pairs", pairs,

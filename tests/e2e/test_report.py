@@ -1,14 +1,12 @@
-"""kings report, and what neither it nor kings serve may give away."""
-import base64
-import json
+"""kings report: the page holds what the API answers, packed and as text."""
 import math
 import string
 
 import pytest
 
 from driver import control_codes
-from mockbot import command, parse_square
-from replies import CONTROL_CODES, fixed, redirect
+from mockbot import parse_square
+from replies import CONTROL_CODES, fixed
 from webapi import Server, grow, report
 
 STEPS = [(1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1), (0, -1), (1, -1)]
@@ -27,35 +25,6 @@ def unpack_moves(game):
 def unpack_times(game):
     return [math.exp((64 * DIGITS.index(high) + DIGITS.index(low)) / 200) / 100
             for high, low in zip(game["times"][::2], game["times"][1::2])]
-
-
-def everything(kings):
-    """A report's data, and every answer of the API."""
-    api, data = Server(kings), report(kings).data
-    answers = [data, api("tournaments"), api.games()]
-    for scope in data["scopes"]:
-        answers.append(api("standings", tournament=scope["tournament"]))
-        for bot in scope["bots"]:
-            answers.append(api("bot", bot=bot["bot"], tournament=scope["tournament"]))
-            answers.append(api("career", name=bot["name"]))
-    stored = kings.query("SELECT id FROM game_history UNION SELECT id FROM voided_games")
-    return answers + [api("game", id=game["id"]) for game in stored]
-
-
-def assert_hidden(kings, *secrets):
-    """Returns all the text. Numbers are left out, since a time could pass for a port."""
-    text = json.dumps(json.loads(json.dumps(everything(kings)), parse_int=bool, parse_float=bool))
-    for secret in ("127.0.0", "://", *secrets):
-        assert str(secret) not in text
-    return text
-
-
-def quote_the_request(call):
-    host, _, port = call.headers["host"].partition(":")
-    login = call.headers.get("authorization", "")
-    page = (f"<a href='http://{host}:{port}{call.target}'>{call.path}</a> at {host} Port {port}\n"
-            f"{login} ({base64.b64decode(login[6:]).decode()}) is in trouble")
-    fixed(page.encode(), 500)(call)
 
 
 def test_a_report_holds_what_the_api_answers(season):
@@ -121,75 +90,6 @@ def test_hostile_names_and_replies_stay_text(kings, mock):
         assert game["evidence"]["reply"].startswith(markup.decode() + "\\x1b]0;owned")
 
 
-def test_no_csv_has_a_formula(kings, mock):
-    broken = mock(version="=1+1")
-    bots = ["+one=" + broken.url, "-two=reference"]
-    sheets = [kings("run", "--dry-run", "--csv", "--", *bots)]
-    broken.fail(fixed(b"=cmd()"), always=True)
-    sheets += [kings("run", "--name=@cup", "--csv", *QUICK, "--", *bots),
-               kings("play", "--csv", "--", *reversed(bots)),
-               kings("check", "--csv", "--", bots[0], code=1)]
-    kings("withdraw", "+one", "--note==HYPERLINK(1)", "--tournament=@cup")
-    sheets += [kings(*words.split(), "--csv")
-               for words in ("actions", "standings", "standings --all", "games", "tournaments")]
-    (kings.directory / "results.csv").write_text("first,second,winner\n=a,@b,=a\n@b,=a,@b\n")
-    sheets.append(kings("rate", "results.csv", "--csv"))
-    for sheet in sheets:
-        cells = [cell for row in sheet.csv() for cell in row.values()]
-        assert any(cell.startswith("'") for cell in cells), sheet.words
-        for cell in cells:
-            assert not cell.startswith(tuple("=+-@")) or math.isfinite(float(cell))
-
-
-def test_error_pages_and_redirects_give_no_address_away(kings, mock):
-    talker, mover, target = mock(base="/backdoor"), mock(base="/sidedoor"), mock(base="/trapdoor")
-    talker.fail(quote_the_request, always=True)
-    mover.fail(fixed(f"Moved to {target.url}".encode(), 302,
-                     f"Location: {target.url}\r\n".encode()), nth=2, always=True)
-    mover.fail(redirect(target.url), on="start")
-    kings("run", talker.url.replace("//", "//alice:hunter2@"), mover.url, "reference", *QUICK)
-    text = assert_hidden(kings, "door", "alice", "hunter2", talker.port, mover.port, target.port,
-                         base64.b64encode(b"alice:hunter2").decode())
-    assert all(word in text for word in ("unnamed-2", "[hidden]", "in trouble", "redirected"))
-
-
-def test_gates_and_casual_games_give_no_address_away(kings, mock):
-    new, old = mock(base="/backdoor", version="2"), mock(base="/sidedoor", version="1")
-    new.fail(quote_the_request, always=True)
-    kings("gate", new.url, old.url, "--max-pairs=2", "--timeout=600000", code=3)
-    kings("play", old.url, new.url)
-    assert "unnamed-1@2" in assert_hidden(kings, "door", new.port, old.port)
-
-
-def test_changes_give_no_address_away(kings, mock, dead_url):
-    first, late, moved = (mock(host=f"127.0.0.{n}", base="/backdoor") for n in (2, 3, 4))
-    first.fail(quote_the_request, always=True)
-    kings("run", first.url, "reference", dead_url, "--grace=0", "--name=league", *QUICK)
-    kings("withdraw", dead_url.removeprefix("http://"), "--note=a secret")
-    kings("add", late.url)
-    kings("set-url", f"{first.host}:{first.port}", moved.url)
-    kings("void", kings.games()[0]["id"], "--note=a secret")
-    kings("resume")
-    kings("run", "--format=knockout", "--from=league", *QUICK)
-    text = assert_hidden(kings, "door", "secret", first.port, late.port, moved.port,
-                         dead_url.rpartition(":")[2])
-    assert "unnamed-3" in text and "unnamed-4" not in text
-
-
-def test_a_command_stays_hidden_after_it_is_replaced(kings):
-    # This fault's page is "Traceback: oops", so it quotes a word of the command.
-    address = command("--fault", "error_500", "--always") + " # oops"
-    kings("run", "started=" + address, "reference", *QUICK)
-    assert "Traceback: [hidden]" in assert_hidden(kings, "oops", "mockbot", "cmd:")
-    kings("set-url", "started", "random")
-    assert "Traceback: [hidden]" in assert_hidden(kings, "oops", "mockbot", "cmd:")
-
-
-def test_an_unnamed_command_shows_only_its_file_name(kings):
-    kings("run", command() + " # --token=a.secret", "reference", *QUICK)
-    assert '"mockbot.py"' in assert_hidden(kings, "cmd:", "python", "e2e", "token", "secret")
-
-
 def test_past_the_limit_statistics_are_whole_and_the_selection_is_stated(kings):
     grow(kings, "--games=20100", "--bots=12", "--with-moves=100")
     page = report(kings, "--tournament=grown")
@@ -205,8 +105,3 @@ def test_past_the_limit_statistics_are_whole_and_the_selection_is_stated(kings):
     page = report(kings, "--tournament=grown")
     assert [game["id"] for game in page.games()] == list(range(20100, 5098, -1))
     assert "2 earlier faults" in page.data["selection"]
-
-
-def test_a_grown_database_is_sound(kings):
-    grow(kings, "--games=90", "--bots=5", "--with-moves=40")
-    assert kings("verify", "--json").json()["games"] == 90

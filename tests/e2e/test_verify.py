@@ -6,6 +6,7 @@ import pytest
 
 from driver import Kings, control_codes
 from mockbot import MockBot
+from webapi import grow
 
 # Games by how they ended. None of them is the last.
 PLAYED = "reason IN ('capture', 'trapped')"
@@ -64,6 +65,11 @@ def test_single_games_pass_however_the_bot_went_wrong(kings, mock):
         bot.fail(fault, nth=2, always=True)
         kings.play("reference", bot.url, "--timeout", 1000 if fault == "hang" else 60_000)
     assert len(kings.faults()) == kings("verify", "--json").json()["games"] == 5
+
+
+def test_a_grown_database_is_sound(kings):
+    grow(kings, "--games=90", "--bots=5", "--with-moves=40")
+    assert kings("verify", "--json").json()["games"] == 90
 
 
 TAMPERINGS = {
