@@ -85,7 +85,9 @@ def test_hostile_names_and_replies_stay_text(kings, mock):
     assert "<" not in page.json and not control_codes(page.json)
     assert [tag for tag, _ in page.tags] == [tag for tag, _ in tame.tags]
     assert page.check_policy(False) not in page.json
-    for game in page.games() + Server(kings).games():
+    games = page.games() + Server(kings).games()
+    assert len(games) == 4
+    for game in games:
         assert {game["first"], game["second"], game["tournament"]} == {*names, "]]><i>"}
         assert game["evidence"]["reply"].startswith(markup.decode() + "\\x1b]0;owned")
 

@@ -1,11 +1,12 @@
 """`run --shard` and `merge`."""
 import shutil
-import signal
 
 import pytest
 
 import mockbot
 from driver import ROOT
+from events import kill
+from interruptions import PATIENT, SMALL
 
 BOTS = ["reference", "a=random", "b=random", "c=random:seed=1"]
 EVENT = ["--name", "cup", "--seed", 5, "--pairs", 3, "--sizes", "8-10"]
@@ -70,15 +71,14 @@ def test_missing_shards_are_named_and_resume_plays_them(kings):
 
 
 def test_a_killed_shard_resumes_when_run_again(kings):
-    bots = ["reference", "slow=" + mockbot.command("--delay", 0.002)]
-    words = ["run", *bots, "--name", "cup", "--seed", 1, "--pairs", 12, "--sizes", 8, "--openings",
-             "random"]
-    kings(*words)
+    stuck = mockbot.command("--fault", "hang", "--on", "start", "--nth", 2, "--once-file", "hung")
+    words = ["run", "reference", f"stuck={stuck}", "--name", "cup", "--pairs", 4, *SMALL, *PATIENT]
     shard = kings.start(*words, "--shard", "1/2", "--db", "s1.db")
     shard.wait_for(r"game 1:")
-    shard.signal(signal.SIGKILL)
-    shard.finish(None)
-    first = kings.games("s1.db")[0]
+    shard.wait_until((kings.directory / "hung").exists)
+    kill(shard)
+    (first,) = kings.games("s1.db")
+    kings(*words)
     kings("merge", "all.db", "s1.db")
     for number in 1, 2:
         kings(*words, "--shard", f"{number}/2", "--db", f"s{number}.db")

@@ -51,7 +51,8 @@ def test_solo_fitness_counts_turns(kings):
 
 def test_the_opponent_is_the_one_named(kings):
     run = tune(kings, "--opponent", "random")
-    assert all(float(mean) > 70 for mean in re.findall(r"mean ([\d.]+)%", run.stderr))
+    means = [float(mean) for mean in re.findall(r"mean ([\d.]+)%", run.stderr)]
+    assert len(means) == 3 and min(means) > 70
     assert "\nopponent = random" in read(kings, "forager.weights.checkpoint")
 
 
