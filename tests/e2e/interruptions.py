@@ -27,13 +27,18 @@ def resume_command(run):
 
 
 def assert_as_if_unbroken(kings, words, db="arena.db"):
-    """Runs the same command undisturbed, and compares the games and the leaderboard."""
+    """Runs the same command undisturbed, and compares the two."""
+    kings(*words, "--db=unbroken.db")
+    assert_same_results(kings, "unbroken.db", db)
+
+
+def assert_same_results(kings, unbroken, db="arena.db"):
+    """`db` is sound, has no faults, and has the games and the leaderboard of `unbroken`."""
     assert kings.faults(db) == []
     assert kings.query("PRAGMA integrity_check", db=db) == [{"integrity_check": "ok"}]
-    kings(*words, "--db=unbroken.db")
-    assert kings.outcomes(db) == kings.outcomes("unbroken.db") != []
+    assert kings.outcomes(db) == kings.outcomes(unbroken) != []
     leaderboard = "SELECT rank, bot, points, games, elo, error, rated_games FROM leaderboard"
-    assert kings.query(leaderboard, db=db) == kings.query(leaderboard, db="unbroken.db")
+    assert kings.query(leaderboard, db=db) == kings.query(leaderboard, db=unbroken)
 
 
 @contextlib.contextmanager

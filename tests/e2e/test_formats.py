@@ -6,7 +6,7 @@ import re
 import pytest
 
 from events import FORMATS, audit, entries, games_of, kill, players, reach, states
-from interruptions import PATIENT, SMALL, assert_as_if_unbroken
+from interruptions import PATIENT, SMALL, assert_same_results
 
 NAMES = "abcdefg"
 
@@ -88,8 +88,8 @@ def test_a_killed_referee_resumes_to_the_same_games(kings, mock, kind):
     gate = mock()
     words = ["run", f"--format={kind}", f"gate={gate.url}", *field(6), "--pairs=2", *SMALL,
              *PATIENT]
-    kings(*words, "--db=rehearsal.db")
-    total = len(games_of(kings.games("rehearsal.db"), "gate"))
+    kings(*words, "--db=unbroken.db")
+    total = len(games_of(kings.games("unbroken.db"), "gate"))
     for command, number in [(words, 2), (["resume"], total // 2 + 1), (["resume"], total)]:
         rule = gate.fail("hang", on="start", nth=number - len(games_of(kings.games(), "gate")))
         referee = kings.start(*command)
@@ -97,7 +97,7 @@ def test_a_killed_referee_resumes_to_the_same_games(kings, mock, kind):
         kill(referee)
         kings("verify")
     kings("resume")
-    assert_as_if_unbroken(kings, words)
+    assert_same_results(kings, "unbroken.db")
     assert kings.query("SELECT * FROM pairings") == \
         kings.query("SELECT * FROM pairings", db="unbroken.db")
     audit(kings)

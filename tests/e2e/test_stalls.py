@@ -9,9 +9,10 @@ import time
 
 import pytest
 
-from driver import wait_until
+from driver import Kings, wait_until
 from interruptions import BLOCKED, PATIENT, SMALL, WAITING
-from interruptions import announced, assert_as_if_unbroken, write_lock
+from interruptions import announced, assert_as_if_unbroken, assert_same_results, write_lock
+from mockbot import MockBot
 from replies import STYLES, hang
 
 STALL_SECONDS, LOCK_SECONDS = 2, 10
@@ -104,17 +105,31 @@ def test_the_write_lock_held_from_a_shell(kings, mock):
     assert_as_if_unbroken(kings, tournament(bot))
 
 
-@pytest.mark.parametrize("limit", [8, 10, 12, 14, 16, 20, 22, 24, 26, 28, 32, 48])
-def test_a_low_open_file_limit_blames_no_bot(kings, mock, limit):
+def crowd(mock):
     bots = [f"m{number}={mock(keepalive=number % 2 == 1).url}" for number in range(6)]
-    words = ["run", *bots, "reference", "random", "--pairs=1", "--grace=0", *SMALL]
+    return ["run", *bots, "reference", "random", "--pairs=1", "--grace=0", *SMALL]
+
+
+@pytest.fixture(scope="module")
+def unlimited(tmp_path_factory):
+    """The database of a crowd that had all the descriptors it wanted."""
+    with contextlib.ExitStack() as stack:
+        words = crowd(lambda **options: stack.enter_context(contextlib.closing(MockBot(**options))))
+        kings = stack.enter_context(contextlib.closing(Kings(tmp_path_factory.mktemp("crowd"))))
+        kings(*words)
+        return kings.directory / "arena.db"
+
+
+@pytest.mark.parametrize("limit", [8, 10, 12, 14, 16, 20, 22, 24, 26, 28, 32, 48])
+def test_a_low_open_file_limit_blames_no_bot(kings, mock, unlimited, limit):
+    words = crowd(mock)
     run = kings(*words, prefix=["prlimit", f"--nofile={limit}"], code=None)
     assert "absent" not in run.stderr and kings.faults() == []
     if run.code != 0:
         assert run.code == 4 and limit < 32, run.stderr
         assert "ulimit -n" in run.stderr or "too many open files" in run.stderr.lower()
         kings(*(["resume"] if kings.query("SELECT * FROM tournament_history") else words))
-    assert_as_if_unbroken(kings, words)
+    assert_same_results(kings, unlimited)
 
 
 def test_a_game_that_runs_out_of_descriptors_is_played_again(kings, mock):
