@@ -15,7 +15,7 @@ from interruptions import announced, assert_as_if_unbroken, resume_command, stor
 @pytest.fixture
 def latecomer(mock):
     """No tournament with this bot in it can end before the test wakes it."""
-    return mock(asleep="refusing")
+    return mock(asleep="refusing", keepalive=True)
 
 
 def tournament(latecomer, pairs):
