@@ -66,12 +66,14 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
     if (!r->is_void && tournament->format->eliminates)
         share_fate_of_match(store, r);
     for (int i = 0; i < r->plies; i++)
-        sql_run(store, "INSERT INTO moves VALUES (?, ?, ?, ?)",
+        sql_run(store, "INSERT INTO moves (game, ply, square, reply_us) VALUES (?, ?, ?, ?)",
                 WITH(INTEGER(r->id), INTEGER(i + 1), INTEGER(r->moves[i]),
                      INTEGER(r->reply_micros[i])));
     const Evidence *evidence = &r->evidence;
     if (evidence->request)
-        sql_run(store, "INSERT INTO evidence VALUES (?, ?, ?, ?, ?, ?, ?)",
+        sql_run(store,
+                "INSERT INTO evidence (game, ply, url, request, status, waited_us, reply) VALUES "
+                "(?, ?, ?, ?, ?, ?, ?)",
                 WITH(INTEGER(r->id), INTEGER(evidence->ply), STRING(evidence->url),
                      STRING(evidence->request), INTEGER_IF(evidence->status, evidence->status),
                      INTEGER(evidence->waited), BLOB(&evidence->reply)));

@@ -1,5 +1,5 @@
 -- Copies into `main` what the attached `source` has and it lacks. Rows pass through temporary
--- tables, where their ids are changed, so that no column has to be listed here.
+-- tables, where their ids are changed, so that only the columns of `moves` are listed here.
 -- `tournament_ids` and `match_ids` have been made already; see merge.c.
 
 -- An action is known by its time and its words.

@@ -147,7 +147,8 @@ static bool prepare_file(Store *store, StoreAccess access, off_t size, Error *er
     if (!error->kind && version == 0 && access != STORE_CREATE)
         error_set(error, ERROR_INPUT, "%s holds no games yet. Play some with kings run",
                   store->path);
-    if (!error->kind && version > 0 && access != STORE_READ)
+    bool will_write = access != STORE_READ || version < store_format_version();
+    if (!error->kind && version > 0 && will_write)
         check_for_damage(store, size);
     if (!sql_end(store, error))
         return false;

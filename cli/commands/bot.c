@@ -33,8 +33,8 @@ static void serve(Bot *bot, const char *host, int port, Error *error) {
     HttpServer *server = http_server_start(host, port, service_handle, &service, error);
     if (!server)
         return;
-    terminal_print(stderr, "%s is listening on %s port %d\n", bot->strategy->name, host,
-                   http_server_port(server));
+    terminal_print(stderr, "Serving %s on %s until Ctrl-C\n", bot->strategy->name,
+                   http_server_url(server));
     while (!http_server_await_signal(server, INT32_MAX))
         continue;
     http_server_stop(server);

@@ -27,9 +27,7 @@ static void run_site(Site *site, Store *spare, const char *host, int port, Error
     HttpServer *server = http_server_start(host, port, routes_handle, site, error);
     if (!server)
         return;
-    bool is_ipv6 = strchr(host, ':');
-    terminal_print(stderr, "Serving on http://%s%s%s:%d/ until Ctrl-C\n", is_ipv6 ? "[" : "", host,
-                   is_ipv6 ? "]" : "", http_server_port(server));
+    terminal_print(stderr, "Serving on %s until Ctrl-C\n", http_server_url(server));
     for (bool was_busy = true;
          !http_server_await_signal(server, was_busy ? 0 : RENEW_INTERVAL_MS);) {
         was_busy = standings_cache_renew(site->standings, spare);

@@ -14,6 +14,7 @@ enum { IDLE_TIMEOUT_SECONDS = 60 };
 
 struct HttpServer {
     struct MHD_Daemon *daemon;
+    char *url;
     HttpHandler *handler;
     void *context;
     sigset_t endings;
@@ -113,15 +114,19 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
                                       NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
                                       listener, MHD_OPTION_CONNECTION_TIMEOUT,
                                       (unsigned)IDLE_TIMEOUT_SECONDS, MHD_OPTION_END);
-    if (server->daemon)
+    if (server->daemon) {
+        server->url =
+            string_format(strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
+                          MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
         return server;
+    }
     error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
     free(server);
     return NULL;
 }
 
-int http_server_port(const HttpServer *server) {
-    return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
+const char *http_server_url(const HttpServer *server) {
+    return server->url;
 }
 
 bool http_server_await_signal(const HttpServer *server, int milliseconds) {
@@ -144,6 +149,7 @@ void http_server_stop(HttpServer *server) {
     http_server_retry(server);
     MHD_stop_daemon(server->daemon);
     free(server->put_off.items);
+    free(server->url);
     free(server);
 }
 

@@ -19,7 +19,8 @@ typedef void HttpHandler(void *context, const HttpRequest *request, HttpResponse
 /* Port 0 takes any free one. */
 HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
                               Error *error);
-int http_server_port(const HttpServer *server);
+/* "http://host:port/" */
+const char *http_server_url(const HttpServer *server);
 /* SIGINT and SIGTERM are held from the start. True if one comes within that time. */
 bool http_server_await_signal(const HttpServer *server, int milliseconds);
 /* From any thread. */

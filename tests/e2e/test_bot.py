@@ -20,7 +20,7 @@ MALFORMED = [
 class Served:
     def __init__(self, kings, strategy, host):
         self.run = kings.start("bot", strategy, "--port", 0, "--host", host)
-        self.port = int(self.run.wait_for(r"port (\d+)\n")[1])
+        self.port = int(self.run.wait_for(r":(\d+)/ until")[1])
         self.connection = http.client.HTTPConnection(host, self.port)
 
     def ask(self, target, method="GET", seed="1"):

@@ -16,7 +16,7 @@ def run(kings, learner, pairs, *options, db="arena.db"):
 
 def serve(kings, spec=LEARNER):
     bot = kings.start("bot", spec, "--port", 0)
-    return bot, "http://127.0.0.1:" + bot.wait_for(r"port (\d+)\n")[1]
+    return bot, "http://127.0.0.1:" + bot.wait_for(r":(\d+)/ until")[1]
 
 
 def test_it_learns_to_beat_reference_and_remembers_after_a_restart(kings):

@@ -12,7 +12,7 @@ LEGAL = {"3|3", "3|4", "3|5", "4|3", "4|5", "5|3", "5|4", "5|5"}
 def first_move(kings, strategy, timeout_ms):
     """From 4|4 on the largest board. Returns the move, and all that the bot logged."""
     bot = kings.start("bot", strategy, "--port", 0, "--host", "127.0.0.1")
-    url = "http://127.0.0.1:" + bot.wait_for(r"port (\d+)\n")[1]
+    url = "http://127.0.0.1:" + bot.wait_for(r":(\d+)/ until")[1]
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     opener.addheaders = [("Kings-Timeout-Ms", str(timeout_ms))]
     for target in ["/start?y=4%7C4&o=12%7C12&g=15", "/play?m=12%7C12"]:

@@ -168,7 +168,7 @@ def test_as_process_one_any_command_ends_on_sigterm(kings, line, code):
     run = kings.start(*line.split(), prefix=AS_PROCESS_ONE)
     first = process_one(run)
     if line.startswith("bot"):
-        run.wait_for("listening")
+        run.wait_for("Serving")
     os.kill(first, signal.SIGTERM)
     run.finish(code)
 

@@ -150,6 +150,6 @@ def test_a_timeout_that_looks_like_seconds_gets_a_warning(kings):
 
 def test_check_explains_a_url_with_the_wrong_scheme_or_path(kings):
     bot = kings.start("bot", "random", "--port=0")
-    address = "127.0.0.1:" + bot.wait_for(r"(\d+)\D*\n")[1]
+    address = "127.0.0.1:" + bot.wait_for(r":(\d+)/ until")[1]
     assert "speaks plain http" in kings("check", f"https://{address}", code=1).stdout
     assert "ends in /ping" in kings("check", f"{address}/ping", code=1).stdout
