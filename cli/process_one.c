@@ -18,6 +18,17 @@ static bool is_from_keyboard(const siginfo_t *info) {
     return info->si_signo == SIGINT && info->si_code != SI_USER;
 }
 
+static _Noreturn void watch_over(pid_t worker, const sigset_t *signals) {
+    for (;;) {
+        siginfo_t info;
+        int number = sigwaitinfo(signals, &info);
+        if (number == SIGCHLD)
+            reap(worker);
+        else if (number > 0 && !is_from_keyboard(&info))
+            kill(worker, number);
+    }
+}
+
 void process_one_step_aside(void) {
     if (getpid() != 1)
         return;
@@ -26,13 +37,7 @@ void process_one_step_aside(void) {
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &usual);
     pid_t worker = fork();
-    while (worker > 0) {
-        siginfo_t info;
-        int number = sigwaitinfo(&all, &info);
-        if (number == SIGCHLD)
-            reap(worker);
-        else if (number > 0 && !is_from_keyboard(&info))
-            kill(worker, number);
-    }
+    if (worker > 0)
+        watch_over(worker, &all);
     sigprocmask(SIG_SETMASK, &usual, NULL);
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static const unsigned char TEMPLATE[] = {
-#include "cli/templates/kings.1.in.inc"
+#include "cli/templates/kings.man.inc"
 };
 
 /* So that no character is taken for a request, or is typeset as one that a shell does not know. */
