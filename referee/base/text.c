@@ -144,6 +144,17 @@ char *string_trim(char *string) {
     return start ? start : end;
 }
 
+bool string_has_blank(const char *string) {
+    for (const uint8_t *cursor = (const uint8_t *)string; *cursor;) {
+        int32_t character;
+        utf8proc_ssize_t length = utf8proc_iterate(cursor, -1, &character);
+        if (length > 0 && is_blank(character))
+            return true;
+        cursor += GREATER(length, 1);
+    }
+    return false;
+}
+
 const char *plural(long long count) {
     return count == 1 ? "" : "s";
 }

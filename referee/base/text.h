@@ -39,5 +39,7 @@ bool string_equals(const char *a, const char *b);
 const char *string_after(const char *string, const char *prefix);
 /* Cuts white space, of any width or none, from both ends, in place. */
 char *string_trim(char *string);
+/* Anywhere in it, anything that string_trim() would cut from an end. */
+bool string_has_blank(const char *string);
 /* The "s" of "2 games". */
 const char *plural(long long count);

@@ -31,7 +31,7 @@ static void cut_slashes(char *text) {
 }
 
 static bool is_one_word(const char *text) {
-    return unicode_is_printable(text) && !strpbrk(text, " ?#") && !strstr(text, "\xC2\xA0");
+    return unicode_is_printable(text) && !string_has_blank(text) && !strpbrk(text, "?#");
 }
 
 static const char *find_problem(CURLU *parsed, const char *text) {

@@ -39,6 +39,8 @@ TEST(a_bad_url_is_refused_with_the_cause) {
         {"bot.test:80x", "from 1 to 65535"},
         {"bot.test/a b", "a space"},
         {"bot/\xC2\xA0/", "may not have a space"}, /* it would be trimmed on reading it back */
+        {"bot/\uFEFF/", "may not have a space"},
+        {"bot/\u3000/", "may not have a space"},
         {"bot.test/?a=1", "a query"},
         {"bot.test/#a", "a fragment"},
         {"bot.test/\r\n", "is not a URL"},
