@@ -56,6 +56,17 @@ static const char *find_problem(CURLU *parsed, const char *text) {
     return NULL;
 }
 
+/* libcurl decodes a host's %XX, which can leave text that would be read back as another host. */
+static bool host_reads_back(const Url *url) {
+    CURLU *again = memory_check(curl_url());
+    curl_url_set(again, CURLUPART_URL, url->text, 0);
+    char *host = part_of(again, CURLUPART_HOST, 0);
+    bool same = host && strcasecmp(host, url->host) == 0;
+    free(host);
+    curl_url_cleanup(again);
+    return same && !strpbrk(url->host, ",%") && is_one_word(url->text);
+}
+
 static const char *fill_in(CURLU *parsed, Url *url) {
     url->host = memory_check(part_of(parsed, CURLUPART_HOST, 0));
     for (char *letter = url->host; *letter; letter++)
@@ -67,9 +78,7 @@ static const char *fill_in(CURLU *parsed, Url *url) {
     char *port = memory_check(part_of(parsed, CURLUPART_PORT, CURLU_DEFAULT_PORT));
     bool valid_port = number_parse_int(port, 1, 65535, &url->port);
     free(port);
-    /* libcurl decodes a host's %XX, which can leave text that would not be read back the same. */
-    if (!*url->host || strchr(".-", *url->host) || strpbrk(url->host, ",%") ||
-        !is_one_word(url->text))
+    if (!*url->host || strchr(".-", *url->host) || !host_reads_back(url))
         return "its host is missing or malformed";
     if (strlen(url->text) > URL_LIMIT_BYTES)
         return "written in full, it is too long";

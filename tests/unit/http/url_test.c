@@ -55,8 +55,8 @@ TEST(a_bad_url_is_refused_with_the_cause) {
 }
 
 TEST(a_host_that_would_not_be_read_back_is_refused) {
-    static const char *const URLS[] = {"htl%c80", "http://a%c2%9bb", "a%2cb", "a%2541",
-                                       "http://a%c2%a0"};
+    static const char *const URLS[] = {"htl%c80", "http://a%c2%9bb", "a%2cb",         "a%2541",
+                                       "%35",     "%30x7f.1",        "http://a%c2%a0"};
     FOR_ROWS (text, URLS) {
         Url url;
         Error error = {0};
