@@ -2,7 +2,8 @@
 
 enum { FEWEST_SILENT_HOSTS = 3 };
 
-static const Excuse OUTAGE = {.action = "outage", .note = "the network was down", .most_times = 2};
+static const Excuse OUTAGE = {
+    .action = "outage", .note = "the network was down", .most_times = 2, .is_outage = true};
 
 /* In rising order: a host is as good as its best endpoint. */
 typedef enum { HOST_LEFT_OUT, HOST_SILENT, HOST_UNKNOWN, HOST_ANSWERS } HostState;

@@ -39,6 +39,7 @@ typedef struct {
 typedef struct {
     const char *action, *note;
     int most_times;
+    bool is_outage; /* so the silence has been judged already */
 } Excuse;
 
 typedef struct {

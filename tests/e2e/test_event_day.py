@@ -80,6 +80,7 @@ def play_the_league(kings, teams):
     awake = [bot for name, bot in teams.items() if name != SLEEPER]
     cut_off(awake)
     referee.wait_for(PAUSED)
+    referee.wait_until(lambda: games_of(voided(kings), LEAVER), "the stuck game to be void")
     stalled = stall()
     reconnect(awake)
     referee.wait_for(RESUMED)
