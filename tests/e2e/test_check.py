@@ -124,9 +124,11 @@ class OnlyKnowsCorners(Player):
         super().start(size, *sorted([(1, 1), (size, size)], reverse=mine != (1, 1)))
 
 
-def check(kings, *words, code):
+def check(kings, bot, *words, code):
     """The findings about one bot, by title."""
-    report = kings("check", *words, "--json", code=code).json()
+    # The partner's moves follow from the bot's name, which by default has the mock's chance port.
+    named = f"bot={bot}" if bot.startswith("http") else bot
+    report = kings("check", named, *words, "--json", code=code).json()
     assert report["passed"] == (code == 0)
     return {finding["check"]: finding for finding in report["checks"]}
 
