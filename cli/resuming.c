@@ -2,6 +2,8 @@
 
 #include "cli/setup.h"
 #include "db/tournaments.h"
+#include "referee/base/names.h"
+#include "referee/base/unicode.h"
 #include "referee/formats/format.h"
 #include "reports/terminal.h"
 
@@ -22,20 +24,35 @@ char *resuming_command(const Arguments *arguments, const Tournament *tournament)
 
 /* A roster that has been edited since must not seem to have taken effect. */
 static void warn_of_changes(const Tournament *stored, const Tournament *asked) {
+    /* Numbered as the stored entrants are. tournament_find() would fold every name for each. */
+    Names known = {0};
+    bool *is_asked = NEW_ARRAY(bool, stored->entrants.count);
+    FOR_EACH (const Entrant, entrant, &stored->entrants) {
+        char *key = unicode_fold(entrant->name);
+        names_add(&known, key);
+        free(key);
+    }
     FOR_EACH (const Entrant, entrant, &asked->entrants) {
-        int number = tournament_find(stored, entrant->name);
-        if (number == NOBODY)
+        char *key = unicode_fold(entrant->name);
+        int number = names_find(&known, key);
+        free(key);
+        if (number == NAME_UNKNOWN) {
             terminal_paragraph(stderr, "Warning: %s is not in it. kings add enters a latecomer.",
                                entrant->name);
-        else if (!string_equals(stored->entrants.items[number].address, entrant->address))
+            continue;
+        }
+        is_asked[number] = true;
+        if (!string_equals(stored->entrants.items[number].address, entrant->address))
             terminal_paragraph(stderr, "Warning: it has %s at %s. kings set-url changes that.",
                                entrant->name, stored->entrants.items[number].address);
     }
-    FOR_EACH (const Entrant, entrant, &stored->entrants)
-        if (!entrant->withdrawn && tournament_find(asked, entrant->name) == NOBODY)
+    for (int i = 0; i < stored->entrants.count; i++)
+        if (!is_asked[i] && !stored->entrants.items[i].withdrawn)
             terminal_paragraph(stderr,
                                "Warning: %s is still in it. kings withdraw takes a bot out.",
-                               entrant->name);
+                               stored->entrants.items[i].name);
+    free(is_asked);
+    names_free(&known);
 }
 
 /* Takes `stored` over. */
