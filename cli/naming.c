@@ -65,11 +65,11 @@ bool naming_read_typed_address(const char *text, Address *address, Error *error)
 }
 
 /* "bot.py" for "python3 src/bot.py {port}", or else the program's file name. It is shown on the web
- * page, so it is never an option's value, nor a variable's. */
+ * page, so no other argument is taken, nor a variable's value. */
 static char *name_for_command(const char *command) {
     char *copy = string_copy(command), *rest = copy;
     const char *chosen = NULL, *before = "";
-    for (char *word; (word = strsep(&rest, " \t\n;&")); before = word) {
+    for (char *word; (word = strsep(&rest, " \t\n;&")); before = *word ? word : before) {
         bool is_plain = *word && *word != '-' && !strpbrk(word, "=:@${");
         bool is_quoted = strpbrk(word, "\"'");
         word += strspn(word, "\"'");

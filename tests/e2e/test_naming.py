@@ -102,6 +102,7 @@ def test_a_name_cannot_move_its_log(kings):
     ("TOKEN='s3cret' KEY='two words' mybot", "mybot"),
     ("python3 -u src/bot.py {port}", "bot.py"),
     ("/usr/bin/python3.11 'our bots/bot.py'", "bot.py"),
+    ("mybot --key  ./secret", "mybot"),
     ("java -jar target/king.jar", "king.jar"),
     ("cd mine && exec ./start", "start"),
     ("'$BOT'", "cmd")])
