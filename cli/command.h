@@ -30,7 +30,7 @@ typedef struct {
     }
 
 #define GATE_OPTIONS                                                                               \
-    {OPTION_MAX_PAIRS}, {OPTION_MAX_TIME}, {OPTION_JUNIT}, {                                       \
+    {OPTION_MIN_PAIRS}, {OPTION_MAX_PAIRS}, {OPTION_MAX_TIME}, {OPTION_JUNIT}, {                   \
         OPTION_MARKDOWN                                                                            \
     }
 #define RANDOM_OPENINGS_OPTION                                                                     \

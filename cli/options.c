@@ -21,6 +21,11 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_BOT] = {"bot", "BOT", "only this bot's games", {.strategies = true}},
     [OPTION_BOT_SEEDS] = {"bot-seeds", "N,M",
                           "the Kings-Seed each bot gets, to replay a stored game"},
+    [OPTION_CA_FILE] = {"ca-file",
+                        "FILE",
+                        "trust the certificates in this PEM file, in place of the system's, for "
+                        "bots that speak HTTPS",
+                        {.files = true}},
     [OPTION_CONCURRENCY] = {"concurrency", "N",
                             "most games at once (default: all that can be, but one a core for "
                             "started bots that think)"},
@@ -64,6 +69,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_MAX_TIME] = {"max-time", "SECONDS",
                          "end a gate undecided after so long (default: no limit)"},
     [OPTION_MEMORY] = {"memory", "MIB", "the most memory for the solver's table (default: 256)"},
+    [OPTION_MIN_PAIRS] = {"min-pairs", "N",
+                          "play at least so many pairs before a gate passes (default: no minimum)"},
     [OPTION_MOVES] = {"moves", "LIST",
                       "the moves so far, in quotes, with spaces or commas between"},
     [OPTION_NAME] = {"name", "NAME",
@@ -103,6 +110,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_SHARD] = {"shard", "I/N",
                       "play only this share of a round-robin or gauntlet, for kings merge; run it "
                       "again to resume"},
+    [OPTION_SHOW_REPLIES] = {"show-replies", NULL,
+                             "publish what a bot answered when it faulted, which may hold its "
+                             "secrets"},
     [OPTION_SIZE] = {"size", "N", "the board size, from 8 to 15"},
     [OPTION_SIZES] = {"sizes", "LIST", "board sizes, such as 8,10 (default: 8-15)"},
     [OPTION_STARTS] = {"starts", "A,B",

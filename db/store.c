@@ -20,9 +20,12 @@ static const char SQLITE_MAGIC[] = "SQLite format 3";
 static const unsigned char MIGRATION_1[] = {
 #include "db/migrations/001.sql.inc"
 };
+static const unsigned char MIGRATION_2[] = {
+#include "db/migrations/002.sql.inc"
+};
 
 /* Migration n takes format n - 1 to format n. A released one is never edited. */
-static const unsigned char *const MIGRATIONS[] = {MIGRATION_1};
+static const unsigned char *const MIGRATIONS[] = {MIGRATION_1, MIGRATION_2};
 
 int store_format_version(void) {
     return COUNT_OF(MIGRATIONS);
