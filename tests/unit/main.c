@@ -26,6 +26,7 @@
     X(kit) \
     X(knockout) \
     X(learner) \
+    X(lock) \
     X(matching) \
     X(names) \
     X(number) \
