@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { BUSY_STEP_MS = 10, BUSY_PATIENCE_MS = 60000 };
+
 static void note_failure(Store *store) {
     Error *failure = &store->failure;
     int code = sqlite3_errcode(store->db) & 0xFF, system_code = sqlite3_system_errno(store->db);
@@ -33,6 +35,14 @@ void sql_fail_damaged(Store *store, const char *what) {
               "%s is damaged (%s). Restore a backup, or save what can be saved with the sqlite3 "
               "shell's .recover",
               store->path, what);
+}
+
+int sql_wait_for_lock(void *context, int tries) {
+    Store *store = context;
+    int waited_ms = LESSER(tries, INT32_MAX / BUSY_STEP_MS) * BUSY_STEP_MS;
+    sqlite3_sleep(BUSY_STEP_MS);
+    return store->keep_waiting ? store->keep_waiting(store->waiting_context, waited_ms)
+                               : waited_ms < BUSY_PATIENCE_MS;
 }
 
 static Query *prepare(Store *store, const char *sql) {
@@ -118,6 +128,8 @@ void sql_begin_writing(Store *store) {
 }
 
 bool sql_check(Store *store, Error *error) {
+    if (store->files.source == SOURCE_FROZEN)
+        files_check(store);
     if (store->failure.kind) {
         /* Whatever the caller concluded from the missing rows, this is the cause. */
         error_clear(error);
@@ -128,9 +140,14 @@ bool sql_check(Store *store, Error *error) {
 }
 
 bool sql_end(Store *store, Error *error) {
-    if (!error->kind)
+    bool has_written = store->writes && sqlite3_txn_state(store->db, "main") == SQLITE_TXN_WRITE;
+    /* A commit can start a checkpoint, which would ruin a file that was copied over ours. */
+    bool is_lost = has_written && store_state(store) == STORE_LOST;
+    if (!error->kind && !is_lost)
         sql_run(store, "COMMIT", NULL);
     if (!sqlite3_get_autocommit(store->db))
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    if (has_written)
+        files_check(store);
     return sql_check(store, error);
 }

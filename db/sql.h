@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "db/files.h"
 #include "db/store.h"
 #include "referee/base/memory.h"
 
@@ -17,6 +18,8 @@ typedef struct {
 struct Store {
     sqlite3 *db;
     char *path;
+    bool writes;
+    Files files;
     LIST(Prepared) prepared;
     Error failure;
     int lock_file; /* -1 until needed */
@@ -68,11 +71,19 @@ const char *sql_string(Query *query, int column);
 void sql_begin_reading(Store *store);
 /* One that takes the write lock first: upgrading a reader would fail at once if another wrote. */
 void sql_begin_writing(Store *store);
-/* Commits, unless a statement failed or `error` is set, in which case it rolls back. */
+/* Commits, unless a statement failed or `error` is set, in which case it rolls back. True means
+ * that what was written is in the file that the store's path names. */
 bool sql_end(Store *store, Error *error);
 bool sql_check(Store *store, Error *error);
 /* Fails the store, for a stored value that `kings` cannot have written. */
 void sql_fail_damaged(Store *store, const char *what);
+/* The busy handler, whose context is the store: waits a moment, and says whether to try again. */
+int sql_wait_for_lock(void *context, int tries);
+
+/* Attaches one state of the database at `path` as `schema`, in the current format and checked for
+ * damage. It is a temporary copy, which DETACH drops, so the file need only be readable, and is
+ * neither upgraded nor kept locked. Outside a transaction. */
+bool store_attach_for_reading(Store *store, const char *path, const char *schema, Error *error);
 
 /* The path in a form that SQLite cannot take for ":memory:" or a URI. Caller frees. */
 char *store_plain_path(const char *path);

@@ -1,16 +1,20 @@
+/*
+ * Opening a database: is it ours, is it sound, and is it in the current format? Only a store that
+ * writes upgrades the file, since an older kings cannot open it afterwards. A reader runs the same
+ * migrations on a temporary copy. db/files.c looks after the files themselves.
+ */
 #include "db/sql.h"
 
 #include "referee/base/lock.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     APPLICATION_ID = 0x4B494E47, /* "KING" */
-    BUSY_STEP_MS = 10,
-    BUSY_PATIENCE_MS = 60000,
     /* Reading every page of a larger file would hold up each command by over a second. */
     CHECKED_WHOLE_MIB = 256,
 };
@@ -45,12 +49,9 @@ void store_on_busy(Store *store, bool (*keep_waiting)(void *context, int waited_
     store->waiting_context = context;
 }
 
-static int on_busy(void *context, int tries) {
-    Store *store = context;
-    int waited_ms = LESSER(tries, INT32_MAX / BUSY_STEP_MS) * BUSY_STEP_MS;
-    sqlite3_sleep(BUSY_STEP_MS);
-    return store->keep_waiting ? store->keep_waiting(store->waiting_context, waited_ms)
-                               : waited_ms < BUSY_PATIENCE_MS;
+bool store_check_file(Store *store, Error *error) {
+    files_check(store);
+    return sql_check(store, error);
 }
 
 static bool refuse_as_foreign(const Store *store, Error *error) {
@@ -64,17 +65,14 @@ static uint32_t big_endian(const unsigned char *bytes) {
 }
 
 /* Comes before any statement, because SQLite would roll back another program's journal, and takes
- * a file of one byte for an empty one. It reads through SQLite's descriptor: closing one of our own
- * would drop this process's locks on the file. */
-static bool check_header(const Store *store, off_t size, Error *error) {
+ * a file of one byte for an empty one. */
+static bool check_header(const Store *store, Error *error) {
     enum { SCHEMA_COOKIE_AT = 40, APPLICATION_ID_AT = 68, HEADER_BYTES = 100 };
     unsigned char header[HEADER_BYTES];
-    sqlite3_file *file = NULL;
-    if (size == 1)
+    sqlite3_file *file = files_descriptor(store);
+    if (store->files.file.st_size == 1)
         return REFUSE(error, "%s is not a Kings Arena database. Name another file", store->path);
-    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
-    if (!file || !file->pMethods ||
-        file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
+    if (file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
         memcmp(header, SQLITE_MAGIC, sizeof SQLITE_MAGIC) != 0)
         return true; /* SQLite will say what is wrong, if anything is */
     uint32_t application = big_endian(header + APPLICATION_ID_AT);
@@ -97,22 +95,33 @@ static int read_version(Store *store, Error *error) {
     return version;
 }
 
-static void check_for_damage(Store *store, off_t size) {
+static void check_for_damage(Store *store) {
+    bool is_small = store->files.file.st_size <= (off_t)CHECKED_WHOLE_MIB << 20;
     Query *check =
-        sql_query(store,
-                  size <= (off_t)CHECKED_WHOLE_MIB << 20 ? "PRAGMA quick_check(1)"
-                                                         : "PRAGMA quick_check(entrants)",
-                  NULL);
+        sql_query(store, is_small ? "PRAGMA quick_check(1)" : "PRAGMA quick_check(entrants)", NULL);
     if (sql_row(store, check) && !string_equals(sql_string(check, 0), "ok"))
         sql_fail_damaged(store, "it fails SQLite's quick_check");
     sql_done(check);
 }
 
+/* It would go on writing rows of the old format. */
+static void check_for_older_referee(Store *store, Error *error) {
+    Query *query = sql_query(store, "SELECT id, name FROM tournaments", NULL);
+    while (sql_row(store, query))
+        if (store_tournament_is_running(store, sqlite3_column_int64(query, 0)))
+            error_set(error, ERROR_INPUT,
+                      "%s must be upgraded first, but an older kings is running %s in it. Let that "
+                      "end, or use the same kings",
+                      store->path, sql_string(query, 1));
+}
+
 static bool migrate(Store *store, Error *error) {
     sql_begin_writing(store);
     /* Read again under the lock: another referee may have got here first. */
-    for (int version = read_version(store, error); !error->kind && version < store_format_version();
-         version++) {
+    int version = read_version(store, error);
+    if (store->writes && version > 0 && version < store_format_version())
+        check_for_older_referee(store, error);
+    for (; !error->kind && version < store_format_version(); version++) {
         char *stamp = string_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                     APPLICATION_ID, version + 1);
         sql_script(store, (const char *)MIGRATIONS[version]);
@@ -126,39 +135,70 @@ static bool migrate(Store *store, Error *error) {
 static bool switch_to_wal(Store *store, Error *error) {
     for (int tries = 0;
          sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) == SQLITE_BUSY &&
-         on_busy(store, tries);)
+         sql_wait_for_lock(store, tries);)
         tries++;
     /* FULL, so that a game that was announced survives a power cut too. */
     sql_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     return sql_check(store, error);
 }
 
-static bool has_write_ahead_log(const Store *store) {
-    char *path = string_format("%s-wal", store->path);
-    bool exists = access(path, F_OK) == 0;
-    free(path);
-    return exists;
+static void disconnect(Store *store) {
+    FOR_EACH (Prepared, prepared, &store->prepared)
+        sqlite3_finalize(prepared->statement);
+    store->prepared.count = 0;
+    sqlite3_close(store->db);
 }
 
-static bool prepare_file(Store *store, StoreAccess access, off_t size, Error *error) {
+static bool copy_to_temporary(Store *store, sqlite3 *target, const char *schema, Error *error) {
+    int code = files_copy(store, target, schema);
+    if (code != SQLITE_OK)
+        error_set(error, ERROR_SYSTEM,
+                  "cannot make a temporary copy of %s: %s. TMPDIR must name a folder with room "
+                  "for one",
+                  store->path, sqlite3_errstr(code));
+    return sql_check(store, error);
+}
+
+/* SQLite keeps a database with no name in a temporary file, which it unlinks at once. */
+static bool switch_to_copy(Store *store, Error *error) {
+    sqlite3 *copy = NULL;
+    sqlite3_open_v2("", &copy, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL);
+    if (!copy_to_temporary(store, memory_check(copy), "main", error)) {
+        sqlite3_close(copy);
+        return false;
+    }
+    disconnect(store);
+    store->db = copy;
+    store->files.source = SOURCE_COPY;
+    return true;
+}
+
+static bool prepare_file(Store *store, StoreAccess access, Error *error) {
     /* Closing a file that we refuse must not fold its owner's log into it. */
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, has_write_ahead_log(store),
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, store->files.log.st_size > 0,
                       NULL);
-    sqlite3_busy_handler(store->db, on_busy, store);
+    sqlite3_busy_handler(store->db, sql_wait_for_lock, store);
     sql_begin_reading(store);
     int version = read_version(store, error);
     if (!error->kind && version == 0 && access != STORE_CREATE)
         error_set(error, ERROR_INPUT, "%s holds no games yet. Play some with kings run",
                   store->path);
-    bool will_write = access != STORE_READ || version < store_format_version();
-    if (!error->kind && version > 0 && will_write)
-        check_for_damage(store, size);
+    bool is_old = version < store_format_version();
+    if (!error->kind && version > 0 && (store->writes || is_old))
+        check_for_damage(store);
     if (!sql_end(store, error))
         return false;
-    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false, NULL);
-    if (version < store_format_version() && !migrate(store, error))
+    /* A frozen store holds no lock, so it would take itself for the last user of the log. */
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
+                      store->files.source == SOURCE_FROZEN, NULL);
+    if (is_old && !store->writes && !switch_to_copy(store, error))
         return false;
-    return access == STORE_READ || switch_to_wal(store, error);
+    if (is_old && !migrate(store, error))
+        return false;
+    if (store->writes && !switch_to_wal(store, error))
+        return false;
+    files_watch(store);
+    return sql_check(store, error);
 }
 
 char *store_plain_path(const char *path) {
@@ -166,8 +206,7 @@ char *store_plain_path(const char *path) {
 }
 
 Store *store_open(const char *path, StoreAccess access, Error *error) {
-    struct stat file = {0};
-    if (stat(path, &file) != 0 && (errno != ENOENT || access != STORE_CREATE)) {
+    if (stat(path, &(struct stat){0}) != 0 && (errno != ENOENT || access != STORE_CREATE)) {
         error_set(
             error, ERROR_INPUT,
             "cannot open the database %s: %s. Play some games with kings run, or name another file",
@@ -175,7 +214,10 @@ Store *store_open(const char *path, StoreAccess access, Error *error) {
         return NULL;
     }
     Store *store = NEW(Store);
-    *store = (Store){.path = string_copy(path), .lock_file = -1};
+    *store = (Store){.path = string_copy(path),
+                     .writes = access != STORE_READ,
+                     .files.handle = -1,
+                     .lock_file = -1};
     char *plain = store_plain_path(path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
                 (access == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
@@ -183,47 +225,64 @@ Store *store_open(const char *path, StoreAccess access, Error *error) {
         error_set(error, ERROR_INPUT, "cannot open the database %s: %s", path,
                   strerror(sqlite3_system_errno(store->db)));
     free(plain);
-    if (!error->kind && check_header(store, file.st_size, error) &&
-        prepare_file(store, access, file.st_size, error))
+    if (!error->kind && files_find(store, error) && check_header(store, error) &&
+        files_arrange(store, error) && prepare_file(store, access, error))
         return store;
     store_close(store);
     return NULL;
 }
 
-static bool open_lock_file(Store *store, Error *error) {
-    if (store->lock_file >= 0)
-        return true;
-    /* SQLite's name for the file has its links resolved, so every route leads to one lock file. */
-    char *path = string_format("%s-lock", sqlite3_db_filename(store->db, "main"));
-    store->lock_file = lock_file_open(path, error);
-    free(path);
-    return store->lock_file >= 0;
+bool store_attach_for_reading(Store *store, const char *path, const char *schema, Error *error) {
+    Store *input = store_open(path, STORE_READ, error);
+    if (!input)
+        return false;
+    check_for_damage(input);
+    if (sql_check(input, error)) {
+        sql_run(store, "ATTACH '' AS ?", WITH(STRING(schema)));
+        if (sql_check(store, error) && !copy_to_temporary(input, store->db, schema, error))
+            sql_run(store, "DETACH ?", WITH(STRING(schema)));
+    }
+    store_close(input);
+    return sql_check(store, error);
+}
+
+/* The file's name has its links resolved, so every route leads to one lock file. Caller frees. */
+static char *lock_file_name(const Store *store) {
+    return string_format("%s-lock", store->files.name);
 }
 
 bool store_lock_tournament(Store *store, int64_t tournament, Error *error) {
-    char *name = string_format("%lld", (long long)tournament);
-    if (open_lock_file(store, error) && !lock_take(store->lock_file, name))
+    char *path = lock_file_name(store), *name = string_format("%lld", (long long)tournament);
+    if (store->lock_file < 0)
+        store->lock_file = lock_file_open(path, error);
+    if (store->lock_file >= 0 && !lock_take(store->lock_file, name))
         error_set(error, ERROR_INPUT, "another referee (%s) is already running this tournament",
                   lock_holder(store->lock_file, name).text);
     free(name);
+    free(path);
     return !error->kind;
 }
 
 bool store_tournament_is_running(Store *store, int64_t tournament) {
-    char *name = string_format("%lld", (long long)tournament);
-    Error unknown = {0};
-    bool running = open_lock_file(store, &unknown) && lock_is_held(store->lock_file, name);
-    error_clear(&unknown);
+    char *path = lock_file_name(store), *name = string_format("%lld", (long long)tournament);
+    /* A reader makes no lock file and keeps none open, since it may be deleted between runs. */
+    bool is_own = store->lock_file >= 0;
+    int file =
+        is_own ? store->lock_file : open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    bool running = file >= 0 && lock_is_held(file, name);
+    if (file >= 0 && !is_own)
+        close(file);
     free(name);
+    free(path);
     return running;
 }
 
 void store_close(Store *store) {
     if (!store)
         return;
-    FOR_EACH (Prepared, prepared, &store->prepared)
-        sqlite3_finalize(prepared->statement);
-    sqlite3_close(store->db);
+    files_leave(store);
+    disconnect(store);
+    files_free(&store->files);
     if (store->lock_file >= 0)
         close(store->lock_file);
     error_clear(&store->failure);

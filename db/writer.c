@@ -131,6 +131,8 @@ static void work(void *context) {
         if (!writer->error.kind && writer->ratings_are_stale &&
             (finished || clock_steady() > writer->next_rating_at))
             rate(writer);
+        /* Also between commits, so that a lost file stops a run whose games are slow. */
+        store_check_file(writer->store, &writer->error);
         free(orders.records.items);
     }
     post(writer, (News){NEWS_ENDED, NULL});

@@ -49,6 +49,7 @@
     X(solver_table) \
     X(sprt) \
     X(standings) \
+    X(store) \
     X(strategies) \
     X(swiss) \
     X(text) \
