@@ -12,7 +12,12 @@ set -eu
 shards=$1 name=$2 seed=$3
 shift 3
 
+# SQLite cannot share a database between nodes, so wait for any jobs that have these files open.
+queued=$(squeue --noheader --user="$(id -u)" --name="$name,$name-merge" --format=%F)
+earlier=$(echo "$queued" | sort -u | paste -s -d : -)
+
 array=$(sbatch --parsable --array="1-$shards" --job-name="$name" --output="$name-%a.log" \
+    ${earlier:+"--dependency=afterany:$earlier"} \
     --open-mode=append /dev/stdin "$shards" "$name" "$seed" "$@" <<'JOB'
 #!/bin/sh
 shards=$1 name=$2 seed=$3
