@@ -28,19 +28,6 @@ char *archive_read_revision(Store *store) {
     return revision;
 }
 
-char *archive_read_former_addresses(Store *store, int64_t tournament, int entrant) {
-    Query *query =
-        sql_query(store,
-                  "SELECT substr(detail, length(name || ' moved from ') + 1) FROM actions a JOIN "
-                  "main.entrants e ON (e.tournament, number) = (a.tournament, entrant) WHERE "
-                  "action = 'set-url' AND a.tournament = ? AND entrant = ?",
-                  WITH(INTEGER(tournament), INTEGER(entrant)));
-    Text addresses = {0};
-    while (sql_row(store, query))
-        text_format(&addresses, "%s\n", sql_string(query, 0));
-    return text_take(&addresses);
-}
-
 static void forget_settings(ArchivedTournament *tournament) {
     free(tournament->name);
     free(tournament->kind);

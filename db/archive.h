@@ -28,9 +28,10 @@ typedef struct {
     int games, first, end; /* its digests lie among those from `first` up to `end` */
 } ArchivedTournament;
 
-/* Set the store and zero the rest. Release with archive_free(), which leaves the store open. */
+/* Set the first two and zero the rest. Release with archive_free(), which leaves the store open. */
 typedef struct {
     Store *store;
+    bool shows_replies; /* what a bot sent when it faulted is published too */
     char *revision;
     Names labels;
     LIST(ArchivedTournament) tournaments; /* by id */
@@ -48,8 +49,6 @@ typedef struct {
 bool archive_prepare_store(Store *store, Error *error);
 /* Changes with every game, draw, action and tournament. Caller frees. */
 char *archive_read_revision(Store *store);
-/* A line "OLD to NEW" for each time that its address was changed. Caller frees. */
-char *archive_read_former_addresses(Store *store, int64_t tournament, int entrant);
 bool archive_refresh(Archive *archive, Error *error);
 /* All of them for tournament 0. */
 DigestRange archive_digests(const Archive *archive, int tournament);

@@ -36,7 +36,8 @@ static ExitCode report(const Arguments *arguments, Error *error) {
     const char *path = option_string(arguments, OPTION_OUT, "report.html");
     Archive archive = {.store = check_path(path, arguments, error)
                                     ? store_open(option_database(arguments), STORE_READ, error)
-                                    : NULL};
+                                    : NULL,
+                       .shows_replies = option_given(arguments, OPTION_SHOW_REPLIES)};
     if (archive.store)
         write_report(arguments, &archive, path, error);
     archive_free(&archive);
@@ -48,11 +49,13 @@ const Command COMMAND_REPORT = {
     .name = "report",
     .operands = "",
     .summary = "Write the standings and replays as one web page",
-    .details = "The file needs no network. It holds no bot's URL or command.\n",
+    .details = "The file needs no network. It holds no bot's URL, command or replies, unless\n"
+               "--show-replies lets a reply give them away.\n",
     .example = "kings report --out league.html --tournament league",
     .options = {{OPTION_OUT, "where to write it (default: report.html)"},
                 {OPTION_DB},
                 {OPTION_TOURNAMENT, "only this tournament (default: all, opening on the latest)"},
-                {OPTION_ALL, "open on all history"}},
+                {OPTION_ALL, "open on all history"},
+                {OPTION_SHOW_REPLIES}},
     .run = report,
 };

@@ -17,6 +17,7 @@ struct HttpServer {
     char *url;
     HttpHandler *handler;
     void *context;
+    bool answers_head;
     sigset_t endings;
     pthread_mutex_t mutex; /* over the two below */
     LIST(struct MHD_Connection *) put_off;
@@ -63,7 +64,9 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         return MHD_YES;
     }
     HttpResponse response = {.status = MHD_HTTP_OK, .content_type = "application/json"};
-    if (string_equals(method, MHD_HTTP_METHOD_GET)) {
+    /* libmicrohttpd leaves the body out of an answer to HEAD. */
+    if (string_equals(method, MHD_HTTP_METHOD_GET) ||
+        (server->answers_head && string_equals(method, MHD_HTTP_METHOD_HEAD))) {
         server->handler(server->context, &(HttpRequest){connection, path}, &response);
     } else {
         response.status = MHD_HTTP_BAD_REQUEST;
@@ -97,14 +100,16 @@ static int listen_on(const char *host, int port, Error *error) {
     return listener;
 }
 
-HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
-                              Error *error) {
+static HttpServer *start(const char *host, int port, HttpHandler *handler, void *context,
+                         bool answers_head, Error *error) {
     int listener = listen_on(host, port, error);
     if (listener < 0)
         return NULL;
     HttpServer *server = NEW(HttpServer);
-    *server =
-        (HttpServer){.handler = handler, .context = context, .mutex = PTHREAD_MUTEX_INITIALIZER};
+    *server = (HttpServer){.handler = handler,
+                           .context = context,
+                           .answers_head = answers_head,
+                           .mutex = PTHREAD_MUTEX_INITIALIZER};
     /* Blocked before the server's thread exists, so that only the caller's wait receives them. */
     sigemptyset(&server->endings);
     sigaddset(&server->endings, SIGINT);
@@ -123,6 +128,16 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
     error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
     free(server);
     return NULL;
+}
+
+HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
+                              Error *error) {
+    return start(host, port, handler, context, false, error);
+}
+
+HttpServer *http_server_start_with_head(const char *host, int port, HttpHandler *handler,
+                                        void *context, Error *error) {
+    return start(host, port, handler, context, true, error);
 }
 
 const char *http_server_url(const HttpServer *server) {

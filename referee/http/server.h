@@ -1,5 +1,4 @@
-/* A small GET-only HTTP server on libmicrohttpd. Requests are handled one at a time, on its thread.
- */
+/* A small HTTP server on libmicrohttpd. Requests are handled one at a time, on its thread. */
 #pragma once
 
 #include "referee/base/error.h"
@@ -16,9 +15,13 @@ typedef struct {
 
 typedef void HttpHandler(void *context, const HttpRequest *request, HttpResponse *response);
 
-/* Port 0 takes any free one. */
+/* Answers only GET. Port 0 takes any free one. */
 HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
                               Error *error);
+/* Answers HEAD too, by handling it as GET and dropping the body. That suits only a handler that
+ * changes nothing: a bot would make a move. */
+HttpServer *http_server_start_with_head(const char *host, int port, HttpHandler *handler,
+                                        void *context, Error *error);
 /* "http://host:port/" */
 const char *http_server_url(const HttpServer *server);
 /* SIGINT and SIGTERM are held from the start. True if one comes within that time. */

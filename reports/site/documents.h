@@ -15,4 +15,4 @@ cJSON *document_standings(Store *store, int tournament, Error *error);
 cJSON *document_bot(const Archive *archive, int tournament, int bot);
 /* Of every tournament, or of just that one. */
 cJSON *document_career(Store *store, const char *name, int tournament, Error *error);
-cJSON *document_game(Store *store, const StoredGame *game);
+cJSON *document_game(const Archive *archive, const StoredGame *game);

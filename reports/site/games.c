@@ -1,33 +1,23 @@
-/* One game, with nothing in it that tells where a bot lives. */
+/*
+ * One game, as the public may see it. An error page can hold passwords, source code and the bot's
+ * address, and no rule can tell which words those are, so a reply is published whole or not at all.
+ * The sentence in `detail` is the referee's own, and quotes nothing but a rejected move's square.
+ */
 #include "reports/site/documents.h"
 
-#include "referee/arena/address.h"
+#include "referee/base/unicode.h"
 #include "reports/game.h"
-#include "reports/site/redact.h"
 
-#include <string.h>
-
-/* Those it has had, and its own unless that is only the name of a strategy. Caller frees. */
-static char *addresses_of(Store *store, const Tournament *tournament, int number) {
-    const char *address = tournament->entrants.items[number].address;
-    char *former = archive_read_former_addresses(store, tournament->id, number);
-    char *all = string_format("%s%s", former,
-                              address_is_command(address) || strstr(address, "://") ? address : "");
-    free(former);
-    return all;
-}
-
-static cJSON *evidence_json(Store *store, const StoredGame *game) {
-    const GameRecord *record = &game->record;
-    const Evidence *evidence = &record->evidence;
+static cJSON *evidence_json(const Evidence *evidence, bool shows_reply) {
     if (!evidence->request)
         return cJSON_CreateNull();
-    char *addresses =
-        addresses_of(store, &game->tournament, record->fixture.players[seat_other(record->winner)]);
-    char *reply = redact_reply(evidence, addresses);
-    cJSON *object = game_evidence_json(evidence, reply);
-    free(reply);
-    free(addresses);
+    Text reply = {0};
+    if (shows_reply)
+        unicode_escape(&reply, text_string(&evidence->reply), evidence->reply.length);
+    else
+        text_add(&reply, "[hidden]");
+    cJSON *object = game_evidence_json(evidence, text_string(&reply));
+    text_free(&reply);
     return object;
 }
 
@@ -44,7 +34,7 @@ static void add_player(cJSON *document, const StoredGame *game, Seat seat) {
     free(career);
 }
 
-cJSON *document_game(Store *store, const StoredGame *game) {
+cJSON *document_game(const Archive *archive, const StoredGame *game) {
     const GameRecord *record = &game->record;
     Text moves = {0};
     record_write_moves(record, &moves);
@@ -66,7 +56,8 @@ cJSON *document_game(Store *store, const StoredGame *game) {
     cJSON_AddItemToObject(document, "reply_ms", cJSON_CreateDoubleArray(reply_ms, record->plies));
     cJSON_AddNumberToObject(document, "timeout_ms", game->tournament.timeout_ms);
     json_add_string(document, "ended_at", clock_iso(record->ended_at).text);
-    cJSON_AddItemToObject(document, "evidence", evidence_json(store, game));
+    cJSON_AddItemToObject(document, "evidence",
+                          evidence_json(&record->evidence, archive->shows_replies));
     cJSON_AddBoolToObject(document, "void", record->is_void);
     text_free(&moves);
     return document;

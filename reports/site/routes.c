@@ -131,7 +131,7 @@ static void get_game(Call *call) {
     if ((parameter(call, "id") || REJECT(call, STATUS_BAD_REQUEST, "id is missing")) &&
         read_id(call, "id", &id) &&
         games_load(call->site->archive.store, id, &game, &call->error)) {
-        send_json(call, document_game(call->site->archive.store, &game));
+        send_json(call, document_game(&call->site->archive, &game));
     } else if (call->error.kind == ERROR_INPUT && call->response->status != STATUS_BAD_REQUEST) {
         error_clear(&call->error);
         (void)REJECT(call, STATUS_NOT_FOUND, "there is no game %lld", (long long)id);
@@ -183,11 +183,17 @@ static bool route(Call *call) {
     return REJECT(call, STATUS_NOT_FOUND, "there is no such path");
 }
 
-void routes_handle(void *context, const HttpRequest *request, HttpResponse *response) {
-    Call call = {.site = context, .request = request, .response = response};
+static bool read_database(Call *call) {
+    Archive *archive = &call->site->archive;
+    if (!archive->store)
+        return REJECT(call, STATUS_UNAVAILABLE, "the database is gone, or cannot be read");
+    return archive_refresh(archive, &call->error);
+}
+
+static void answer(Site *site, const HttpRequest *request, HttpResponse *response) {
+    Call call = {.site = site, .request = request, .response = response};
     int ok = response->status;
-    if (check_host(&call) && archive_refresh(&call.site->archive, &call.error) &&
-        find_tournament(&call) && route(&call))
+    if (check_host(&call) && read_database(&call) && find_tournament(&call) && route(&call))
         return;
     /* The database's own errors name its path, which is not for viewers. */
     const char *message = response->status == ok
@@ -201,4 +207,14 @@ void routes_handle(void *context, const HttpRequest *request, HttpResponse *resp
     send_json(&call, document);
     text_free(&printable);
     error_clear(&call.error);
+}
+
+void routes_handle(void *context, const HttpRequest *request, HttpResponse *response) {
+    Site *site = context;
+    pthread_mutex_lock(&site->mutex);
+    if (site->archive.store && store_state(site->archive.store) == STORE_LOST)
+        response->is_put_off = true; /* until site_follow() has seen what is there now */
+    else
+        answer(site, request, response);
+    pthread_mutex_unlock(&site->mutex);
 }

@@ -30,7 +30,7 @@ cJSON *search_games(const Archive *archive, const Search *search, Error *error) 
         total++;
         if (digest->id < search->before && remaining++ < search->limit &&
             games_load_another(archive->store, digest->id, &game, error))
-            cJSON_AddItemToArray(games, document_game(archive->store, &game));
+            cJSON_AddItemToArray(games, document_game(archive, &game));
     }
     cJSON_AddNumberToObject(document, "total", total);
     json_add_real(document, "next", remaining > search->limit, (double)game.record.id, 0);

@@ -73,11 +73,11 @@ static void move_item(cJSON *from, const char *key, cJSON *to) {
 }
 
 /* The game's document as an array, since keys would make up most of the file. */
-static cJSON *pack_game(Store *store, const StoredGame *game) {
+static cJSON *pack_game(const Archive *archive, const StoredGame *game) {
     static const char *const KEYS[] = {
         "id",   "tournament",  "round",        "first",       "second", "first_bot", "second_bot",
         "size", "first_start", "second_start", "winner_seat", "reason", "detail",    "ended_at"};
-    cJSON *document = document_game(store, game), *row = cJSON_CreateArray();
+    cJSON *document = document_game(archive, game), *row = cJSON_CreateArray();
     if (string_equals(json_string(document, "first"), json_string(document, "first_bot")))
         cJSON_ReplaceItemInObjectCaseSensitive(document, "first_bot", cJSON_CreateNull());
     if (string_equals(json_string(document, "second"), json_string(document, "second_bot")))
@@ -102,7 +102,7 @@ static bool add_games(cJSON *data, const Archive *archive, int only, Error *erro
         if ((!only || digest->tournament == only) &&
             (kept < newest || reason_is_fault(digest->reason)) &&
             games_load_another(archive->store, digest->id, &game, error)) {
-            cJSON_AddItemToArray(games, pack_game(archive->store, &game));
+            cJSON_AddItemToArray(games, pack_game(archive, &game));
             kept++;
         }
     }

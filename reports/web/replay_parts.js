@@ -50,7 +50,7 @@ function evidenceList({ evidence, timeout_ms }) {
     html("dt", {}, "Status"), html("dd", {}, status || "none"),
     html("dt", {}, "Waited"), html("dd", {}, millisText(waited_ms), limit),
     html("dt", {}, "Reply"),
-    html("dd", {}, reply ? html("pre", { tabindex: 0 }, reply) : "nothing"));
+    html("dd", {}, status && reply ? html("pre", { tabindex: 0 }, reply) : "nothing"));
 }
 
 /** How the game ended. @param {Game} game @param {string} scope */

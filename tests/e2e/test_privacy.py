@@ -1,6 +1,8 @@
-"""Neither kings report nor kings serve gives away an address, a command or a note."""
+"""Neither kings report nor kings serve gives away an address, a command, a note or a reply."""
 import base64
 import json
+
+import pytest
 
 from mockbot import command
 from replies import fixed, redirect
@@ -45,9 +47,9 @@ def test_error_pages_and_redirects_give_no_address_away(kings, mock):
                      f"Location: {target.url}\r\n".encode()), nth=2, always=True)
     mover.fail(redirect(target.url), on="start")
     kings("run", talker.url.replace("//", "//alice:hunter2@"), mover.url, "reference", *QUICK)
-    text = assert_hidden(kings, "door", "alice", "hunter2", talker.port, mover.port, target.port,
-                         base64.b64encode(b"alice:hunter2").decode())
-    assert all(word in text for word in ("unnamed-2", "[hidden]", "in trouble", "redirected"))
+    text = assert_hidden(kings, "door", "alice", "hunter2", "in trouble", talker.port, mover.port,
+                         target.port, base64.b64encode(b"alice:hunter2").decode())
+    assert all(word in text for word in ("unnamed-2", "[hidden]", "status 500", "redirected"))
 
 
 def test_gates_and_casual_games_give_no_address_away(kings, mock):
@@ -73,13 +75,45 @@ def test_changes_give_no_address_away(kings, mock, dead_url):
     assert "unnamed-3" in text and "unnamed-4" not in text
 
 
-def test_a_command_stays_hidden_after_it_is_replaced(kings):
-    # This fault's page is "Traceback: oops", so it quotes a word of the command.
-    address = command("--fault", "error_500", "--always") + " # oops"
-    kings("run", "started=" + address, "reference", *QUICK)
-    assert "Traceback: [hidden]" in assert_hidden(kings, "oops", "mockbot", "cmd:")
-    kings("set-url", "started", "random")
-    assert "Traceback: [hidden]" in assert_hidden(kings, "oops", "mockbot", "cmd:")
+LEAKS = [  # the request, the status, the body, and the sentence that is public
+    ("play", 500, "<h1>Debug</h1> DB_PASSWORD=swordfish", "/play was answered with status 500"),
+    ("play", 200, "Warning: DB_PASSWORD=swordfish", "JSON"),
+    ("play", 200, '{"m": "swordfish"}', "not a string of the form x|y"),
+    ("play", 200, '{"swordfish": 1}', '"m"'),
+    ("play", 200, '{"m": "40|41", "key": "swordfish"}', "40|41 is off the 8x8 board"),
+    ("play", 200, '{"m": "5|5", "key": "swordfish"}', "5|5 is not next to"),
+    ("start", 200, '{"ok": false, "error": "swordfish"}', '"ok": false'),
+    ("ping", 503, "swordfish", "status 503"),
+]
+
+
+@pytest.fixture
+def leaky(kings, mock):
+    """A tournament in which bot n has lost with the nth of LEAKS."""
+    bots = [mock() for _ in LEAKS]
+    for bot, (request, status, body, _) in zip(bots, LEAKS):
+        bot.fail(fixed(body.encode(), status), on=request, always=True)
+    kings("run", "reference", *(f"bot{n}={bot.url}" for n, bot in enumerate(bots)),
+          "--format=gauntlet", "--grace=0", *QUICK)
+    return kings
+
+
+def test_a_reply_is_hidden_but_its_status_and_sentence_are_not(leaky):
+    assert_hidden(leaky, "swordfish", "PASSWORD")
+    for games in (Server(leaky).games(), report(leaky).games()):
+        assert len(games) == 2 * len(LEAKS)
+        for game in games:
+            (loser,) = {game["first"], game["second"]} - {"reference"}
+            _, status, _, sentence = LEAKS[int(loser[3:])]
+            assert sentence in game["detail"]
+            assert (game["evidence"]["status"], game["evidence"]["reply"]) == (status, "[hidden]")
+
+
+def test_show_and_show_replies_give_the_whole_reply(leaky):
+    option = "--show-replies"
+    for games in (Server(leaky, option).games(), report(leaky, option).games()):
+        assert {game["evidence"]["reply"] for game in games} == {leak[2] for leak in LEAKS}
+    assert all("swordfish" in leaky("show", game["id"]).stdout for game in leaky.games())
 
 
 def test_an_unnamed_command_shows_only_its_file_name(kings):

@@ -81,11 +81,11 @@ def test_hostile_names_and_replies_stay_text(kings, mock):
     bots[0].fail(fixed(markup + CONTROL_CODES), always=True)
     kings("run", *(f"{name}={bot.url}" for name, bot in zip(names, bots)), "--name=]]><i>", *QUICK)
     kings("run", "a=random", "b=random", "--db=tame.db", *QUICK)
-    page, tame = report(kings), report(kings, "--db=tame.db")
+    page, tame = report(kings, "--show-replies"), report(kings, "--db=tame.db")
     assert "<" not in page.json and not control_codes(page.json)
     assert [tag for tag, _ in page.tags] == [tag for tag, _ in tame.tags]
     assert page.check_policy(False) not in page.json
-    games = page.games() + Server(kings).games()
+    games = page.games() + Server(kings, "--show-replies").games()
     assert len(games) == 4
     for game in games:
         assert {game["first"], game["second"], game["tournament"]} == {*names, "]]><i>"}

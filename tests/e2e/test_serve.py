@@ -3,11 +3,12 @@ import collections
 import json
 import re
 import signal
+import socket
 from pathlib import Path
 
 import pytest
 
-from driver import ROOT
+from driver import DEADLINE, ROOT
 from events import games_of, kill, reach
 from webapi import Page, Server, grow
 
@@ -165,7 +166,7 @@ def test_games(season, api):
             first_bot=label(game, "first"), second_bot=label(game, "second"),
             reply_ms=[move["reply_ms"] for move in moves if move["game"] == game["id"]],
             evidence=fault and dict(pick(fault, ["ply", "request", "status", "waited_ms"]),
-                                    reply='{"m": "0|1"}'))
+                                    reply="[hidden]"))
     (void,), casual = season.query("SELECT * FROM voided_games"), season.games()[-1]
     for game in (void, casual):
         answer = api("game", id=game["id"])
@@ -207,6 +208,18 @@ def test_bad_requests(api):
         message = api(route, status=404)["error"]
         assert message.isprintable() and "arena.db" not in message
     assert api("tournaments", method="POST", status=400)["error"]
+
+
+def test_head_is_answered_as_get_without_the_body(api):
+    for path, status in ("/", 200), ("/api/standings", 200), ("/nothing", 404):
+        headers, text = api.fetch(path, status)
+        with socket.create_connection((api.host, api.port), DEADLINE) as connection:
+            connection.sendall(f"HEAD {path} HTTP/1.0\r\n\r\n".encode())
+            with connection.makefile(newline="") as stream:
+                head, _, body = stream.read().partition("\r\n\r\n")
+        assert head.split()[1] == str(status) and body == ""
+        assert f"Content-Length: {len(text.encode())}" in head.splitlines()
+        assert f"Content-Type: {headers['Content-Type']}" in head.splitlines()
 
 
 def test_only_this_machine_is_served(season, api):

@@ -34,7 +34,6 @@
     X(position) \
     X(race) \
     X(record) \
-    X(redact) \
     X(reply) \
     X(results) \
     X(rng) \
