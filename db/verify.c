@@ -4,6 +4,7 @@
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "referee/base/unicode.h"
+#include "referee/formats/bracket.h"
 #include "referee/formats/format.h"
 #include "referee/game/audit.h"
 
@@ -93,6 +94,35 @@ static char *describe_lack(Schedule *schedule) {
     return text_take(&text);
 }
 
+char *verify_bracket(const Schedule *schedule) {
+    const Tournament *tournament = &schedule->tournament;
+    if (!tournament->format->eliminates)
+        return NULL;
+    const Match *stray = bracket_find_stray(tournament, &schedule->matches);
+    if (!stray)
+        return NULL;
+    const Entrant *entrants = tournament->entrants.items;
+    return string_format("round %d of %s pairs %s with %s, which does not follow from the results",
+                         stray->round, tournament->name, entrants[stray->players[0]].name,
+                         stray->players[1] == NOBODY ? "a bye" : entrants[stray->players[1]].name);
+}
+
+/* Spoils the schedule, since it draws without storing. */
+static char *find_unfinished_business(Schedule *schedule) {
+    const Tournament *tournament = &schedule->tournament;
+    if (!tournament->finished || tournament->format->compares_versions)
+        return NULL;
+    if (schedule->due > 0)
+        return describe_lack(schedule);
+    int drawn = schedule->matches.count;
+    if (tournament->format->draw)
+        tournament->format->draw(schedule);
+    if (schedule->matches.count == drawn)
+        return NULL;
+    return string_format("%s is marked as finished, but a match of round %d was never drawn",
+                         tournament->name, schedule->matches.items[drawn].round);
+}
+
 /* `row` has the game's id, its fingerprint, whether it is void and whether its winner is a seat. */
 static char *find_problem(Schedule *schedule, Query *row, const GameRecord *record) {
     const Tournament *tournament = &schedule->tournament;
@@ -113,11 +143,13 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
 
 static void verify_tournament(Store *store, int64_t id, Verification *verification) {
     Schedule *schedule = schedules_derive(store, id);
+    if (!schedule)
+        return;
     Query *row = sql_query(store,
                            "SELECT id, fingerprint, voided_by IS NOT NULL, winner_seat IN (0, 1) "
                            "FROM games WHERE tournament = ? ORDER BY id",
                            WITH(INTEGER(id)));
-    while (schedule && sql_row(store, row)) {
+    while (sql_row(store, row)) {
         GameRecord record;
         char *problem =
             games_read(store, sqlite3_column_int64(row, 0), &record, &(int64_t){0})
@@ -130,9 +162,11 @@ static void verify_tournament(Store *store, int64_t id, Verification *verificati
         free(problem);
         record_free(&record);
     }
-    if (schedule && schedule->tournament.finished && schedule->due > 0 &&
-        !schedule->tournament.format->compares_versions)
-        verification_add(verification, describe_lack(schedule));
+    char *problem = verify_bracket(schedule);
+    if (!problem)
+        problem = find_unfinished_business(schedule);
+    if (problem)
+        verification_add(verification, problem);
     schedule_free(schedule);
 }
 

@@ -1,8 +1,10 @@
-/* Checking a whole database: SQLite's own structures, and every game under the rules. */
+/* Checking a whole database: SQLite's own structures, every game under the rules, and every
+ * knockout's bracket against its results. */
 #pragma once
 
 #include "db/store.h"
 #include "referee/base/names.h"
+#include "referee/formats/schedule.h"
 
 enum { PROBLEMS_LISTED = 100 };
 
@@ -16,3 +18,5 @@ typedef struct {
 void verification_add(Verification *verification, char *problem);
 /* Fails if the checking could not be finished, whether through damage or otherwise. */
 bool verify_store(Store *store, Verification *verification, Error *error);
+/* A sentence on what is wrong with a knockout's bracket, or NULL. Caller frees. */
+char *verify_bracket(const Schedule *schedule);

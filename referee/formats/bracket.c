@@ -1,5 +1,7 @@
 #include "referee/formats/bracket.h"
 
+#include "referee/formats/format.h"
+
 int bracket_rounds(int entrants) {
     int rounds = 1;
     while (1 << rounds < entrants)
@@ -47,23 +49,74 @@ static void decide(Tie *tie) {
     }
 }
 
+/* NULL if the bracket has no such place. */
+static Tie *tie_of(const Bracket *bracket, const Match *match) {
+    if (match->round > bracket->rounds || match->slot >= 1 << (bracket->rounds - match->round))
+        return NULL;
+    return bracket_tie(bracket, match->round, match->slot);
+}
+
+static void count_match(const Tournament *tournament, const Match *match, Tie *tie) {
+    tie->matches++;
+    tie->wins[0] += match->wins[0];
+    tie->wins[1] += match->wins[1];
+    tie->games_left += match_games_left(tournament, match);
+}
+
 Bracket bracket_read(const Tournament *tournament, const Matches *matches) {
     Bracket bracket = {.rounds = bracket_rounds(tournament->entrants.count)};
     for (int round = 1; round <= bracket.rounds; round++)
         for (int slot = 0; slot < 1 << (bracket.rounds - round); slot++)
             LIST_PUSH(&bracket.ties, (Tie){.round = round, .slot = slot, .winner = NOBODY});
     FOR_EACH (const Match, match, matches) {
-        if (match->round > bracket.rounds || match->slot >= 1 << (bracket.rounds - match->round))
-            continue;
-        Tie *tie = bracket_tie(&bracket, match->round, match->slot);
-        tie->matches++;
-        tie->wins[0] += match->wins[0];
-        tie->wins[1] += match->wins[1];
-        tie->games_left += match_games_left(tournament, match);
+        Tie *tie = tie_of(&bracket, match);
+        if (tie)
+            count_match(tournament, match, tie);
     }
     FOR_EACH (Tie, tie, &bracket.ties) {
         find_players(&bracket, tournament->entrants.count, tie);
         decide(tie);
     }
     return bracket;
+}
+
+bool bracket_next_match(const Tournament *tournament, const Tie *tie, Match *match) {
+    *match = format_match(tournament, tie->players[0], tie->players[1], tie->round);
+    match->slot = (int16_t)tie->slot;
+    if (tie->state == TIE_LEVEL) {
+        match->first_pair = tournament->pairs + tie->matches - 1;
+        match->games = 2;
+        return true;
+    }
+    bool both_known = tie->players[0] != NOBODY && tie->players[1] != NOBODY;
+    return tie->matches == 0 && (both_known || tie->state == TIE_BY_BYE);
+}
+
+static bool is_next_match(const Tournament *tournament, const Tie *tie, const Match *match) {
+    Match next;
+    if (!bracket_next_match(tournament, tie, &next))
+        return false;
+    return match->players[0] == next.players[0] && match->players[1] == next.players[1] &&
+           match->first_pair == next.first_pair && match->games == next.games;
+}
+
+/* Empties each tie but for its players, and draws it again match by match. */
+const Match *bracket_find_stray(const Tournament *tournament, const Matches *matches) {
+    Bracket bracket = bracket_read(tournament, matches);
+    FOR_EACH (Tie, tie, &bracket.ties) {
+        *tie = (Tie){tie->round, tie->slot, {tie->players[0], tie->players[1]}, .winner = NOBODY};
+        decide(tie);
+    }
+    const Match *stray = NULL;
+    FOR_EACH (const Match, match, matches) {
+        Tie *tie = tie_of(&bracket, match);
+        if (!tie || !is_next_match(tournament, tie, match)) {
+            stray = match;
+            break;
+        }
+        count_match(tournament, match, tie);
+        decide(tie);
+    }
+    free(bracket.ties.items);
+    return stray;
 }

@@ -35,3 +35,8 @@ typedef struct {
 int bracket_rounds(int entrants);
 Bracket bracket_read(const Tournament *tournament, const Matches *matches);
 Tie *bracket_tie(const Bracket *bracket, int round, int slot);
+/* The match that the tie needs now. False if it is decided, being played or lacks a player. */
+bool bracket_next_match(const Tournament *tournament, const Tie *tie, Match *match);
+/* The first match that the results do not call for, such as a final with the loser of a semi-final
+ * in it. NULL if the bracket is sound. */
+const Match *bracket_find_stray(const Tournament *tournament, const Matches *matches);

@@ -2,30 +2,16 @@
 #include "referee/formats/bracket.h"
 #include "referee/formats/format.h"
 
-static bool needs_a_match(const Tie *tie) {
-    bool both_known = tie->players[0] != NOBODY && tie->players[1] != NOBODY;
-    return tie->state == TIE_LEVEL ||
-           (tie->matches == 0 && (both_known || tie->state == TIE_BY_BYE));
-}
-
-static Match next_match(const Tournament *tournament, const Tie *tie) {
-    Match match = format_match(tournament, tie->players[0], tie->players[1], tie->round);
-    match.slot = (int16_t)tie->slot;
-    if (tie->state == TIE_LEVEL) {
-        match.first_pair = tournament->pairs + tie->matches - 1;
-        match.games = 2;
-    }
-    return match;
-}
-
 static void draw_what_is_known(Schedule *schedule) {
     /* A match between two who have withdrawn is over as soon as it is drawn, so look again. */
     for (int before = -1; before < schedule->matches.count;) {
         before = schedule->matches.count;
         Bracket bracket = bracket_read(&schedule->tournament, &schedule->matches);
-        FOR_EACH (const Tie, tie, &bracket.ties)
-            if (needs_a_match(tie))
-                schedule_add(schedule, next_match(&schedule->tournament, tie));
+        FOR_EACH (const Tie, tie, &bracket.ties) {
+            Match match;
+            if (bracket_next_match(&schedule->tournament, tie, &match))
+                schedule_add(schedule, match);
+        }
         free(bracket.ties.items);
     }
 }

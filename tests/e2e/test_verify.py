@@ -129,6 +129,33 @@ def test_a_single_game_that_is_lost_is_named_by_its_moves(kings):
     assert "game 1: it is missing" in problems(kings)
 
 
+def forget(matches):
+    """Voids those matches and their games, and nothing that was drawn from them."""
+    return f"""
+        INSERT INTO actions VALUES (1, 1, 0, 1, 'void', NULL, '', '');
+        UPDATE matches SET voided_by = 1 WHERE {matches};
+        UPDATE games SET voided_by = 1 WHERE id IN (
+            SELECT game FROM _drawn_games JOIN matches m ON m.id = match WHERE m.voided_by);"""
+
+
+@pytest.mark.parametrize("kind, script, words", [
+    ("knockout", forget("round = 1 AND slot = 0"), "round 2 of cup pairs"),
+    ("knockout", forget("round = 2") + "UPDATE tournaments SET finished_ms = NULL;"
+     "INSERT INTO matches SELECT NULL, 1, 2, 0, first, second, 0, games, NULL FROM matches "
+     "WHERE id = 1", "round 2 of cup pairs"),
+    ("knockout", "UPDATE matches SET slot = 1 - slot WHERE round = 1", "round 1 of cup pairs"),
+    ("knockout", forget("round = 2"), "a match of round 2 was never drawn"),
+    ("swiss", forget("round = 2"), "a match of round 2 was never drawn"),
+], ids=["no_semi_final", "loser_in_the_final", "wrong_line", "no_final", "no_last_round"])
+def test_a_draw_that_does_not_follow_from_the_results_is_found(kings, kind, script, words):
+    kings("run", "reference", "a=random", "b=random", "c=random", "--format", kind, "--name", "cup",
+          *(["--rounds", 2] if kind == "swiss" else []), "--pairs", 1, "--sizes", 8, "--seed", 1)
+    kings("verify")
+    kings.execute(script)
+    (problem,) = problems(kings)
+    assert words in problem
+
+
 @pytest.mark.parametrize("table", ["games", "moves", "evidence", "games_by_play", "sqlite_schema"])
 def test_a_garbled_page_is_found(kings, db, table):
     size = kings.query("PRAGMA page_size")[0]["page_size"]

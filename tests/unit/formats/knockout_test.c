@@ -26,6 +26,7 @@ static Bracket play_out(Schedule *schedule, Script *script) {
     const Entrant *entrants = tournament->entrants.items;
     for (int next = 0; event_draw(schedule) > 0;) {
         assert_int_equal(event_draw(schedule), 0);
+        assert_null(bracket_find_stray(tournament, &schedule->matches));
         assert_true(schedule->matches.count < 2 * MOST * (1 + MAX_EXTRA_PAIRS));
         for (; next < schedule->matches.count; next++) {
             const Match *match = &schedule->matches.items[next];
@@ -164,10 +165,65 @@ TEST(a_tie_is_drawn_once_its_two_are_known_and_the_same_after_a_resume) {
     }
 }
 
+static const Match *stray_of(const Schedule *schedule) {
+    return bracket_find_stray(&schedule->tournament, &schedule->matches);
+}
+
+TEST(a_match_is_stray_once_the_result_it_was_drawn_from_is_changed) {
+    Script *scripts[] = {favourite_wins, always_level, outsider_wins_the_second_extra_pair};
+    FOR_ROWS (script, scripts) {
+        for (int entrants = 2; entrants <= 9; entrants++) {
+            Schedule *schedule = event_schedule(&FORMAT_KNOCKOUT, entrants, PAIRS);
+            free(play_out(schedule, *script).ties.items);
+            /* Something was drawn from each match but the last. */
+            for (int place = 0; place < schedule->matches.count - 1; place++) {
+                Match *match = &schedule->matches.items[place], played = *match;
+                if (match->players[1] == NOBODY)
+                    continue;
+                int winner = played.wins[1] > played.wins[0];
+                if (played.wins[0] == played.wins[1])
+                    winner = played.players[1] < played.players[0];
+                match->wins[winner] = 0;
+                match->wins[!winner] = match->games;
+                assert_true(stray_of(schedule) > match);
+                *match = played;
+                match->wins[winner]--;
+                assert_true(stray_of(schedule) > match);
+                *match = played;
+            }
+            assert_null(stray_of(schedule));
+            schedule_free(schedule);
+        }
+    }
+}
+
+TEST(a_match_that_the_bracket_has_no_place_for_is_stray) {
+    static const Match STRAYS[] = {
+        {{0, 3}, .round = 1, .games = 2 * PAIRS},                      /* drawn twice */
+        {{0, 3}, .round = 1, .first_pair = PAIRS, .games = 2},         /* the tie is not level */
+        {{1, 2}, .round = 1, .slot = 2, .games = 2 * PAIRS},           /* below the last line */
+        {{0, 1}, .round = 3, .games = 2 * PAIRS},                      /* after the final */
+        {{0, NOBODY}, .round = 2, .games = 2 * PAIRS},                 /* a bye in the final */
+        {{0, 1}, .round = 2, .games = 2},                              /* too short */
+        {{0, 1}, .round = 2, .first_pair = PAIRS, .games = 2 * PAIRS}, /* on other openings */
+    };
+    FOR_ROWS (stray, STRAYS) {
+        Schedule *schedule = event_schedule(&FORMAT_KNOCKOUT, 4, PAIRS);
+        event_draw(schedule);
+        FOR_EACH (const Match, match, &schedule->matches)
+            event_score(schedule, match, favourite_wins(match));
+        schedule_add(schedule, *stray);
+        assert_ptr_equal(stray_of(schedule), &schedule->matches.items[2]);
+        schedule_free(schedule);
+    }
+}
+
 TEST_GROUP(knockout, CASE(the_first_round_is_in_the_usual_order),
            CASE(top_seeds_get_the_byes_and_meet_as_late_as_they_can),
            CASE(a_tie_that_stays_level_goes_to_the_better_seed_after_four_extra_pairs),
            CASE(the_first_extra_pair_that_is_won_decides),
            CASE(extra_pairs_are_on_openings_that_the_tie_has_not_used),
            CASE(the_best_seed_who_stays_wins_however_many_withdraw),
-           CASE(a_tie_is_drawn_once_its_two_are_known_and_the_same_after_a_resume))
+           CASE(a_tie_is_drawn_once_its_two_are_known_and_the_same_after_a_resume),
+           CASE(a_match_is_stray_once_the_result_it_was_drawn_from_is_changed),
+           CASE(a_match_that_the_bracket_has_no_place_for_is_stray))
