@@ -1,10 +1,20 @@
+/*
+ * Each file is attached and merged in one transaction. Its tournaments are matched with ours by
+ * uid, and merge.sql copies the rows that we lack. Two copies of one tournament may have gone
+ * different ways since they parted, so the joined tournament is checked before the commit, and
+ * the file is refused if the result would be one that no referee could have reached.
+ */
 #include "db/merge.h"
 
+#include "db/gates.h"
 #include "db/leaderboard.h"
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
+#include "db/verify.h"
 #include "referee/formats/shard.h"
+
+#include <unistd.h>
 
 static const unsigned char COPY_ROWS[] = {
 #include "db/merge.sql.inc"
@@ -37,10 +47,7 @@ static void compare_with_earlier(Witnesses *seen, Witness witness, Error *error)
     LIST_PUSH(seen, witness);
 }
 
-static void check_file(const char *path, Witnesses *seen, Error *error) {
-    Store *store = store_open(path, STORE_WRITE, error);
-    if (!store)
-        return;
+static void compare_shards(Store *store, const char *path, Witnesses *seen, Error *error) {
     for (Query *query = sql_query(store, "SELECT id FROM tournaments WHERE shards > 0", NULL);
          sql_row(store, query);) {
         Witness witness = {.path = path};
@@ -51,17 +58,49 @@ static void check_file(const char *path, Witnesses *seen, Error *error) {
             compare_with_earlier(seen, witness, error);
     }
     sql_check(store, error);
+}
+
+static void check_input(const char *path, Witnesses *seen, Error *error) {
+    Store *store = store_open(path, STORE_WRITE, error);
+    if (store)
+        compare_shards(store, path, seen, error);
     store_close(store);
 }
 
-bool merge_check_shards(const char *const *paths, int count, Error *error) {
+/* The target is opened as one that may be made, since a killed merge can have left it empty. */
+static Store *open_target(const char *path, Witnesses *seen, Error *error) {
+    Store *store = store_open(path, STORE_CREATE, error);
+    if (store)
+        compare_shards(store, path, seen, error);
+    return store;
+}
+
+Store *merge_open(const char *target, const Paths *inputs, Error *error) {
     Witnesses seen = {0};
-    for (int i = 0; i < count && !error->kind; i++)
-        check_file(paths[i], &seen, error);
+    /* A target that is there sets the standard. One that is not is made only for good inputs. */
+    Store *store = access(target, F_OK) == 0 ? open_target(target, &seen, error) : NULL;
+    for (int i = 0; i < inputs->count && !error->kind; i++)
+        check_input(inputs->items[i], &seen, error);
+    if (!store && !error->kind)
+        store = store_open(target, STORE_CREATE, error);
     FOR_EACH (Witness, witness, &seen)
         tournament_free(&witness->tournament);
     free(seen.items);
-    return !error->kind;
+    if (!error->kind)
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+char *merge_describe_shard(Store *store) {
+    Query *query = sql_query(
+        store, "SELECT shard, shards, name FROM tournaments WHERE shard ORDER BY id", NULL);
+    char *shard = NULL;
+    if (sql_row(store, query))
+        shard = string_format("shard %d/%d of %s", sql_int(query, 0), sql_int(query, 1),
+                              sql_string(query, 2));
+    sql_done(query);
+    return shard;
 }
 
 /* A tournament is known by its uid. A new one whose name is taken gets part of that added. */
@@ -91,6 +130,14 @@ static void add_tournaments(Store *store, const char *path, Merger *merger) {
         "place FROM main.matches) m ON (m.tournament, m.place) = (t.ours, s.place)");
 }
 
+static void refuse_copies(const Store *store, const char *path, const char *name, const char *cause,
+                          Error *error) {
+    error_set(error, ERROR_INPUT,
+              "%s and %s hold copies of %s that cannot be joined: %s. Merge only the copy that "
+              "counts",
+              store->path, path, name, cause);
+}
+
 /* Two copies of a tournament can be joined only if their entrants and draws agree as far as both
  * go. */
 static void check_for_forks(Store *store, const char *path, Error *error) {
@@ -105,10 +152,57 @@ static void check_for_forks(Store *store, const char *path, Error *error) {
         "s.first, s.second, s.first_pair))",
         NULL);
     while (sql_row(store, query))
-        error_set(error, ERROR_INPUT,
-                  "%s and %s hold copies of %s that went on with different entrants or pairings. "
-                  "Merge only the copy that counts",
-                  store->path, path, sql_string(query, 0));
+        refuse_copies(store, path, sql_string(query, 0),
+                      "they went on with different entrants or pairings", error);
+}
+
+/* A sentence on what does not fit in a joined knockout, or NULL. Caller frees. */
+static char *find_misfit(Store *store, int64_t tournament) {
+    Schedule *schedule = schedules_derive(store, tournament);
+    if (!schedule)
+        return NULL;
+    char *misfit = verify_bracket(schedule);
+    schedule_free(schedule);
+    if (misfit)
+        return misfit;
+    int64_t round = sql_integer(
+        store,
+        "SELECT min(round) FROM games WHERE tournament = ?1 AND voided_by IS NULL AND id NOT IN "
+        "(SELECT game FROM _drawn_games d JOIN matches m ON m.id = d.match "
+        "WHERE d.tournament = ?1 AND m.voided_by IS NULL)",
+        WITH(INTEGER(tournament)));
+    return round ? string_format("one played on in a tie of round %d that the other voided",
+                                 (int)round)
+                 : NULL;
+}
+
+/* Runs after merge.sql. A knockout that only one side had is taken as it is. */
+static void check_joined(Store *store, const char *path, Error *error) {
+    Query *query = sql_query(
+        store, "SELECT name, cause FROM conflicts JOIN main.tournaments ON id = tournament", NULL);
+    while (sql_row(store, query))
+        refuse_copies(store, path, sql_string(query, 0), sql_string(query, 1), error);
+    query = sql_query(store,
+                      "SELECT id, name FROM main.tournaments JOIN tournament_ids ON ours = id "
+                      "WHERE kind = 'knockout' AND uid NOT IN (SELECT uid FROM incoming)",
+                      NULL);
+    while (sql_row(store, query)) {
+        char *misfit = find_misfit(store, sqlite3_column_int64(query, 0));
+        if (misfit)
+            refuse_copies(store, path, sql_string(query, 1), misfit, error);
+        free(misfit);
+    }
+}
+
+/* A void or a latecomer reopens a finished event. That is noted in the file's own transaction, so
+ * that the database is sound even if we are killed before merge_settle(). */
+static void reopen_events(Store *store) {
+    Query *query = sql_query(store,
+                             "SELECT id FROM main.tournaments JOIN changed ON tournament = id "
+                             "WHERE finished_ms NOT NULL AND NOT casual AND kind <> 'gate'",
+                             NULL);
+    while (sql_row(store, query))
+        schedules_review(store, sqlite3_column_int64(query, 0));
 }
 
 static void take_tournaments(Store *store, Merger *merger, Error *error) {
@@ -136,26 +230,51 @@ bool merge_file(Store *store, const char *path, Merger *merger, Error *error) {
     add_tournaments(store, path, merger);
     check_for_forks(store, path, error);
     take_tournaments(store, merger, error);
+    long long added = 0, offered = 0;
     if (!error->kind) {
         sql_script(store, (const char *)COPY_ROWS);
-        long long added = sql_integer(store, "SELECT count(*) FROM game_ids", NULL);
-        merger->games_added += added;
-        merger->games_known +=
-            sql_integer(store, "SELECT count(*) FROM source.games", NULL) - added;
+        check_joined(store, path, error);
+        reopen_events(store);
+        added = sql_integer(store, "SELECT count(*) FROM game_ids", NULL);
+        offered = sql_integer(store, "SELECT count(*) FROM source.games", NULL);
     }
     if (!sql_end(store, error)) {
         merger->tournaments.count = merged_before;
         return false;
     }
+    merger->games_added += added;
+    merger->games_known += offered - added;
     /* Changing where temporary tables are kept drops them all. */
     sql_script(store, "DETACH source; PRAGMA temp_store = MEMORY; PRAGMA temp_store = DEFAULT");
     return sql_check(store, error);
 }
 
+/* Gives a gate that has no verdict the one that its games lead to, if any. */
+static void judge_gate(Store *store, int64_t id, Error *error) {
+    if (sql_integer(store, "SELECT verdict NOT NULL FROM gates WHERE tournament = ?",
+                    WITH(INTEGER(id))))
+        return;
+    Tournament tournament = {0};
+    GateRules rules = {0};
+    if (tournaments_load(store, id, &tournament, error))
+        gates_load_rules(store, id, &rules, error);
+    if (!error->kind) {
+        tournament_generate_openings(&tournament);
+        Gate gate = gate_begin(&tournament, rules);
+        if (gates_load_games(store, &gate, error))
+            gates_save(store, &gate, error);
+        gate_free(&gate);
+    }
+    tournament_free(&tournament);
+}
+
 bool merge_settle(Store *store, int64_t tournament, int *due, Error *error) {
-    bool is_a_gate = sql_integer(store, "SELECT count(*) FROM gates WHERE tournament = ?",
-                                 WITH(INTEGER(tournament)));
-    Schedule *schedule = is_a_gate ? NULL : schedules_plan(store, tournament, error);
+    Schedule *schedule = NULL;
+    if (sql_integer(store, "SELECT count(*) FROM gates WHERE tournament = ?",
+                    WITH(INTEGER(tournament))))
+        judge_gate(store, tournament, error);
+    else
+        schedule = schedules_plan(store, tournament, error);
     *due = schedule ? schedule->due : 0;
     schedule_free(schedule);
     return !error->kind && leaderboard_refresh(store, tournament, error);

@@ -1,6 +1,8 @@
 -- Copies into `main` what the attached `source` has and it lacks. Rows pass through temporary
 -- tables, where their ids are changed, so that only the columns of `moves` are listed here.
--- `tournament_ids` and `match_ids` have been made already; see merge.c.
+-- `tournament_ids` and `match_ids` have been made already; see merge.c. It rolls everything back
+-- if this script leaves a row in `conflicts`.
+CREATE TEMP TABLE conflicts (tournament INTEGER, cause TEXT);
 
 -- An action is known by its time and its words.
 CREATE TEMP TABLE incoming_actions AS
@@ -17,7 +19,6 @@ INSERT OR IGNORE INTO action_ids
 SELECT s.id, m.id FROM source.actions s JOIN tournament_ids t ON t.theirs = s.tournament
 JOIN main.actions m ON (m.tournament, m.at_ms, m.action, m.detail) = (t.ours, s.at_ms, s.action, s.detail);
 
--- An entrant that is here already changes only if new actions have come with it.
 CREATE TEMP TABLE incoming_entrants AS SELECT * FROM source.entrants;
 UPDATE incoming_entrants SET tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament);
 UPDATE incoming_entrants AS e SET alias = coalesce(
@@ -27,9 +28,31 @@ UPDATE incoming_entrants AS e SET alias = coalesce(
         + substr(alias, length('unnamed-') + 1)
     )
 ) WHERE alias NOT NULL;
-UPDATE main.entrants AS m SET (address, version, withdrawn) = (e.address, e.version, e.withdrawn)
-FROM incoming_entrants e WHERE (e.tournament, e.number) = (m.tournament, m.number)
-    AND (m.tournament, m.number) IN (SELECT tournament, entrant FROM incoming_actions WHERE by_organizer);
+
+-- An entrant has an address, and is in or withdrawn. Each of the two comes from the side that has
+-- ruled on it since they parted. `add` rules on both.
+CREATE TEMP TABLE rulings AS
+SELECT
+    tournament, entrant AS number,
+    max(is_theirs AND action <> 'withdraw') AS their_address,
+    max(is_theirs AND action <> 'set-url') AS their_presence,
+    max(NOT is_theirs AND action <> 'withdraw') AS our_address,
+    max(NOT is_theirs AND action <> 'set-url') AS our_presence
+FROM (
+    SELECT *, 1 AS is_theirs FROM incoming_actions
+    UNION ALL SELECT *, 0 FROM main.actions WHERE id NOT IN (SELECT ours FROM action_ids)
+) WHERE by_organizer GROUP BY tournament, entrant;
+INSERT INTO conflicts
+SELECT tournament, 'they have different rulings on ' || m.name
+FROM rulings JOIN main.entrants m USING (tournament, number) JOIN incoming_entrants e USING (tournament, number)
+WHERE (their_address AND our_address AND (m.address, m.version) IS NOT (e.address, e.version))
+    OR (their_presence AND our_presence AND m.withdrawn <> e.withdrawn);
+UPDATE main.entrants AS m SET
+    address = iif(their_address, e.address, m.address),
+    version = iif(their_address, e.version, m.version),
+    withdrawn = iif(their_presence, e.withdrawn, m.withdrawn)
+FROM rulings r JOIN incoming_entrants e USING (tournament, number)
+WHERE (r.tournament, r.number) = (m.tournament, m.number);
 INSERT OR IGNORE INTO main.entrants SELECT * FROM incoming_entrants;
 
 UPDATE main.matches AS m SET voided_by = a.ours
@@ -48,30 +71,64 @@ UPDATE incoming_games SET
     tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament),
     voided_by = (SELECT ours FROM action_ids WHERE theirs = voided_by);
 
--- A game is known by its fixture and its times. If it has been voided there, it is void here.
-UPDATE main.games AS m SET voided_by = g.voided_by FROM incoming_games g
-WHERE g.voided_by NOT NULL AND m.voided_by IS NULL
-    AND (m.tournament, m.first, m.second, m.stage, m.pair, m.started_ms, m.ended_ms)
-      = (g.tournament, g.first, g.second, g.stage, g.pair, g.started_ms, g.ended_ms);
-DELETE FROM incoming_games AS g WHERE EXISTS (
-    SELECT 1 FROM main.games m INDEXED BY void_games WHERE m.voided_by NOT NULL
-        AND (m.tournament, m.first, m.second, m.stage, m.pair, m.started_ms, m.ended_ms)
-          = (g.tournament, g.first, g.second, g.stage, g.pair, g.started_ms, g.ended_ms)
-);
+-- Every two games, one from each side, that were played for the same fixture.
+CREATE TEMP TABLE rivals AS
+SELECT g.id AS theirs, m.id AS ours FROM incoming_games g
+CROSS JOIN main.games m INDEXED BY games_by_fixture USING (tournament, first, second, stage, pair)
+WHERE m.voided_by IS NULL
+UNION ALL
+SELECT g.id, m.id FROM incoming_games g
+CROSS JOIN main.games m INDEXED BY void_games USING (tournament, first, second, stage, pair)
+WHERE m.voided_by NOT NULL;
 
--- A fixture that was played on both sides keeps our game. Theirs is the same one if it went alike,
--- and is kept as void if it did not.
-CREATE TEMP TABLE clashes (id INTEGER PRIMARY KEY, tournament INTEGER, is_alike INTEGER);
-INSERT INTO clashes
-SELECT g.id, g.tournament, (m.fingerprint, m.winner_seat) IS (g.fingerprint, g.winner_seat)
-FROM incoming_games g CROSS JOIN main.games m INDEXED BY games_by_fixture
-    ON (m.tournament, m.first, m.second, m.stage, m.pair) = (g.tournament, g.first, g.second, g.stage, g.pair)
+-- Rivals that went alike are one game, even if each side played it for itself, so a void of either
+-- strikes both. But the replay of a void game may go alike too, and must count. So they are twins
+-- only if each side had voided that game equally often before, or their times show them to be copies.
+CREATE TEMP TABLE twins AS
+SELECT
+    theirs, ours, m.tournament,
+    (SELECT ours FROM action_ids WHERE theirs = g.voided_by) AS their_void,
+    m.voided_by AS our_void
+FROM rivals CROSS JOIN source.games g ON g.id = theirs CROSS JOIN main.games m ON m.id = ours
+WHERE (g.fingerprint, g.winner_seat) IS (m.fingerprint, m.winner_seat) AND (
+    (g.started_ms, g.ended_ms) = (m.started_ms, m.ended_ms)
+    OR (
+        SELECT count(*) FROM source.games v INDEXED BY void_games
+        WHERE v.voided_by NOT NULL AND (g.voided_by IS NULL OR v.id < g.id)
+            AND (v.tournament, v.first, v.second, v.stage, v.pair) = (g.tournament, g.first, g.second, g.stage, g.pair)
+            AND (v.fingerprint, v.winner_seat) IS (g.fingerprint, g.winner_seat)
+    ) = (
+        SELECT count(*) FROM main.games v INDEXED BY void_games
+        WHERE v.voided_by NOT NULL AND (m.voided_by IS NULL OR v.id < m.id)
+            AND (v.tournament, v.first, v.second, v.stage, v.pair) = (m.tournament, m.first, m.second, m.stage, m.pair)
+            AND (v.fingerprint, v.winner_seat) IS (m.fingerprint, m.winner_seat)
+    )
+);
+UPDATE main.games SET voided_by = their_void FROM twins
+WHERE id = ours AND their_void NOT NULL AND our_void IS NULL;
+
+-- The fixtures for which each side still has a game that counts.
+CREATE TEMP TABLE contested AS
+SELECT theirs, m.tournament, m.round, g.winner_seat <> m.winner_seat AS winners_differ
+FROM rivals CROSS JOIN source.games g ON g.id = theirs CROSS JOIN main.games m ON m.id = ours
 WHERE g.voided_by IS NULL AND m.voided_by IS NULL;
-DELETE FROM incoming_games WHERE id IN (SELECT id FROM clashes WHERE is_alike);
+
+-- A Swiss round cannot come in if it was drawn from other results than those that stand here.
+-- A knockout has an exact test, its bracket, which merge.c applies.
+INSERT INTO conflicts
+SELECT c.tournament, 'round ' || min(later.round) || ' was drawn from results that the other copy contradicts'
+FROM contested c
+JOIN main.tournaments t ON t.id = c.tournament AND t.kind = 'swiss'
+JOIN incoming_matches later ON later.tournament = c.tournament AND later.round > c.round
+WHERE winners_differ GROUP BY c.tournament;
+
+-- Where the two went differently, our game stands and theirs is kept as void.
+DELETE FROM incoming_games WHERE id IN (SELECT theirs FROM twins);
+CREATE TEMP TABLE clashes AS SELECT id, tournament FROM incoming_games WHERE id IN (SELECT theirs FROM contested);
 INSERT INTO main.actions (tournament, at_ms, by_organizer, action, detail, note)
 SELECT tournament, 1000 * unixepoch(), 0, 'merge', count(*) || ' merged in as void',
     'the same fixtures had been played here already, and went differently'
-FROM clashes WHERE NOT is_alike GROUP BY tournament;
+FROM clashes GROUP BY tournament;
 UPDATE incoming_games AS g SET voided_by = (SELECT max(id) FROM main.actions WHERE tournament = g.tournament)
 WHERE id IN (SELECT id FROM clashes);
 
@@ -86,15 +143,46 @@ CREATE TEMP TABLE incoming_evidence AS SELECT e.* FROM game_ids CROSS JOIN sourc
 UPDATE incoming_evidence SET game = (SELECT ours FROM game_ids WHERE theirs = game);
 INSERT INTO main.evidence SELECT * FROM incoming_evidence;
 
--- A gate stands where the copy that played on left it.
+-- A side's verdict on a gate holds if the games that now count are just the ones that it counted,
+-- and the other side's budget is no larger.
+CREATE TEMP TABLE verdicts AS
+SELECT
+    t.ours AS tournament,
+    m.tournament NOT NULL AND m.max_pairs >= s.max_pairs
+        AND t.ours NOT IN (SELECT tournament FROM incoming_games WHERE voided_by IS NULL)
+        AND t.ours NOT IN (SELECT tournament FROM twins WHERE their_void NOT NULL AND our_void IS NULL)
+        AS ours_holds,
+    s.max_pairs >= coalesce(m.max_pairs, 0)
+        AND t.ours NOT IN (SELECT tournament FROM clashes)
+        AND t.ours NOT IN (SELECT tournament FROM twins WHERE our_void NOT NULL AND their_void IS NULL)
+        AND (SELECT count(*) FROM source.games WHERE tournament = t.theirs AND voided_by IS NULL)
+          = (SELECT count(*) FROM main.games WHERE tournament = t.ours AND voided_by IS NULL)
+        AS theirs_holds,
+    m.verdict IS NULL AND s.verdict NOT NULL AS only_theirs_ended
+FROM tournament_ids t JOIN source.gates s ON s.tournament = t.theirs LEFT JOIN main.gates m ON m.tournament = t.ours;
+DELETE FROM verdicts WHERE ours_holds AND NOT (theirs_holds AND only_theirs_ended);
+
 CREATE TEMP TABLE incoming_gates AS SELECT * FROM source.gates;
 UPDATE incoming_gates SET tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament);
-DELETE FROM incoming_gates WHERE tournament IN (SELECT tournament FROM main.gates WHERE verdict NOT NULL)
-    AND tournament NOT IN (SELECT tournament FROM incoming_games);
-REPLACE INTO main.gates SELECT * FROM incoming_gates;
-UPDATE main.tournaments AS m SET (pairs, planned_games, finished_ms) = (s.pairs, s.planned_games, s.finished_ms)
-FROM tournament_ids t JOIN source.tournaments s ON s.id = t.theirs
-WHERE m.id = t.ours AND m.id IN (SELECT tournament FROM incoming_gates);
+REPLACE INTO main.gates
+SELECT * FROM incoming_gates WHERE tournament IN (SELECT tournament FROM verdicts WHERE theirs_holds);
+-- Where neither holds, merge_settle() judges the joined games, under the larger budget.
+UPDATE main.gates AS m SET
+    verdict = NULL, ending = NULL,
+    min_pairs = max(m.min_pairs, s.min_pairs), max_pairs = max(m.max_pairs, s.max_pairs)
+FROM incoming_gates s JOIN verdicts USING (tournament) WHERE m.tournament = s.tournament AND NOT theirs_holds;
+UPDATE main.tournaments AS m SET
+    pairs = max(m.pairs, s.pairs), planned_games = s.planned_games, finished_ms = iif(theirs_holds, s.finished_ms, NULL)
+FROM verdicts v JOIN tournament_ids t ON t.ours = v.tournament JOIN source.tournaments s ON s.id = t.theirs
+WHERE m.id = v.tournament;
+
+-- The tournaments that may now have more to play than they had.
+CREATE TEMP TABLE changed AS
+SELECT tournament FROM incoming_actions
+UNION SELECT tournament FROM incoming_matches
+UNION SELECT tournament FROM incoming_games
+UNION SELECT tournament FROM twins WHERE their_void NOT NULL AND our_void IS NULL
+UNION SELECT id FROM main.tournaments JOIN tournament_ids ON ours = id WHERE shard;
 
 -- A shard that another is merged into becomes the whole, of which it was the first part.
 INSERT OR IGNORE INTO main.merged_shards

@@ -7,10 +7,27 @@
 
 #include <unistd.h>
 
-static bool check_inputs(const Arguments *arguments, Error *error) {
+/* A pattern such as *.db takes in the target too, once that is there. */
+static Paths list_inputs(const Arguments *arguments) {
     const char *target = arguments->words[0];
-    int first = access(target, F_OK) == 0 ? 0 : 1;
-    return merge_check_shards(arguments->words + first, arguments->word_count - first, error);
+    bool target_exists = access(target, F_OK) == 0;
+    Paths inputs = {0};
+    for (int i = 1; i < arguments->word_count; i++)
+        if (!target_exists || !file_is_same(arguments->words[i], target))
+            LIST_PUSH(&inputs, arguments->words[i]);
+    return inputs;
+}
+
+/* `kings merge league-*.db` makes the first shard OUT. Scripts may mean that, so it is allowed. */
+static void warn_if_shard(Store *store) {
+    char *shard = merge_describe_shard(store);
+    if (shard)
+        terminal_paragraph(stderr,
+                           "Warning: merging into %s, which holds %s. The first file named is OUT. "
+                           "If you left OUT out, no game is lost: merge again with a new file "
+                           "named first.",
+                           store_path(store), shard);
+    free(shard);
 }
 
 static void report_on(Store *store, const Arguments *arguments, int64_t id, Error *error) {
@@ -34,24 +51,25 @@ static void report_on(Store *store, const Arguments *arguments, int64_t id, Erro
     tournament_free(&tournament);
 }
 
-static ExitCode merge(const Arguments *arguments, Error *error) {
-    const char *target = arguments->words[0];
-    Store *store = check_inputs(arguments, error) ? store_open(target, STORE_CREATE, error) : NULL;
-    if (!store)
-        return EXIT_BAD_INPUT;
+static void print_totals(const Merger *merger, const char *target) {
+    FOR_EACH (char *, sentence, &merger->renamings)
+        terminal_print(stdout, "%s\n", *sentence);
+    terminal_print(stdout, "Added %lld game%s to %s; %lld %s there already.\n", merger->games_added,
+                   plural(merger->games_added), target, merger->games_known,
+                   merger->games_known == 1 ? "was" : "were");
+}
+
+static void merge_all(Store *store, const Arguments *arguments, const Paths *inputs, Error *error) {
     Merger merger = {0};
     Error failure = {0};
-    /* A pattern such as *.db comes to take in the target too. */
-    for (int i = 1; i < arguments->word_count && !failure.kind; i++)
-        if (!file_is_same(arguments->words[i], target))
-            merge_file(store, arguments->words[i], &merger, &failure);
-    if (!failure.kind) {
-        FOR_EACH (char *, sentence, &merger.renamings)
-            terminal_print(stdout, "%s\n", *sentence);
-        terminal_print(stdout, "Added %lld game%s to %s; %lld %s there already.\n",
-                       merger.games_added, plural(merger.games_added), target, merger.games_known,
-                       merger.games_known == 1 ? "was" : "were");
-    }
+    int merged = 0;
+    while (merged < inputs->count && merge_file(store, inputs->items[merged], &merger, &failure))
+        merged++;
+    if (!failure.kind)
+        print_totals(&merger, store_path(store));
+    else if (merged > 0)
+        terminal_print(stderr, "The files before %s are merged into %s; the rest are not.\n",
+                       inputs->items[merged], store_path(store));
     /* Files before one that failed are in, and their tournaments must be left in order. */
     for (int i = 0; i < merger.tournaments.count && !error->kind; i++)
         report_on(store, arguments, merger.tournaments.items[i], error);
@@ -59,7 +77,17 @@ static ExitCode merge(const Arguments *arguments, Error *error) {
         error_set(error, failure.kind, "%s", failure.message);
     error_clear(&failure);
     merger_free(&merger);
+}
+
+static ExitCode merge(const Arguments *arguments, Error *error) {
+    Paths inputs = list_inputs(arguments);
+    Store *store = merge_open(arguments->words[0], &inputs, error);
+    if (store) {
+        warn_if_shard(store);
+        merge_all(store, arguments, &inputs, error);
+    }
     store_close(store);
+    free(inputs.items);
     return EXIT_DONE;
 }
 
@@ -67,7 +95,8 @@ const Command COMMAND_MERGE = {
     .name = "merge",
     .operands = "OUT IN...",
     .summary = "Join shards, or whole histories, into one database",
-    .details = "OUT is made if it is missing. Merging a file again adds only what is new in it.\n",
+    .details = "OUT is made if it is missing. Merging a file again adds only what is new in it.\n"
+               "A copy of a tournament that contradicts the one in OUT is refused.\n",
     .example = "kings merge league.db shard-*.db",
     .min_words = 2,
     .max_words = ANY_NUMBER,

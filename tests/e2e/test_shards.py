@@ -1,10 +1,13 @@
 """`run --shard` and `merge`."""
+import random
 import shutil
+import signal
+import time
 
 import pytest
 
 import mockbot
-from driver import ROOT
+from driver import ROOT, unwrapped
 from events import kill
 from interruptions import PATIENT, SMALL
 
@@ -189,6 +192,47 @@ def test_a_bad_input_is_refused_before_anything_is_merged(kings):
     for name in "notes.db", "gone.db":
         assert name in kings("merge", "all.db", "s1.db", name, code=2).stderr
     assert not (kings.directory / "all.db").exists()
+
+
+@pytest.mark.parametrize("inputs", [["s1.db", "s2.db"], ["all.db", "s1.db", "s2.db"]])
+def test_an_empty_out_is_merged_into(kings, inputs):
+    kings("run", *BOTS, *EVENT)
+    for number in 1, 2:
+        play_shard(kings, number, 2)
+    (kings.directory / "all.db").touch()
+    kings("merge", "all.db", *inputs)
+    assert books(kings, "all.db") == books(kings, "arena.db")
+
+
+def test_a_killed_merge_is_finished_by_the_same_command(kings):
+    kings("run", *BOTS, *EVENT)
+    for number in 1, 2, 3:
+        play_shard(kings, number, 3)
+    chance = random.Random(1)
+    for turn in range(12):
+        out = f"all-{turn}.db"
+        words = ["merge", out, "s1.db", "s2.db", "s3.db"]
+        merge = kings.start(*words)
+        while not (kings.directory / out).exists():
+            assert merge.process.poll() in (None, 0), merge.stderr
+        time.sleep(chance.uniform(0, 0.005 * turn))
+        merge.signal(signal.SIGKILL)
+        merge.finish(None)
+        if kings.games(out):
+            kings("verify", "--db", out)
+        kings(*words)
+        assert books(kings, out) == books(kings, "arena.db")
+
+
+def test_a_shard_that_is_taken_for_out_gets_a_warning(kings):
+    kings("run", *BOTS, *EVENT)
+    for number in 1, 2, 3:
+        play_shard(kings, number, 3)
+    assert "Warning: merging into s1.db, which holds shard 1/3 of cup" in \
+        unwrapped(kings.shell("kings merge s?.db").stderr)
+    assert kings.shell("kings merge all.db s?.db").stderr == ""
+    assert kings.shell("kings merge all.db s?.db").stderr == ""
+    assert books(kings, "all.db") == books(kings, "s1.db") == books(kings, "arena.db")
 
 
 def test_the_manuals_gnu_parallel_line(kings):
