@@ -1,8 +1,9 @@
 /*
- * Each file is attached and merged in one transaction. Its tournaments are matched with ours by
- * uid, and merge.sql copies the rows that we lack. Two copies of one tournament may have gone
- * different ways since they parted, so the joined tournament is checked before the commit, and
- * the file is refused if the result would be one that no referee could have reached.
+ * Each file is only read: a copy of it is attached, and merged in one transaction. Its tournaments
+ * are matched with ours by uid, and merge.sql copies the rows that we lack. Two copies of one
+ * tournament may have gone different ways since they parted, so the joined tournament is checked
+ * before the commit, and the file is refused if the result would be one that no referee could have
+ * reached.
  */
 #include "db/merge.h"
 
@@ -60,25 +61,24 @@ static void compare_shards(Store *store, const char *path, Witnesses *seen, Erro
     sql_check(store, error);
 }
 
+/* Attaching checks for damage too, but by then the files before this one have been merged. */
 static void check_input(const char *path, Witnesses *seen, Error *error) {
-    Store *store = store_open(path, STORE_WRITE, error);
-    if (store)
-        compare_shards(store, path, seen, error);
+    Store *store = store_open(path, STORE_READ, error);
+    if (!store)
+        return;
+    if (!sql_integer(store, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", NULL))
+        sql_fail_damaged(store, "it fails SQLite's quick_check");
+    compare_shards(store, path, seen, error);
     store_close(store);
-}
-
-/* The target is opened as one that may be made, since a killed merge can have left it empty. */
-static Store *open_target(const char *path, Witnesses *seen, Error *error) {
-    Store *store = store_open(path, STORE_CREATE, error);
-    if (store)
-        compare_shards(store, path, seen, error);
-    return store;
 }
 
 Store *merge_open(const char *target, const Paths *inputs, Error *error) {
     Witnesses seen = {0};
-    /* A target that is there sets the standard. One that is not is made only for good inputs. */
-    Store *store = access(target, F_OK) == 0 ? open_target(target, &seen, error) : NULL;
+    /* A target that is there sets the standard for shards, though a killed merge may have left it
+     * empty. A missing one is made only once the inputs have passed. */
+    Store *store = access(target, F_OK) == 0 ? store_open(target, STORE_CREATE, error) : NULL;
+    if (store)
+        compare_shards(store, target, &seen, error);
     for (int i = 0; i < inputs->count && !error->kind; i++)
         check_input(inputs->items[i], &seen, error);
     if (!store && !error->kind)
@@ -221,12 +221,10 @@ static void take_tournaments(Store *store, Merger *merger, Error *error) {
 }
 
 bool merge_file(Store *store, const char *path, Merger *merger, Error *error) {
+    if (!store_attach_for_reading(store, path, "source", error))
+        return false;
     int merged_before = merger->tournaments.count;
-    char *plain = store_plain_path(path);
-    sql_run(store, "ATTACH ? AS source", WITH(STRING(plain)));
-    free(plain);
-    /* BEGIN IMMEDIATE would lock the source too, where a shard may still be writing. */
-    sql_script(store, "BEGIN; UPDATE main.tournaments SET shard = shard WHERE 0");
+    sql_begin_writing(store);
     add_tournaments(store, path, merger);
     check_for_forks(store, path, error);
     take_tournaments(store, merger, error);

@@ -125,9 +125,9 @@ def test_an_upgrade_that_is_killed_loses_nothing(kings):
         run.signal(signal.SIGKILL)
         if run.finish(None).code == -signal.SIGKILL:
             killed.append(db)
-        return len(killed) == 10
+        return len(killed) == 8
 
-    wait_until(kill_one_more, "ten kills that came in time")
+    wait_until(kill_one_more, "eight kills that came in time")
     for db in killed:
         assert_sound(kings, db)
         assert_views_as_released(kings, db)

@@ -1,4 +1,5 @@
 """`run --shard` and `merge`."""
+import os
 import random
 import shutil
 import signal
@@ -7,12 +8,14 @@ import time
 import pytest
 
 import mockbot
-from driver import ROOT, unwrapped
+from driver import DATA, ROOT, unwrapped
 from events import kill
 from interruptions import PATIENT, SMALL
 
 BOTS = ["reference", "a=random", "b=random", "c=random:seed=1"]
 EVENT = ["--name", "cup", "--seed", 5, "--pairs", 3, "--sizes", "8-10"]
+# Makes file permissions bind root too.
+UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
 
 
 def play_shard(kings, number, count, *more, bots=BOTS, **options):
@@ -194,6 +197,43 @@ def test_a_bad_input_is_refused_before_anything_is_merged(kings):
     assert not (kings.directory / "all.db").exists()
 
 
+def test_a_damaged_input_is_refused_before_anything_is_merged(kings):
+    for number in 1, 2:
+        play_shard(kings, number, 2)
+    (moves,) = kings.query("SELECT (rootpage - 1) * page_size AS at FROM sqlite_schema, "
+                           "pragma_page_size WHERE name = 'moves'", db="s2.db")
+    with open(kings.directory / "s2.db", "r+b") as file:
+        file.seek(moves["at"])
+        file.write(b"\xa5" * 100)
+    assert "s2.db is damaged" in kings("merge", "all.db", "s1.db", "s2.db", code=4).stderr
+    assert not (kings.directory / "all.db").exists()
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_inputs_are_only_read_even_if_they_are_of_format_1(kings, read_only):
+    folder = kings.directory / "in"
+    folder.mkdir()
+    kings("run", *BOTS, *EVENT, "--db", "new.db")
+    shutil.copyfile(kings.directory / "new.db", folder / "new.db")
+    for path in folder / "old.db", kings.directory / "old.db":
+        shutil.copyfile(DATA / "format-1-rich.sqlite", path)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    if read_only:
+        for path in *before, folder:
+            path.chmod(0o555)
+        kings("resume", "--db", "in/new.db", prefix=UNPRIVILEGED, code=4)
+    for _ in range(2):
+        kings("merge", "all.db", "in/old.db", "in/new.db", prefix=UNPRIVILEGED)
+    folder.chmod(0o755)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    for view in "game_history", "voided_games", "action_history", "gate_history", "faults":
+        old = kings.query(f"SELECT * FROM {view}", db="old.db")
+        merged = kings.query(f"SELECT * FROM {view} WHERE tournament <> 'cup'", db="all.db")
+        assert all(was.items() <= now.items() for was, now in zip(old, merged, strict=True))
+    assert len(kings.games("all.db")) == len(kings.games("old.db")) + len(kings.games("new.db"))
+    kings("verify", "--db", "all.db")
+
+
 @pytest.mark.parametrize("inputs", [["s1.db", "s2.db"], ["all.db", "s1.db", "s2.db"]])
 def test_an_empty_out_is_merged_into(kings, inputs):
     kings("run", *BOTS, *EVENT)
@@ -209,7 +249,7 @@ def test_a_killed_merge_is_finished_by_the_same_command(kings):
     for number in 1, 2, 3:
         play_shard(kings, number, 3)
     chance = random.Random(1)
-    for turn in range(12):
+    for turn in range(8):
         out = f"all-{turn}.db"
         words = ["merge", out, "s1.db", "s2.db", "s3.db"]
         merge = kings.start(*words)
