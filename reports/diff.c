@@ -53,6 +53,11 @@ static char *sentence_of(const Diff *diff, const Parting *parting) {
         sentence =
             string_format("SAME: %s played every move as %s did, in %d games on %d openings.", new,
                           old, diff->compared, tournament->pairs);
+    } else if (diff->result == DIFF_FAULTED) {
+        sentence = string_format(
+            "UNDECIDED: %s and %s did not differ, but a fault cut %d of their %d games short, so "
+            "too little was compared. kings show %lld has the first fault.",
+            new, old, diff->faults, diff->compared, (long long)diff->first_fault);
     } else {
         char *expected = deed(parting, &parting->expected.record),
              *actual = deed(parting, &parting->actual.record);
@@ -112,6 +117,7 @@ static void add_side_json(cJSON *difference, const char *key, const Parting *par
 
 static void print_json(const Diff *diff, const Parting *parting, const char *sentence) {
     static const char *const VERDICTS[] = {[DIFF_SAME] = "same",
+                                           [DIFF_FAULTED] = "faulted",
                                            [DIFF_DIFFERENT] = "different",
                                            [DIFF_NOT_DETERMINISTIC] = "not_deterministic"};
     cJSON *object = cJSON_CreateObject();
@@ -122,7 +128,7 @@ static void print_json(const Diff *diff, const Parting *parting, const char *sen
     cJSON_AddNumberToObject(object, "games", diff->compared);
     cJSON_AddNumberToObject(object, "different", diff->different);
     cJSON_AddNumberToObject(object, "faults", diff->faults);
-    if (diff->result != DIFF_SAME) {
+    if (diff_has_parting(diff)) {
         cJSON *difference = cJSON_AddObjectToObject(object, "first_difference");
         cJSON_AddNumberToObject(difference, "ply", parting->ply);
         add_side_json(difference, "expected", parting, &parting->expected.record);
@@ -145,9 +151,9 @@ static bool find_parting(Store *store, const Diff *diff, Parting *parting, Error
 bool diff_report(Store *store, const Tournament *tournament, const Diff *diff, Output output,
                  Error *error) {
     Parting parting = {.tournament = tournament};
-    if (diff->result == DIFF_SAME || find_parting(store, diff, &parting, error)) {
+    if (!diff_has_parting(diff) || find_parting(store, diff, &parting, error)) {
         char *sentence = sentence_of(diff, &parting);
-        if (output == OUTPUT_TEXT && diff->result != DIFF_SAME)
+        if (output == OUTPUT_TEXT && diff_has_parting(diff))
             print_parting(diff, &parting);
         if (output == OUTPUT_TEXT)
             terminal_paragraph(stdout, "%s", sentence);

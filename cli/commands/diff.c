@@ -53,7 +53,8 @@ const Command COMMAND_DIFF = {
     .name = "diff",
     .operands = "NEW OLD",
     .summary = "Find the first move that two versions play differently",
-    .details = "Exits with 1 if any move differs, or if OLD is not deterministic.\n",
+    .details = "Exits with 1 if any move differs, if OLD is not deterministic, or if faults cut\n"
+               "half or more of the games short.\n",
     .example = "kings diff 'new=cmd:./mybot' 'old=cmd:../main/mybot'",
     .min_words = 2,
     .max_words = 2,

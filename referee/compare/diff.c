@@ -1,16 +1,25 @@
 #include "referee/compare/diff.h"
 
+bool diff_has_parting(const Diff *diff) {
+    return diff->result == DIFF_DIFFERENT || diff->result == DIFF_NOT_DETERMINISTIC;
+}
+
 static void compare(Diff *diff, const DiffCase *next) {
     bool differs = next->new.fingerprint != next->old.fingerprint;
     bool wavers = next->old_again.fingerprint != next->old.fingerprint;
     diff->compared++;
     diff->different += differs;
+    diff->faults += next->old.ended_in_fault;
+    if (next->old.ended_in_fault && !diff->first_fault)
+        diff->first_fault = next->old.id;
     /* A difference proves nothing if OLD wavers anywhere, so that finding replaces it. */
-    if (wavers || (differs && diff->result == DIFF_SAME)) {
+    if (wavers || (differs && !diff_has_parting(diff))) {
         diff->result = wavers ? DIFF_NOT_DETERMINISTIC : DIFF_DIFFERENT;
         diff->expected = next->old.id;
         diff->actual = wavers ? next->old_again.id : next->new.id;
     }
+    if (!diff_has_parting(diff))
+        diff->result = 2 * diff->faults < diff->compared ? DIFF_SAME : DIFF_FAULTED;
 }
 
 void diff_record(Diff *diff, const GameRecord *record) {
@@ -25,8 +34,7 @@ void diff_record(Diff *diff, const GameRecord *record) {
     DiffGame *game = fixture->players[seat] == VERSION_NEW ? &own->new
                      : fixture->pair % 2                   ? &own->old_again
                                                            : &own->old;
-    *game = (DiffGame){record->id, record_fingerprint(record)};
-    diff->faults += game == &own->old && reason_is_fault(record->reason);
+    *game = (DiffGame){record->id, record_fingerprint(record), reason_is_fault(record->reason)};
     while (diff->result != DIFF_NOT_DETERMINISTIC && diff->compared < diff->cases.count) {
         const DiffCase *next = &diff->cases.items[diff->compared];
         if (!next->new.id || !next->old.id || !next->old_again.id)

@@ -91,9 +91,24 @@ def test_a_fault_at_start_is_not_set_against_the_opponents_move(kings, mock):
     assert expected["move"] is expected["fault"] is None
 
 
-def test_the_same_fault_in_both_is_the_same_with_a_warning(kings, mock):
-    bots = [mock(moves=[FAULTS["off_board"]]).url for _ in range(2)]
-    assert "Warning: 2 of those games ended early" in kings("diff", *bots, *CORNER).stderr
+@pytest.mark.parametrize("broken", [("new", "old"), ("rival",)], ids=["versions", "opponent"])
+def test_games_that_faults_cut_short_are_not_the_same(kings, mock, broken):
+    new, old, rival = [f"{name}={mock(moves=[FAULTS['off_board']] if name in broken else ()).url}"
+                       for name in ("new", "old", "rival")]
+    words = ["diff", new, old, "--opponent", rival, *CORNER]
+    run = kings(*words, code=1)
+    found = re.match(r"UNDECIDED: .* cut 2 of their 2 games short.* (kings show \d+)",
+                     unwrapped(run.stdout))
+    assert "SAME" not in run.stdout and "illegal" in kings.shell(found[1]).stdout
+    report = kings(*words, "--json", code=1).json()
+    assert (report["verdict"], report["faults"]) == ("faulted", 2)
+
+
+def test_a_rare_fault_that_both_share_is_the_same_with_a_warning(kings, mock):
+    bots = [mock(moves=from_the_corner(FAULTS["off_board"])).url for _ in range(2)]
+    (kings.directory / "few.txt").write_text("8 1|1 5|5\n8 3|3 7|7\n")
+    run = kings("diff", *bots, *SMALL, "--openings=few.txt")
+    assert "SAME" in run.stdout and "Warning: 1 of those games ended early" in run.stderr
 
 
 @pytest.mark.parametrize("who", ["old", "rival"])

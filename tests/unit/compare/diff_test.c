@@ -41,7 +41,11 @@ TEST(the_finding_is_the_first_in_schedule_order) {
         int compared, different, faults, expected, actual;
     } DIFFS[] = {
         {{"aaa", "bbb", "aaa", "bbb"}, DIFF_SAME, 4, 0, 0, 0, 0},
-        {{"aaa", "ttt", "iii", "aaa"}, DIFF_SAME, 4, 0, 2, 0, 0},
+        {{"ttt", "aaa", "bbb", "aaa"}, DIFF_SAME, 4, 0, 1, 0, 0},
+        {{"aaa", "ttt", "iii", "aaa"}, DIFF_FAULTED, 4, 0, 2, 0, 0},
+        {{"iii", "iii", "iii", "iii"}, DIFF_FAULTED, 4, 0, 4, 0, 0},
+        {{"ttt", "baa", "ttt", "ttt"}, DIFF_DIFFERENT, 4, 1, 3, 5, 4},
+        {{"ttt", "ttt", "tta", "ttt"}, DIFF_NOT_DETERMINISTIC, 3, 0, 3, 8, 9},
         {{"aaa", "baa", "aaa", "abb"}, DIFF_DIFFERENT, 4, 2, 0, 5, 4},
         {{"aaa", "aaa", "aaa", "taa"}, DIFF_DIFFERENT, 4, 1, 0, 11, 10},
         {{"itt", "aaa", "aaa", "aaa"}, DIFF_DIFFERENT, 4, 1, 1, 2, 1},
