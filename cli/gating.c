@@ -21,14 +21,44 @@ typedef struct {
     int logged_pairs;
 } Gating;
 
+/* On a resume a limit may only rise: a lower one would throw away pairs that have been counted. */
+static bool read_pair_limit(const Arguments *arguments, OptionId option, bool is_stored, int *limit,
+                            Error *error) {
+    int before = *limit;
+    if (!option_int(arguments, option, 1, MAX_PAIRS, limit, error))
+        return false;
+    if (is_stored && *limit < before)
+        return REFUSE(error, "--%s can be raised from %d, but not lowered", OPTIONS[option].name,
+                      before);
+    return true;
+}
+
+static bool read_pairs(const Arguments *arguments, Tournament *tournament, GateRules *rules,
+                       Error *error) {
+    bool is_stored = tournament->id != 0;
+    if (!read_pair_limit(arguments, OPTION_MIN_PAIRS, is_stored, &rules->min_pairs, error))
+        return false;
+    if (!read_pair_limit(arguments, OPTION_MAX_PAIRS, is_stored, &rules->max_pairs, error))
+        return false;
+    if (rules->min_pairs > rules->max_pairs)
+        return REFUSE(error, "--min-pairs (%d) must not be above --max-pairs (%d)",
+                      rules->min_pairs, rules->max_pairs);
+    if (rules->min_pairs > tournament->openings.count)
+        return REFUSE(
+            error, "--min-pairs is %d, but each pair needs its own opening and there are only %d",
+            rules->min_pairs, tournament->openings.count);
+    tournament->pairs = LESSER(rules->max_pairs, tournament->openings.count);
+    return true;
+}
+
 bool gating_read_budget(const Arguments *arguments, Tournament *tournament, GateRules *rules,
                         Error *error) {
-    if (!option_int(arguments, OPTION_MAX_PAIRS, 1, MAX_PAIRS, &rules->max_pairs, error) ||
-        !setup_read_wait(arguments, OPTION_MAX_TIME, &rules->max_time_ms, error))
+    if (!read_pairs(arguments, tournament, rules, error))
+        return false;
+    if (!setup_read_wait(arguments, OPTION_MAX_TIME, &rules->max_time_ms, error))
         return false;
     if (option_given(arguments, OPTION_MAX_TIME) && rules->max_time_ms == 0)
         return REFUSE(error, "--max-time must be above 0; leave it out for no limit");
-    tournament->pairs = LESSER(rules->max_pairs, tournament->openings.count);
     /* Better to hear of a bad path now than after an hour's play. */
     for (size_t i = 0; i < COUNT_OF(REPORT_FILES); i++) {
         const char *path = option_string(arguments, REPORT_FILES[i].option, NULL);

@@ -3,7 +3,7 @@
 
 #include "cli/sitting.h"
 
-/* Reads --max-pairs and --max-time, sets the tournament's pairs, and tries the report files. */
+/* Reads the limits on pairs and time, sets the tournament's pairs, and tries the report files. */
 bool gating_read_budget(const Arguments *arguments, Tournament *tournament, GateRules *rules,
                         Error *error);
 /* The sitting is created or reopened already. */

@@ -6,23 +6,27 @@ void gates_write_rules(Store *store, int64_t tournament, const GateRules *rules)
     const Sprt *sprt = &rules->sprt;
     sql_run(store,
             "REPLACE INTO gates (tournament, elo0, elo1, alpha, beta, strict, max_pairs, "
-            "max_time_ms) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "max_time_ms, min_pairs, both_fault_percent) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament), REAL(sprt->elo0), REAL(sprt->elo1), REAL(sprt->alpha),
                  REAL(sprt->beta), INTEGER(rules->strict), INTEGER(rules->max_pairs),
-                 INTEGER(rules->max_time_ms)));
+                 INTEGER(rules->max_time_ms), INTEGER(rules->min_pairs),
+                 INTEGER(rules->both_fault_percent)));
 }
 
 bool gates_load_rules(Store *store, int64_t tournament, GateRules *rules, Error *error) {
     Query *query = sql_query(store,
-                             "SELECT elo0, elo1, alpha, beta, strict, max_pairs, max_time_ms FROM "
-                             "gates WHERE tournament = ?",
+                             "SELECT elo0, elo1, alpha, beta, strict, max_pairs, max_time_ms, "
+                             "min_pairs, both_fault_percent FROM gates WHERE tournament = ?",
                              WITH(INTEGER(tournament)));
     if (sql_row(store, query))
-        *rules = (GateRules){{sqlite3_column_double(query, 0), sqlite3_column_double(query, 1),
-                              sqlite3_column_double(query, 2), sqlite3_column_double(query, 3)},
-                             sql_int(query, 4),
-                             sql_int(query, 5),
-                             sql_int(query, 6)};
+        *rules =
+            (GateRules){.sprt = {sqlite3_column_double(query, 0), sqlite3_column_double(query, 1),
+                                 sqlite3_column_double(query, 2), sqlite3_column_double(query, 3)},
+                        .strict = sql_int(query, 4),
+                        .max_pairs = sql_int(query, 5),
+                        .max_time_ms = sql_int(query, 6),
+                        .min_pairs = sql_int(query, 7),
+                        .both_fault_percent = sql_int(query, 8)};
     else
         sql_fail_damaged(store, "a gate's rules are missing");
     sql_done(query);
@@ -30,15 +34,17 @@ bool gates_load_rules(Store *store, int64_t tournament, GateRules *rules, Error 
 }
 
 bool gates_load_games(Store *store, Gate *gate, Error *error) {
-    Query *query = sql_query(store,
-                             "SELECT id, first, second, pair, winner_seat, reason FROM games WHERE "
-                             "tournament = ? AND voided_by IS NULL",
-                             WITH(INTEGER(gate->tournament->id)));
+    Query *query =
+        sql_query(store,
+                  "SELECT id, first, second, pair, winner_seat, reason, voided_by NOT NULL "
+                  "AS is_void FROM games WHERE tournament = ? ORDER BY is_void DESC, id",
+                  WITH(INTEGER(gate->tournament->id)));
     while (sql_row(store, query)) {
         GameRecord record = {
             .id = sqlite3_column_int64(query, 0),
             .fixture = {{sql_int(query, 1), sql_int(query, 2)}, 1, sql_int(query, 3)},
-            .winner = sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST};
+            .winner = sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST,
+            .is_void = sql_int(query, 6)};
         if (record.fixture.pair >= 0 && reason_parse(sql_string(query, 5), &record.reason))
             gate_record(gate, &record);
         else

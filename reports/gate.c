@@ -63,14 +63,7 @@ static void print_text(const Gate *gate, char *const labels[2]) {
                     labels[VERSION_NEW], gate->wins_by_seat[SEAT_FIRST], pairs,
                     gate->wins_by_seat[SEAT_SECOND], pairs);
     }
-    for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
-        text_format(&text, "Faults of %s: ", labels[version]);
-        gate_add_faults(gate, version, &text);
-        text_add(&text, ".\n");
-    }
-    if (gate->no_evidence > 0)
-        text_format(&text, "Left out, because both sides faulted: %d pair%s.\n", gate->no_evidence,
-                    plural(gate->no_evidence));
+    gate_add_faults(gate, labels, "", &text);
     terminal_print(stdout, "%sLLR %.2f, with bounds %.2f and %.2f.\n\n", text_string(&text),
                    gate->llr, sprt_lower_bound(&gate->rules.sprt),
                    sprt_upper_bound(&gate->rules.sprt));
@@ -88,8 +81,7 @@ static void add_counts_json(cJSON *object, PairCounts counts) {
 
 static void add_breakdown_json(cJSON *object, const Gate *gate) {
     cJSON *sizes = cJSON_AddArrayToObject(object, "by_size"),
-          *seats = cJSON_AddObjectToObject(object, "by_seat"),
-          *faults = cJSON_AddObjectToObject(object, "faults");
+          *seats = cJSON_AddObjectToObject(object, "by_seat");
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++) {
         if (pair_counts_total(gate->by_size[size]) > 0) {
             cJSON *row = json_append_object(sizes);
@@ -103,6 +95,9 @@ static void add_breakdown_json(cJSON *object, const Gate *gate) {
         cJSON_AddNumberToObject(row, "lost",
                                 pair_counts_total(gate->counts) - gate->wins_by_seat[seat]);
     }
+}
+
+static void add_faults_json(cJSON *faults, const Gate *gate) {
     for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
         cJSON *row = cJSON_AddObjectToObject(faults, version == VERSION_NEW ? "new" : "old");
         for (Reason reason = 0; reason < REASON_COUNT; reason++)
@@ -143,6 +138,7 @@ void gate_add_figures_json(const Gate *gate, cJSON *object) {
     json_add_real(object, "error", measured, estimate.error, 3);
     add_counts_json(cJSON_AddObjectToObject(object, "pairs"), gate->counts);
     cJSON_AddNumberToObject(object, "no_evidence", gate->no_evidence);
+    add_faults_json(cJSON_AddObjectToObject(object, "faults"), gate);
 }
 
 static cJSON *gate_json(const Gate *gate, char *const labels[2]) {

@@ -88,15 +88,7 @@ char *gate_markdown(const Gate *gate, const char *trouble) {
     }
     if (pair_counts_total(gate->counts) > 0)
         add_markdown_results(gate, &text);
-    for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
-        text_format(&text, "- Faults of %s: ", spans[version]);
-        gate_add_faults(gate, version, &text);
-        text_add(&text, ".\n");
-        free(spans[version]);
-    }
-    if (gate->no_evidence > 0)
-        text_format(&text, "- Left out, because both sides faulted: %d pair%s.\n",
-                    gate->no_evidence, plural(gate->no_evidence));
+    gate_add_faults(gate, spans, "- ", &text);
     text_format(&text, "- LLR %.2f, with bounds %.2f and %.2f. Seed %llu.\n", gate->llr,
                 sprt_lower_bound(&gate->rules.sprt), sprt_upper_bound(&gate->rules.sprt),
                 (unsigned long long)gate->tournament->seed);
@@ -108,6 +100,8 @@ char *gate_markdown(const Gate *gate, const char *trouble) {
         text_add(&text, "\n</details>\n");
     }
     text_free(&lost);
+    free(spans[VERSION_NEW]);
+    free(spans[VERSION_OLD]);
     return text_take(&text);
 }
 
@@ -119,6 +113,7 @@ char *gate_junit(const Gate *gate, const char *trouble) {
     text_format(&details, "%s\n%s%s", sentence.bytes, trouble ? trouble : "", trouble ? "\n" : "");
     text_format(&details, "Pairs lost %d, split %d, won %d. LLR %.2f.\n", gate->counts.lost,
                 gate->counts.split, gate->counts.won, gate->llr);
+    gate_add_faults(gate, (char *[]){new, old}, "", &details);
     gate_add_lost_openings(gate, "", &details);
     /* Undecided is an error, not a skip: the exit code is not 0, and the report must agree. */
     Verdict verdict = trouble ? VERDICT_INCONCLUSIVE : gate_verdict(gate);

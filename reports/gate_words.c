@@ -75,23 +75,38 @@ void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text 
     if (pairs > 0)
         text_format(text, " Over %d pair%s it measured %+ld ± %ld Elo.", pairs, plural(pairs),
                     lround(estimate.elo), lround(estimate.error));
+    if (gate->ending == GATE_OUT_OF_TIME && gate->counted < gate->rules.min_pairs)
+        text_format(text, " A pass needs %d pairs (--min-pairs).", gate->rules.min_pairs);
+    if (gate->counted > 0)
+        text_format(text, " Faults: %d by %s, %d by %s.", gate_total_faults(gate, VERSION_NEW), new,
+                    gate_total_faults(gate, VERSION_OLD), old);
 }
 
-void gate_add_faults(const Gate *gate, int version, Text *text) {
-    Text reasons = {0};
-    int total = 0;
+static void add_faults_of(const Gate *gate, int version, Text *text) {
+    if (!gate->first_fault[version]) {
+        text_add(text, "none");
+        return;
+    }
+    const char *separator = "";
     for (Reason reason = 0; reason < REASON_COUNT; reason++) {
         int count = gate->faults[version][reason];
-        if (count > 0)
-            text_format(&reasons, "%s%d %s", total ? ", " : "", count, reason_name(reason));
-        total += count;
+        if (count > 0) {
+            text_format(text, "%s%d %s", separator, count, reason_name(reason));
+            separator = ", ";
+        }
     }
-    if (total > 0)
-        text_format(text, "%s; the first is game %lld", reasons.bytes,
-                    (long long)gate->first_fault[version]);
-    else
-        text_add(text, "none");
-    text_free(&reasons);
+    text_format(text, "; the first is game %lld", (long long)gate->first_fault[version]);
+}
+
+void gate_add_faults(const Gate *gate, char *const labels[2], const char *bullet, Text *text) {
+    for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
+        text_format(text, "%sFaults of %s: ", bullet, labels[version]);
+        add_faults_of(gate, version, text);
+        text_add(text, ".\n");
+    }
+    if (gate->no_evidence > 0)
+        text_format(text, "%sLeft out, because both sides faulted: %d pair%s.\n", bullet,
+                    gate->no_evidence, plural(gate->no_evidence));
 }
 
 PairNumbers gate_lost_pairs(const Gate *gate) {

@@ -9,10 +9,10 @@ typedef LIST(int) PairNumbers;
 
 /* "mybot@3f2c1ab". Caller frees. */
 char *version_label(const Tournament *tournament, int number);
-/* Adds the verdict and its grounds. The two labels are added as they are. */
+/* Adds the verdict, its grounds and both sides' faults. The two labels are added as they are. */
 void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text *text);
-/* Adds "none", or "3 (2 timeout, 1 bad_reply); the first is game 17". */
-void gate_add_faults(const Gate *gate, int version, Text *text);
+/* Adds a line for each side's faults and one for any pairs left out, each after `bullet`. */
+void gate_add_faults(const Gate *gate, char *const labels[2], const char *bullet, Text *text);
 /* The pairs that NEW lost from both seats. The caller frees the items. */
 PairNumbers gate_lost_pairs(const Gate *gate);
 /* Adds the `kings play` line for the game of that pair in which NEW had `seat`. */

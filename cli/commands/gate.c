@@ -21,7 +21,8 @@ static bool read_sprt(const Arguments *arguments, Sprt *sprt, Error *error) {
 static ExitCode gate(const Arguments *arguments, Error *error) {
     GateRules rules = {.sprt = {.elo0 = -10, .elo1 = 0, .alpha = 0.05, .beta = 0.05},
                        .strict = option_given(arguments, OPTION_STRICT),
-                       .max_pairs = DEFAULT_MAX_PAIRS};
+                       .max_pairs = DEFAULT_MAX_PAIRS,
+                       .both_fault_percent = BOTH_FAULT_PERCENT};
     Sitting sitting = {
         .arguments = arguments, .tournament = setup_defaults(&FORMAT_GATE), .gate_rules = &rules};
     Tournament *tournament = &sitting.tournament;
@@ -43,7 +44,8 @@ const Command COMMAND_GATE = {
     .details = "Exits with 1 if NEW fails, 3 if it is undecided, and 4 if a bot does not\n"
                "answer.\n",
     .example = "kings gate 'new=cmd:./mybot' 'old=cmd:../main/mybot' --markdown gate.md\n"
-               "  kings gate NEW OLD --elo0 0 --elo1 10    # is it better?",
+               "  kings gate NEW OLD --elo0 0 --elo1 10    # is it better?\n"
+               "  kings gate NEW OLD --strict --min-pairs 1000    # does it ever crash?",
     .min_words = 2,
     .max_words = 2,
     .takes_bots = true,

@@ -27,7 +27,9 @@ static bool load(Sitting *sitting, Error *error) {
     if (tournament->format->casual)
         return REFUSE(error, "%s was made by kings %s, which is run again, not resumed",
                       tournament->name, tournament->format->name);
-    if (tournament->finished && !option_given(arguments, OPTION_MAX_PAIRS))
+    bool may_play_on =
+        option_given(arguments, OPTION_MIN_PAIRS) || option_given(arguments, OPTION_MAX_PAIRS);
+    if (tournament->finished && !may_play_on)
         terminal_print(stderr, "%s is finished; there is nothing to resume%s.\n", tournament->name,
                        tournament->format == &FORMAT_GATE ? " within its budget" : "");
     else
@@ -41,12 +43,10 @@ static ExitCode resume_gate(Sitting *sitting, Error *error) {
     tournament_generate_openings(tournament);
     if (!gates_load_rules(sitting->store, tournament->id, &rules, error))
         return EXIT_INFRASTRUCTURE;
-    int before = rules.max_pairs;
-    if (gating_read_budget(sitting->arguments, tournament, &rules, error) &&
-        rules.max_pairs < before)
-        error_set(error, ERROR_INPUT, "--max-pairs can be raised from %d, but not lowered", before);
-    return !error->kind && sitting_reopen(sitting, error) ? gating_play(sitting, &rules, error)
-                                                          : gating_give_up(sitting, &rules, error);
+    if (!gating_read_budget(sitting->arguments, tournament, &rules, error))
+        return gating_give_up(sitting, &rules, error);
+    return sitting_reopen(sitting, error) ? gating_play(sitting, &rules, error)
+                                          : gating_give_up(sitting, &rules, error);
 }
 
 static ExitCode resume_event(Sitting *sitting, Error *error) {

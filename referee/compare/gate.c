@@ -1,6 +1,9 @@
 #include "referee/compare/gate.h"
 
-/* A tenth of the first few pairs is chance, so mid-run the share is of at least this many. */
+#include <assert.h>
+
+/* The first few pairs can be left out by chance, so mid-run their share is of at least this many.
+ */
 enum { PAIRS_TO_JUDGE_FAULTS = 100 };
 
 Gate gate_begin(const Tournament *tournament, GateRules rules) {
@@ -19,15 +22,20 @@ bool gate_pair_is_evidence(const GatePair *pair) {
     return !has_fault_of(pair, VERSION_NEW) || !has_fault_of(pair, VERSION_OLD);
 }
 
+static void count_fault(Gate *gate, const GateGame *game) {
+    if (!reason_is_fault(game->reason))
+        return;
+    int loser = game->new_won ? VERSION_OLD : VERSION_NEW;
+    gate->faults[loser][game->reason]++;
+    if (!gate->first_fault[loser])
+        gate->first_fault[loser] = game->id;
+}
+
 static void count_faults(Gate *gate, const GatePair *pair) {
-    for (const GateGame *game = pair->games; game < pair->games + SEATS; game++) {
-        int loser = game->new_won ? VERSION_OLD : VERSION_NEW;
-        if (!reason_is_fault(game->reason))
-            continue;
-        gate->faults[loser][game->reason]++;
-        if (!gate->first_fault[loser])
-            gate->first_fault[loser] = game->id;
-    }
+    FOR_EACH (const GateGame, game, &pair->void_games)
+        count_fault(gate, game);
+    for (int seat = 0; seat < SEATS; seat++)
+        count_fault(gate, &pair->games[seat]);
 }
 
 static void count_score(Gate *gate, const GatePair *pair) {
@@ -42,7 +50,7 @@ static void count_score(Gate *gate, const GatePair *pair) {
 }
 
 static GateEnding ending_by_score(const Gate *gate) {
-    if (gate->llr >= sprt_upper_bound(&gate->rules.sprt))
+    if (gate->llr >= sprt_upper_bound(&gate->rules.sprt) && gate->counted >= gate->rules.min_pairs)
         return GATE_ACCEPTED;
     if (gate->llr <= sprt_lower_bound(&gate->rules.sprt))
         return GATE_REJECTED;
@@ -56,17 +64,12 @@ static GateEnding find_ending(const Gate *gate) {
         return GATE_NEW_FAULTED;
     GateEnding ending = ending_by_score(gate);
     int pairs = ending == GATE_OPEN ? GREATER(gate->counted, PAIRS_TO_JUDGE_FAULTS) : gate->counted;
-    return 10 * gate->no_evidence > pairs ? GATE_BOTH_FAULT : ending;
+    bool too_many_left_out =
+        100 * (int64_t)gate->no_evidence > gate->rules.both_fault_percent * (int64_t)pairs;
+    return too_many_left_out ? GATE_BOTH_FAULT : ending;
 }
 
-void gate_record(Gate *gate, const GameRecord *record) {
-    Seat new_seat = record->fixture.players[SEAT_FIRST] == VERSION_NEW ? SEAT_FIRST : SEAT_SECOND;
-    if (record->is_void || record->fixture.pair >= gate->tournament->pairs)
-        return;
-    while (gate->pairs.count <= record->fixture.pair)
-        LIST_PUSH(&gate->pairs, (GatePair){0});
-    gate->pairs.items[record->fixture.pair].games[new_seat] =
-        (GateGame){record->id, record->winner == new_seat, record->reason};
+static void count_finished_pairs(Gate *gate) {
     while (gate->ending == GATE_OPEN && gate->counted < gate->pairs.count) {
         const GatePair *pair = &gate->pairs.items[gate->counted];
         if (!pair->games[SEAT_FIRST].id || !pair->games[SEAT_SECOND].id)
@@ -79,6 +82,30 @@ void gate_record(Gate *gate, const GameRecord *record) {
         gate->counted++;
         gate->ending = find_ending(gate);
     }
+}
+
+void gate_record(Gate *gate, const GameRecord *record) {
+    const Fixture *fixture = &record->fixture;
+    assert(fixture->pair >= 0);
+    if (fixture->pair >= gate->tournament->pairs)
+        return;
+    while (gate->pairs.count <= fixture->pair)
+        LIST_PUSH(&gate->pairs, (GatePair){0});
+    GatePair *pair = &gate->pairs.items[fixture->pair];
+    Seat new_seat = fixture->players[SEAT_FIRST] == VERSION_NEW ? SEAT_FIRST : SEAT_SECOND;
+    GateGame game = {record->id, record->winner == new_seat, record->reason};
+    if (record->is_void)
+        LIST_PUSH(&pair->void_games, game);
+    else
+        pair->games[new_seat] = game;
+    count_finished_pairs(gate);
+}
+
+int gate_total_faults(const Gate *gate, int version) {
+    int total = 0;
+    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        total += gate->faults[version][reason];
+    return total;
 }
 
 Verdict gate_verdict(const Gate *gate) {
@@ -107,5 +134,7 @@ const char *gate_ending_name(GateEnding ending) {
 }
 
 void gate_free(Gate *gate) {
+    FOR_EACH (GatePair, pair, &gate->pairs)
+        free(pair->void_games.items);
     free(gate->pairs.items);
 }

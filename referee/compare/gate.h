@@ -1,17 +1,26 @@
 /*
- * Is the new version no worse than the old? Games may be recorded in any order, but pairs are
- * counted in schedule order: short games finish first, and would otherwise bias the test.
+ * Is the new version no worse than the old? The gate feeds pairs of games to an SPRT, and a fault
+ * is a loss for whichever side made it. A pair that each side lost once by a fault says nothing
+ * about either, and is left out. docs/ratings.md gives the reasons and the error rates.
+ *
+ * Games may be recorded in any order, but pairs are counted in schedule order: short games finish
+ * first, and would otherwise bias the test. So a gate follows from its stored games alone.
  */
 #pragma once
 
 #include "referee/formats/format.h"
 #include "referee/stats/sprt.h"
 
+/* Random faults leave out at most about half of the pairs. More than that is a shared bug. */
+enum { BOTH_FAULT_PERCENT = 50 };
+
 typedef struct {
     Sprt sprt;
-    bool strict; /* NEW's first fault fails it */
+    bool strict;   /* NEW's first fault fails it */
+    int min_pairs; /* it cannot pass sooner, but it can fail */
     int max_pairs;
-    int max_time_ms; /* for each sitting; 0 for no limit */
+    int max_time_ms;        /* for each sitting; 0 for no limit */
+    int both_fault_percent; /* with more of the pairs left out, it is inconclusive */
 } GateRules;
 
 typedef enum {
@@ -36,6 +45,7 @@ typedef struct {
 /* By the seat that NEW had. */
 typedef struct {
     GateGame games[SEATS];
+    LIST(GateGame) void_games; /* they score nothing, but their faults are counted */
 } GatePair;
 
 /* Release with gate_free(). The tallies are of the counted pairs alone. */
@@ -54,9 +64,10 @@ typedef struct {
 } Gate;
 
 Gate gate_begin(const Tournament *tournament, GateRules rules);
-/* Needs only the record's id, fixture, winner and reason. */
+/* Needs only id, fixture, winner, reason and is_void. A void game must come before its replay. */
 void gate_record(Gate *gate, const GameRecord *record);
 bool gate_pair_is_evidence(const GatePair *pair);
+int gate_total_faults(const Gate *gate, int version);
 Verdict gate_verdict(const Gate *gate);
 const char *verdict_name(Verdict verdict);
 const char *gate_ending_name(GateEnding ending);

@@ -5,21 +5,6 @@ static void pair_versions(Schedule *schedule) {
     schedule_add(schedule, format_match(&schedule->tournament, VERSION_NEW, VERSION_OLD, 1));
 }
 
-/* A hiccup of OLD's must not be a win for NEW. If it happens again it is real, and NEW may have
- * fixed it. */
-static const Excuse *excuse_old(const GameRecord *record) {
-    static const Excuse SECOND_CHANCE = {.action = "retry",
-                                         .note = "the old version gets one more try after a "
-                                                 "timeout, an error status or a lost connection",
-                                         .most_times = 1};
-    bool may_be_a_hiccup = record->reason == REASON_TIMEOUT ||
-                           record->reason == REASON_UNREACHABLE ||
-                           (record->reason == REASON_BAD_REPLY && record->evidence.status >= 400);
-    return may_be_a_hiccup && record->fixture.players[record->winner] == VERSION_NEW
-               ? &SECOND_CHANCE
-               : NULL;
-}
-
 static int64_t count_gate_games(const Tournament *tournament) {
     return 2 * (int64_t)tournament->pairs;
 }
@@ -28,7 +13,6 @@ const Format FORMAT_GATE = {
     .name = "gate",
     .compares_versions = true,
     .pair = pair_versions,
-    .excuse = excuse_old,
     .count_games = count_gate_games,
 };
 

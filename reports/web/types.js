@@ -39,6 +39,7 @@
  * @typedef {{new: string, old: string, verdict: string | null, sentence: string | null,
  *     llr: number, lower_bound: number, upper_bound: number, elo: number | null,
  *     error: number | null, pairs: {lost: number, split: number, won: number},
+ *     no_evidence: number, faults: {new: Record<string, number>, old: Record<string, number>},
  *     path: [number, number][]}} Gate
  */
 

@@ -1,7 +1,7 @@
-/* A gate: its verdict, and the path of the log-likelihood ratio between its bounds. */
+/* A gate: its verdict, both sides' faults, and the path of the log-likelihood ratio. */
 /** @import {Context, Gate, Rating, View} from "./types.js" */
 import { html, svg } from "./dom.js";
-import { capitalized, counted, countText, errorText, signed } from "./format.js";
+import { capitalized, counted, countText, errorText, reasonText, signed } from "./format.js";
 import { linearScale, plot, plotBox, plotPlace, plotPoint, roundTicks } from "./plot.js";
 import { botLink, card, emptyNote, figureTiles, note } from "./widgets.js";
 
@@ -43,6 +43,22 @@ function versionLink(scope, ratings, label) {
   return botLink(scope, rating?.bot ?? label, label);
 }
 
+/** @param {string} label @param {Record<string, number>} faults How many, by reason.
+ * @returns {[string, string, string]} */
+function faultTile(label, faults) {
+  const counts = Object.entries(faults);
+  const total = counts.reduce((sum, [, count]) => sum + count, 0);
+  const reasons = counts.map(([reason, count]) => `${reasonText(reason)}: ${countText(count)}`);
+  return [label, countText(total), reasons.join(", ")];
+}
+
+/** @param {Gate} gate */
+function plotNote({ no_evidence: leftOut }) {
+  return note("A pair is two games on one opening, with the seats swapped. ",
+    "The test ends when the line crosses a bound, unless --min-pairs delays a pass.",
+    leftOut > 0 && ` Left out, because both sides faulted: ${counted(leftOut, "pair")}.`);
+}
+
 /** @param {Context} context @returns {Promise<View>} */
 export async function gateView({ source, scope, tournament }) {
   const title = "Gate", { gate, ratings } = await source.standings(scope);
@@ -66,10 +82,11 @@ export async function gateView({ source, scope, tournament }) {
           gate.error !== null && errorText(gate.error)],
         ["Pairs won", countText(won)], ["Pairs split", countText(split)],
         ["Pairs lost", countText(lost)],
+        faultTile("Faults of the new", gate.faults.new),
+        faultTile("Faults of the old", gate.faults.old),
       ]),
       card("Log-likelihood ratio, pair by pair", null, html("div", { class: "llr" }, llrPlot(gate)),
-        note("A pair is two games on one opening, with the seats swapped. " +
-          "The test ends when the line crosses a bound.")),
+        plotNote(gate)),
     ],
   };
 }

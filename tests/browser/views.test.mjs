@@ -277,6 +277,20 @@ it("projects how a game ended clear of its board", () =>
     assert((await gap.jsonValue())[0] >= 0);
   }));
 
+it("gives both sides' faults in a gate", async (context) => {
+  const own = new Arena();
+  context.after(() => own.close());
+  const { faults } = await own.json("gate", "new=reference", `old=${await mockBot(() => REPLY)}`,
+    "--name", "fix", "--seed", 1, "--elo0", -200, "--min-pairs", 8);
+  const count = faults.old.bad_reply;
+  assert(count > 8);
+  await withPage(browser, await own.report() + link("gate", { t: "fix" }), async (page) => {
+    assert.deepEqual((await texts(page, ".tiles dd")).slice(-2),
+      ["0", `${count} Bad reply: ${count}`]);
+    assert.match((await texts(page, ".verdict p"))[0], RegExp(`0 by new, ${count} by old`));
+  });
+});
+
 it("keeps a report of one tournament to it", async () =>
   withPage(browser, await arena.report("cup.html", "--tournament", "cup"), async (page) => {
     assert.deepEqual(await texts(page, "h1"), ["cup"]);

@@ -133,7 +133,9 @@ def test_max_time_says_what_was_learnt(kings, mock):
     bot = mock()
     kings("gate", bot.url, "random", *SMALL, "--max-pairs=2", code=3)
     bot.fail("hang", on="start")
-    report = kings("resume", "--max-pairs=9", "--max-time=0.2", "--json", code=3).json()
+    report = kings("resume", "--min-pairs=7", "--max-pairs=9", "--max-time=0.2", "--json",
+                   code=3).json()
+    assert "A pass needs 7 pairs" in report["sentence"]
     assert re.search(r"--max-time\. Over 2 pairs it measured \S+ ± \d+ Elo", report["sentence"])
 
 
@@ -254,6 +256,8 @@ def test_names_stay_text_in_every_report(kings, name, version):
 @pytest.mark.parametrize("options, cause", [
     ("--elo0=5 --elo1=5", "below"), ("--elo0=nan", "--elo0"), ("--elo1=1e9", "--elo1"),
     ("--alpha=0", "--alpha"), ("--beta=0.5", "--beta"), ("--max-pairs=0", "--max-pairs"),
+    ("--min-pairs=0", "--min-pairs"), ("--min-pairs=20001", "above --max-pairs (20000)"),
+    ("--min-pairs=3 --sizes=8 --openings=corners", "only 2"),
     ("--max-time=0", "--max-time"), ("--junit=no/such.xml", "no/such.xml"),
     ("--markdown=arena.db", "database"), ("--junit=same --markdown=./same", "same file"),
 ])

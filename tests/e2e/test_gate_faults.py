@@ -1,16 +1,20 @@
 """kings gate between bots that break: none of it may pass by accident."""
+import random
+import shutil
 import xml.etree.ElementTree as ElementTree
 
 import pytest
 
+from driver import DATA, unwrapped
 from mockbot import command
 from replies import FAULTS
+from webapi import Server
 
 WIDE = ["--sizes=8", "--seed=5", "--elo0=-200", "--instances=1", "--timeout=600000", "--grace=600"]
 ONE_PAIR = [*WIDE, "--openings=corners", "--max-pairs=1", "--json"]
 FILES = ["--junit=gate.xml", "--markdown=gate.md"]
-HICCUPS = [("hang", "timeout"), ("error_500", "bad_reply"), ("reset", "unreachable"),
-           ("crash", "unreachable")]
+FAULT_REASONS = [("hang", "timeout"), ("error_500", "bad_reply"), ("reset", "unreachable"),
+                 ("crash", "unreachable"), ("off_board", "illegal_move")]
 
 
 def limit(fault):
@@ -21,8 +25,12 @@ def voided(kings):
     return [(game["loser"], game["reason"]) for game in kings.query("SELECT * FROM voided_games")]
 
 
-def processes_that_played(kings, name):
-    return len({line.split()[0] for line in kings.log(name).splitlines() if " /start" in line})
+def flaky(name, rate):
+    """Moves for a mock that answers 500 at that rate. Its name and the opening seed the faults."""
+    def moves(board):
+        rng = random.Random(f"{name} {board.size} {board.mine} {board.theirs}")
+        return [FAULTS["error_500"] if rng.random() < rate else None for _ in range(225)]
+    return moves
 
 
 def leave_an_earlier_pass(kings):
@@ -61,51 +69,84 @@ def test_a_database_that_cannot_be_written_leaves_no_earlier_pass(kings):
     assert_files_report_an_error(kings, "earlier.db")
 
 
-def test_an_old_version_that_goes_away_forfeits_nothing(kings, mock):
+def test_an_old_version_that_goes_away_loses_only_the_game_it_was_in(kings, mock):
     old = mock()
     old.fail("last_words", nth=2)
     kings("gate", mock().url, "old=" + old.url, *WIDE, *FILES, "--grace=0.2", code=4)
-    assert kings.games() == [] and voided(kings) == [("old", "unreachable")]
+    assert [(game["loser"], game["reason"]) for game in kings.games()] == [("old", "unreachable")]
     assert_files_report_an_error(kings, "old")
     old.wake()
-    assert kings("resume", "--grace=600", "--json").json()["faults"] == {"new": {}, "old": {}}
+    report = kings("resume", "--grace=600", "--json").json()
+    assert report["faults"] == {"new": {}, "old": {"unreachable": 1}}
     kings("verify")
 
 
-@pytest.mark.parametrize("fault, reason", HICCUPS)
-def test_a_hiccup_of_olds_gets_a_restart_and_a_replay(kings, fault, reason):
-    old = "old=" + command("--fault", fault, "--once-file", "faulted")
-    report = kings("gate", "reference", old, *ONE_PAIR, *limit(fault), code=3).json()
-    assert voided(kings) == [("old", reason)]
-    assert report["faults"] == {"new": {}, "old": {}} and len(kings.games()) == 2
-    assert processes_that_played(kings, "old") == 2
+@pytest.mark.parametrize("side, other", [("new", "old"), ("old", "new")])
+@pytest.mark.parametrize("fault, reason", FAULT_REASONS)
+def test_a_fault_is_a_loss_for_either_side(kings, side, other, fault, reason):
+    bots = {side: command("--fault", fault, "--once-file", "faulted"), other: "reference"}
+    report = kings("gate", "new=" + bots["new"], "old=" + bots["old"], *ONE_PAIR, *limit(fault),
+                   code=3).json()
+    assert report["faults"] == {side: {reason: 1}, other: {}}
+    assert voided(kings) == [] and len(kings.games()) == 2
     kings("verify")
 
 
-@pytest.mark.parametrize("fault, reason", HICCUPS[:3])
-def test_the_same_fault_again_is_a_real_loss(kings, mock, fault, reason):
-    old = mock(moves=lambda board: [FAULTS[fault]] if board.mine == (1, 1) else [])
-    report = kings("gate", "reference", "old=" + old.url, *ONE_PAIR, *limit(fault), code=3).json()
-    assert voided(kings) == [("old", reason)]
-    assert report["faults"] == {"new": {}, "old": {reason: 1}}
-    first, again = [call for call in old.calls("start") if call.parameters["y"] == "1|1"]
-    assert (first.target, first.headers) == (again.target, again.headers)
+def test_a_flaky_bot_passes_against_its_copy_and_every_report_has_both_sides_faults(kings, mock):
+    bots = [f"{name}={mock(moves=flaky(name, 0.01)).url}" for name in ("new", "old")]
+    words = ["gate", *bots, *WIDE, "--sizes=10", "--min-pairs=30"]
+    run = kings(*words, *FILES)
+    report = kings("resume", "--json").json()
+    pairs = sum(report["pairs"].values()) + report["no_evidence"]
+    new, old = [sum(game["loser"] == name and game["reason"] == "bad_reply"
+                    for game in kings.games() if game["pair"] <= pairs)
+                for name in ("new", "old")]
+    assert new > 3 < old and voided(kings) == []
+    assert report["faults"] == {"new": {"bad_reply": new}, "old": {"bad_reply": old}}
+    [suite] = ElementTree.parse(kings.directory / "gate.xml").getroot()
+    for text in (unwrapped(run.stdout), suite.find("testcase/system-out").text,
+                 (kings.directory / "gate.md").read_text().replace("`", "")):
+        assert f"Faults: {new} by new, {old} by old." in text
+        assert f"Faults of new: {new} bad_reply" in text
+        assert f"Faults of old: {old} bad_reply" in text
+    page = Server(kings)("standings", tournament="gate-1")["gate"]
+    assert (page["faults"], page["sentence"]) == (report["faults"], report["sentence"])
+
+    kings(*words, "--db=broken.db", "--min-pairs=4", "--max-pairs=4", code=3)
+    resumed = kings("resume", "--db=broken.db", "--min-pairs=30", "--max-pairs=999", "--json")
+    for key in ("verdict", "llr", "pairs", "no_evidence", "faults"):
+        assert resumed.json()[key] == report[key]
+
+
+def test_a_new_random_crash_fails(kings, mock):
+    report = kings("gate", mock(moves=flaky("new", 0.05)).url, mock().url, *WIDE, "--elo0=-100",
+                   "--json", code=1).json()
+    assert report["ending"] == "lower_bound" and report["faults"]["old"] == {}
+
+
+def test_min_pairs_plays_on_until_a_rare_crash_is_met(kings, mock):
+    new = mock()
+    new.fail("error_500", on="start", nth=41)
+    run = kings("gate", new.url, mock().url, *WIDE, "--strict", "--min-pairs=9", "--json")
+    assert sum(run.json()["pairs"].values()) == 9
+    assert "not lowered" in kings("resume", "--min-pairs=8", code=2).stderr
+    run = kings("resume", "--min-pairs=30", "--json", code=1)
+    assert run.json()["ending"] == "strict" and "nothing to resume" not in run.stderr
+    assert [row["verdict"] for row in kings.query("SELECT * FROM gate_history")] == ["fail"]
     kings("verify")
 
 
-@pytest.mark.parametrize("fault, reason", HICCUPS)
-def test_new_gets_no_replay(kings, fault, reason):
-    new = "new=" + command("--fault", fault, "--once-file", "faulted")
-    report = kings("gate", new, "reference", *ONE_PAIR, *limit(fault), code=3).json()
-    assert voided(kings) == [] and report["faults"] == {"new": {reason: 1}, "old": {}}
-
-
-@pytest.mark.parametrize("fault, reason", [("off_board", "illegal_move"), ("empty", "bad_reply")])
-def test_a_wrong_answer_of_olds_is_no_hiccup(kings, mock, fault, reason):
-    old = mock()
-    old.fail(fault)
-    report = kings("gate", "reference", old.url, *ONE_PAIR, code=3).json()
-    assert voided(kings) == [] and report["faults"] == {"new": {}, "old": {reason: 1}}
+def test_gates_of_format_1_keep_their_verdicts_and_show_their_replayed_faults(kings, mock):
+    shutil.copyfile(DATA / "format-1-gates.sqlite", kings.directory / "arena.db")
+    kings.execute("".join(f"UPDATE entrants SET address = '{mock().url}' WHERE name = '{name}';"
+                          for name in ("new", "old")))
+    games = kings.games()
+    report = kings("resume", "shared-bug", "--json", code=3).json()
+    assert (report["ending"], report["no_evidence"], kings.games()) == ("both_fault", 11, games)
+    report = kings("resume", "retried", "--max-pairs=50", "--json").json()
+    assert report["faults"] == {"new": {}, "old": {"bad_reply": 1}}
+    assert report["pairs"] == {"lost": 0, "split": 5, "won": 0}
+    kings("verify")
 
 
 def test_the_fix_for_a_crash_passes(kings):
@@ -129,7 +170,7 @@ def only_corners(board):
 def test_bots_that_only_know_corners_are_inconclusive_with_the_cause(kings, mock):
     bots = [mock(moves=only_corners).url for _ in range(2)]
     report = kings("gate", *bots, *WIDE, *FILES, "--json", code=3).json()
-    assert (report["ending"], report["no_evidence"]) == ("both_fault", 11)
+    assert (report["ending"], report["no_evidence"]) == ("both_fault", 51)
     assert "only know corner starts" in report["sentence"]
     for name in ("gate.xml", "gate.md"):
         assert "only know corner starts" in (kings.directory / name).read_text()

@@ -58,7 +58,6 @@
     X(tuner) \
     X(unicode) \
     X(url) \
-    X(versions) \
     X(weights) \
     /* in alphabetical order */
 /* clang-format on */
