@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/guess.h"
-#include "cli/process_one.h"
 #include "cli/version.h"
 #include "referee/arena/keeper.h"
 #include "referee/base/memory.h"
@@ -58,7 +57,6 @@ static void *allocate_for_json(size_t size) {
 }
 
 int main(int argc, char **argv) {
-    process_one_step_aside();
     if (argc > 3 && string_equals(argv[1], KEEPER_COMMAND))
         return keeper_run(argv[2], argv + 3);
     if (argc < 2) {

@@ -17,7 +17,7 @@ COMPOSE = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "
 def read_config(folder=ROOT, **variables):
     """Checked against Compose's schema, with anchors and variables filled in."""
     settings = [f"{name}={variables.get(name, '')}"
-                for name in ["KINGS_BASE", "KINGS_OPTIONS", "KINGS_PORT"]]
+                for name in ["KINGS_BASE", "KINGS_OPTIONS", "KINGS_PORT", "KINGS_SUBNET"]]
     text = subprocess.check_output(["env", *settings, *COMPOSE, "config"], cwd=folder)
     return yaml.safe_load(text)
 
@@ -34,20 +34,20 @@ def mounts(service):
 
 
 def instruction(service, name):
-    """The operands of the last such line of the service's Dockerfile, if there is one."""
+    """The operands of the last such line in the service's stage of its Dockerfile, if any."""
     text = Path(service["build"]["context"], "Dockerfile").read_text()
-    return ["", *re.findall(rf"^{name} (.*)$", text, re.M)][-1]
+    stages = re.split(r"^(?=FROM )", text, flags=re.M)
+    if "target" in service["build"]:
+        stages = [stage for stage in stages if f" AS {service['build']['target']}\n" in stage]
+    return ["", *re.findall(rf"^{name} (.*)$", stages[-1], re.M)][-1]
 
 
 def command_line(service):
+    """Without the image's init, which only a container needs."""
     command = service.get("command") or json.loads(instruction(service, "CMD"))
     words = shlex.split(command) if isinstance(command, str) else command
-    return json.loads(instruction(service, "ENTRYPOINT") or "[]") + words
-
-
-def health_check(service):
-    test = service["healthcheck"]["test"]
-    return test if isinstance(test, str) else test[1]
+    entry_point = json.loads(instruction(service, "ENTRYPOINT") or "[]")
+    return entry_point[-1:] + words
 
 
 class Event:
@@ -60,7 +60,7 @@ class Event:
                         for number, name in enumerate(self.services, 2)}
         self.volume = kings.directory
         for name in self.services:
-            (kings.directory / name / "tmp").mkdir(parents=True)
+            (kings.directory / name).mkdir()
 
     def address(self, name):
         return self.sockets[name].getsockname()
@@ -87,8 +87,3 @@ class Event:
         has_volume = instruction(service, "WORKDIR") in mounts(service)
         self.kings.runs.append(Run(words, self.volume if has_volume else self.volume / name, env))
         return self.kings.runs[-1]
-
-    def is_healthy(self, name):
-        line = self._localize(name, health_check(self.services[name])).replace("/tmp/", "tmp/")
-        return subprocess.run(line, shell=True, cwd=self.kings.directory / name,
-                              stderr=subprocess.DEVNULL).returncode == 0

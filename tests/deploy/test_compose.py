@@ -1,8 +1,8 @@
-"""The Compose file: what it allows each container, and its command lines run as an event."""
+"""The Compose file: what it allows each container, and its command lines run as an event.
+No engine is needed. prove-compose checks that an engine does what the file asks."""
 import json
 import re
 import shutil
-import signal
 import urllib.request
 
 import pytest
@@ -11,7 +11,7 @@ from compose import Event, command_line, instruction, long_form, mounts, read_co
 from driver import DEADLINE, ROOT, wait_until
 from events import kill, states
 
-QUICK = "--sizes 8 --pairs 1 --warm-up 0.1"
+QUICK = "--sizes 8 --pairs 1"
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def config():
 
 def bots_of(config):
     return {name: service for name, service in config["services"].items()
-            if name not in ("referee", "page")}
+            if name not in ("tournament", "referee", "dns", "page")}
 
 
 def test_each_shipped_bot_and_a_starter_is_a_service_on_the_roster(kings, config):
@@ -33,29 +33,47 @@ def test_each_shipped_bot_and_a_starter_is_a_service_on_the_roster(kings, config
     assert instruction(bots["starter"], "ENV") == "HOST=0.0.0.0 PORT=8080"
     roster = (ROOT / "roster.csv").read_text().split()
     assert sorted(roster[1:]) == sorted(f"{name},http://{name}:8080" for name in bots)
-    awaited = config["services"]["referee"]["depends_on"]
-    assert {name: how["condition"] for name, how in awaited.items()} == dict.fromkeys(
-        bots, "service_healthy")
+    assert set(config["services"]["tournament"]["depends_on"]) == {*shipped, "dns"}
 
 
 def assert_confined(config, service):
     assert float(service["cpus"]) > 0 and service["mem_limit"] == service["memswap_limit"]
-    assert [config["networks"][name].get("internal") for name in service["networks"]] == [True]
+    network, = (config["networks"][name] for name in service["networks"])
+    assert network["internal"]
+    assert network["driver_opts"] == {"com.docker.network.bridge.enable_icc": "false"}
+    assert service["read_only"] and all("size=" in folder for folder in service["tmpfs"])
+    assert "max-size" in service["logging"]["options"]
     assert not {"volumes", "volumes_from", "ports", "privileged", "network_mode"} & set(service)
     assert service["cap_drop"] == ["ALL"]
 
 
-def test_bots_are_limited_and_reach_neither_the_outside_nor_the_volume(config):
+def test_bots_are_limited_and_reach_no_rival_nor_the_outside_nor_the_volume(config):
     for service in bots_of(config).values():
         assert_confined(config, service)
         assert not set(service["networks"]) & set(config["services"]["page"]["networks"])
+
+
+def test_referees_look_up_the_bots_at_the_name_server_on_their_network():
+    config = read_config(KINGS_SUBNET="10.1.2")
+    services = config["services"]
+    assert config["networks"]["dns"]["ipam"]["config"] == [{"subnet": "10.1.2.0/29"}]
+    assert set(services["dns"]["networks"]) == {"dns", *services["starter"]["networks"]}
+    for name in ["tournament", "referee"]:
+        assert services[name]["network_mode"] == "host"
+        assert services[name]["dns"] == [services["dns"]["networks"]["dns"]["ipv4_address"]]
+
+
+def test_an_organizers_command_waits_for_no_bot(config):
+    referee = config["services"]["referee"]
+    assert set(referee["depends_on"]) == {"dns"} and referee["scale"] == 0
+    assert mounts(referee) == mounts(config["services"]["tournament"])
 
 
 def test_no_service_runs_as_root_and_each_takes_its_base_image():
     for service in read_config(KINGS_BASE="ours:1")["services"].values():
         assert instruction(service, "USER") not in ("", "0", "root") and "user" not in service
         assert service["build"]["args"] == {"BASE": "ours:1"}
-        assert instruction(service, "FROM") == "${BASE}"
+        assert instruction(service, "FROM").split()[0] == "${BASE}"
 
 
 def test_only_the_page_is_published_and_only_to_this_machine(config):
@@ -65,35 +83,16 @@ def test_only_the_page_is_published_and_only_to_this_machine(config):
 
 
 def test_the_referee_and_the_page_share_a_volume_that_outlives_them(config):
-    referee, page = config["services"]["referee"], config["services"]["page"]
+    referee, page = config["services"]["tournament"], config["services"]["page"]
     assert mounts(referee)["/data"] == mounts(page)["/data"] in config["volumes"]
     assert mounts(referee)["/tmp"] in config["volumes"]  # where referees lock their bots
     assert "restart" not in referee  # it would play tournaments for ever
 
 
-def test_the_warm_up_outlasts_a_health_check():
-    services = read_config()["services"]
-    words, check = command_line(services["referee"]), services["starter"]["healthcheck"]
-    longest = sum(float(check[key].removesuffix("s")) for key in ("interval", "timeout"))
-    assert float(words[words.index("--warm-up") + 1]) >= longest
-
-
-def test_a_health_check_pings_until_the_first_answer_and_never_again(kings, mock, config):
-    event = Event(kings, config)
-    host, port = event.address("starter")
-    assert not event.is_healthy("starter")
-    bot = mock(host=host, port=port)
-    bot.fail("error_500", on="ping")
-    assert [event.is_healthy("starter") for _ in range(4)] == [False, True, True, True]
-    assert [call.kind for call in bot.requests] == ["ping", "ping"]
-
-
-def start_bots(event):
-    awaited = event.services["referee"]["depends_on"]
-    runs = {name: event.start(name) for name in awaited}
-    for name, run in runs.items():
-        run.wait_until(lambda: event.is_healthy(name), f"{name} to be healthy")
-    return runs
+def start_bots(event, names):
+    runs = {name: event.start(name) for name in names}
+    for run in runs.values():
+        run.wait_until(lambda: re.search("Serving|Listening", run.stdout + run.stderr))
 
 
 def tournaments_on_page(event):
@@ -107,22 +106,20 @@ def test_up_plays_an_event_and_up_again_resumes_or_starts_another(kings, config)
     event = Event(kings, config)
     event.start("page").wait_for("Serving on")
     assert tournaments_on_page(event) == {}
-    bots = start_bots(event)
     # With one bot away the tournament cannot end, so there is time to break it off.
-    bots["starter"].signal(signal.SIGTERM)
-    bots["starter"].finish(None)
-    referee = event.start("referee")
+    start_bots(event, bots_of(config).keys() - {"starter"})
+    referee = event.start("tournament")
     referee.wait_until(kings.games, "a game")
     kill(referee)
     before = kings.games()
-    event.start("starter").wait_until(lambda: "Listening" in kings.runs[-1].stdout)
+    start_bots(event, ["starter"])
 
-    assert "Resuming round-robin-1" in event.start("referee").finish().stderr
+    assert "Resuming round-robin-1" in event.start("tournament").finish().stderr
     first = kings.games()
     assert (len(first), states(kings)) == (56, {"round-robin-1": "finished"})
     assert [game["id"] for game in before] == [game["id"] for game in first[:len(before)]]
 
-    event.start("referee").finish()
+    event.start("tournament").finish()
     assert kings.games()[:56] == first and kings.faults() == []
     wait_until(lambda: tournaments_on_page(event) == {"round-robin-1": 56, "round-robin-2": 56})
     kings("verify")
@@ -143,8 +140,8 @@ def test_a_team_is_added_as_the_manual_says(kings, tmp_path_factory):
     assert_confined(config, config["services"]["red-rooks"])
 
     event = Event(kings, config)
-    start_bots(event)
-    referee = event.start("referee")
+    start_bots(event, bots_of(config).keys() - {"red-rooks"})
+    referee = event.start("tournament")
     referee.wait_for("Red Rooks is absent")
     event.start("red-rooks")
     referee.finish()

@@ -1,9 +1,7 @@
-"""What a container needs: run --resume, --warm-up, serve --create, and kings as process 1."""
-import os
+"""What a container needs: run --resume, --warm-up, serve --create, and names that move."""
 import signal
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +10,9 @@ from events import kill, reach, states
 from interruptions import PATIENT, SMALL, WAITING, assert_as_if_unbroken
 from webapi import Server
 
-AS_PROCESS_ONE = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child"]
+IN_A_CONTAINER = ["unshare", "--map-root-user", "--pid", "--fork", "--kill-child"]
 needs_namespaces = pytest.mark.skipif(
-    subprocess.run([*AS_PROCESS_ONE, "true"], capture_output=True).returncode != 0,
+    subprocess.run([*IN_A_CONTAINER, "true"], capture_output=True).returncode != 0,
     reason="this machine allows no new namespace")
 
 
@@ -149,57 +147,15 @@ def test_a_name_that_moves_to_another_address_is_followed(kings, mock, keepalive
     assert kings.faults() == []
 
 
-def children(pid):
-    return [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
-
-
-def process_one(run):
-    """Its id outside the namespace, once it has started its worker."""
-    first, = run.wait_until(lambda: children(run.pid))
-    run.wait_until(lambda: children(first))
-    return first
-
-
 @needs_namespaces
-@pytest.mark.parametrize("line, code", [
-    ("sim search search --pairs 100000", 128 + signal.SIGTERM),  # has no handler of its own
-    ("bot random --port 0", 0)])
-def test_as_process_one_any_command_ends_on_sigterm(kings, line, code):
-    run = kings.start(*line.split(), prefix=AS_PROCESS_ONE)
-    first = process_one(run)
-    if line.startswith("bot"):
-        run.wait_for("Serving")
-    os.kill(first, signal.SIGTERM)
-    run.finish(code)
-
-
-@needs_namespaces
-def test_as_process_one_a_referee_stops_in_good_order(kings, mock):
+def test_a_referee_in_another_container_is_refused(kings, mock):
     bot = mock()
     held = bot.hold(on="start", nth=2)
     words = ["run", f"bot={bot.url}", "reference", *SMALL, *PATIENT]
-    run = kings.start(*words, prefix=AS_PROCESS_ONE)
+    run = kings.start(*words, prefix=IN_A_CONTAINER)
     reach(run, held)
     assert "in use by another referee" in kings(*words, code=2).stderr
-    refused = kings("resume", prefix=AS_PROCESS_ONE, code=2)
+    refused = kings("resume", prefix=IN_A_CONTAINER, code=2)
     assert "another referee (in another container)" in refused.stderr
-    os.kill(process_one(run), signal.SIGTERM)
-    assert "kings resume" in run.finish(128 + signal.SIGTERM).stderr
-    bot.heal()
-    kings("resume", prefix=AS_PROCESS_ONE)
-    assert_as_if_unbroken(kings, words)
-
-
-@needs_namespaces
-def test_as_process_one_it_reaps_what_others_leave(kings):
-    """As a health check, or `docker exec`, can."""
-    run = kings.start("bot", "random", "--port=0", prefix=AS_PROCESS_ONE)
-    first = process_one(run)
-    worker, = children(first)
-    kings.shell(f"nsenter --target {first} --user --pid --preserve-credentials "
-                "sh -c 'sleep 600 >&- 2>&- &'")
-    orphan, = set(children(first)) - {worker}
-    os.kill(orphan, signal.SIGKILL)
-    run.wait_until(lambda: children(first) == [worker])
-    os.kill(first, signal.SIGINT)
-    run.finish(None)
+    held.release()
+    run.finish()

@@ -1,10 +1,10 @@
-# For an event that runs each entry in a container. Its health check needs curl.
+# For an event that runs each entry in a container. curl is for health checks.
 ARG BASE=debian:12-slim
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends curl gcc libc6-dev make pkg-config libmicrohttpd-dev \
     && rm -rf /var/lib/apt/lists/*
-COPY --chown=nobody . /bot
+COPY --chown=nobody:nogroup . /bot
 RUN make --always-make -C /bot
 USER nobody
 ENV HOST=0.0.0.0 PORT=8080
