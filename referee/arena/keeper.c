@@ -10,27 +10,33 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <uv.h>
 
 enum { EXIT_CANNOT_RUN = 127, EXIT_BY_SIGNAL = 128 };
 
 #define TIME_TO_SHUT_DOWN SECONDS(1)
 
+/* A log that would pass the limit keeps its start and its end, and loses the middle. */
+enum { MIB = 1 << 20, LOG_LIMIT = 8 * MIB, LOG_START_KEPT = MIB, LOG_END_KEPT = 3 * MIB };
+enum { PIPE_BYTES = 64 * 1024 };
+
 typedef struct {
     pid_t leader; /* also the bot's process group */
     int exit_code;
+    int output; /* the pipe from the bot; -1 once it has closed */
     sigset_t usual_mask;
 } Keeper;
 
 static volatile sig_atomic_t told_to_stop;
 
 static void on_signal(int number) {
-    if (number != SIGCHLD)
+    if (number != SIGCHLD && number != SIGXFSZ)
         told_to_stop = true;
 }
 
 /* The signals stay blocked except inside pause_for(), so that none is missed. */
 static void catch_signals(Keeper *keeper) {
-    static const int CAUGHT[] = {SIGCHLD, SIGTERM, SIGINT, SIGHUP};
+    static const int CAUGHT[] = {SIGCHLD, SIGXFSZ, SIGTERM, SIGINT, SIGHUP};
     sigset_t caught;
     sigemptyset(&caught);
     for (size_t i = 0; i < COUNT_OF(CAUGHT); i++) {
@@ -40,20 +46,68 @@ static void catch_signals(Keeper *keeper) {
     sigprocmask(SIG_BLOCK, &caught, &keeper->usual_mask);
 }
 
-/* Ends early on a signal. True if the pipe is watched and has closed. */
-static bool pause_for(const Keeper *keeper, long milliseconds, bool watch_pipe) {
-    fd_set readable;
-    FD_ZERO(&readable);
-    FD_SET(STDIN_FILENO, &readable);
-    struct timespec wait = {.tv_nsec = milliseconds * 1000000};
-    return pselect(watch_pipe, &readable, NULL, NULL, &wait, &keeper->usual_mask) > 0;
+/* What does not fit on the disk is dropped: the bot must not wait for it. */
+static void append_to_log(const char *bytes, ssize_t length) {
+    for (ssize_t written = 1; length > 0 && written > 0; bytes += written, length -= written)
+        written = write(STDOUT_FILENO, bytes, (size_t)length);
 }
 
-static void become_bot(const Keeper *keeper, const char *port, char *const *command) {
+static void make_room_in_log(off_t needed) {
+    static const char MARK[] = "\n[kings: this log reached its limit, so its middle was cut out]\n";
+    struct stat log;
+    if (fstat(STDOUT_FILENO, &log) != 0 || log.st_size + needed <= LOG_LIMIT)
+        return;
+    char *end = NEW_ARRAY(char, LOG_END_KEPT);
+    ssize_t length = pread(STDOUT_FILENO, end, LOG_END_KEPT, log.st_size - LOG_END_KEPT);
+    if (ftruncate(STDOUT_FILENO, LOG_START_KEPT) == 0) {
+        append_to_log(MARK, sizeof MARK - 1);
+        append_to_log(end, length);
+    }
+    free(end);
+}
+
+static void copy_output(Keeper *keeper) {
+    char bytes[PIPE_BYTES];
+    ssize_t length = read(keeper->output, bytes, sizeof bytes);
+    if (length <= 0) {
+        close(keeper->output);
+        keeper->output = -1;
+        return;
+    }
+    make_room_in_log(length);
+    append_to_log(bytes, length);
+    /* A microsecond for each 64 bytes. A bot that prints faster than that is made to wait, so that
+     * its flood does not take the cores and the disk from the others. */
+    if (length >= PIPE_BYTES / 16)
+        nanosleep(&(struct timespec){.tv_nsec = length / 64 * 1000}, NULL);
+}
+
+/* Ends early on a signal or on output, which it copies. True if the referee's pipe is watched and
+ * has closed. */
+static bool pause_for(Keeper *keeper, long milliseconds, bool watch_referee) {
+    fd_set readable;
+    FD_ZERO(&readable);
+    if (watch_referee)
+        FD_SET(STDIN_FILENO, &readable);
+    if (keeper->output >= 0)
+        FD_SET(keeper->output, &readable);
+    struct timespec wait = {.tv_nsec = milliseconds * 1000000};
+    if (pselect(FD_SETSIZE, &readable, NULL, NULL, &wait, &keeper->usual_mask) <= 0)
+        return false;
+    if (keeper->output >= 0 && FD_ISSET(keeper->output, &readable))
+        copy_output(keeper);
+    /* pselect() lets no signal in while there is output to read, which may be always. */
+    pselect(0, NULL, NULL, NULL, &(struct timespec){0}, &keeper->usual_mask);
+    return FD_ISSET(STDIN_FILENO, &readable);
+}
+
+static void become_bot(const Keeper *keeper, int output, const char *port, char *const *command) {
     setpgid(0, 0);
     platform_die_with_parent();
     sigprocmask(SIG_SETMASK, &keeper->usual_mask, NULL);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
     setenv("PORT", port, true);
     execv(command[0], command);
     perror(command[0]);
@@ -75,34 +129,30 @@ static void signal_bot(const Keeper *keeper, int number) {
     platform_signal_strays(number, keeper->leader);
 }
 
-/* The log is opened for appending, so the bot just carries on at the new end. */
-static void limit_log(void) {
-    struct stat log;
-    if (fstat(STDOUT_FILENO, &log) == 0 && log.st_size > (off_t)LOG_LIMIT_MIB << 20 &&
-        ftruncate(STDOUT_FILENO, 0) == 0)
-        fprintf(stderr, "kings: this log passed %d MiB and was started afresh\n", LOG_LIMIT_MIB);
-}
-
 int keeper_run(const char *port, char *const *command) {
     Keeper keeper = {0};
     catch_signals(&keeper);
     platform_adopt_orphans("bot-keeper");
-    keeper.leader = fork();
+    uv_file ends[2];
+    keeper.leader = uv_pipe(ends, 0, 0) == 0 ? fork() : -1;
     if (keeper.leader < 0) {
-        perror("kings: fork");
+        perror("kings: cannot start the bot");
         return EXIT_CANNOT_RUN;
     }
     if (keeper.leader == 0)
-        become_bot(&keeper, port, command);
+        become_bot(&keeper, ends[1], port, command);
+    close(ends[1]);
+    keeper.output = ends[0];
     setpgid(keeper.leader, keeper.leader);
     /* A command that ends well may have left its server running in the background. */
     while (reap(&keeper) && keeper.exit_code == 0 && !told_to_stop &&
            !pause_for(&keeper, 250, true))
-        limit_log();
+        continue;
     signal_bot(&keeper, SIGTERM);
     for (Micros deadline = clock_steady() + TIME_TO_SHUT_DOWN; reap(&keeper);
          pause_for(&keeper, 10, false))
         if (clock_steady() > deadline)
             signal_bot(&keeper, SIGKILL);
+    pause_for(&keeper, 0, false); /* for its last words */
     return keeper.exit_code;
 }

@@ -77,7 +77,7 @@ static int spawn_keeper(uv_loop_t *loop, Process *process, const Launch *launch,
 }
 
 Process *process_start(uv_loop_t *loop, const Launch *launch, Error *error) {
-    int log = open(launch->log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666), ends[2];
+    int log = open(launch->log_path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666), ends[2];
     if (log < 0 || uv_pipe(ends, 0, 0) != 0) {
         error_set(error, ERROR_SYSTEM, "cannot log to %s: %s", launch->log_path, strerror(errno));
         if (log >= 0)
