@@ -111,13 +111,31 @@ static bool check(const Command *command, const Arguments *arguments, Error *err
            options_exclude(arguments, OPTION_ALL, OPTION_TOURNAMENT, error);
 }
 
+/* With either of these variables set, popt would take every option after the first bot for another
+ * bot. They are put back afterwards, for the bots that we start. */
+static poptContext open_parser(int argc, const char **argv, const struct poptOption *table) {
+    static const char *const VARIABLES[] = {"POSIXLY_CORRECT", "POSIX_ME_HARDER"};
+    char *values[COUNT_OF(VARIABLES)];
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
+        values[i] = string_copy(getenv(VARIABLES[i]));
+        unsetenv(VARIABLES[i]);
+    }
+    poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    for (size_t i = 0; i < COUNT_OF(VARIABLES); i++) {
+        if (values[i])
+            setenv(VARIABLES[i], values[i], true);
+        free(values[i]);
+    }
+    return context;
+}
+
 ExitCode command_run(const Command *command, int argc, const char **argv, Error *error) {
     struct poptOption table[MAX_COMMAND_OPTIONS + 2] = {{0}};
     CommandOption options[MAX_COMMAND_OPTIONS + 1];
     for (int i = 0, count = command_list_options(command, options); i < count; i++)
         table[i] = popt_row(options[i]);
     argv[0] = "kings";
-    poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    poptContext context = open_parser(argc, argv, table);
     Arguments arguments = {0};
     ExitCode code = EXIT_DONE;
     if (parse(command, context, &arguments, error) && option_given(&arguments, OPTION_HELP))

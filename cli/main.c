@@ -6,8 +6,11 @@
 #include "reports/terminal.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 static void print_overview(FILE *stream) {
     fputs("Usage: kings COMMAND [OPTION...]\n\nThe referee for the Battle of the Kings.\n", stream);
@@ -56,6 +59,26 @@ static void *allocate_for_json(size_t size) {
     return memory_check(malloc(size));
 }
 
+/* A closed standard stream's number would go to the next file opened, and our output with it. */
+static void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY); /* so that writing to it fails, as it should */
+}
+
+/* A failed write sets the stream's error flag for good, so one look covers every command. */
+static void check_output(Error *error) {
+    int cause = fflush(stdout) == 0 ? 0 : errno;
+    if (!ferror(stdout))
+        return;
+    /* A reader that has gone, such as `head`, has had all that it wanted. */
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    if (poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP))
+        return;
+    error_set(error, ERROR_SYSTEM, "cannot write the output: %s",
+              cause ? strerror(cause) : "part of it was lost. Is the disk full?");
+}
+
 int main(int argc, char **argv) {
     if (argc > 3 && string_equals(argv[1], KEEPER_COMMAND))
         return keeper_run(argv[2], argv + 3);
@@ -63,13 +86,13 @@ int main(int argc, char **argv) {
         print_overview(stderr);
         return EXIT_BAD_INPUT;
     }
+    reserve_standard_streams();
     /* A file that reaches its size limit is an error to report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
     Error error = {0};
     ExitCode code = dispatch(argc - 1, (const char **)argv + 1, &error);
-    if (fflush(stdout) != 0 && errno != EPIPE)
-        error_set(&error, ERROR_SYSTEM, "cannot write the output: %s", strerror(errno));
+    check_output(&error);
     if (error.kind) {
         terminal_print(stderr, "kings: %s\n", error.message);
         code = error.kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_INFRASTRUCTURE;

@@ -153,3 +153,24 @@ def test_check_explains_a_url_with_the_wrong_scheme_or_path(kings):
     address = "127.0.0.1:" + bot.wait_for(r":(\d+)/ until")[1]
     assert "speaks plain http" in kings("check", f"https://{address}", code=1).stdout
     assert "ends in /ping" in kings("check", f"{address}/ping", code=1).stdout
+
+
+@pytest.mark.parametrize("variable", ["POSIXLY_CORRECT", "POSIX_ME_HARDER"])
+def test_options_may_follow_bots_whatever_the_environment(kings, variable):
+    bot = f"a=cmd:echo ${variable}; exec kings bot random --port $PORT"
+    assert kings.play(bot, "reference", "--size", 9, env={variable: "kept"})["size"] == 9
+    assert kings.log("a").startswith("kept")
+
+
+@pytest.mark.parametrize("redirection", [">/dev/full", ">&-"])
+def test_output_that_is_lost_gives_exit_4(kings, redirection):
+    kings("run", "reference", "random", "--pairs=20")
+    for words in ["standings", "standings --json", "show 1 --svg", "games --csv", "games --json",
+                  "man", "--help", "verify", "run reference random --pairs=1 --json"]:
+        assert "cannot write the output" in kings.shell(f"kings {words} {redirection}", 4).stderr
+    kings("verify")
+
+
+def test_a_reader_that_has_seen_enough_is_no_failure(kings):
+    run = kings.shell("{ kings run reference random --pairs=1 --json; echo exit $? >&2; } | true")
+    assert run.stderr.endswith("exit 0\n")
