@@ -125,7 +125,7 @@ test-browser:
 bench:
 	@scripts/packages install build test bench
 	@$(SUBMAKE) all $(BUILD)/tests/bench/swarm $(BUILD)/tests/bench/bare_curl
-	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/bench.py $(ONLY)
+	KINGS=$(BUILD)/kings PYTHONPATH=tests/e2e $(PYTHON) -B tests/bench/bench.py $(ONLY)
 
 endurance:
 	@$(SUBMAKE) all

@@ -50,6 +50,22 @@ bool bot_check_spec(const char *spec, Error *error) {
     return valid;
 }
 
+bool bot_spec_names_a_file(const char *spec) {
+    const Strategy *strategy = catalog_find(spec);
+    const char *colon = strchr(spec, ':');
+    if (!strategy || !colon)
+        return false;
+    SettingValues values;
+    Error ignored = {0};
+    settings_parse(strategy->settings, colon + 1, &values, &ignored);
+    bool names_one = false;
+    for (int i = 0; i < MAX_SETTINGS; i++)
+        names_one |= values.files[i] && !string_equals(values.files[i], "start");
+    settings_free(&values);
+    error_clear(&ignored);
+    return names_one;
+}
+
 bool bot_open(Bot *bot, const char *spec, Error *error) {
     if (read_spec(bot, spec, error) &&
         (!bot->strategy->open || (bot->state = bot->strategy->open(&bot->values, error))))

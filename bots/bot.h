@@ -19,6 +19,8 @@ typedef struct {
 
 /* Checks "name" or "name:key=value,...", and any weights file, without opening the strategy. */
 bool bot_check_spec(const char *spec, Error *error);
+/* Do its settings name a file, such as weights or a memory? */
+bool bot_spec_names_a_file(const char *spec);
 bool bot_open(Bot *bot, const char *spec, Error *error);
 void bot_begin_game(Bot *bot, uint64_t seed);
 /* The position must have a legal move. A capture is always taken. */

@@ -25,7 +25,8 @@ typedef struct {
         OPTION_CSV                                                                                 \
     }
 #define REFEREE_OPTIONS                                                                            \
-    {OPTION_DB}, {OPTION_SEED}, {OPTION_SIZES}, {OPTION_TIMEOUT}, {OPTION_CONCURRENCY}, {          \
+    {OPTION_DB}, {OPTION_SEED}, {OPTION_SIZES}, {OPTION_TIMEOUT}, {OPTION_CONCURRENCY},            \
+        {OPTION_CA_FILE}, {                                                                        \
         OPTION_TRACE                                                                               \
     }
 

@@ -1,10 +1,12 @@
 #include "cli/console.h"
 
+#include "bots/bot.h"
 #include "bots/catalog.h"
 
 static BotTraits traits_of(const char *strategy) {
     const Strategy *found = catalog_find(strategy);
-    return (BotTraits){found && found->thinks, found && found->keeps_memory};
+    return (BotTraits){found && found->thinks, found && found->keeps_memory,
+                       bot_spec_names_a_file(strategy)};
 }
 
 static void show_notice(void *context, const char *sentence) {

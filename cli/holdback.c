@@ -2,17 +2,16 @@
 
 #define TIME_TO_OUTLIVE SECONDS(1)
 
-void holdback_save(Holdback *held, Writer *writer, GameRecord *record) {
+void holdback_save(Holdback *held, Writer *writer, GameRecord *record, Micros now) {
     if (record->reason == REASON_UNREACHABLE && !(record->excuse && record->excuse->is_outage))
-        LIST_PUSH(held, (HeldGame){record, clock_steady() + TIME_TO_OUTLIVE});
+        LIST_PUSH(held, (HeldGame){record, now + TIME_TO_OUTLIVE});
     else if (held->count > 0)
         LIST_PUSH(held, (HeldGame){record, 0});
     else
         writer_save(writer, record);
 }
 
-void holdback_release_due(Holdback *held, Writer *writer) {
-    Micros now = clock_steady();
+void holdback_release_due(Holdback *held, Writer *writer, Micros now) {
     int kept = 0;
     FOR_EACH (HeldGame, game, held) {
         if (kept > 0 || game->doubted_until > now)

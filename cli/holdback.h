@@ -15,8 +15,8 @@ typedef struct {
 typedef LIST(HeldGame) Holdback;
 
 /* Hands the game to the writer, now or later. */
-void holdback_save(Holdback *held, Writer *writer, GameRecord *record);
-void holdback_release_due(Holdback *held, Writer *writer);
+void holdback_save(Holdback *held, Writer *writer, GameRecord *record, Micros now);
+void holdback_release_due(Holdback *held, Writer *writer, Micros now);
 /* Releases the rest, unless the writer has ended and is NULL. After a signal, games in doubt are
  * dropped like those in progress, to be played again. */
 void holdback_end(Holdback *held, Writer *writer, bool was_signalled);

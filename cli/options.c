@@ -33,6 +33,11 @@ const Option OPTIONS[OPTION_COUNT] = {
                        "make the database if it is missing, to be up before the referee"},
     [OPTION_CSV] = {"csv", NULL, "print CSV"},
     [OPTION_DB] = {"db", "FILE", "the database (default: " DEFAULT_DATABASE ")", {.files = true}},
+    [OPTION_DIRECTORY] = {"directory",
+                          "DIR",
+                          "where the started bots run (default: this folder, or the one that a "
+                          "stored tournament began in)",
+                          {.files = true}},
     [OPTION_DRY_RUN] =
         {"dry-run", NULL,
          "print the entrants, the number of games and the worst-case time, and stop"},

@@ -20,6 +20,7 @@ typedef enum {
     OPTION_CREATE,
     OPTION_CSV,
     OPTION_DB,
+    OPTION_DIRECTORY,
     OPTION_DRY_RUN,
     OPTION_ELO0,
     OPTION_ELO1,

@@ -62,12 +62,13 @@ static bool reopen(Sitting *sitting, Tournament *stored, Error *error) {
                                         : "Resuming %s, with the bots and settings that it has.",
                        stored->name);
     warn_of_changes(stored, &sitting->tournament);
-    if (!stored->finished)
-        setup_show_stored_commands(stored);
     tournament_free(&sitting->tournament);
     sitting->tournament = *stored;
-    return setup_read_running_order(sitting->arguments, &sitting->tournament, error) &&
-           sitting_reopen(sitting, error);
+    if (!setup_read_running_order(sitting->arguments, &sitting->tournament, error))
+        return false;
+    if (!stored->finished)
+        setup_show_stored_commands(&sitting->tournament);
+    return sitting_reopen(sitting, error);
 }
 
 /* As when a game was voided after a later tournament had begun. */

@@ -23,12 +23,17 @@ static bool load(const Arguments *arguments, Leaderboard *earlier, Error *error)
     return !error->kind;
 }
 
-static void take_entrants(Tournament *earlier, Tournament *tournament) {
+static void take_entrants(const Arguments *arguments, const Tournament *earlier,
+                          Tournament *tournament) {
     FOR_EACH (const Entrant, entrant, &earlier->entrants)
         if (!entrant->withdrawn)
             LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(entrant->name),
                                                        .version = string_copy(entrant->version),
                                                        .address = string_copy(entrant->address)});
+    if (!tournament->ca_file)
+        tournament->ca_file = string_copy(earlier->ca_file);
+    if (option_given(arguments, OPTION_DIRECTORY))
+        return;
     free(tournament->directory);
     tournament->directory = string_copy(earlier->directory);
 }
@@ -88,7 +93,7 @@ bool seeding_apply(const Arguments *arguments, Tournament *tournament, Error *er
     if (load(arguments, &earlier, error)) {
         bool inherits = tournament->entrants.count == 0;
         if (inherits)
-            take_entrants(&earlier.tournament, tournament);
+            take_entrants(arguments, &earlier.tournament, tournament);
         int fixed = inherits ? 0 : tournament->format->fixed_entrants;
         int *ranks = NEW_ARRAY(int, tournament->entrants.count);
         if (tournament->entrants.count > 1)

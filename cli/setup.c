@@ -1,16 +1,19 @@
 #include "cli/setup.h"
 
+#include "bots/bot.h"
 #include "cli/roster.h"
+#include "referee/base/cores.h"
 #include "referee/base/file.h"
 #include "referee/base/hash.h"
 #include "referee/base/number.h"
 #include "referee/formats/bracket.h"
 #include "reports/terminal.h"
 
+#include <errno.h>
 #include <math.h>
+#include <string.h>
 #include <strings.h>
 #include <unistd.h>
-#include <uv.h>
 
 enum {
     DEFAULT_GRACE_MS = 60000,
@@ -19,6 +22,7 @@ enum {
     MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
     MOST_LIKELY_SECONDS = 10, /* a --timeout up to this was probably not meant in milliseconds */
+    CA_FILE_LIMIT_MIB = 16,
     MAX_CONCURRENCY = 100000,
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
@@ -32,7 +36,7 @@ Tournament setup_defaults(const Format *format) {
         .timeout_ms = DEFAULT_TIMEOUT_MS,
         .grace_ms = compares ? COMPARISON_GRACE_MS : DEFAULT_GRACE_MS,
         .outage_wait_ms = DEFAULT_OUTAGE_WAIT_MS,
-        .instances = compares ? (int)LESSER(uv_available_parallelism(), MAX_INSTANCES) : 1,
+        .instances = compares ? LESSER(cores_available(), MAX_INSTANCES) : 1,
         .sizes = ALL_SIZES,
         .opening_source = string_copy(compares ? OPENINGS_RANDOM : OPENINGS_CORNERS),
         .directory = directory ? directory : string_copy("."),
@@ -53,12 +57,66 @@ bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds,
     return valid;
 }
 
+/* Made absolute, since it is stored, and may be used again from another folder. */
+static bool read_path(const Arguments *arguments, OptionId id, char **path, Error *error) {
+    const char *given = option_string(arguments, id, NULL);
+    if (!given)
+        return true;
+    char *absolute = realpath(given, NULL);
+    if (!absolute)
+        return REFUSE(error, "--%s: cannot find %s: %s", OPTIONS[id].name, given, strerror(errno));
+    free(*path);
+    *path = absolute;
+    return true;
+}
+
+/* Better to hear of a wrong file now than to see every HTTPS bot go absent. */
+static bool check_ca_file(const char *path, Error *error) {
+    if (!path)
+        return true;
+    char *text = file_read_text(path, CA_FILE_LIMIT_MIB, error);
+    if (text && !strstr(text, "CERTIFICATE-----"))
+        error_set(error, ERROR_INPUT, "%s holds no certificate", path);
+    if (error->kind)
+        error_prefix(error, "--ca-file takes certificates in PEM form");
+    free(text);
+    return !error->kind;
+}
+
+static bool needs_directory(const Entrant *entrant) {
+    return !entrant->withdrawn &&
+           (address_is_command(entrant->address) || bot_spec_names_a_file(entrant->address));
+}
+
+/* No other folder may stand in for a missing one: what has the bot's name there is another program.
+ */
+static bool check_directory(const Tournament *tournament, Error *error) {
+    char *inside = string_format("%s/.", tournament->directory);
+    int cause = access(inside, X_OK) == 0 ? 0 : errno;
+    free(inside);
+    FOR_EACH (const Entrant, entrant, &tournament->entrants)
+        if (cause && needs_directory(entrant))
+            return REFUSE(error,
+                          "%s runs in %s, which cannot be entered: %s. Bring that folder back, or "
+                          "say where it is now with --directory",
+                          entrant->name, tournament->directory, strerror(cause));
+    return true;
+}
+
+bool setup_check_paths(const Tournament *tournament, Error *error) {
+    return tournament->finished ||
+           (check_directory(tournament, error) && check_ca_file(tournament->ca_file, error));
+}
+
 bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error) {
     return setup_read_wait(arguments, OPTION_GRACE, &tournament->grace_ms, error) &&
            setup_read_wait(arguments, OPTION_OUTAGE_WAIT, &tournament->outage_wait_ms, error) &&
            option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &tournament->concurrency,
                       error) &&
-           option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &tournament->instances, error);
+           option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &tournament->instances,
+                      error) &&
+           read_path(arguments, OPTION_DIRECTORY, &tournament->directory, error) &&
+           read_path(arguments, OPTION_CA_FILE, &tournament->ca_file, error);
 }
 
 static bool read_openings(const Arguments *arguments, Tournament *tournament, Error *error) {
@@ -162,11 +220,7 @@ bool setup_read_rounds(const Arguments *arguments, Tournament *tournament, Error
     return option_int(arguments, OPTION_ROUNDS, 1, MAX_ROUNDS, &tournament->rounds, error);
 }
 
-void setup_show_stored_commands(Tournament *tournament) {
-    if (access(tournament->directory, X_OK) != 0) {
-        free(tournament->directory);
-        tournament->directory = string_copy(".");
-    }
+void setup_show_stored_commands(const Tournament *tournament) {
     int shown = 0;
     FOR_EACH (const Entrant, entrant, &tournament->entrants) {
         if (entrant->withdrawn || !address_is_command(entrant->address))

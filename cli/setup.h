@@ -10,8 +10,10 @@ Tournament setup_defaults(const Format *format);
 Tournament setup_simulation_defaults(void);
 /* An option in seconds. Leaves the value alone if it was not given. */
 bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error);
-/* Reads the options that `resume` may change too: the waits, concurrency and instances. */
+/* Reads the options that `resume` may change too: the waits, concurrency, instances and paths. */
 bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error);
+/* Refuses to play without the folder that its bots run in, or with a bad file of certificates. */
+bool setup_check_paths(const Tournament *tournament, Error *error);
 /* Reads all the shared options, and makes the openings. */
 bool setup_read_options(const Arguments *arguments, Tournament *tournament, Error *error);
 /* Adds the bots named on the command line, and then the roster's. */
@@ -22,4 +24,4 @@ bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error
 /* Once the format and the entrants are known. */
 bool setup_read_rounds(const Arguments *arguments, Tournament *tournament, Error *error);
 /* A database may have come from someone else, so this says what is about to be run, and where. */
-void setup_show_stored_commands(Tournament *tournament);
+void setup_show_stored_commands(const Tournament *tournament);

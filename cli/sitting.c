@@ -49,7 +49,7 @@ static void on_interrupt(Console *console) {
 
 static void store_game(void *context, GameRecord *record) {
     Run *run = context;
-    holdback_save(&run->holdback, run->writer, record);
+    holdback_save(&run->holdback, run->writer, record, arena_now(run->arena));
 }
 
 static void replan(void *context) {
@@ -116,7 +116,7 @@ static double busiest_time_left(const Run *run, const Schedule *schedule) {
 
 static void on_redraw(uv_timer_t *timer) {
     Run *run = timer->data;
-    holdback_release_due(&run->holdback, run->writer);
+    holdback_release_due(&run->holdback, run->writer, arena_now(run->arena));
     const Schedule *schedule = arena_schedule(run->arena);
     const Sitting *sitting = run->sitting;
     int expected = schedule_expected_games(schedule);
@@ -166,14 +166,18 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
     /* If a bot would not start, the user will mend the command line and want the name again. */
     bool discarded = error->kind && sitting->is_new && !arena_has_started(run.arena) &&
                      tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
-    if ((error->kind || code != EXIT_DONE) && !discarded && !sitting->tournament.format->casual)
+    /* If the file is lost, the error says where the games are and how to carry on. */
+    bool can_resume = !discarded && !sitting->tournament.format->casual &&
+                      store_state(sitting->store) != STORE_LOST;
+    if ((error->kind || code != EXIT_DONE) && can_resume)
         print_resume_command(sitting);
     arena_free(run.arena);
     return error->kind ? EXIT_INFRASTRUCTURE : code;
 }
 
 static bool prepare(Sitting *sitting, Error *error) {
-    if (!setup_read_wait(sitting->arguments, OPTION_WARM_UP, &sitting->warm_up_ms, error))
+    if (!setup_read_wait(sitting->arguments, OPTION_WARM_UP, &sitting->warm_up_ms, error) ||
+        !setup_check_paths(&sitting->tournament, error))
         return false;
     int limit = venue_raise_file_limit();
     if (limit < FEWEST_DESCRIPTORS)

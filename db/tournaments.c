@@ -57,7 +57,8 @@ static void insert_tournament(Store *store, Tournament *t) {
     sql_run(store,
             "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
             "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
-            "planned_games, created_ms, outage_wait_ms, shard, shards, uid) VALUES (?, ?, ?, ?, ?, "
+            "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, uid) VALUES (?, ?, "
+            "?, ?, ?, ?, "
             "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, lower(hex(randomblob(16)))))",
             WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
                  INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
@@ -65,7 +66,7 @@ static void insert_tournament(Store *store, Tournament *t) {
                  STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
                  STRING(t->directory), INTEGER(t->format->count_games(t)),
                  INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
-                 INTEGER(t->shards), STRING(uid)));
+                 INTEGER(t->shards), STRING(t->ca_file), STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(uid);
@@ -191,6 +192,7 @@ static bool read_settings(Query *query, Tournament *t) {
     t->last_action = sqlite3_column_int64(query, 15);
     t->shard = sql_int(query, 16);
     t->shards = sql_int(query, 17);
+    t->ca_file = string_copy(sql_string(query, 18));
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
                  t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -207,7 +209,7 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         store,
         "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
         "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
-        "(SELECT max(id) FROM actions), shard, shards FROM tournaments WHERE id = ?",
+        "(SELECT max(id) FROM actions), shard, shards, ca_file FROM tournaments WHERE id = ?",
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
@@ -227,8 +229,8 @@ bool tournaments_save_running_order(Store *store, const Tournament *t, Error *er
     sql_begin_writing(store);
     sql_run(store,
             "UPDATE tournaments SET grace_ms = ?, outage_wait_ms = ?, concurrency = ?, instances = "
-            "?, directory = ? WHERE id = ?",
+            "?, directory = ?, ca_file = ? WHERE id = ?",
             WITH(INTEGER(t->grace_ms), INTEGER(t->outage_wait_ms), INTEGER(t->concurrency),
-                 INTEGER(t->instances), STRING(t->directory), INTEGER(t->id)));
+                 INTEGER(t->instances), STRING(t->directory), STRING(t->ca_file), INTEGER(t->id)));
     return sql_end(store, error);
 }

@@ -19,7 +19,7 @@ bool tournaments_find_latest(Store *store, int64_t *id, Error *error);
 /* 0 if there is none. One that no referee is running comes before one that is being run. */
 bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error);
 bool tournaments_load(Store *store, int64_t id, Tournament *tournament, Error *error);
-/* Saves the settings that `resume` may change: the waits, concurrency, instances and directory. */
+/* Saves the settings that `resume` may change: the waits, concurrency, instances and paths. */
 bool tournaments_save_running_order(Store *store, const Tournament *tournament, Error *error);
 
 /* For the other files of db/, within their transactions. */

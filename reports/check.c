@@ -11,7 +11,7 @@
 static char *curl_line(const Tournament *tournament, const Finding *finding) {
     Text line = {0};
     if (finding->game)
-        replay_add_curl_line(finding->earlier, finding->game, tournament->timeout_ms, &line);
+        replay_add_curl_line(finding->earlier, finding->game, tournament, &line);
     return line.bytes;
 }
 

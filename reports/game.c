@@ -76,7 +76,7 @@ static void add_fault(const StoredGame *game, const char *database, Text *text) 
     else
         text_add(text, "\nTo reproduce it:\n");
     free(start);
-    replay_add_curl_lines(record, game->tournament.timeout_ms, "  ", text);
+    replay_add_curl_lines(record, &game->tournament, "  ", text);
 }
 
 static void print_result(const StoredGame *game) {
@@ -151,7 +151,7 @@ static cJSON *evidence_json(const StoredGame *game) {
     char *reply = printable_reply(evidence);
     cJSON *object = game_evidence_json(evidence, reply);
     Text curl = {0};
-    replay_add_curl_lines(&game->record, game->tournament.timeout_ms, "", &curl);
+    replay_add_curl_lines(&game->record, &game->tournament, "", &curl);
     json_add_string(object, "curl", text_string(&curl));
     text_free(&curl);
     free(reply);

@@ -7,6 +7,13 @@
 /* The referee uses no proxy, and http_proxy would capture even 127.0.0.1. */
 #define NO_PROXY "--noproxy '*'"
 
+static void add_ca_file(const Tournament *tournament, const char *option, Text *text) {
+    if (!tournament->ca_file)
+        return;
+    text_format(text, " %s ", option);
+    text_add_shell_word(text, tournament->ca_file);
+}
+
 static void add_bot(const Entrant *entrant, Text *text) {
     /* A roster can give a name that the command line cannot spell; the game does not depend on it.
      */
@@ -29,16 +36,19 @@ void replay_add_play_line(const Tournament *tournament, const GameRecord *record
                 record->seeds[SEAT_SECOND]);
     if (tournament->timeout_ms != DEFAULT_TIMEOUT_MS)
         text_format(text, " --timeout %d", tournament->timeout_ms);
+    add_ca_file(tournament, "--ca-file", text);
 }
 
-static void add_curl(const char *url, Request request, bool follow, int timeout_ms,
+static void add_curl(const char *url, Request request, bool follow, const Tournament *tournament,
                      const char *indent, Text *text) {
+    int timeout_ms = tournament->timeout_ms;
     text_format(text, "%scurl -sSg%c " NO_PROXY " -m %g -H '" HEADER_TIMEOUT ": %d' ", indent,
                 follow ? 'L' : 'i', timeout_ms / 1000.0, timeout_ms);
     if (request.kind == REQUEST_START)
         text_format(text, "-H '" HEADER_SEED ": %u' ", request.seed);
     char *whole = string_format("%s%s", url, request.target);
     text_add_shell_word(text, whole);
+    add_ca_file(tournament, "--cacert", text);
     text_add(text, "\n");
     free(whole);
 }
@@ -57,20 +67,20 @@ static void list_requests(const GameRecord *record, Seat seat, Requests *request
         LIST_PUSH(requests, request_play(record_prompt(record, ply)));
 }
 
-void replay_add_curl_lines(const GameRecord *record, int timeout_ms, const char *indent,
-                           Text *text) {
+void replay_add_curl_lines(const GameRecord *record, const Tournament *tournament,
+                           const char *indent, Text *text) {
     Requests requests = {0};
     list_requests(record, seat_other(record->winner), &requests);
     /* A redirect that the referee refused is shown, not followed. */
     bool refused = record->evidence.status / 100 == 3;
     for (int i = 0; i < requests.count; i++)
         add_curl(record->evidence.url, requests.items[i], !refused || i < requests.count - 1,
-                 timeout_ms, indent, text);
+                 tournament, indent, text);
     free(requests.items);
 }
 
-void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, int timeout_ms,
-                          Text *text) {
+void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record,
+                          const Tournament *tournament, Text *text) {
     Seat seat = seat_other(record->winner);
     Requests requests = {0};
     if (earlier)
@@ -86,8 +96,9 @@ void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record, i
     text_add(&urls, requests.count > 1 ? "}" : "");
     text_format(
         text, "curl -sSL " NO_PROXY " -m %g -H '" HEADER_TIMEOUT ": %d' -H '" HEADER_SEED ": %u' ",
-        timeout_ms / 1000.0, timeout_ms, record->seeds[seat]);
+        tournament->timeout_ms / 1000.0, tournament->timeout_ms, record->seeds[seat]);
     text_add_shell_word(text, text_string(&urls));
+    add_ca_file(tournament, "--cacert", text);
     text_free(&urls);
     free(requests.items);
 }

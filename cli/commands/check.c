@@ -127,6 +127,7 @@ const Command COMMAND_CHECK = {
                 {OPTION_TIMEOUT},
                 {OPTION_SEED, "another seed plays other games (default: 0)"},
                 {OPTION_CONCURRENCY},
+                {OPTION_CA_FILE},
                 {OPTION_TRACE},
                 OUTPUT_OPTIONS},
     .run = check,

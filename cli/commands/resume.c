@@ -27,6 +27,8 @@ static bool load(Sitting *sitting, Error *error) {
     if (tournament->format->casual)
         return REFUSE(error, "%s was made by kings %s, which is run again, not resumed",
                       tournament->name, tournament->format->name);
+    if (!setup_read_running_order(arguments, tournament, error))
+        return false;
     bool may_play_on =
         option_given(arguments, OPTION_MIN_PAIRS) || option_given(arguments, OPTION_MAX_PAIRS);
     if (tournament->finished && !may_play_on)
@@ -34,7 +36,7 @@ static bool load(Sitting *sitting, Error *error) {
                        tournament->format == &FORMAT_GATE ? " within its budget" : "");
     else
         setup_show_stored_commands(tournament);
-    return setup_read_running_order(arguments, tournament, error);
+    return true;
 }
 
 static ExitCode resume_gate(Sitting *sitting, Error *error) {
@@ -85,6 +87,8 @@ const Command COMMAND_RESUME = {
                 {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},
                 {OPTION_CONCURRENCY, "most games at once (default: as before)"},
                 {OPTION_INSTANCES, "copies of each started bot (default: as before)"},
+                {OPTION_DIRECTORY, "where the started bots run (default: as before)"},
+                {OPTION_CA_FILE, "the certificates to trust for HTTPS (default: as before)"},
                 GATE_OPTIONS,
                 {OPTION_TRACE},
                 OUTPUT_OPTIONS},

@@ -57,6 +57,7 @@ const Command COMMAND_RUN = {
                 {OPTION_WARM_UP},
                 {OPTION_OUTAGE_WAIT},
                 {OPTION_INSTANCES},
+                {OPTION_DIRECTORY},
                 REFEREE_OPTIONS,
                 OUTPUT_OPTIONS},
     .run = run,

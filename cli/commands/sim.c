@@ -4,12 +4,12 @@
 #include "cli/commands.h"
 #include "cli/setup.h"
 #include "referee/arena/address.h"
+#include "referee/base/cores.h"
 #include "reports/progress.h"
 #include "reports/sim.h"
 #include "reports/terminal.h"
 
 #include <string.h>
-#include <uv.h>
 
 enum { DEFAULT_PAIRS = 1000, PAIRS_HELD_FOR_CSV = 4096, CACHE_LINE = 64 };
 
@@ -76,7 +76,7 @@ static void play_all(Sim *sim, bool print_games) {
 static bool open_desks(Sim *sim, Error *error) {
     const Tournament *tournament = &sim->tournament;
     sim->threads = tournament->concurrency ? LESSER(tournament->concurrency, MAX_INSTANCES)
-                                           : (int)uv_available_parallelism();
+                                           : cores_available();
     FOR_EACH (const Entrant, entrant, &tournament->entrants) {
         const Strategy *strategy = catalog_find(entrant->address);
         if (!strategy)

@@ -3,10 +3,10 @@
 #include "cli/setup.h"
 #include "cli/tuning.h"
 #include "referee/arena/address.h"
+#include "referee/base/cores.h"
 
 #include <inttypes.h>
 #include <strings.h>
-#include <uv.h>
 
 enum { DEFAULT_POPULATION = 50, DEFAULT_GENERATIONS = 30, DEFAULT_PAIRS = 100 };
 
@@ -26,7 +26,7 @@ static bool open_players(const Arguments *arguments, Tuner *tuner, Error *error)
         return REFUSE(error, "--fitness takes games or solo, not \"%s\"", fitness);
     if (is_solo && option_given(arguments, OPTION_OPPONENT))
         return REFUSE(error, "--fitness solo and --opponent do not go together; choose one");
-    int threads = (int)uv_available_parallelism();
+    int threads = cores_available();
     tuner->strategy = catalog_find(spec);
     return option_int(arguments, OPTION_CONCURRENCY, 1, INT32_MAX, &threads, error) &&
            assessor_open(&tuner->assessor, spec,

@@ -2,9 +2,6 @@
 
 #include "referee/formats/format.h"
 
-#define SHORTAGE_PAUSE MILLISECONDS(500)
-#define SHORTAGE_PATIENCE SECONDS(120) /* twice the time a closed connection holds its port */
-
 static bool is_thinking_game(const Arena *arena, const Bout *bout) {
     const int *players = bout->record.fixture.players;
     return arena->players.items[players[0]]->traits.thinks ||
@@ -31,19 +28,6 @@ static void abort_bout(Arena *arena, Bout *bout) {
     remove_bout(arena, bout);
 }
 
-static void note_shortage(Arena *arena) {
-    Micros now = clock_steady();
-    if (!arena->short_since) {
-        arena->short_since = now;
-        venue_notice(
-            &arena->venue,
-            "this machine is short of sockets or ports; the games it hit will be played again");
-    } else if (now - arena->short_since > SHORTAGE_PATIENCE) {
-        venue_fail_for_sockets(&arena->venue);
-    }
-    arena->resume_at = now + SHORTAGE_PAUSE;
-}
-
 void arena_store(Arena *arena, Bout *bout) {
     arena->hooks.store(arena->venue.options.context, &bout->record);
 }
@@ -51,20 +35,13 @@ void arena_store(Arena *arena, Bout *bout) {
 static void on_bout_end(Bout *bout, void *context) {
     Arena *arena = context;
     count_playing(arena, bout, -1);
-    const Format *format = arena->schedule->tournament.format;
-    if (bout->game.action.state == GAME_OVER && format->excuse)
-        bout->record.excuse = format->excuse(&bout->record);
-    if (bout->record.excuse)
-        endpoint_restart(bout->endpoints[seat_other(bout->record.winner)], "faulted");
     bool is_held = outage_suspect(arena, bout);
     if (bout->game.action.state == GAME_OVER) {
-        arena->short_since = arena->grace_ends_at = 0;
+        arena->venue.short_since = arena->grace_ends_at = 0;
         if (!is_held)
             arena_store(arena, bout);
         return;
     }
-    if (bout->game.action.state == GAME_ABANDONED)
-        note_shortage(arena);
     schedule_put_back(arena->schedule, bout->record.fixture);
     remove_bout(arena, bout);
 }
@@ -126,7 +103,7 @@ static void advance(Venue *venue) {
     }
     /* No game until every bot is up, so that one that cannot start stops the run at once. */
     arena->all_started = all_started;
-    bool is_paused = outage_watch(arena) || clock_steady() < arena->resume_at;
+    bool is_paused = outage_watch(arena) || venue_is_short_of_sockets(venue);
     if (!venue->error.kind && all_started && arena->schedule->due > 0 && !is_paused) {
         forfeit_withdrawn(arena);
         start_games(arena);
@@ -222,6 +199,10 @@ Arena *arena_open(const VenueOptions *options, const ArenaHooks *hooks, Schedule
 
 const Schedule *arena_schedule(const Arena *arena) {
     return arena->schedule;
+}
+
+Micros arena_now(const Arena *arena) {
+    return venue_now(&arena->venue);
 }
 
 bool arena_has_started(const Arena *arena) {

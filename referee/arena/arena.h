@@ -22,6 +22,8 @@ typedef struct {
 /* Takes the schedule over. */
 Arena *arena_open(const VenueOptions *options, const ArenaHooks *hooks, Schedule *schedule);
 const Schedule *arena_schedule(const Arena *arena);
+/* The clock for deadlines, which stands still in a stall. Not after arena_stop(). */
+Micros arena_now(const Arena *arena);
 /* Has every bot that we start answered /ping? */
 bool arena_has_started(const Arena *arena);
 /* Frees the record. */

@@ -3,6 +3,7 @@
 #include "referee/arena/identity.h"
 #include "referee/game/verdict.h"
 
+#include <assert.h>
 #include <sys/stat.h>
 
 #define START_PATIENCE SECONDS(30)
@@ -16,12 +17,12 @@ static void enter(Endpoint *endpoint, EndpointState state) {
     endpoint->venue->starting +=
         (state == ENDPOINT_STARTING) - (endpoint->state == ENDPOINT_STARTING);
     endpoint->state = state;
-    endpoint->state_since = clock_steady();
+    endpoint->state_since = venue_now(endpoint->venue);
     venue_wake(endpoint->venue);
 }
 
 static Micros time_in_state(const Endpoint *endpoint) {
-    return clock_steady() - endpoint->state_since;
+    return venue_now(endpoint->venue) - endpoint->state_since;
 }
 
 bool endpoint_is_remote(const Endpoint *endpoint) {
@@ -38,7 +39,7 @@ static void hang_up(Endpoint *endpoint) {
     endpoint->pinging = false;
 }
 
-void endpoint_restart(Endpoint *endpoint, const char *why) {
+static void endpoint_restart(Endpoint *endpoint, const char *why) {
     if (!endpoint->process || endpoint->state == ENDPOINT_STOPPING)
         return;
     venue_notice(endpoint->venue, "%s %s; restarting it (its log is %s)", endpoint->name, why,
@@ -61,8 +62,11 @@ static void note_absence(Endpoint *endpoint, const char *why, const Evidence *ev
     if (endpoint->state != ENDPOINT_ABSENT) {
         endpoint->was_reported = !endpoint->venue->is_hushed;
         if (endpoint->was_reported)
-            venue_notice(endpoint->venue, "%s is absent, and its games are put off: %s",
-                         endpoint->name, why);
+            venue_notice(endpoint->venue, "%s is absent, and its games are put off: %s%s",
+                         endpoint->name, why,
+                         evidence->delivery == DELIVERY_UNTRUSTED
+                             ? ". To trust it, give its file as --ca-file"
+                             : "");
         endpoint->is_cold = endpoint->venue->options.warm_up > 0;
         enter(endpoint, ENDPOINT_ABSENT);
     }
@@ -70,7 +74,7 @@ static void note_absence(Endpoint *endpoint, const char *why, const Evidence *ev
     endpoint->absence = string_copy(why);
     evidence_free(&endpoint->absence_evidence);
     endpoint->absence_evidence = evidence_copy(evidence);
-    endpoint->next_ping_at = clock_steady() + ABSENT_PING_INTERVAL;
+    endpoint->next_ping_at = venue_now(endpoint->venue) + ABSENT_PING_INTERVAL;
 }
 
 static void note_presence(Endpoint *endpoint) {
@@ -82,15 +86,21 @@ static void note_presence(Endpoint *endpoint) {
 }
 
 void endpoint_note_reply(Endpoint *endpoint, const Reply *reply) {
+    venue_note_reply(endpoint->venue, reply);
     if (reply_is_silence(reply))
-        endpoint->silent_at = clock_steady();
-    else if (reply->delivery != DELIVERY_OUR_FAULT)
-        endpoint->answered_at = clock_steady();
+        endpoint->silent_at = venue_now(endpoint->venue);
+    else if (!reply_is_our_fault(reply))
+        endpoint->answered_at = venue_now(endpoint->venue);
 }
 
 static void on_ping(void *context, const Reply *reply) {
     Endpoint *endpoint = context;
     endpoint_note_reply(endpoint, reply);
+    if (reply_is_our_fault(reply)) {
+        hang_up(endpoint);
+        return;
+    }
+    endpoint->last_chance_at = endpoint->pinged_at;
     Greeting greeting;
     Fault fault = verdict_on_greeting(REQUEST_PING, reply, &greeting);
     if (!fault.detail) {
@@ -99,12 +109,12 @@ static void on_ping(void *context, const Reply *reply) {
         /* Some servers listen only on ::1, some only on 127.0.0.1. */
         endpoint->try_ipv6 ^= reply->delivery == DELIVERY_NO_CONNECTION;
         endpoint->next_ping_at =
-            clock_steady() + LESSER(time_in_state(endpoint) / 10, MILLISECONDS(100));
+            venue_now(endpoint->venue) + LESSER(time_in_state(endpoint) / 10, MILLISECONDS(100));
         if (reply->delivery != DELIVERY_NO_CONNECTION) {
             free(endpoint->absence);
             endpoint->absence = string_copy(fault.detail);
         }
-    } else if (reply->delivery != DELIVERY_OUR_FAULT) {
+    } else {
         Request ping = request_ping();
         Evidence evidence = evidence_of(&ping, reply, 0);
         note_absence(endpoint, fault.detail, &evidence);
@@ -117,16 +127,26 @@ static void on_ping(void *context, const Reply *reply) {
 void endpoint_ping(Endpoint *endpoint) {
     Request ping = request_ping();
     endpoint->pinging = true;
+    endpoint->pinged_at = venue_now(endpoint->venue);
     channel_send(endpoint->channel, &ping, on_ping, endpoint);
 }
 
 static void ping_if_ours(Endpoint *endpoint) {
     Error taken = {0};
-    if (claims_take(endpoint->venue->options.claims, endpoint->identity, &taken))
+    if (claims_take(endpoint->venue->options.claims, endpoint->identity, &taken)) {
         endpoint_ping(endpoint);
-    else
+    } else {
         note_absence(endpoint, "another referee is using it", &(Evidence){0});
+        endpoint->last_chance_at = venue_now(endpoint->venue);
+    }
     error_clear(&taken);
+}
+
+bool endpoint_has_missed(Endpoint *endpoint, Micros deadline) {
+    assert(endpoint->state == ENDPOINT_ABSENT);
+    if (!endpoint->pinging && endpoint->last_chance_at < deadline)
+        ping_if_ours(endpoint);
+    return endpoint->last_chance_at >= deadline;
 }
 
 static void forget_process(Endpoint *endpoint) {
@@ -160,8 +180,10 @@ static void launch(Endpoint *endpoint) {
     if (venue->starting >= MAX_STARTING || venue->error.kind || !find_port(endpoint, &venue->error))
         return;
     mkdir(venue->options.log_directory, 0777);
-    Launch how = {venue->program, endpoint->address, endpoint->port, venue->directory,
-                  endpoint->log_path};
+    bool needs_directory = endpoint->address->kind == ADDRESS_COMMAND ||
+                           venue->options.traits_of(endpoint->address->launch).uses_files;
+    Launch how = {venue->program, endpoint->address, endpoint->port,
+                  needs_directory ? venue->directory : "/", endpoint->log_path};
     endpoint->process = process_start(venue->options.loop, &how, &venue->error);
     if (endpoint->process)
         enter(endpoint, ENDPOINT_STARTING);
@@ -181,9 +203,9 @@ static void await_start(Endpoint *endpoint) {
     int exit_code;
     if (process_has_ended(endpoint->process, &exit_code)) {
         on_early_exit(endpoint, exit_code);
-    } else if (endpoint->pinging || clock_steady() < endpoint->next_ping_at) {
+    } else if (endpoint->pinging || venue_now(endpoint->venue) < endpoint->next_ping_at) {
         return;
-    } else if (endpoint->pings_past_patience > 2) {
+    } else if (endpoint->last_chance_at > endpoint->state_since + START_PATIENCE) {
         give_up(endpoint,
                 string_format("no good /ping on port %d in %d s (%s)", endpoint->port,
                               (int)(START_PATIENCE / SECONDS(1)),
@@ -192,9 +214,6 @@ static void await_start(Endpoint *endpoint) {
                                   : "nothing listens there; a command learns its port from {port} "
                                     "or $PORT, unless cmd@PORT: says which it has"));
     } else {
-        /* A few more tries once time is up, in case it was we who were stopped. */
-        endpoint->pings_past_patience =
-            time_in_state(endpoint) > START_PATIENCE ? endpoint->pings_past_patience + 1 : 0;
         char *url = string_format("http://%s:%d", endpoint->try_ipv6 ? "[::1]" : "127.0.0.1",
                                   endpoint->port);
         channel_close(endpoint->channel);
@@ -214,7 +233,7 @@ void endpoint_tend(Endpoint *endpoint) {
             endpoint_ping(endpoint);
         break;
     case ENDPOINT_ABSENT:
-        if (!endpoint->pinging && clock_steady() >= endpoint->next_ping_at)
+        if (!endpoint->pinging && venue_now(endpoint->venue) >= endpoint->next_ping_at)
             ping_if_ours(endpoint);
         break;
     case ENDPOINT_WARMING:

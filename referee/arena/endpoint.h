@@ -27,6 +27,8 @@ typedef struct {
     Channel *channel;
     bool pinging;
     Micros state_since, next_ping_at;
+    Micros pinged_at;      /* when the latest ping outside a game was sent */
+    Micros last_chance_at; /* the same, for the latest that has ended through no fault of ours */
     Micros answered_at, silent_at; /* the last time it did, and did not, respond; 0 for never */
     char *absence;                 /* why it is absent */
     Evidence absence_evidence;
@@ -40,7 +42,6 @@ typedef struct {
     char *log_path;
     int port;
     int no_shows; /* in a row */
-    int pings_past_patience;
     bool try_ipv6, has_started;
 } Endpoint;
 
@@ -52,11 +53,12 @@ bool endpoint_is_free(const Endpoint *endpoint);
 bool endpoint_is_remote(const Endpoint *endpoint);
 /* Pings a free one, which leaves it idle or absent. */
 void endpoint_ping(Endpoint *endpoint);
+/* For an absent one: has it failed a ping that was sent at the deadline or later? Sends that ping.
+ */
+bool endpoint_has_missed(Endpoint *endpoint, Micros deadline);
 
 void endpoint_enter_game(Endpoint *endpoint);
 void endpoint_note_reply(Endpoint *endpoint, const Reply *reply);
 /* Puts it in order for its next game, given how this one went. It need not have ended. */
 void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat);
-/* Does nothing to one that is not our process, or is restarting already. */
-void endpoint_restart(Endpoint *endpoint, const char *why);
 void endpoint_close(Endpoint *endpoint);

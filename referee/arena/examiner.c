@@ -29,7 +29,9 @@ static bool spar(Bout *bout, Square *move) {
 static void on_bout_end(Bout *bout, void *context) {
     Examiner *examiner = context;
     if (bout->game.action.state == GAME_ABANDONED)
-        venue_fail_for_sockets(&examiner->venue);
+        error_set(&examiner->venue.error, ERROR_SYSTEM,
+                  "this machine has no sockets or ports to spare. Raise ulimit -n, or lower "
+                  "--concurrency");
     else
         exam_mark(((Candidate *)bout)->exam, &bout->record, bout->game.action.state,
                   examiner->venue.timeout_ms);

@@ -21,8 +21,7 @@ struct Arena {
     bool all_started, stopped;
     bool schedule_is_fresh; /* no result has come since it was made */
     bool replanning;
-    Micros resume_at, short_since; /* while this machine is short of sockets */
-    Micros grace_ends_at;          /* 0 unless only absent bots' games are left */
+    Micros grace_ends_at; /* 0 unless only absent bots' games are left */
     Outage outage;
 };
 

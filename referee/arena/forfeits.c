@@ -80,6 +80,16 @@ static bool winners_are_present(Arena *arena) {
     return all_heard;
 }
 
+/* Nobody forfeits on old news: each absent bot is pinged once more when the grace has ended. */
+static bool losers_are_absent(Arena *arena) {
+    bool all_missed = true;
+    for (int i = 0; i < arena->players.count; i++)
+        if (is_awaited(arena, i))
+            FOR_EACH (Endpoint *, endpoint, &arena->players.items[i]->endpoints)
+                all_missed &= endpoint_has_missed(*endpoint, arena->grace_ends_at);
+    return all_missed;
+}
+
 static int award_games_of(Arena *arena, int loser) {
     const Endpoint *endpoint = arena->players.items[loser]->endpoints.items[0];
     Evidence evidence = evidence_copy(&endpoint->absence_evidence);
@@ -95,7 +105,7 @@ static int award_games_of(Arena *arena, int loser) {
 
 static void begin_grace(Arena *arena, const char *names) {
     int grace_ms = arena->schedule->tournament.grace_ms;
-    arena->grace_ends_at = clock_steady() + MILLISECONDS(grace_ms);
+    arena->grace_ends_at = venue_now(&arena->venue) + MILLISECONDS(grace_ms);
     venue_notice(&arena->venue, "nothing else is left to play; waiting up to %g s (--grace) for %s",
                  grace_ms / 1000.0, names);
 }
@@ -124,7 +134,8 @@ void forfeit_absent(Arena *arena) {
     char *names = name_the_awaited(arena);
     if (!arena->grace_ends_at)
         begin_grace(arena, names);
-    if (clock_steady() >= arena->grace_ends_at && winners_are_present(arena))
+    if (venue_now(&arena->venue) >= arena->grace_ends_at && losers_are_absent(arena) &&
+        winners_are_present(arena))
         end_grace(arena, names);
     free(names);
 }

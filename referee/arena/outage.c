@@ -126,7 +126,7 @@ static void judge(Arena *arena) {
                      "(--outage-wait)",
                      roll.silent, roll.counted,
                      arena->schedule->tournament.outage_wait_ms / 1000.0);
-        outage->paused_at = clock_steady();
+        outage->paused_at = venue_now(&arena->venue);
         outage->queued.first_at = 0;
         release(arena, &outage->judged, store_excused);
         release(arena, &outage->queued, store_excused);
@@ -143,9 +143,9 @@ static void wait_out(Arena *arena) {
     /* Teams that have finished may have gone home; they need not come back. */
     if (!is_an_outage(roll.silent, roll.counted) || roll.all_needed_answer) {
         venue_notice(&arena->venue, "the network is back; play goes on");
-        outage->resumed_at = clock_steady();
+        outage->resumed_at = venue_now(&arena->venue);
         outage->paused_at = outage->judged.first_at = arena->grace_ends_at = 0;
-    } else if (clock_steady() - outage->paused_at >
+    } else if (venue_now(&arena->venue) - outage->paused_at >
                MILLISECONDS(arena->schedule->tournament.outage_wait_ms)) {
         error_set(&arena->venue.error, ERROR_SYSTEM,
                   "the network outage has outlasted --outage-wait: %d of %d hosts are still silent",
@@ -163,7 +163,7 @@ bool outage_watch(Arena *arena) {
         Suspects emptied = outage->judged;
         outage->judged = outage->queued;
         outage->queued = emptied;
-        outage->roll_call_at = clock_steady();
+        outage->roll_call_at = venue_now(&arena->venue);
     }
     if (outage->judged.first_at)
         (outage->paused_at ? wait_out : judge)(arena);

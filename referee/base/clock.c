@@ -26,3 +26,11 @@ IsoTime clock_iso(Micros calendar) {
     snprintf(iso.text + length, sizeof iso.text - length, ".%03dZ", (int)(calendar / 1000 % 1000));
     return iso;
 }
+
+Micros stall_clock_read(StallClock *clock, Micros now) {
+    Micros gap = now - clock->last_read;
+    if (clock->last_read && gap > MILLISECONDS(SHORTEST_STALL_MS))
+        clock->stalled += gap - MILLISECONDS(STALL_TICK_MS);
+    clock->last_read = now;
+    return now - clock->stalled;
+}

@@ -19,3 +19,18 @@ typedef struct {
 
 /* "2015-06-01T12:30:00.000Z" */
 IsoTime clock_iso(Micros calendar);
+
+/*
+ * A clock for deadlines, which leaves out the time during which this process was not running:
+ * stopped, starved of CPU, or blocked. Its owner reads it every STALL_TICK_MS, so a much longer gap
+ * between two readings is such a stall.
+ */
+typedef struct {
+    Micros last_read;
+    Micros stalled; /* all the time that it has left out */
+} StallClock;
+
+enum { STALL_TICK_MS = 10, SHORTEST_STALL_MS = 30 };
+
+/* `now` is from clock_steady(). */
+Micros stall_clock_read(StallClock *clock, Micros now);

@@ -16,9 +16,8 @@ static bool is_ping(const Evidence *evidence) {
     return string_equals(evidence->request, request_path(REQUEST_PING));
 }
 
-/* Only the detail tells a dropped connection from a refused one. */
 static bool was_hung_up_on(const GameRecord *record) {
-    return record->reason == REASON_UNREACHABLE && strstr(record->detail, "was closed");
+    return record->reason == REASON_UNREACHABLE && record->evidence.delivery == DELIVERY_DROPPED;
 }
 
 static const char *of_status(const Evidence *evidence) {
@@ -67,10 +66,15 @@ const char *diagnosis_of_reply(const GameRecord *record) {
                "the connection";
     if (record->reason == REASON_TIMEOUT)
         return "its /start takes too long, or never sends a reply";
+    if (evidence->delivery == DELIVERY_UNTRUSTED)
+        return "no authority that this machine trusts has signed its certificate for this name. To "
+               "trust a certificate of its own, give that file as --ca-file";
+    if (evidence->delivery == DELIVERY_INDENTED)
+        return "it sends a multi-line string with its indentation. Start each header line with the "
+               "header's name";
     if (is_ping(evidence) && !evidence->status && evidence->url &&
         string_after(evidence->url, "https:"))
-        return "it is not running, or speaks plain http, or has a certificate that this machine "
-               "does not trust";
+        return "it is not running, or speaks plain http";
     if (is_ping(evidence) && was_hung_up_on(record))
         return "it closes the connection without a whole reply. Its /ping throws an exception, or "
                "the port speaks https or forwards to nothing";

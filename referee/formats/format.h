@@ -15,9 +15,7 @@ struct Format {
     int fixed_entrants;     /* so many keep their place when lots are drawn */
     bool compares_versions; /* so absence is an error, not a forfeit, and it may stop early */
     bool seeds_by_opening;  /* so that whoever plays an opening gets the same Kings-Seed */
-    /* The next four may be NULL. */
-    /* Grounds to restart the loser of this game and play it again, or NULL. */
-    const Excuse *(*excuse)(const GameRecord *record);
+    /* The next three may be NULL. */
     void (*prepare)(Schedule *schedule);
     /* Adds the matches that follow from the entrants alone. */
     void (*pair)(Schedule *schedule);

@@ -79,6 +79,7 @@ void tournament_free(Tournament *tournament) {
     free(tournament->opening_source);
     free(tournament->openings.items);
     free(tournament->directory);
+    free(tournament->ca_file);
     entrants_free(&tournament->entrants);
     *tournament = (Tournament){0};
 }

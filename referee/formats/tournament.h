@@ -47,6 +47,7 @@ typedef struct {
     char *opening_source; /* OPENINGS_CORNERS, OPENINGS_RANDOM or a file's name */
     Openings openings;
     char *directory; /* where commands run */
+    char *ca_file;   /* the certificates to trust; NULL for the system's */
     Entrants entrants;
     bool finished;
     int64_t last_action; /* of those in the database when it was read */

@@ -75,7 +75,7 @@ GameAction game_begin(Game *game, GameRecord *record) {
 
 GameAction game_step(Game *game, const Reply *reply) {
     assert(game->action.state == GAME_ASK);
-    if (reply->delivery == DELIVERY_OUR_FAULT)
+    if (reply_is_our_fault(reply))
         return game->action = (GameAction){.state = GAME_ABANDONED, .seat = game->action.seat};
     return game->action.request.kind == REQUEST_PLAY ? on_move(game, reply)
                                                      : on_greeting(game, reply);

@@ -37,7 +37,8 @@ Evidence evidence_of(const Request *request, const Reply *reply, int ply) {
     Evidence evidence = {.ply = ply,
                          .request = string_copy(request->target),
                          .status = reply->status,
-                         .waited = reply->waited};
+                         .waited = reply->waited,
+                         .delivery = reply->delivery};
     text_append(&evidence.reply, reply->body, LESSER(reply->length, EVIDENCE_REPLY_BYTES));
     return evidence;
 }

@@ -32,7 +32,8 @@ typedef struct {
     char *request; /* NULL if the game has no evidence */
     int status;
     Micros waited;
-    Text reply; /* its first bytes, raw */
+    Text reply;        /* its first bytes, raw */
+    Delivery delivery; /* known only until it is stored */
 } Evidence;
 
 /* Grounds on which a game is stored as void and played again, if it has not been too often. */

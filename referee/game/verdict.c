@@ -17,6 +17,11 @@ static Fault judge_delivery(RequestKind kind, const Reply *reply) {
                      reply->status ? "was not answered in full" : "was not answered");
     case DELIVERY_NO_CONNECTION:
         return FAULT(REASON_UNREACHABLE, "no connection could be made for %s", path);
+    case DELIVERY_UNTRUSTED:
+        return FAULT(REASON_UNREACHABLE,
+                     "its certificate is not trusted (it may be self-signed, out of date or for "
+                     "another name), so %s was not sent",
+                     path);
     case DELIVERY_DROPPED:
         return FAULT(REASON_UNREACHABLE, "the connection was closed %s the reply to %s",
                      reply->status ? "during" : "before", path);
@@ -25,13 +30,17 @@ static Fault judge_delivery(RequestKind kind, const Reply *reply) {
                      REPLY_LIMIT_BYTES / 1024);
     case DELIVERY_NOT_HTTP:
         return FAULT(REASON_BAD_REPLY, "the reply to %s was not valid HTTP", path);
+    case DELIVERY_INDENTED:
+        return FAULT(REASON_BAD_REPLY,
+                     "the reply to %s was not valid HTTP: its first header line is indented", path);
     case DELIVERY_REDIRECTED_AWAY:
         return FAULT(REASON_BAD_REPLY, "%s was redirected to another host, port or scheme", path);
     case DELIVERY_REDIRECTED_TOO_OFTEN:
         return FAULT(REASON_BAD_REPLY, "%s was redirected more than %d times", path,
                      REPLY_MAX_REDIRECTS);
-    case DELIVERY_OUR_FAULT:
-        return FAULT(REASON_UNREACHABLE, "this machine had no socket or port free for %s", path);
+    case DELIVERY_NO_SOCKET:
+    case DELIVERY_NO_CA_FILE:
+        assert(!"a fault of ours is never judged");
     }
     return (Fault){0};
 }
@@ -56,7 +65,6 @@ static Fault revisit(const GameRecord *record, Square square) {
 
 Fault verdict_on_move(const GameRecord *record, const Position *position, const Reply *reply,
                       Square *move) {
-    assert(reply->delivery != DELIVERY_OUR_FAULT);
     Fault fault = judge_delivery(REQUEST_PLAY, reply);
     if (fault.detail)
         return fault;

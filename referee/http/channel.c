@@ -9,6 +9,7 @@
 
 /* Servers close idle connections after two seconds or more; a request must not cross that close. */
 #define MAX_IDLE SECONDS(1)
+
 struct Channel {
     Exchange exchange; /* first, so that a Transfer pointer is a Channel pointer */
     bool keeps_alive;
@@ -24,6 +25,7 @@ struct Channel {
 static void begin_hop(Channel *channel) {
     exchange_prepare_hop(&channel->exchange);
     Transfer *transfer = &channel->exchange.transfer;
+    curl_easy_setopt(transfer->easy, CURLOPT_SHARE, channel->caches);
     curl_easy_setopt(transfer->easy, CURLOPT_URL, text_string(&channel->url));
     curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, channel->headers);
     curl_easy_setopt(transfer->easy, CURLOPT_FORBID_REUSE, channel->keeps_alive ? 0L : 1L);
@@ -75,24 +77,24 @@ static void on_overdue(Transfer *transfer) {
 
 /*
  * Each bot has its own connection pool, so that freeing it closes just that bot's connection, and
- * its own name cache, because libcurl walks the whole of that cache on every request.
+ * its own name cache, because libcurl walks the whole of that cache on every request. TLS sessions
+ * are kept beside them, so that only a game's first connection takes a full handshake.
  */
 static void renew_caches(Channel *channel) {
-    CURLSH *old = channel->caches;
+    if (channel->exchange.transfer.easy)
+        curl_easy_setopt(channel->exchange.transfer.easy, CURLOPT_SHARE, NULL);
+    curl_share_cleanup(channel->caches);
     channel->caches = memory_check(curl_share_init());
     curl_share_setopt(channel->caches, CURLSHOPT_SHARE, CURL_LOCK_DATA_CONNECT);
     curl_share_setopt(channel->caches, CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS);
-    curl_easy_setopt(channel->exchange.transfer.easy, CURLOPT_SHARE, channel->caches);
-    curl_share_cleanup(old);
+    curl_share_setopt(channel->caches, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
     channel->kept_socket = CURL_SOCKET_BAD;
 }
 
 Channel *channel_open(HttpClient *client, const char *base_url, int timeout_ms) {
     Channel *channel = NEW(Channel);
     channel->exchange = (Exchange){
-        .transfer = {.easy = memory_check(curl_easy_init()),
-                     .on_done = on_done,
-                     .on_overdue = on_overdue},
+        .transfer = {.on_done = on_done, .on_overdue = on_overdue},
         .client = client,
         .base_url = string_copy(base_url),
         .limit = MILLISECONDS(timeout_ms),

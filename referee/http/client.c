@@ -4,10 +4,23 @@
 #include "referee/base/platform.h"
 
 #include <assert.h>
+#include <errno.h>
+#include <string.h>
 #include <unistd.h>
 
-/* The tick both checks deadlines and proves that we are running: a longer silence is a stall. */
-enum { TICK_MS = 10, STALL_MS = 30, MAX_KEPT_CONNECTIONS = 1 << 20 };
+enum { MAX_KEPT_CONNECTIONS = 1 << 20, MAX_LOOKUP_THREADS = 4096 };
+
+/* Given by number, since the libcurl that we run with can be newer than the one we were built with.
+ * Those before 8.20 refuse them, and have no need of them. */
+#define MULTI_RESOLVE_THREADS_MAX ((CURLMoption)(CURLOPTTYPE_LONG + 20))
+#define MULTI_QUICK_EXIT ((CURLMoption)(CURLOPTTYPE_LONG + 21))
+
+/* One try at connecting a socket. A name with several addresses can take several. */
+typedef struct {
+    Transfer *transfer;
+    curl_socket_t socket;
+    struct sockaddr_storage peer;
+} Attempt;
 
 typedef struct Watch Watch;
 
@@ -17,8 +30,9 @@ struct HttpClient {
     uv_timer_t curl_timer, tick;
     LIST(Transfer *) running;
     LIST(Watch *) watches; /* by descriptor; NULL where there has been none */
-    Micros last_seen, stalled;
-    HttpTrace trace;
+    StallClock clock;
+    HttpOptions options;
+    Attempt attempt; /* the latest, within the present call to libcurl */
 };
 
 /* One for each descriptor number, kept from socket to socket. */
@@ -33,19 +47,15 @@ struct Watch {
 };
 
 Micros http_client_clock(HttpClient *client) {
-    Micros now = clock_steady(), silence = now - client->last_seen;
-    if (client->running.count > 0 && silence > MILLISECONDS(STALL_MS))
-        client->stalled += silence - MILLISECONDS(TICK_MS);
-    client->last_seen = now;
-    return now - client->stalled;
+    return stall_clock_read(&client->clock, clock_steady());
 }
 
 Micros http_client_stalled(const HttpClient *client) {
-    return client->stalled;
+    return client->clock.stalled;
 }
 
 const HttpTrace *http_client_trace(const HttpClient *client) {
-    return &client->trace;
+    return &client->options.trace;
 }
 
 static Transfer *transfer_of(CURL *easy) {
@@ -57,6 +67,7 @@ static Transfer *transfer_of(CURL *easy) {
 static void drive(HttpClient *client, curl_socket_t socket, int events) {
     int ignored;
     curl_multi_socket_action(client->multi, socket, events, &ignored);
+    client->attempt.transfer = NULL;
     for (CURLMsg *message; (message = curl_multi_info_read(client->multi, &ignored));) {
         Transfer *transfer = transfer_of(message->easy_handle);
         CURLcode code = message->data.result;
@@ -107,14 +118,53 @@ static Watch *watch_of(HttpClient *client, curl_socket_t socket) {
     return NULL;
 }
 
-void http_client_adopt_socket(HttpClient *client, curl_socket_t socket) {
-    Watch *watch = watch_of(client, socket);
-    if (watch)
-        watch->is_ours = true;
+static bool is_shortage(int error_number) {
+    return error_number == EMFILE || error_number == ENFILE || error_number == ENOBUFS ||
+           error_number == ENOMEM;
 }
 
-int http_client_close_socket(void *context, curl_socket_t socket) {
+static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *peer) {
+    (void)purpose;
+    Transfer *transfer = context;
+    HttpClient *client = transfer->client;
+    /* Noted here, since a quick reply can come before libcurl ever waits on the socket. */
+    transfer->socket = socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+    if (transfer->socket == CURL_SOCKET_BAD) {
+        transfer->was_short |= is_shortage(errno);
+        return CURL_SOCKET_BAD;
+    }
+    client->attempt = (Attempt){transfer, transfer->socket};
+    memcpy(&client->attempt.peer, &peer->addr, peer->addrlen);
+    Watch *watch = watch_of(client, transfer->socket);
+    if (watch)
+        watch->is_ours = true;
+    return transfer->socket;
+}
+
+/*
+ * connect() gives EADDRNOTAVAIL both when no local port is free and when this machine has no
+ * address from which to reach the peer, as with IPv6 turned off. Connecting a UDP socket sends
+ * nothing and takes no TCP port, so it fails only in the second case.
+ */
+static bool found_no_port(const Attempt *attempt) {
+    long error_number = 0;
+    curl_easy_getinfo(attempt->transfer->easy, CURLINFO_OS_ERRNO, &error_number);
+    if (error_number != EADDRNOTAVAIL)
+        return is_shortage((int)error_number);
+    int probe = socket(attempt->peer.ss_family, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    if (probe < 0)
+        return is_shortage(errno);
+    bool has_route =
+        connect(probe, (const struct sockaddr *)&attempt->peer, sizeof attempt->peer) == 0;
+    close(probe);
+    return has_route;
+}
+
+static int close_socket(void *context, curl_socket_t socket) {
     HttpClient *client = context;
+    /* Asked now, before libcurl tries another address and keeps only that one's error. */
+    if (client->attempt.transfer && client->attempt.socket == socket)
+        client->attempt.transfer->was_short |= found_no_port(&client->attempt);
     Watch *watch = socket < client->watches.count ? client->watches.items[socket] : NULL;
     if (watch) {
         stop_polling(watch);
@@ -162,6 +212,7 @@ static int on_timer_change(CURLM *multi, long milliseconds, void *context) {
     return 0;
 }
 
+/* Checks the deadlines, and shows the clock that we are running. */
 static void on_tick(uv_timer_t *tick) {
     HttpClient *client = tick->data;
     Micros now = http_client_clock(client);
@@ -175,14 +226,13 @@ static void on_tick(uv_timer_t *tick) {
             transfer->deadline < now)
             transfer->on_overdue(transfer);
     }
-    if (client->running.count == 0)
-        uv_timer_stop(tick);
 }
 
-HttpClient *http_client_open(uv_loop_t *loop, HttpTrace trace) {
+HttpClient *http_client_open(uv_loop_t *loop, HttpOptions options) {
     curl_global_init(CURL_GLOBAL_DEFAULT);
     HttpClient *client = NEW(HttpClient);
-    *client = (HttpClient){.loop = loop, .multi = memory_check(curl_multi_init()), .trace = trace};
+    *client =
+        (HttpClient){.loop = loop, .multi = memory_check(curl_multi_init()), .options = options};
     uv_timer_init(loop, &client->curl_timer);
     uv_timer_init(loop, &client->tick);
     client->curl_timer.data = client->tick.data = client;
@@ -191,19 +241,50 @@ HttpClient *http_client_open(uv_loop_t *loop, HttpTrace trace) {
     curl_multi_setopt(client->multi, CURLMOPT_TIMERFUNCTION, on_timer_change);
     curl_multi_setopt(client->multi, CURLMOPT_TIMERDATA, client);
     curl_multi_setopt(client->multi, CURLMOPT_MAXCONNECTS, (long)MAX_KEPT_CONNECTIONS);
+    /* Slow look-ups of some bots' names must hold up neither the others' nor our exit. */
+    curl_multi_setopt(client->multi, MULTI_RESOLVE_THREADS_MAX, (long)MAX_LOOKUP_THREADS);
+    curl_multi_setopt(client->multi, MULTI_QUICK_EXIT, 1L);
+    if (!options.ca_file)
+        client->options.ca_file = curl_version_info(CURLVERSION_NOW)->cainfo;
+    uv_timer_start(&client->tick, on_tick, STALL_TICK_MS, STALL_TICK_MS);
     return client;
+}
+
+/*
+ * A handle is never used twice, since libcurl carries state from one transfer into the next, even
+ * past curl_easy_reset(): its errno before 8.8, and before 8.1 a pointer to a freed header, through
+ * which a reply that begins with an indented header line would write.
+ */
+void http_client_prepare(HttpClient *client, Transfer *transfer) {
+    assert(!transfer->running);
+    curl_easy_cleanup(transfer->easy);
+    CURL *easy = transfer->easy = memory_check(curl_easy_init());
+    transfer->client = client;
+    transfer->was_short = false;
+    curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
+    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
+    curl_easy_setopt(easy, CURLOPT_PROXY, ""); /* http_proxy would capture even 127.0.0.1 */
+    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* never wait for a slow name look-up */
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
+    curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
+    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, close_socket);
+    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, client);
+    /* Given a folder of certificates as well, libcurl would not cache the file, but would parse it
+     * for each connection. That takes over 30 ms, and so would stop every bot's clock. */
+    if (client->options.ca_file) {
+        curl_easy_setopt(easy, CURLOPT_CAINFO, client->options.ca_file);
+        curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+    }
 }
 
 void http_client_add(HttpClient *client, Transfer *transfer) {
     assert(!transfer->running);
     transfer->running = true;
-
     transfer->place = client->running.count;
     LIST_PUSH(&client->running, transfer);
-    curl_easy_setopt(transfer->easy, CURLOPT_PRIVATE, transfer);
     curl_multi_add_handle(client->multi, transfer->easy);
-    if (!uv_is_active((uv_handle_t *)&client->tick))
-        uv_timer_start(&client->tick, on_tick, TICK_MS, TICK_MS);
 }
 
 void http_client_remove(HttpClient *client, Transfer *transfer) {

@@ -15,27 +15,33 @@ typedef struct {
     void *context;
 } HttpTrace;
 
-/* One libcurl transfer. Its owner sets the first five fields. */
+/* Everything is borrowed. */
+typedef struct {
+    HttpTrace trace;
+    const char *ca_file; /* the certificates to trust, or NULL for the system's */
+} HttpOptions;
+
+/* One libcurl transfer. Its owner sets the deadline and the two callbacks. */
 typedef struct Transfer {
-    CURL *easy;
+    HttpClient *client;
+    CURL *easy;      /* from http_client_prepare() */
     Micros deadline; /* on http_client_clock() */
     void (*on_done)(struct Transfer *transfer, CURLcode code);
     /* Called once all that has arrived has been read. Must remove it or move its deadline. */
     void (*on_overdue)(struct Transfer *transfer);
     curl_socket_t socket; /* the one in use, if known; in on_done, the one it kept */
+    bool was_short;       /* of a descriptor, a buffer or a local port, on this machine */
     bool running;
     int place;
 } Transfer;
 
-HttpClient *http_client_open(uv_loop_t *loop, HttpTrace trace);
+HttpClient *http_client_open(uv_loop_t *loop, HttpOptions options);
+/* Replaces the transfer's easy handle with a new one that has the options all transfers share. */
+void http_client_prepare(HttpClient *client, Transfer *transfer);
 void http_client_add(HttpClient *client, Transfer *transfer);
-/* For a new connection's socket, which must later be closed through the next function. */
-void http_client_adopt_socket(HttpClient *client, curl_socket_t socket);
-/* For CURLOPT_CLOSESOCKETFUNCTION, with the client as its data. */
-int http_client_close_socket(void *context, curl_socket_t socket);
 /* Does nothing to a transfer that is not running. */
 void http_client_remove(HttpClient *client, Transfer *transfer);
-/* Steady time, less the time this process was stopped or starved while it had transfers running. */
+/* The StallClock on which every deadline is kept. */
 Micros http_client_clock(HttpClient *client);
 /* How much time that clock has left out so far. */
 Micros http_client_stalled(const HttpClient *client);

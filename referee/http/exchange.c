@@ -3,9 +3,9 @@
 #include "referee/base/memory.h"
 #include "referee/base/platform.h"
 
-#include <errno.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* CURLE_TOO_LARGE, which libcurl has from 8.6 on. */
 #define CURLE_HEADER_TOO_LARGE ((CURLcode)100)
@@ -70,7 +70,6 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
  * for good. Only its debug callback sees those bytes, and only its progress callback can stop them.
  */
 static void limit_chunk_framing(Exchange *exchange) {
-    exchange->hop.was_chunked = true;
     exchange->hop.socket_bytes_before = platform_bytes_received(exchange->transfer.socket);
     watch_raw(exchange);
     curl_easy_setopt(exchange->transfer.easy, CURLOPT_XFERINFOFUNCTION, on_progress);
@@ -88,7 +87,15 @@ static int status_of(const Exchange *exchange) {
 static size_t on_header(char *line, size_t size, size_t length, void *context) {
     (void)size;
     Exchange *exchange = context;
-    static const char ENCODING[] = "Transfer-Encoding:";
+    static const char ENCODING[] = "Transfer-Encoding:", STATUS_LINE[] = "HTTP/";
+    /* HTTP does not allow it. Some versions of libcurl do, and the verdict must not depend on that.
+     */
+    exchange->hop.is_indented =
+        exchange->hop.follows_status_line && (*line == ' ' || *line == '\t');
+    if (exchange->hop.is_indented)
+        return 0;
+    exchange->hop.follows_status_line =
+        length >= strlen(STATUS_LINE) && memcmp(line, STATUS_LINE, strlen(STATUS_LINE)) == 0;
     if (length >= strlen(ENCODING) && strncasecmp(line, ENCODING, strlen(ENCODING)) == 0)
         limit_chunk_framing(exchange);
     if (!exchange->hop.head_complete)
@@ -108,80 +115,64 @@ static size_t on_body(char *bytes, size_t size, size_t length, void *context) {
     return count_bytes(exchange, length) ? length : 0;
 }
 
+static long errno_of(const Exchange *exchange) {
+    long error_number = 0;
+    curl_easy_getinfo(exchange->transfer.easy, CURLINFO_OS_ERRNO, &error_number);
+    return error_number;
+}
+
 /* Fires a second time when libcurl, finding a kept connection dead, means to send again. */
 static int on_connected(void *context, char *peer, char *local, int peer_port, int local_port) {
     (void)peer, (void)local, (void)peer_port, (void)local_port;
     Exchange *exchange = context;
-    exchange->hop.was_retried = exchange->hop.connected;
-    if (exchange->hop.was_retried && exchange->kind == REQUEST_PLAY)
+    if (exchange->hop.connected && exchange->kind == REQUEST_PLAY)
         return CURL_PREREQFUNC_ABORT;
     /* Our name look-up and connecting are not the bot's thinking time. */
     if (!exchange_has_reached_bot(exchange))
         start_clock(exchange);
-    exchange->hop.connected = exchange->has_connected = true;
+    exchange->hop.connected = true;
+    exchange->hop.errno_on_connecting = errno_of(exchange);
     return CURL_PREREQFUNC_OK;
 }
 
-static bool is_shortage(long error_number) {
-    return error_number == EMFILE || error_number == ENFILE || error_number == ENOBUFS ||
-           error_number == ENOMEM;
+/* A name look-up takes descriptors too, and libcurl does not say when that was why it failed. */
+static bool has_spare_descriptors(void) {
+    int ends[2];
+    if (pipe(ends) != 0)
+        return false;
+    close(ends[0]);
+    close(ends[1]);
+    return true;
 }
 
-static curl_socket_t open_socket(void *context, curlsocktype purpose,
-                                 struct curl_sockaddr *address) {
-    (void)purpose;
-    Exchange *exchange = context;
-    curl_socket_t opened =
-        socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
-    exchange->hop.out_of_sockets |= opened == CURL_SOCKET_BAD && is_shortage(errno);
-    /* A quick reply can come before libcurl ever waits on the socket. */
-    exchange->transfer.socket = opened;
-    if (opened != CURL_SOCKET_BAD)
-        http_client_adopt_socket(exchange->client, opened);
-    return opened;
+static Delivery classify_unconnected(const Exchange *exchange, CURLcode code) {
+    if (code == CURLE_PEER_FAILED_VERIFICATION)
+        return DELIVERY_UNTRUSTED;
+    if (exchange->transfer.was_short || !has_spare_descriptors())
+        return DELIVERY_NO_SOCKET;
+    return code == CURLE_SSL_CACERT_BADFILE ? DELIVERY_NO_CA_FILE : DELIVERY_NO_CONNECTION;
 }
 
-static void reset_options(Exchange *exchange) {
-    CURL *easy = exchange->transfer.easy;
-    curl_easy_reset(easy);
-    curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
-    curl_easy_setopt(easy, CURLOPT_PROXY, ""); /* http_proxy would capture even 127.0.0.1 */
-    curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
-    curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); /* never wait for a slow name look-up */
-    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
-    curl_easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
-    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
-    curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
-    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
-    curl_easy_setopt(easy, CURLOPT_PREREQDATA, exchange);
-    curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, exchange);
-    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, http_client_close_socket);
-    curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, exchange->client);
-    if (http_client_trace(exchange->client)->show)
-        watch_raw(exchange);
-}
-
-static Delivery classify(const Exchange *exchange, CURLcode code) {
+Delivery exchange_end_hop(const Exchange *exchange, CURLcode code) {
     const Hop *hop = &exchange->hop;
-    long error_number = 0;
-    curl_easy_getinfo(exchange->transfer.easy, CURLINFO_OS_ERRNO, &error_number);
     if (code == CURLE_OK)
         return hop->head_complete ? DELIVERY_WHOLE : DELIVERY_DROPPED;
-    if (!hop->connected) {
-        /* An IPv6 address gives the same error on a machine without IPv6, so it must have worked
-         * once. */
-        bool no_port = code == CURLE_COULDNT_CONNECT && error_number == EADDRNOTAVAIL &&
-                       exchange->has_connected;
-        return hop->out_of_sockets || no_port ? DELIVERY_OUR_FAULT : DELIVERY_NO_CONNECTION;
-    }
+    /* Where a kept connection had died, /ping and /start may go out again on a new one. */
+    bool failed_to_reconnect = exchange->transfer.was_short && code == CURLE_COULDNT_CONNECT &&
+                               exchange->kind != REQUEST_PLAY;
+    if (!hop->connected || failed_to_reconnect)
+        return classify_unconnected(exchange, code);
+    /* Before 8.1, libcurl refuses an indented line itself, without a call to us. */
+    if (hop->is_indented || (hop->follows_status_line && code == CURLE_BAD_FUNCTION_ARGUMENT))
+        return DELIVERY_INDENTED;
     /* One endless header line never reaches our callback: libcurl gives up on it first. */
     if (hop->too_long || code == CURLE_OUT_OF_MEMORY || code == CURLE_HEADER_TOO_LARGE)
         return DELIVERY_TOO_LONG;
     switch (code) {
     case CURLE_RECV_ERROR: /* also its word for a malformed chunk */
-        return error_number || !hop->head_complete ? DELIVERY_DROPPED : DELIVERY_NOT_HTTP;
+        return errno_of(exchange) != hop->errno_on_connecting || !hop->head_complete
+                   ? DELIVERY_DROPPED
+                   : DELIVERY_NOT_HTTP;
     case CURLE_GOT_NOTHING:
     case CURLE_PARTIAL_FILE:
     case CURLE_SEND_ERROR:
@@ -200,17 +191,18 @@ void exchange_begin(Exchange *exchange, RequestKind kind) {
 }
 
 void exchange_prepare_hop(Exchange *exchange) {
-    /* Only a reset clears libcurl's count of retries, which would add up and fail the sixth. */
-    if (!exchange->hop.went_plainly)
-        reset_options(exchange);
+    http_client_prepare(exchange->client, &exchange->transfer);
+    CURL *easy = exchange->transfer.easy;
+    curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
+    curl_easy_setopt(easy, CURLOPT_HEADERDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+    curl_easy_setopt(easy, CURLOPT_WRITEDATA, exchange);
+    curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
+    curl_easy_setopt(easy, CURLOPT_PREREQDATA, exchange);
+    if (http_client_trace(exchange->client)->show)
+        watch_raw(exchange);
     exchange->hop = (Hop){0};
     text_clear(&exchange->body);
-}
-
-Delivery exchange_end_hop(Exchange *exchange, CURLcode code) {
-    Hop *hop = &exchange->hop;
-    hop->went_plainly = code == CURLE_OK && !hop->was_retried && !hop->was_chunked;
-    return classify(exchange, code);
 }
 
 bool exchange_has_reached_bot(const Exchange *exchange) {

@@ -12,10 +12,10 @@ typedef struct {
     size_t bytes;                /* as libcurl hands them over, without the framing of chunks */
     size_t raw_bytes;            /* as they came, once the reply is known to be chunked */
     int64_t socket_bytes_before; /* what the kernel had counted by then */
-    bool connected, head_complete;
-    bool too_long, out_of_sockets;
-    bool was_retried, was_chunked;
-    bool went_plainly; /* it ended well, and was neither of those, so its options can serve again */
+    long errno_on_connecting; /* left by another of the host's addresses, which was tried first */
+    bool connected, head_complete, too_long;
+    bool follows_status_line; /* the next header line is a reply's first */
+    bool is_indented;         /* and it was */
 } Hop;
 
 /* The channel sets the first four fields, and counts the redirects. */
@@ -28,7 +28,6 @@ typedef struct {
     RequestKind kind;
     Hop hop;
     Text body;
-    bool has_connected;             /* ever */
     Micros sent_at, stalled_before; /* the client's clock and stall count when it went out */
     Micros waited;                  /* until the latest bytes came */
 } Exchange;
@@ -37,7 +36,7 @@ typedef struct {
 void exchange_begin(Exchange *exchange, RequestKind kind);
 /* Leaves the transfer wanting only its URL, its headers and its connection. */
 void exchange_prepare_hop(Exchange *exchange);
-Delivery exchange_end_hop(Exchange *exchange, CURLcode code);
+Delivery exchange_end_hop(const Exchange *exchange, CURLcode code);
 bool exchange_has_reached_bot(const Exchange *exchange);
 /* Valid until the next hop. A whole reply that took too long is late. */
 Reply exchange_reply(Exchange *exchange, Delivery delivery);

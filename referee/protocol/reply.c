@@ -14,6 +14,10 @@ bool reply_is_silence(const Reply *reply) {
             delivery == DELIVERY_DROPPED);
 }
 
+bool reply_is_our_fault(const Reply *reply) {
+    return reply->delivery >= DELIVERY_NO_SOCKET;
+}
+
 static void read_version(const cJSON *item, Greeting *greeting) {
     if (cJSON_IsNumber(item))
         snprintf(greeting->version, sizeof greeting->version, "%.15g", item->valuedouble);

@@ -12,12 +12,16 @@ typedef enum {
     DELIVERY_WHOLE,
     DELIVERY_LATE,
     DELIVERY_NO_CONNECTION,
+    DELIVERY_UNTRUSTED, /* its TLS certificate */
     DELIVERY_DROPPED,
     DELIVERY_TOO_LONG,
     DELIVERY_NOT_HTTP,
+    DELIVERY_INDENTED, /* its first header line, which HTTP does not allow */
     DELIVERY_REDIRECTED_AWAY,
     DELIVERY_REDIRECTED_TOO_OFTEN,
-    DELIVERY_OUR_FAULT, /* no descriptors, ports or buffers on this machine */
+    /* The rest are faults of this machine, not of the bot. */
+    DELIVERY_NO_SOCKET,  /* no descriptor, buffer or local port was free */
+    DELIVERY_NO_CA_FILE, /* the certificates that we trust could not be read */
 } Delivery;
 
 typedef struct {
@@ -37,6 +41,7 @@ typedef struct {
 
 /* A timeout or a lost connection, which a broken network gives as readily as a broken bot. */
 bool reply_is_silence(const Reply *reply);
+bool reply_is_our_fault(const Reply *reply);
 Greeting reply_read_greeting(const char *body, size_t length);
 /* NULL if a move was read, or else a sentence on why not. */
 const char *reply_read_move(const char *body, size_t length, Point *move);

@@ -14,10 +14,10 @@ function seatShape(seat, x, y, r) {
     : svg("rect", { x: x - half, y: y - half, width: 2 * half, height: 2 * half, rx: r / 4 });
 }
 
-/** The square that an illegal move named, if it is on the board. @param {Game} game */
-function refusedSquare({ reason, evidence, size }) {
-  const named = reason === "illegal_move" &&
-    /\bm['"]?\s*:\s*['"]\s*(\d+\s*\|\s*\d+)/.exec(evidence?.reply ?? "");
+/** The square that an illegal move named, if it is on the board. The referee's sentence names it
+ * before any other. @param {Game} game */
+function refusedSquare({ reason, detail, size }) {
+  const named = reason === "illegal_move" && /(-?\d+\|-?\d+)/.exec(detail ?? "");
   if (!named) return null;
   const square = parseSquare(named[1]);
   return [square.x, square.y].every((each) => each >= 1 && each <= size) ? square : null;

@@ -1,6 +1,7 @@
 /*
- * The least that libcurl can cost: bare_curl REQUESTS keep|close PORT...
- * Each two ports are a lane that asks them in turn, as a game does. Replies are thrown away.
+ * The least that libcurl can cost: bare_curl REQUESTS keep|close URL...
+ * Each two URLs are a lane that asks them in turn, as a game does. Replies are thrown away.
+ * $CA_FILE names the certificates to trust, which it reads only once.
  */
 #include "referee/base/memory.h"
 #include "referee/base/number.h"
@@ -65,14 +66,16 @@ static void wait_and_act(CURLM *multi) {
                                  &running);
 }
 
-static void open_lane(Lane *lane, char **ports, struct curl_slist *closing) {
+static void open_lane(Lane *lane, char **urls, struct curl_slist *closing) {
     *lane = (Lane){.easy = curl_easy_init()};
     for (int i = 0; i < 2; i++)
-        lane->urls[i] = string_format("http://127.0.0.1:%s/play?m=7%%7C7", ports[i]);
+        lane->urls[i] = string_format("%s/play?m=7%%7C7", urls[i]);
     curl_easy_setopt(lane->easy, CURLOPT_PRIVATE, lane);
     curl_easy_setopt(lane->easy, CURLOPT_WRITEFUNCTION, discard);
     curl_easy_setopt(lane->easy, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(lane->easy, CURLOPT_PROXY, "");
+    curl_easy_setopt(lane->easy, CURLOPT_CAINFO, getenv("CA_FILE"));
+    curl_easy_setopt(lane->easy, CURLOPT_CAPATH, NULL);
     curl_easy_setopt(lane->easy, CURLOPT_HTTPHEADER, closing);
     curl_easy_setopt(lane->easy, CURLOPT_FORBID_REUSE, closing ? 1L : 0L);
 }

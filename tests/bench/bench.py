@@ -11,6 +11,7 @@ import re
 import shutil
 import signal
 import sqlite3
+import ssl
 import statistics
 import subprocess
 import sys
@@ -19,7 +20,9 @@ import time
 from collections import namedtuple
 from pathlib import Path
 
+from certificates import self_signed
 from grow import KINGS, grow
+from mockbot import MockBot
 
 TOOLS = Path(KINGS).parent / "tests" / "bench"
 REPEATS = 5
@@ -100,7 +103,8 @@ def referee_per_move(style, games_at_once, pairs):
 
 def curl_per_request(style, requests):
     with swarm(f"32:0:{style}") as bots:
-        return 1e6 * cost(TOOLS / "bare_curl", requests, style, *bots.ports).cpu / requests
+        bases = [f"http://127.0.0.1:{port}" for port in bots.ports]
+        return 1e6 * cost(TOOLS / "bare_curl", requests, style, *bases).cpu / requests
 
 
 def wrk_per_request():
@@ -122,6 +126,31 @@ def bench_classic():
                          lambda: curl_per_request("close", 35000))
     report("CPU a move, a connection a request", f"{ours:.1f} µs", f"libcurl {curl:.1f} µs",
            ours / curl, 1.25)
+
+
+def bench_https():
+    """The CA file is as large as the system's. Both sides ask the same eight mock bots."""
+    tls = self_signed(Path("bot.pem"))
+    system = Path(ssl.get_default_verify_paths().cafile).read_text()
+    Path("ca.pem").write_text(system + Path("bot.pem").read_text())
+    os.environ["CA_FILE"] = "ca.pem"
+    for style, pairs, requests in ("keep", 200, 30000), ("close", 40, 6000):
+        with contextlib.ExitStack() as stack:
+            bases = [stack.enter_context(contextlib.closing(MockBot(
+                tls=tls, keepalive=style == "keep"))).url for _ in range(8)]
+
+            def referee():
+                cpu = cost(*run("a=" + ",".join(bases[:4]), "b=" + ",".join(bases[4:]),
+                                f"--pairs={pairs}", "--ca-file=ca.pem")).cpu
+                expect_no_faults()
+                return 1e6 * cpu / value("SELECT sum(plies) FROM game_history")
+
+            def bare():
+                return 1e6 * cost(TOOLS / "bare_curl", requests, style, *bases).cpu / requests
+
+            ours, curl = medians(referee, bare, repeats=3)
+        report(f"CPU a move over HTTPS, {style}", f"{ours:.0f} µs", f"libcurl {curl:.0f} µs",
+               ours / curl, 1.5)
 
 
 def cpu_so_far(pid):

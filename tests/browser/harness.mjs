@@ -45,8 +45,8 @@ export class Arena {
     return { stderr: child.stderr, ended, stop };
   }
 
-  async serve() {
-    const server = this.start("serve", "--port", 0);
+  async serve(...options) {
+    const server = this.start("serve", "--port", 0, ...options);
     const url = await new Promise((resolve, reject) => {
       let said = "";
       server.stderr.on("data", (data) => {

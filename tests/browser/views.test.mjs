@@ -46,7 +46,10 @@ async function assertAtPly(page, ply) {
   assert.deepEqual(await page.$$eval(".king", (all) => all.map((k) => k.dataset.square)), kings);
 }
 
-const places = { file: await arena.report(), live: (await arena.serve()).url };
+const places = {
+  file: await arena.report("report.html", "--show-replies"),
+  live: (await arena.serve("--show-replies")).url,
+};
 for (const [place, url] of Object.entries(places)) describe(`the ${place} page`, () => {
   const at = (view, query, use, options) =>
     withPage(browser, url + link(view, { t: LEAGUE, ...query }), use, options);
@@ -296,3 +299,16 @@ it("keeps a report of one tournament to it", async () =>
     assert.deepEqual(await texts(page, "h1"), ["cup"]);
     assert.equal(await page.getByLabel("Tournament").count(), 0);
   }));
+
+it("marks a rejected move on the board, though the reply is hidden", async (t) => {
+  const own = new Arena();
+  t.after(() => own.close());
+  const leaper = await mockBot(() => '{"m": "5|4", "key": "swordfish"}');
+  await own.kings("run", `leaper=${leaper}`, "reference", "--sizes", 8, "--pairs", 1);
+  await withPage(browser, `${await own.report()}#/game?id=1`, async (page) => {
+    await page.waitForSelector(".evidence");
+    assert.match((await texts(page, ".outcome p"))[0], /^5\|4 is not next to/);
+    assert.deepEqual(await texts(page, ".evidence pre"), ["[hidden]"]);
+    assert.match(await page.getAttribute(".refused", "d"), /L4\.5,4\.5m/);
+  });
+});

@@ -116,12 +116,13 @@ class MockBot:
               Or a function from the Board of a new game to such a list.
     delay     seconds to think about each move
     asleep    None, or how to sleep() from the start
+    tls       an ssl.SSLContext, to speak HTTPS
     requests  every Call so far
     overlaps  a sentence for each request that did not belong to the game on its board
     """
 
     def __init__(self, host="127.0.0.1", port=0, base="", style="plain", moves=(), keepalive=False,
-                 version=None, delay=0, asleep=None):
+                 version=None, delay=0, asleep=None, tls=None):
         self.host, self.base, self.moves, self.delay = host, base, moves, delay
         self.style, self.keepalive, self.version = style, keepalive, version
         self.requests, self.overlaps, self.rules = [], [], []
@@ -132,7 +133,8 @@ class MockBot:
         self._lock = threading.RLock()
         self._holder = bound_socket(host, port)
         self.port = self._holder.getsockname()[1]
-        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}{base}"
+        self.tls, scheme = tls, "https" if tls else "http"
+        self.url = f"{scheme}://{f'[{host}]' if ':' in host else host}:{self.port}{base}"
         self.sleep(asleep) if asleep else self.wake()
 
     def fail(self, fault, on="play", nth=1, always=False):
@@ -246,6 +248,9 @@ class MockBot:
         with listener, contextlib.suppress(OSError):
             while True:
                 connection = listener.accept()[0]
+                if self.tls:
+                    connection = self.tls.wrap_socket(connection, server_side=True,
+                                                      do_handshake_on_connect=False)
                 self._connections.add(connection)
                 self._accepted += 1
                 threading.Thread(target=self._serve, args=[connection, self._accepted],

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from driver import control_codes, is_running, wait_until
+from driver import control_codes, is_running, unwrapped, wait_until
 from mockbot import command
 from replies import CONTROL_CODES, FAULTS, fixed, plain, redirect
 
@@ -22,6 +22,7 @@ VERDICTS = [
     ("bad_reply", "x|y", "array_move comma_move escaped_nul"),
     ("bad_reply", "", "raw_nul"),
     ("bad_reply", "not valid HTTP", "not_http bad_chunk"),
+    ("bad_reply", "first header line is indented", "indented indented_with_tab"),
     ("bad_reply", "longer than 64 KiB",
      "one_byte_too_long endless_headers endless_header_line endless_continues endless_body "
      "endless_declared_body endless_chunks endless_chunk_extension endless_chunk_padding "
@@ -89,6 +90,23 @@ def test_a_redirect_elsewhere_is_not_followed(kings, mock, location):
     assert (game["winner"], game["reason"], game["plies"]) == ("reference", "bad_reply", 0)
     assert "redirected to another" in game["detail"]
     assert other_port.requests == other_host.requests == []
+
+
+def test_an_address_that_refused_does_not_colour_a_later_verdict(kings, mock):
+    """libcurl remembers the errno of a failed connection, here from before the bot woke."""
+    bot = mock(asleep="refusing")
+    bot.fail("bad_chunk")
+    run = kings.start("play", f"bad={bot.url}", "reference", "--grace=600", *PATIENT)
+    run.wait_for("bad is absent")
+    bot.wake()
+    run.finish()
+    assert [row["reason"] for row in kings.faults()] == ["bad_reply"]
+
+
+def test_check_names_an_indented_header(kings, mock):
+    bot = mock()
+    bot.fail("indented", always=True)
+    assert "with its indentation" in unwrapped(kings("check", bot.url, code=1).stdout)
 
 
 def test_floods_leave_memory_bounded(kings, mock):

@@ -45,7 +45,7 @@ def change_unseen(kings, run, hold, line):
     hold.release()
     run.signal(signal.SIGCONT)
     run.finish(4)
-    assert len(announced(run)) == 3
+    assert len(announced(run)) == 3 and run.stderr.count("kings resume") <= 1
 
 
 def assert_carries_on(kings, run, bot):

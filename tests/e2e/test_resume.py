@@ -148,6 +148,51 @@ def test_resume_needs_neither_the_openings_file_nor_the_same_directory(kings, la
     assert kings.faults() == []
 
 
+def break_off_in(kings, folder, bot, latecomer):
+    """Leaves arena.db with an unfinished tournament that began in `folder`."""
+    (kings.directory / folder).mkdir()
+    (kings.directory / folder / "bot.sh").write_text(mockbot.command().removeprefix("cmd:"))
+    run = kings.start("run", bot, latecomer.url, "--db=../arena.db", "--name=cup", "--pairs=1",
+                      *PATIENT, prefix=["env", f"--chdir={folder}"])
+    run.wait_for(WAITING)
+    kill(run)
+    latecomer.wake()
+
+
+@pytest.mark.parametrize("bot", ["mine=cmd:sh bot.sh", "mine=learner:memory=mine.memory"])
+def test_no_other_folder_stands_in_for_a_missing_one(kings, latecomer, bot):
+    break_off_in(kings, "disk", bot, latecomer)
+    (kings.directory / "bot.sh").write_text("touch impostor")
+    (kings.directory / "disk").rename(kings.directory / "unmounted")
+    before = kings.dump()
+    for words in ["resume"], ["run", "reference", "random", "--resume"]:
+        assert "--directory" in kings(*words, code=2).stderr
+    assert kings.dump() == before
+    (kings.directory / "unmounted").rename(kings.directory / "disk")
+    kings("resume")
+    assert len(kings.games()) == 2 and kings.faults() == []
+    assert not {"impostor", "mine.memory"} & {path.name for path in kings.directory.iterdir()}
+
+
+def test_a_folder_that_has_moved_can_be_named(kings, latecomer):
+    break_off_in(kings, "disk", "mine=cmd:sh bot.sh", latecomer)
+    (kings.directory / "disk").rename(kings.directory / "moved")
+    assert f"in {kings.directory}/moved" in kings("resume", "--directory=moved").stderr
+    (kings.directory / "moved").rename(kings.directory / "again")
+    final = ["run", "--from=cup", "--pairs=1"]
+    assert "--directory" in kings(*final, code=2).stderr
+    kings(*final, "--directory=again")
+    assert len(kings.games()) == 4 and kings.faults() == []
+
+
+def test_shipped_bots_need_no_folder(kings, latecomer):
+    break_off_in(kings, "disk", "search:nodes=100", latecomer)
+    (kings.directory / "disk").rename(kings.directory / "gone")
+    kings("resume")
+    assert kings.query("SELECT directory FROM tournaments") == [
+        {"directory": f"{kings.directory}/disk"}]
+
+
 def test_resuming_a_finished_tournament_changes_nothing(kings):
     kings("run", "reference", "random", "--pairs=1")
     games = kings.games()

@@ -12,18 +12,18 @@ import pytest
 from driver import Kings, wait_until
 from interruptions import BLOCKED, PATIENT, SMALL, WAITING
 from interruptions import announced, assert_as_if_unbroken, assert_same_results, write_lock
-from mockbot import MockBot
-from replies import STYLES, hang
+from mockbot import MockBot, Rule
+from replies import FAULTS, STYLES, hang
 
 STALL_SECONDS, LOCK_SECONDS = 2, 10
 
 
-def tournament(bot, pairs=4):
+def tournament(bot, pairs=4, timeout_ms=500):
     return ["run", f"mock={bot.url}", "reference", "a=random", "b=random", f"--pairs={pairs}",
-            "--timeout=500", *SMALL]
+            f"--timeout={timeout_ms}", *SMALL]
 
 
-def stall(kings, during=None, after=None):
+def stall(kings, during=None, after=None, seconds=STALL_SECONDS):
     """A mock's reply that stops the referee, and answers during the stall or after it."""
     def reply(call):
         run = wait_until(lambda: kings.runs)[0]
@@ -31,7 +31,7 @@ def stall(kings, during=None, after=None):
         try:
             if during:
                 during(call)
-            time.sleep(STALL_SECONDS)
+            time.sleep(seconds)
         finally:
             run.signal(signal.SIGCONT)
         if after:
@@ -41,14 +41,18 @@ def stall(kings, during=None, after=None):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_sigstop_at_seeded_moments(kings, mock, seed):
-    """The mock only picks the moments. The other bots' games are caught wherever they are."""
+    """The mock only picks the moments. The other bots' games are caught wherever they are.
+
+    Each stall outlasts the time limit. The limit is the usual one, because under a short one a busy
+    machine can starve a bot, which then loses on time as it should.
+    """
     bot = mock(keepalive=seed % 2 == 1)
-    stalls = [bot.fail(stall(kings, during=STYLES["plain"]), on=None, nth=nth)
+    stalls = [bot.fail(stall(kings, during=STYLES["plain"], seconds=3.5), on=None, nth=nth)
               for nth in random.Random(seed).sample(range(1, 100), 2)]
-    kings(*tournament(bot))
+    kings(*tournament(bot, timeout_ms=3000))
     assert all(rule.reached.is_set() for rule in stalls)
     assert bot.overlaps == []
-    assert_as_if_unbroken(kings, tournament(bot))
+    assert_as_if_unbroken(kings, tournament(bot, timeout_ms=600000))
 
 
 @pytest.mark.parametrize("on, when, style", [
@@ -75,6 +79,41 @@ def test_a_stall_does_not_excuse_a_bot_that_never_answers(kings, mock):
     bot.fail(stall(kings, after=hang))
     game = kings.play(f"mute={bot.url}", "reference", "--timeout=500")
     assert (game["loser"], game["reason"]) == ("mute", "timeout")
+
+
+@pytest.mark.parametrize("pings", [1, 2])
+def test_a_stall_does_not_use_up_the_grace(kings, mock, pings):
+    """The second ping is the last that fits in the grace."""
+    bot = mock()
+    bot.fail("error_500", on="ping", always=True)
+
+    def recover(call):
+        FAULTS["error_500"](call)
+        bot.heal()
+
+    bot.rules.insert(0, Rule(stall(kings, during=recover), "ping", 1 + pings, False))
+    run = kings("play", bot.url, "reference", "--grace=1.2")
+    assert WAITING in run.stderr and "is back" in run.stderr
+    assert len(kings.games()) == 1 and kings.faults() == []
+
+
+def test_the_grace_is_waited_out_after_a_stall(kings, mock):
+    bot = mock(asleep="refusing")
+    run = kings.start("play", bot.url, "reference", f"--grace={STALL_SECONDS}")
+    run.wait_for(WAITING)
+    run.signal(signal.SIGSTOP)
+    time.sleep(STALL_SECONDS)
+    refused = bot.fail("error_500", on="ping")
+    bot.wake()
+    run.signal(signal.SIGCONT)
+    run.finish()
+    assert refused.reached.is_set() and kings.faults() == []
+
+
+def test_a_bot_is_pinged_once_more_when_the_grace_has_ended(kings, mock):
+    bot = mock()
+    bot.fail("error_500", on="ping")
+    assert kings.play(bot.url, "reference", "--grace=0")["reason"] != "absent"
 
 
 def test_loaded_cpus(kings):

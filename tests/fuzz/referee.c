@@ -214,7 +214,7 @@ static GameState play_out(Input input, GameRecord *record) {
         snprintf(body, sizeof body, "{m:'%s'}", square_name(moves.to[choice % moves.count]).text);
         Reply reply = {.status = 200, .body = body, .length = strlen(body)};
         if (choice == '!') {
-            reply.delivery = (Delivery)take(&input, DELIVERY_OUR_FAULT);
+            reply.delivery = (Delivery)take(&input, DELIVERY_NO_SOCKET);
             reply.status = 100 * (2 + take(&input, 4));
             reply.body = input.bytes;
             reply.length = input.length;

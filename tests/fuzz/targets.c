@@ -1,6 +1,6 @@
 /*
  * What `make fuzz` runs. $FUZZ_TARGET picks a row of TARGETS; without it the program lists them.
- * A target may have first inputs in seeds/NAME/. None may open a socket or look up a host.
+ * A target may have first inputs in seeds/NAME/. None may look up a host or leave loopback.
  */
 #include "tests/fuzz/targets.h"
 
@@ -35,6 +35,7 @@ static const struct {
 } TARGETS[] = {
     {"address", fuzz_address},       /* URLs, replicas and commands */
     {"reply", fuzz_reply},           /* moves, greetings and loose JSON */
+    {"client", fuzz_client},         /* whole replies, one after another, through libcurl */
     {"sheet", fuzz_sheet},           /* CSV, and results as far as their ratings */
     {"openings", fuzz_openings},     /* squares, sizes and openings files */
     {"unicode", fuzz_unicode},       /* escaping and normalizing */

@@ -26,6 +26,9 @@ void fuzz_address(Input input);
 void fuzz_unicode(Input input);
 void fuzz_audit(Input input);
 
+/* In client.c. */
+void fuzz_client(Input input);
+
 /* In bots.c. */
 void fuzz_settings(Input input);
 void fuzz_weights(Input input);

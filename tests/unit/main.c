@@ -10,6 +10,8 @@
     X(alphabeta) \
     X(audit) \
     X(bot) \
+    X(clock) \
+    X(cores) \
     X(diff) \
     X(elo) \
     X(evaluation) \

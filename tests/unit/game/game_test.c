@@ -179,7 +179,7 @@ TEST(our_own_fault_is_never_a_bots) {
         Game game;
         GameRecord record;
         begin(&game, &record, opening_from_corners(8), good);
-        assert_int_equal(game_step(&game, &(Reply){DELIVERY_OUR_FAULT}).state, GAME_ABANDONED);
+        assert_int_equal(game_step(&game, &(Reply){DELIVERY_NO_SOCKET}).state, GAME_ABANDONED);
         assert_null(record.detail);
     }
 }
