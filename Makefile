@@ -26,16 +26,16 @@ SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-f
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 # The starters are programs of their own: kings carries their text, for `kings init`.
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
-SOURCES := $(filter-out $(STARTERS),$(call find,referee bots db reports cli,*.c))
+SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
 	$(wildcard cli/templates/*))
-WEB_FILES := $(BUILD)/reports/web/page.js.inc $(patsubst %,$(BUILD)/%.inc,reports/web/page.html reports/web/style.css)
-WEB_MODULES := $(filter-out %/main.js,$(call find,reports/web,*.js)) reports/web/main.js
+WEB_FILES := $(BUILD)/web/page/page.js.inc $(patsubst %,$(BUILD)/%.inc,web/page/page.html web/page/style.css)
+WEB_MODULES := $(filter-out %/main.js,$(call find,web/page,*.js)) web/page/main.js
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-ENGINE_OBJECTS := $(filter $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
+ENGINE_OBJECTS := $(filter $(BUILD)/base/% $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
 UNIT_SOURCES := $(call find,tests/unit,*.c)
 UNIT_OBJECTS := $(UNIT_SOURCES:%.c=$(BUILD)/%.o)
-ALL_C := $(call find,referee bots db reports cli tests,*.[ch])
+ALL_C := $(call find,base referee bots db reports app web cli tests,*.[ch])
 
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
@@ -75,15 +75,15 @@ embed = mkdir -p $(@D) && { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0
 $(EMBEDDED) $(filter-out %/page.js.inc,$(WEB_FILES)): $(BUILD)/%.inc: %
 	@$(embed)
 
-$(BUILD)/reports/web/page.js.inc: $(BUILD)/reports/web/page.js
+$(BUILD)/web/page/page.js.inc: $(BUILD)/web/page/page.js
 	@$(embed)
 
 # The page's modules become one script, in which they share a scope and so need no imports.
-$(BUILD)/reports/web/page.js: $(WEB_MODULES)
+$(BUILD)/web/page/page.js: $(WEB_MODULES)
 	@mkdir -p $(@D)
 	@sed -e '/^import .*;$$/d' -e '/^import /,/;$$/d' -e 's/^export //' $^ >$@
 
-$(BUILD)/reports/site/page.o: $(WEB_FILES)
+$(BUILD)/web/server/page.o: $(WEB_FILES)
 
 demo:
 	@scripts/packages install build
@@ -160,7 +160,7 @@ lint:
 	$(PYTHON) -m flake8 tests bots/starters
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter %.py,$(STARTERS))
 	@$(SUBMAKE) node_modules/.package-lock.json
-	node_modules/.bin/eslint tests bots/starters reports/web
+	node_modules/.bin/eslint tests bots/starters web/page
 	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2022 --module es2022 \
 		--moduleResolution bundler $(WEB_MODULES)
 	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
@@ -186,4 +186,4 @@ include packaging/install.mk
 clean:
 	rm -rf $(BUILD)
 
--include $(call find,$(addprefix $(BUILD)/,referee bots db reports cli tests),*.d)
+-include $(call find,$(addprefix $(BUILD)/,base referee bots db reports app web cli tests),*.d)

@@ -18,7 +18,7 @@ module.exports = [
     languageOptions: { ecmaVersion: 2020, sourceType: "commonjs", globals: globals.node },
   },
   {
-    files: ["reports/web/*.js"],
+    files: ["web/page/*.js"],
     languageOptions: { ecmaVersion: 2022, globals: globals.browser },
     rules: {
       "no-restricted-properties": ["error",

@@ -1,7 +1,7 @@
 #include "bots/batch.h"
 
-#include "referee/base/clock.h"
-#include "referee/base/memory.h"
+#include "base/clock.h"
+#include "base/memory.h"
 
 #include <stdatomic.h>
 #include <uv.h>

@@ -1,7 +1,7 @@
 #include "bots/bot.h"
 
+#include "base/file.h"
 #include "bots/catalog.h"
-#include "referee/base/file.h"
 
 #include <stdlib.h>
 #include <string.h>

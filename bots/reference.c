@@ -1,7 +1,7 @@
 /* The algorithm of KingChessBot, which won in 2015. It must stay the same move for move. */
 #include "bots/strategy.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 enum { EAST, NORTH_EAST, NORTH, NORTH_WEST, WEST, SOUTH_WEST, SOUTH, SOUTH_EAST };
 

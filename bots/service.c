@@ -1,8 +1,8 @@
 #include "bots/service.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/number.h"
-#include "referee/base/unicode.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/unicode.h"
 #include "referee/protocol/request.h"
 #include "referee/rules/openings.h"
 

@@ -1,8 +1,8 @@
 /* A bot's side of the protocol. A request that is refused changes nothing. */
 #pragma once
 
+#include "base/http/server.h"
 #include "bots/bot.h"
-#include "referee/http/server.h"
 
 #include <stdio.h>
 

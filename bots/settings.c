@@ -1,6 +1,6 @@
 #include "bots/settings.h"
 
-#include "referee/base/number.h"
+#include "base/number.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A strategy's settings: the key=value,key=value after its name. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 
 enum { MAX_SETTINGS = 8 };
 

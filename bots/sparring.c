@@ -1,7 +1,7 @@
 /* The partner in `kings check`. It plays to leave the other king only moves next to its own. */
 #include "bots/strategy.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 enum { DEPTH = 6, WON = 1000 };
 

@@ -1,10 +1,10 @@
 /* What a shipped bot must provide. catalog.c lists them all. */
 #pragma once
 
-#include "bots/kit/kit.h"
+#include "base/clock.h"
+#include "bots/engine/kit/kit.h"
 #include "bots/settings.h"
 #include "bots/weights.h"
-#include "referee/base/clock.h"
 #include "referee/rules/rng.h"
 
 /* Rows for the settings of any strategy that draws lots, or has weights. bot.c acts on them. */

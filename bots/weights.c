@@ -1,7 +1,7 @@
 #include "bots/weights.h"
 
-#include "referee/base/file.h"
-#include "referee/base/number.h"
+#include "base/file.h"
+#include "base/number.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A strategy's tunable numbers, and the text file that holds them: "key = number", one a line. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 
 enum { MAX_WEIGHTS = 48, WEIGHTS_FILE_LIMIT_MIB = 1 };
 

@@ -1,7 +1,7 @@
 #include "cli/anchor.h"
 
-#include "referee/base/names.h"
-#include "referee/base/number.h"
+#include "base/names.h"
+#include "base/number.h"
 
 #include <string.h>
 

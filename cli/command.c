@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
+#include "base/memory.h"
 #include "cli/guess.h"
-#include "referee/base/memory.h"
 
 #include <popt.h>
 #include <stdio.h>

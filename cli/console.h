@@ -3,8 +3,8 @@
 
 #include "cli/command.h"
 #include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "referee/arena/venue.h"
-#include "reports/progress.h"
 
 typedef struct Console {
     uv_loop_t loop;

@@ -1,9 +1,9 @@
 #include "cli/gating.h"
 
+#include "base/file.h"
 #include "cli/resuming.h"
 #include "cli/setup.h"
 #include "db/gates.h"
-#include "referee/base/file.h"
 #include "reports/gate.h"
 #include "reports/gate_files.h"
 #include "reports/terminal.h"

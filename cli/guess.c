@@ -1,7 +1,7 @@
 #include "cli/guess.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define TIME_TO_OUTLIVE SECONDS(1)
 
 void holdback_save(Holdback *held, Writer *writer, GameRecord *record, Micros now) {
-    if (record->reason == REASON_UNREACHABLE && !(record->excuse && record->excuse->is_outage))
+    if (record->reason == REASON_UNREACHABLE && !record->is_void)
         LIST_PUSH(held, (HeldGame){record, now + TIME_TO_OUTLIVE});
     else if (held->count > 0)
         LIST_PUSH(held, (HeldGame){record, 0});

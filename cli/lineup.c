@@ -1,8 +1,8 @@
 #include "cli/lineup.h"
 
+#include "base/unicode.h"
 #include "cli/naming.h"
 #include "referee/arena/identity.h"
-#include "referee/base/unicode.h"
 
 /* Who had it already, or NULL if it is now this owner's. */
 static const char *reserve(Names *taken, Strings *owners, const char *key, const char *owner) {

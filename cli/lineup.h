@@ -1,8 +1,8 @@
 /* Gathering entrants from what users type, with no name and no endpoint twice. */
 #pragma once
 
+#include "base/names.h"
 #include "referee/arena/address.h"
-#include "referee/base/names.h"
 #include "referee/formats/tournament.h"
 
 /* Set `entrants` and zero the rest. Release with lineup_free(), which leaves the entrants. */

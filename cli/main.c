@@ -1,8 +1,9 @@
+#include "base/memory.h"
+#include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/guess.h"
 #include "cli/version.h"
 #include "referee/arena/keeper.h"
-#include "referee/base/memory.h"
 #include "reports/terminal.h"
 
 #include <errno.h>
@@ -94,7 +95,9 @@ int main(int argc, char **argv) {
     ExitCode code = dispatch(argc - 1, (const char **)argv + 1, &error);
     check_output(&error);
     if (error.kind) {
-        terminal_print(stderr, "kings: %s\n", error.message);
+        char *message = advice_for_error(&error);
+        terminal_print(stderr, "kings: %s\n", message);
+        free(message);
         code = error.kind == ERROR_INPUT ? EXIT_BAD_INPUT : EXIT_INFRASTRUCTURE;
     }
     error_clear(&error);

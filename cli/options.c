@@ -1,6 +1,6 @@
 #include "cli/options.h"
 
-#include "referee/base/number.h"
+#include "base/number.h"
 #include "referee/rules/openings.h"
 
 #include <string.h>

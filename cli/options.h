@@ -1,7 +1,7 @@
 /* Every option of every command, and reading their values. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 #include "referee/game/record.h"
 #include "reports/data.h"
 

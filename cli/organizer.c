@@ -1,9 +1,9 @@
 #include "cli/organizer.h"
 
+#include "base/unicode.h"
 #include "cli/resuming.h"
 #include "db/games.h"
 #include "db/tournaments.h"
-#include "referee/base/unicode.h"
 #include "reports/terminal.h"
 
 enum { NOTE_LIMIT_CHARACTERS = 2000 };

@@ -1,10 +1,10 @@
 #include "cli/resuming.h"
 
+#include "base/names.h"
+#include "base/unicode.h"
 #include "cli/setup.h"
 #include "db/tournaments.h"
-#include "referee/base/names.h"
-#include "referee/base/unicode.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 #include "reports/terminal.h"
 
 char *resuming_command(const Arguments *arguments, const Tournament *tournament) {
@@ -96,7 +96,7 @@ bool resuming_open_or_create(Sitting *sitting, Error *error) {
     if (store &&
         (name ? tournaments_find_if_any(store, name, &id, error)
               : tournaments_find_latest(store, &id, error)) &&
-        id && tournaments_load(store, id, &stored, error) && stored.format->is_an_event &&
+        id && tournaments_load(store, id, &stored, error) && stored.purpose == PURPOSE_EVENT &&
         (name || !stored.finished))
         return reopen(sitting, &stored, error);
     tournament_free(&stored);

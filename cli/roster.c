@@ -1,9 +1,9 @@
 #include "cli/roster.h"
 
+#include "base/file.h"
+#include "base/sheet.h"
+#include "base/unicode.h"
 #include "cli/naming.h"
-#include "referee/base/file.h"
-#include "referee/base/sheet.h"
-#include "referee/base/unicode.h"
 
 #include <string.h>
 #include <utf8proc.h>

@@ -85,7 +85,7 @@ static bool keep_top(const Arguments *arguments, Entrants *entrants, const int *
 bool seeding_apply(const Arguments *arguments, Tournament *tournament, Error *error) {
     if (!option_given(arguments, OPTION_FROM)) {
         if (tournament->entrants.count > 1)
-            tournament_draw_lots(tournament, tournament->format->fixed_entrants);
+            tournament_draw_lots(tournament, tournament_fixed_entrants(tournament));
         return !option_given(arguments, OPTION_TOP) ||
                REFUSE(error, "--top needs --from, to say whose top");
     }
@@ -94,7 +94,7 @@ bool seeding_apply(const Arguments *arguments, Tournament *tournament, Error *er
         bool inherits = tournament->entrants.count == 0;
         if (inherits)
             take_entrants(arguments, &earlier.tournament, tournament);
-        int fixed = inherits ? 0 : tournament->format->fixed_entrants;
+        int fixed = inherits ? 0 : tournament_fixed_entrants(tournament);
         int *ranks = NEW_ARRAY(int, tournament->entrants.count);
         if (tournament->entrants.count > 1)
             tournament_draw_lots(tournament, fixed);

@@ -1,11 +1,11 @@
 #include "cli/setup.h"
 
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/machine.h"
+#include "base/number.h"
 #include "bots/bot.h"
 #include "cli/roster.h"
-#include "referee/base/cores.h"
-#include "referee/base/file.h"
-#include "referee/base/hash.h"
-#include "referee/base/number.h"
 #include "referee/formats/bracket.h"
 #include "reports/terminal.h"
 
@@ -27,24 +27,25 @@ enum {
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
 
-Tournament setup_defaults(const Format *format) {
+Tournament setup_defaults(const char *kind) {
     char *directory = getcwd(NULL, 0);
-    bool compares = format->compares_versions;
-    return (Tournament){
-        .format = format,
+    bool compares = string_equals(kind, KIND_GATE) || string_equals(kind, KIND_DIFF);
+    Tournament tournament = {
         .seed = hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()) % CHOSEN_SEEDS,
         .timeout_ms = DEFAULT_TIMEOUT_MS,
         .grace_ms = compares ? COMPARISON_GRACE_MS : DEFAULT_GRACE_MS,
         .outage_wait_ms = DEFAULT_OUTAGE_WAIT_MS,
-        .instances = compares ? LESSER(cores_available(), MAX_INSTANCES) : 1,
+        .instances = compares ? LESSER(machine_cores(), MAX_INSTANCES) : 1,
         .sizes = ALL_SIZES,
         .opening_source = string_copy(compares ? OPENINGS_RANDOM : OPENINGS_CORNERS),
         .directory = directory ? directory : string_copy("."),
     };
+    tournament_set_kind(&tournament, kind);
+    return tournament;
 }
 
 Tournament setup_simulation_defaults(void) {
-    Tournament tournament = setup_defaults(&FORMAT_ROUND_ROBIN);
+    Tournament tournament = setup_defaults(KIND_ROUND_ROBIN);
     free(tournament.opening_source);
     tournament.opening_source = string_copy(OPENINGS_RANDOM);
     return tournament;
@@ -144,7 +145,7 @@ static bool read_openings(const Arguments *arguments, Tournament *tournament, Er
         error_prefix(error, "%s", source);
     free(text);
     /* The same game twice is no more evidence than once. */
-    if (tournament->format->compares_versions)
+    if (!tournament_allows_forfeits(tournament))
         openings_drop_repeats(&tournament->openings);
     return !error->kind;
 }
@@ -182,7 +183,7 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
 
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
     Lineup lineup = {.entrants = &tournament->entrants,
-                     .versions_may_share_a_name = !tournament->format->is_an_event};
+                     .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
     const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
     bool valid = lineup_add_words(&lineup, arguments->words, arguments->word_count, error) &&
                  (!roster || roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS),
@@ -195,27 +196,25 @@ bool setup_check_size(const Tournament *tournament, Error *error) {
     if (tournament->entrants.count < 2)
         return REFUSE(error,
                       "a tournament needs at least two bots, as in: kings run reference random");
-    long long games = tournament->format->count_games(tournament);
+    long long games = tournament_count_games(tournament);
     return games <= MAX_GAMES ||
            REFUSE(error, "that is %lld games, and the limit is %d. Lower --pairs", games,
                   MAX_GAMES);
 }
 
 bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error) {
-    const char *name = option_string(arguments, OPTION_FORMAT, FORMAT_ROUND_ROBIN.name);
-    const Format *format = format_named(name);
-    if (!format || !format->is_an_event)
+    const char *name = option_string(arguments, OPTION_FORMAT, KIND_ROUND_ROBIN);
+    if (!tournament_set_kind(tournament, name) || tournament->purpose != PURPOSE_EVENT)
         return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
                       OPTIONS[OPTION_FORMAT].hints.words);
-    tournament->format = format;
     return true;
 }
 
 bool setup_read_rounds(const Arguments *arguments, Tournament *tournament, Error *error) {
-    if (tournament->format != &FORMAT_SWISS)
+    if (!tournament_has_rounds(tournament))
         return !option_given(arguments, OPTION_ROUNDS) ||
                REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs",
-                      tournament->format->name);
+                      tournament->kind);
     tournament->rounds = bracket_rounds(tournament->entrants.count);
     return option_int(arguments, OPTION_ROUNDS, 1, MAX_ROUNDS, &tournament->rounds, error);
 }

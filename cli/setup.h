@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/options.h"
-#include "referee/formats/format.h"
+#include "referee/formats/kinds.h"
 
 /* The usual settings, which a command may change before it reads the options. */
-Tournament setup_defaults(const Format *format);
+Tournament setup_defaults(const char *kind);
 /* For games in this process, whose seed, sizes and openings mean what they do in a tournament. */
 Tournament setup_simulation_defaults(void);
 /* An option in seconds. Leaves the value alone if it was not given. */

@@ -1,7 +1,7 @@
 #include "cli/sharding.h"
 
+#include "base/number.h"
 #include "db/tournaments.h"
-#include "referee/base/number.h"
 #include "referee/formats/shard.h"
 
 #include <string.h>
@@ -24,11 +24,11 @@ bool sharding_read(const Arguments *arguments, Tournament *tournament, Error *er
                       MAX_SHARDS, text);
     if (!option_given(arguments, OPTION_NAME) || !option_given(arguments, OPTION_SEED))
         return REFUSE(error, "--shard needs --name and --seed, the same for every shard");
-    if (tournament->format->draw)
+    if (tournament_draws_from_results(tournament))
         return REFUSE(error,
                       "a %s draws its pairings from results, so it cannot be sharded. A "
                       "round-robin or a gauntlet can",
-                      tournament->format->name);
+                      tournament->kind);
     FOR_EACH (const Entrant, entrant, &tournament->entrants)
         if (string_after(entrant->address, "http"))
             return REFUSE(error,

@@ -1,5 +1,6 @@
 #include "cli/sitting.h"
 
+#include "base/machine.h"
 #include "cli/console.h"
 #include "cli/holdback.h"
 #include "cli/resuming.h"
@@ -9,7 +10,7 @@
 #include "db/writer.h"
 #include "referee/arena/arena.h"
 #include "referee/formats/forecast.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 #include "reports/game.h"
 #include "reports/terminal.h"
 
@@ -29,7 +30,7 @@ typedef struct {
 
 static void stop(Run *run, const Error *error) {
     if (error && error->kind)
-        error_set(run->error, error->kind, "%s", error->message);
+        error_copy(run->error, error);
     if (run->stopping)
         return;
     run->stopping = true;
@@ -167,7 +168,7 @@ ExitCode sitting_run(Sitting *sitting, Error *error) {
     bool discarded = error->kind && sitting->is_new && !arena_has_started(run.arena) &&
                      tournaments_discard_if_empty(sitting->store, sitting->tournament.id);
     /* If the file is lost, the error says where the games are and how to carry on. */
-    bool can_resume = !discarded && !sitting->tournament.format->casual &&
+    bool can_resume = !discarded && !tournament_is_casual(&sitting->tournament) &&
                       store_state(sitting->store) != STORE_LOST;
     if ((error->kind || code != EXIT_DONE) && can_resume)
         print_resume_command(sitting);
@@ -179,7 +180,7 @@ static bool prepare(Sitting *sitting, Error *error) {
     if (!setup_read_wait(sitting->arguments, OPTION_WARM_UP, &sitting->warm_up_ms, error) ||
         !setup_check_paths(&sitting->tournament, error))
         return false;
-    int limit = venue_raise_file_limit();
+    int limit = machine_raise_file_limit();
     if (limit < FEWEST_DESCRIPTORS)
         return FAIL(error, ERROR_SYSTEM,
                     "the open-file limit of %d is too low to referee a game; raise ulimit -n",

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "db/store.h"
 #include "referee/arena/venue.h"
 #include "referee/compare/gate.h"
-#include "reports/progress.h"
 
 /* Set `arguments` and `tournament`, and any hooks. Release with sitting_close(). */
 typedef struct {

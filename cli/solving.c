@@ -1,7 +1,7 @@
 #include "cli/solving.h"
 
+#include "base/memory.h"
 #include "cli/interrupt.h"
-#include "referee/base/memory.h"
 #include "reports/terminal.h"
 
 enum { DEFAULT_MEMORY_MIB = 256, MAX_MEMORY_MIB = 65536, MAX_SECONDS = 1000000000 };

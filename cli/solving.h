@@ -1,10 +1,10 @@
 /* A solver run from the command line: its limits, its progress, and Ctrl-C. */
 #pragma once
 
-#include "bots/solver/solver.h"
+#include "bots/engine/solver/solver.h"
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "referee/rules/proof.h"
-#include "reports/progress.h"
 #include "reports/solution.h"
 
 typedef struct {

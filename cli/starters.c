@@ -1,7 +1,7 @@
 #include "cli/starters.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/text.h"
+#include "base/memory.h"
+#include "base/text.h"
 
 enum { PLAIN = 0666, EXECUTABLE = 0777 };
 

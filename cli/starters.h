@@ -1,7 +1,7 @@
 /* The files of bots/starters, as `kings init` writes them. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 
 #include <sys/types.h>
 

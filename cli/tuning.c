@@ -1,7 +1,7 @@
 #include "cli/tuning.h"
 
 #include "cli/interrupt.h"
-#include "reports/progress.h"
+#include "cli/progress.h"
 #include "reports/terminal.h"
 
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 #include "cli/tuning.h"
 
+#include "base/file.h"
+#include "base/lock.h"
 #include "bots/tune/checkpoint.h"
-#include "referee/base/file.h"
-#include "referee/base/lock.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
                    Error *error) {
@@ -19,9 +19,9 @@ bool actions_begin(Actions *actions, Store *store, int64_t tournament, const cha
                   actions->tournament.name);
         return sql_end(store, error);
     }
-    if (!actions->tournament.format->is_an_event) {
+    if (actions->tournament.purpose != PURPOSE_EVENT) {
         error_set(error, ERROR_INPUT, "%s was made by kings %s, and cannot be changed",
-                  actions->tournament.name, actions->tournament.format->name);
+                  actions->tournament.name, actions->tournament.kind);
         return sql_end(store, error);
     }
     return true;
@@ -135,7 +135,8 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
         return REFUSE(error, "game %lld is not a game of %s", (long long)*game,
                       actions->tournament.name);
     }
-    int more = actions->tournament.format->eliminates ? void_consequences(store, id, action) : 0;
+    int more =
+        tournament_has_bracket(&actions->tournament) ? void_consequences(store, id, action) : 0;
     if (more > 0)
         LIST_PUSH(&actions->done, string_format("so %s %d later game%s drawn from the result",
                                                 more == 1 ? "was" : "were", more, plural(more)));

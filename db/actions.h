@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "base/names.h"
 #include "db/store.h"
-#include "referee/base/names.h"
 #include "referee/formats/tournament.h"
 
 /* Release with actions_free(). */

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "base/names.h"
 #include "db/store.h"
-#include "referee/base/names.h"
 #include "referee/game/record.h"
 
 typedef struct {

@@ -2,28 +2,18 @@
 
 #include "db/sql.h"
 #include "db/tournaments.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
-/* The action that voids the game on its excuse, or 0 if that has been used up. */
-static int64_t grant_excuse(Store *store, const Tournament *tournament, const GameRecord *record) {
+/* Logs that the game about to be stored is void for an outage. Returns the action. */
+static int64_t log_outage(Store *store, const Tournament *tournament, const GameRecord *record) {
     Fixture fixture = record->fixture;
-    int64_t times = sql_integer(
-        store,
-        "SELECT count(*) FROM games g JOIN actions a ON a.id = g.voided_by WHERE "
-        "(g.tournament, first, second, stage, pair, action) = (?, ?, ?, ?, ?, ?)",
-        WITH(INTEGER(tournament->id), INTEGER(fixture.players[0]), INTEGER(fixture.players[1]),
-             INTEGER(format_stage(tournament->format, fixture.round)), INTEGER(fixture.pair),
-             STRING(record->excuse->action)));
-    if (times >= record->excuse->most_times)
-        return 0;
     sql_run(store,
             "INSERT INTO actions (tournament, at_ms, by_organizer, action, entrant, detail, note) "
             "SELECT ?, ?, 0, ?, ?, 'game ' || (coalesce(max(id), 0) + 1) || ' was voided', ? FROM "
             "games",
-            WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000),
-                 STRING(record->excuse->action),
+            WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000), STRING("outage"),
                  INTEGER(fixture.players[seat_other(record->winner)]),
-                 STRING(record->excuse->note)));
+                 STRING("the network was down")));
     return sqlite3_last_insert_rowid(store->db);
 }
 
@@ -43,7 +33,7 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
     Fixture fixture = r->fixture;
     ReplyTimes first = record_reply_times(r, SEAT_FIRST),
                second = record_reply_times(r, SEAT_SECOND);
-    int64_t voided_by = r->excuse ? grant_excuse(store, tournament, r) : 0;
+    int64_t voided_by = r->is_void ? log_outage(store, tournament, r) : 0;
     sql_run(store,
             "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
             "second_version, first_seed, second_seed, size, first_start, second_start, "
@@ -51,7 +41,7 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
             "first_total_us, first_slowest_us, second_total_us, second_slowest_us) VALUES (?, ?, "
             "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament->id), INTEGER(fixture.round),
-                 INTEGER(format_stage(tournament->format, fixture.round)), INTEGER(fixture.pair),
+                 INTEGER(tournament_stage(tournament, fixture.round)), INTEGER(fixture.pair),
                  INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
                  STRING(r->versions[1]), INTEGER(r->seeds[0]), INTEGER(r->seeds[1]),
                  INTEGER(r->opening.size), INTEGER(r->opening.starts[0]),
@@ -63,7 +53,7 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
                  INTEGER(second.total), INTEGER(second.slowest)));
     r->id = sqlite3_last_insert_rowid(store->db);
     r->is_void = voided_by != 0;
-    if (!r->is_void && tournament->format->eliminates)
+    if (!r->is_void && tournament_has_bracket(tournament))
         share_fate_of_match(store, r);
     for (int i = 0; i < r->plies; i++)
         sql_run(store, "INSERT INTO moves (game, ply, square, reply_us) VALUES (?, ?, ?, ?)",

@@ -1,7 +1,7 @@
 #include "db/history.h"
 
+#include "base/names.h"
 #include "db/sql.h"
-#include "referee/base/names.h"
 
 #include <string.h>
 

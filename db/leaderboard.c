@@ -1,10 +1,10 @@
 #include "db/leaderboard.h"
 
+#include "base/names.h"
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
-#include "referee/base/names.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 /* The columns that read_tally() expects, over games that share players, seats and opening. */
 #define TALLY_COLUMNS                                                                              \
@@ -60,7 +60,7 @@ static void count_draws(Store *store, Leaderboard *leaderboard) {
     FOR_EACH (const Match, match, &schedule->matches)
         if (match->players[1] == NOBODY)
             rows[match->players[0]].points += match->games;
-    if (schedule->tournament.format->eliminates)
+    if (tournament_has_bracket(&schedule->tournament))
         leaderboard->bracket = bracket_read(&schedule->tournament, &schedule->matches);
     FOR_EACH (const Tie, tie, &leaderboard->bracket.ties)
         if (tie->winner != NOBODY)
@@ -76,13 +76,11 @@ bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *le
     sql_begin_reading(store);
     tournaments_read(store, tournament, &leaderboard->tournament);
     count_tournament(store, leaderboard);
-    const Format *format = leaderboard->tournament.format;
-    if (format && format->draw)
+    if (!store->failure.kind && tournament_draws_from_results(&leaderboard->tournament))
         count_draws(store, leaderboard);
     if (!sql_end(store, error))
         return false;
-    standings_finish(&leaderboard->standings,
-                     format == &FORMAT_SWISS ? RANK_AS_SWISS : RANK_BY_POINTS);
+    standings_finish(&leaderboard->standings, tournament_ranking(&leaderboard->tournament));
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* Joining databases: shards of one tournament, or the histories of different arenas. */
 #pragma once
 
+#include "base/names.h"
 #include "db/store.h"
-#include "referee/base/names.h"
 
 /* Zero it first. Release with merger_free(). */
 typedef struct {

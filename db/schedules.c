@@ -2,7 +2,7 @@
 
 #include "db/sql.h"
 #include "db/tournaments.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 static void read_draws(Store *store, Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
@@ -38,9 +38,21 @@ static void read_results(Store *store, Schedule *schedule) {
     }
 }
 
+static void read_outages(Store *store, Schedule *schedule) {
+    Query *query = sql_query(
+        store,
+        "SELECT first, second, stage, pair FROM games g INDEXED BY void_games JOIN actions a ON "
+        "a.id = voided_by WHERE g.tournament = ? AND voided_by NOT NULL AND action = 'outage'",
+        WITH(INTEGER(schedule->tournament.id)));
+    while (sql_row(store, query))
+        schedule_void(schedule, (Fixture){{sql_int(query, 0), sql_int(query, 1)},
+                                          sql_int(query, 2),
+                                          sql_int(query, 3)});
+}
+
 static void draw(Store *store, Schedule *schedule) {
     int known = schedule->matches.count;
-    schedule->tournament.format->draw(schedule);
+    schedule_draw(schedule);
     for (; known < schedule->matches.count; known++) {
         const Match *match = &schedule->matches.items[known];
         sql_run(store,
@@ -63,8 +75,9 @@ static Schedule *derive(Store *store, int64_t id, bool may_draw) {
     tournament_generate_openings(&tournament);
     Schedule *schedule = schedule_new(&tournament);
     read_draws(store, schedule);
+    read_outages(store, schedule);
     read_results(store, schedule);
-    if (may_draw && schedule->tournament.format->draw)
+    if (may_draw)
         draw(store, schedule);
     schedule_open(schedule);
     return schedule;
@@ -88,8 +101,7 @@ static bool is_still_finished(Schedule *schedule) {
     if (!schedule->tournament.finished || schedule->due > 0)
         return false;
     int known = schedule->matches.count;
-    if (schedule->tournament.format->draw)
-        schedule->tournament.format->draw(schedule);
+    schedule_draw(schedule);
     return schedule->matches.count == known;
 }
 

@@ -4,9 +4,9 @@
  */
 #pragma once
 
+#include "base/memory.h"
 #include "db/files.h"
 #include "db/store.h"
-#include "referee/base/memory.h"
 
 #include <sqlite3.h>
 

@@ -5,7 +5,7 @@
  */
 #include "db/sql.h"
 
-#include "referee/base/lock.h"
+#include "base/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* The arena's SQLite file. One thread uses a Store at a time. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 
 #include <stdint.h>
 

@@ -1,9 +1,9 @@
 #include "db/tournaments.h"
 
+#include "base/number.h"
 #include "db/gates.h"
 #include "db/sql.h"
-#include "referee/base/number.h"
-#include "referee/formats/format.h"
+#include "referee/formats/kinds.h"
 #include "referee/formats/shard.h"
 
 /* A bot that was never named goes by its host and port, which the web page must not show. */
@@ -60,11 +60,11 @@ static void insert_tournament(Store *store, Tournament *t) {
             "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, uid) VALUES (?, ?, "
             "?, ?, ?, ?, "
             "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, lower(hex(randomblob(16)))))",
-            WITH(STRING(t->name), STRING(t->format->name), INTEGER(t->format->casual), STRING(seed),
+            WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
                  INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
                  INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
                  STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
-                 STRING(t->directory), INTEGER(t->format->count_games(t)),
+                 STRING(t->directory), INTEGER(tournament_count_games(t)),
                  INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
                  INTEGER(t->shards), STRING(t->ca_file), STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
@@ -78,7 +78,7 @@ bool tournaments_create(Store *store, Tournament *tournament, const GateRules *r
                         Error *error) {
     sql_begin_writing(store);
     if (!tournament->name)
-        tournament->name = unused_name(store, tournament->format->name);
+        tournament->name = unused_name(store, tournament->kind);
     if (id_of(store, tournament->name)) {
         error_set(error, ERROR_INPUT,
                   "%s already has a tournament called \"%s\". Choose another --name, or give that "
@@ -178,7 +178,7 @@ static void read_entrants(Store *store, Tournament *tournament) {
 static bool read_settings(Query *query, Tournament *t) {
     Error error = {0};
     t->name = string_copy(sql_string(query, 0));
-    t->format = format_named(sql_string(query, 1));
+    tournament_set_kind(t, sql_string(query, 1));
     t->pairs = sql_int(query, 3);
     t->rounds = sql_int(query, 4);
     t->timeout_ms = sql_int(query, 5);
@@ -214,8 +214,7 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
     read_entrants(store, tournament);
-    if (!valid || tournament->entrants.count < 2 ||
-        tournament->format->count_games(tournament) > MAX_GAMES)
+    if (!valid || tournament->entrants.count < 2 || tournament_count_games(tournament) > MAX_GAMES)
         sql_fail_damaged(store, "a tournament's settings cannot be read");
 }
 

@@ -1,11 +1,11 @@
 #include "db/verify.h"
 
+#include "base/unicode.h"
 #include "db/games.h"
 #include "db/schedules.h"
 #include "db/sql.h"
-#include "referee/base/unicode.h"
 #include "referee/formats/bracket.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 #include "referee/game/audit.h"
 
 #include <string.h>
@@ -96,7 +96,7 @@ static char *describe_lack(Schedule *schedule) {
 
 char *verify_bracket(const Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
-    if (!tournament->format->eliminates)
+    if (!tournament_has_bracket(tournament))
         return NULL;
     const Match *stray = bracket_find_stray(tournament, &schedule->matches);
     if (!stray)
@@ -110,13 +110,13 @@ char *verify_bracket(const Schedule *schedule) {
 /* Spoils the schedule, since it draws without storing. */
 static char *find_unfinished_business(Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
-    if (!tournament->finished || tournament->format->compares_versions)
+    if (!tournament->finished || !tournament_allows_forfeits(tournament))
         return NULL;
     if (schedule->due > 0)
         return describe_lack(schedule);
     int drawn = schedule->matches.count;
-    if (tournament->format->draw)
-        tournament->format->draw(schedule);
+    if (tournament_draws_from_results(tournament))
+        schedule_draw(schedule);
     if (schedule->matches.count == drawn)
         return NULL;
     return string_format("%s is marked as finished, but a match of round %d was never drawn",
@@ -128,7 +128,7 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
     const Tournament *tournament = &schedule->tournament;
     char *problem = audit_record(record);
     uint64_t fingerprint = record->reason == REASON_ABSENT ? 0 : record_fingerprint(record);
-    bool is_scheduled = !tournament->format->casual && !sql_int(row, 2);
+    bool is_scheduled = !tournament_is_casual(tournament) && !sql_int(row, 2);
     if (problem)
         return problem;
     if ((uint64_t)sqlite3_column_int64(row, 1) != fingerprint || !sql_int(row, 3))

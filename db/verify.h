@@ -2,8 +2,8 @@
  * knockout's bracket against its results. */
 #pragma once
 
+#include "base/names.h"
 #include "db/store.h"
-#include "referee/base/names.h"
 #include "referee/formats/schedule.h"
 
 enum { PROBLEMS_LISTED = 100 };

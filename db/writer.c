@@ -4,7 +4,7 @@
 #include "db/games.h"
 #include "db/leaderboard.h"
 #include "db/schedules.h"
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 /* Games that end this close together share a commit, and so its cost. */
 #define COMMIT_INTERVAL MILLISECONDS(75)
@@ -92,7 +92,7 @@ static void save(Writer *writer, const Orders *orders) {
 
 static void rate(Writer *writer) {
     Micros start = clock_steady();
-    if (!writer->tournament->format->casual)
+    if (!tournament_is_casual(writer->tournament))
         leaderboard_refresh(writer->store, writer->tournament->id, &writer->error);
     writer->ratings_are_stale = false;
     /* The cost grows with the tournament; resting in proportion keeps its share small. */

@@ -1,6 +1,6 @@
 #include "reports/bracket.h"
 
-#include "referee/base/unicode.h"
+#include "base/unicode.h"
 #include "reports/table.h"
 #include "reports/terminal.h"
 

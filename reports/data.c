@@ -1,7 +1,7 @@
 #include "reports/data.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/unicode.h"
+#include "base/memory.h"
+#include "base/unicode.h"
 
 #include <csv.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "reports/game.h"
 
+#include "base/unicode.h"
 #include "db/history.h"
-#include "referee/base/unicode.h"
 #include "reports/board.h"
 #include "reports/replay.h"
 #include "reports/terminal.h"

@@ -1,6 +1,6 @@
 #include "reports/gate_files.h"
 
-#include "referee/base/unicode.h"
+#include "base/unicode.h"
 #include "reports/gate_words.h"
 #include "reports/xml.h"
 

@@ -1,7 +1,7 @@
 #include "reports/gate_words.h"
 
-#include "referee/base/names.h"
-#include "referee/base/unicode.h"
+#include "base/names.h"
+#include "base/unicode.h"
 #include "reports/replay.h"
 
 #include <math.h>

@@ -1,15 +1,15 @@
 #include "reports/plan.h"
 
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 #include "reports/table.h"
 #include "reports/terminal.h"
 
 static cJSON *outline_json(const Tournament *tournament) {
     cJSON *object = cJSON_CreateObject();
-    json_add_string(object, "kind", tournament->format->name);
-    cJSON_AddNumberToObject(object, "rounds", tournament->format->count_rounds(tournament));
+    json_add_string(object, "kind", tournament->kind);
+    cJSON_AddNumberToObject(object, "rounds", tournament_count_rounds(tournament));
     cJSON_AddNumberToObject(object, "pairs", tournament->pairs);
-    cJSON_AddNumberToObject(object, "games", (double)tournament->format->count_games(tournament));
+    cJSON_AddNumberToObject(object, "games", (double)tournament_count_games(tournament));
     return object;
 }
 
@@ -27,12 +27,12 @@ static cJSON *plan_json(const Tournament *tournament) {
 }
 
 static void print_outline(const Tournament *tournament) {
-    int rounds = tournament->format->count_rounds(tournament);
+    int rounds = tournament_count_rounds(tournament);
     printf("A %s of %d bots is %lld games in %d round%s, at %d pair%s for each pairing%s.\n",
-           tournament->format->name, tournament->entrants.count,
-           (long long)tournament->format->count_games(tournament), rounds, plural(rounds),
-           tournament->pairs, plural(tournament->pairs),
-           tournament->format->eliminates ? ", and more for level ties" : "");
+           tournament->kind, tournament->entrants.count,
+           (long long)tournament_count_games(tournament), rounds, plural(rounds), tournament->pairs,
+           plural(tournament->pairs),
+           tournament_has_bracket(tournament) ? ", and more for level ties" : "");
 }
 
 void plan_report(const Tournament *tournament, Output output) {

@@ -1,6 +1,6 @@
 #include "reports/standings.h"
 
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 #include "reports/bracket.h"
 #include "reports/table.h"
 #include "reports/terminal.h"
@@ -74,7 +74,7 @@ cJSON *standings_json(const Leaderboard *leaderboard) {
     cJSON *object = cJSON_CreateObject();
     if (tournament->name) {
         json_add_string(object, "tournament", tournament->name);
-        json_add_string(object, "kind", tournament->format->name);
+        json_add_string(object, "kind", tournament->kind);
         json_add_seed(object, tournament->seed);
         cJSON_AddBoolToObject(object, "finished", tournament->finished);
     }
@@ -195,8 +195,7 @@ static void print_title(const Leaderboard *leaderboard) {
     int games = leaderboard->standings.games;
     if (tournament->name)
         terminal_print(stdout, "%s (%s, seed %llu): %d game%s%s\n\n", tournament->name,
-                       tournament->format->name, (unsigned long long)tournament->seed, games,
-                       plural(games),
+                       tournament->kind, (unsigned long long)tournament->seed, games, plural(games),
                        tournament->shard      ? " in this shard"
                        : tournament->finished ? ""
                                               : " so far");

@@ -1,8 +1,8 @@
 #include "reports/svg.h"
 
+#include "base/unicode.h"
 #include "db/archive.h"
 #include "db/games.h"
-#include "referee/base/unicode.h"
 #include "reports/xml.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "reports/table.h"
 
-#include "referee/base/unicode.h"
+#include "base/unicode.h"
 #include "reports/terminal.h"
 
 enum { GAP = 2, NARROWEST_CUT = 12, ROWS_HELD = 5000 };

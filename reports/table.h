@@ -1,7 +1,7 @@
 /* Aligned columns on standard output. Cells may hold anyone's text. */
 #pragma once
 
-#include "referee/base/names.h"
+#include "base/names.h"
 
 typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
 

@@ -1,6 +1,6 @@
 #include "reports/terminal.h"
 
-#include "referee/base/unicode.h"
+#include "base/unicode.h"
 
 #include <math.h>
 #include <stdlib.h>

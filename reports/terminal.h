@@ -1,7 +1,7 @@
 /* What a stream can show, and printing text on it safely. */
 #pragma once
 
-#include "referee/base/text.h"
+#include "base/text.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 #include "reports/xml.h"
 
-#include "referee/base/unicode.h"
+#include "base/unicode.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The area is a graph, and each articulation point in it is a place where squares may be lost. */
 #include "bots/flood/filler.h"
 
-#include "bots/kit/cuts.h"
-#include "referee/base/memory.h"
+#include "base/memory.h"
+#include "bots/engine/kit/cuts.h"
 
 enum { LOOKAHEAD = 2 };
 

@@ -1,9 +1,9 @@
 #include "bots/flood/filters.h"
 
+#include "base/memory.h"
+#include "bots/engine/kit/cuts.h"
 #include "bots/flood/filler.h"
 #include "bots/flood/rays.h"
-#include "bots/kit/cuts.h"
-#include "referee/base/memory.h"
 
 #include <limits.h>
 

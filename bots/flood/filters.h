@@ -1,7 +1,7 @@
 /* The tests that flood puts its moves to. Each keeps those that it scores highest. */
 #pragma once
 
-#include "bots/kit/kit.h"
+#include "bots/engine/kit/kit.h"
 
 typedef struct {
     bool (*applies)(const Kit *kit, const Position *position); /* NULL for always */

@@ -1,7 +1,7 @@
 /* The method of a light-cycle contest's winner: each filter passes its ties to the next. */
+#include "base/memory.h"
 #include "bots/flood/filters.h"
 #include "bots/strategy.h"
-#include "referee/base/memory.h"
 
 static const Filter *const CHAIN[] = {
     &FILTER_SAFE,   &FILTER_LARGEST_AREA, &FILTER_FILL, &FILTER_CUT_OFF,

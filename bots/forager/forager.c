@@ -1,9 +1,9 @@
 /* From a resource-mining contest: it heads for the square that pays best for the turns it takes. */
+#include "base/memory.h"
 #include "bots/forager/rescue.h"
 #include "bots/forager/scan.h"
 #include "bots/forager/traits.h"
 #include "bots/strategy.h"
-#include "referee/base/memory.h"
 
 static const unsigned char TUNED[] = {
 #include "bots/forager/tuned.weights.inc"

@@ -1,7 +1,7 @@
 /* The forager's state machine. The mood decides what it is worth to be near the opponent. */
 #pragma once
 
-#include "bots/kit/kit.h"
+#include "bots/engine/kit/kit.h"
 
 typedef enum { MOOD_EXPLORE, MOOD_ATTACK, MOOD_RETREAT } Mood;
 

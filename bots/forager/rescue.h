@@ -1,7 +1,7 @@
 /* The forager's last pass, which overrides a fatal step. No weight has a say in what is fatal. */
 #pragma once
 
-#include "bots/kit/kit.h"
+#include "bots/engine/kit/kit.h"
 
 /* How a step turns out. More is better. */
 enum {

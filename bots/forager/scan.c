@@ -1,7 +1,7 @@
 #include "bots/forager/scan.h"
 
+#include "base/memory.h"
 #include "bots/forager/traits.h"
-#include "referee/base/memory.h"
 
 #include <math.h>
 

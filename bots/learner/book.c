@@ -1,7 +1,7 @@
 #include "bots/learner/book.h"
 
-#include "referee/base/hash.h"
-#include "referee/base/memory.h"
+#include "base/hash.h"
+#include "base/memory.h"
 
 uint64_t book_key(const Position *position) {
     uint64_t key = hash_number(position_mover(position), position_waiter(position));

@@ -1,6 +1,6 @@
 #include "bots/learner/format.h"
 
-#include "referee/base/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

@@ -15,8 +15,8 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "bots/learner/book.h"
-#include "referee/base/error.h"
 
 enum { MEMORY_VERSION = 1, MEMORY_HEADER_BYTES = 16, MEMORY_RECORD_BYTES = 48 };
 

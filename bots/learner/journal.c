@@ -1,7 +1,7 @@
 #include "bots/learner/journal.h"
 
+#include "base/memory.h"
 #include "bots/learner/format.h"
-#include "referee/base/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "base/error.h"
 #include "bots/learner/book.h"
-#include "referee/base/error.h"
 
 enum { JOURNAL_MOST_POSITIONS = 1 << 18 };
 

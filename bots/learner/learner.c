@@ -1,10 +1,10 @@
 /* The method of a chess program that learns from its opponent: play again whatever has won. */
+#include "base/memory.h"
 #include "bots/learner/guess.h"
 #include "bots/learner/journal.h"
 #include "bots/learner/recall.h"
 #include "bots/learner/trail.h"
 #include "bots/strategy.h"
-#include "referee/base/memory.h"
 
 #include <stdio.h>
 

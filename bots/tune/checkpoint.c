@@ -1,7 +1,7 @@
 #include "bots/tune/checkpoint.h"
 
-#include "referee/base/file.h"
-#include "referee/base/number.h"
+#include "base/file.h"
+#include "base/number.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "bots/tune/genetics.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 

@@ -3,10 +3,10 @@
 #include "cli/setup.h"
 
 static bool check_room(const Tournament *tournament, int newcomers, Error *error) {
-    if (!tournament->format->takes_latecomers)
+    if (tournament_has_bracket(tournament))
         return REFUSE(error, "%s is a %s, whose bracket is fixed. Start another with kings run",
-                      tournament->name, tournament->format->name);
-    if (tournament->format->draw && tournament->finished)
+                      tournament->name, tournament->kind);
+    if (tournament_draws_from_results(tournament) && tournament->finished)
         return REFUSE(error, "%s has played all its rounds", tournament->name);
     if (tournament->entrants.count + newcomers > MAX_ENTRANTS)
         return REFUSE(error, "more than the limit of %d entrants", MAX_ENTRANTS);
@@ -21,7 +21,8 @@ static bool check_room(const Tournament *tournament, int newcomers, Error *error
 /* One that only comes back may still have games in the rounds that are drawn. */
 static bool check_in_time(const Actions *actions, const Entrants *newcomers, Error *error) {
     const Tournament *tournament = &actions->tournament;
-    if (!tournament->format->draw || actions_rounds_drawn(actions) < tournament->rounds)
+    if (!tournament_draws_from_results(tournament) ||
+        actions_rounds_drawn(actions) < tournament->rounds)
         return true;
     FOR_EACH (const Entrant, entrant, newcomers)
         if (tournament_find(tournament, entrant->name) == NOBODY)

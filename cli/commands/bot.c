@@ -1,7 +1,7 @@
+#include "base/http/url.h"
 #include "bots/catalog.h"
 #include "bots/service.h"
 #include "cli/commands.h"
-#include "referee/http/url.h"
 #include "reports/terminal.h"
 
 static void describe(const Strategy *strategy) {

@@ -83,7 +83,7 @@ static ExitCode check_all(Sitting *sitting, const Tournament *event, Error *erro
 }
 
 static ExitCode check(const Arguments *arguments, Error *error) {
-    Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(&FORMAT_CHECK)};
+    Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(KIND_CHECK)};
     Tournament *tournament = &sitting.tournament;
     /* The same games each time, so that a fix can be seen to work. */
     tournament->seed = 0;

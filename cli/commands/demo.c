@@ -1,6 +1,6 @@
+#include "base/names.h"
 #include "bots/catalog.h"
 #include "cli/commands.h"
-#include "referee/base/names.h"
 
 static ExitCode demo(const Arguments *arguments, Error *error) {
     Strings bots = {0};

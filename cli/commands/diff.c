@@ -24,7 +24,7 @@ static bool read_bots(const Arguments *arguments, Tournament *tournament, Error 
 static ExitCode run_diff(const Arguments *arguments, Error *error) {
     Diff diff = {0};
     Sitting sitting = {.arguments = arguments,
-                       .tournament = setup_defaults(&FORMAT_DIFF),
+                       .tournament = setup_defaults(KIND_DIFF),
                        .quiet = true,
                        .on_game = on_game,
                        .context = &diff};

@@ -24,7 +24,7 @@ static ExitCode gate(const Arguments *arguments, Error *error) {
                        .max_pairs = DEFAULT_MAX_PAIRS,
                        .both_fault_percent = BOTH_FAULT_PERCENT};
     Sitting sitting = {
-        .arguments = arguments, .tournament = setup_defaults(&FORMAT_GATE), .gate_rules = &rules};
+        .arguments = arguments, .tournament = setup_defaults(KIND_GATE), .gate_rules = &rules};
     Tournament *tournament = &sitting.tournament;
     ExitCode code = EXIT_BAD_INPUT;
     if (read_sprt(arguments, &rules.sprt, error) &&

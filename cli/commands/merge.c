@@ -1,8 +1,8 @@
 #include "db/merge.h"
+#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/resuming.h"
 #include "db/tournaments.h"
-#include "referee/base/file.h"
 #include "reports/terminal.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
+#include "base/number.h"
 #include "cli/commands.h"
 #include "cli/setup.h"
 #include "cli/sitting.h"
-#include "referee/base/number.h"
 #include "reports/game.h"
 
 #include <string.h>
@@ -46,7 +46,7 @@ static bool remember_id(void *context, const GameRecord *record) {
 static ExitCode play(const Arguments *arguments, Error *error) {
     int64_t id = 0;
     Sitting sitting = {.arguments = arguments,
-                       .tournament = setup_defaults(&FORMAT_PLAY),
+                       .tournament = setup_defaults(KIND_PLAY),
                        .quiet = true,
                        .on_game = remember_id,
                        .context = &id};

@@ -1,6 +1,6 @@
+#include "base/file.h"
 #include "cli/anchor.h"
 #include "cli/commands.h"
-#include "referee/base/file.h"
 #include "referee/stats/results.h"
 #include "reports/standings.h"
 

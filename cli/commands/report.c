@@ -1,8 +1,8 @@
+#include "base/file.h"
 #include "cli/commands.h"
 #include "db/tournaments.h"
-#include "referee/base/file.h"
-#include "reports/site/snapshot.h"
 #include "reports/terminal.h"
+#include "web/server/snapshot.h"
 
 #include <string.h>
 

@@ -24,16 +24,16 @@ static bool load(Sitting *sitting, Error *error) {
     if (!sitting->store || !find_tournament(sitting->store, name, &id, error) ||
         !tournaments_load(sitting->store, id, tournament, error))
         return false;
-    if (tournament->format->casual)
+    if (tournament_is_casual(tournament))
         return REFUSE(error, "%s was made by kings %s, which is run again, not resumed",
-                      tournament->name, tournament->format->name);
+                      tournament->name, tournament->kind);
     if (!setup_read_running_order(arguments, tournament, error))
         return false;
     bool may_play_on =
         option_given(arguments, OPTION_MIN_PAIRS) || option_given(arguments, OPTION_MAX_PAIRS);
     if (tournament->finished && !may_play_on)
         terminal_print(stderr, "%s is finished; there is nothing to resume%s.\n", tournament->name,
-                       tournament->format == &FORMAT_GATE ? " within its budget" : "");
+                       tournament->purpose == PURPOSE_GATE ? " within its budget" : "");
     else
         setup_show_stored_commands(tournament);
     return true;
@@ -57,7 +57,7 @@ static ExitCode resume_event(Sitting *sitting, Error *error) {
         if (option_given(sitting->arguments, FOR_GATES[i].id))
             error_set(error, ERROR_INPUT, "--%s is for gates, and %s is a %s",
                       OPTIONS[FOR_GATES[i].id].name, sitting->tournament.name,
-                      sitting->tournament.format->name);
+                      sitting->tournament.kind);
     return !error->kind && sitting_reopen(sitting, error) ? contest_play(sitting, error)
                                                           : EXIT_BAD_INPUT;
 }
@@ -66,8 +66,8 @@ static ExitCode resume(const Arguments *arguments, Error *error) {
     Sitting sitting = {.arguments = arguments};
     ExitCode code = EXIT_BAD_INPUT;
     if (load(&sitting, error))
-        code = (sitting.tournament.format == &FORMAT_GATE ? resume_gate : resume_event)(&sitting,
-                                                                                        error);
+        code = (sitting.tournament.purpose == PURPOSE_GATE ? resume_gate : resume_event)(&sitting,
+                                                                                         error);
     sitting_close(&sitting);
     return code;
 }

@@ -14,7 +14,7 @@ static bool open_sitting(Sitting *sitting, Error *error) {
 }
 
 static ExitCode run(const Arguments *arguments, Error *error) {
-    Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(&FORMAT_ROUND_ROBIN)};
+    Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(KIND_ROUND_ROBIN)};
     Tournament *tournament = &sitting.tournament;
     ExitCode code = EXIT_DONE;
     if (setup_read_options(arguments, tournament, error) &&

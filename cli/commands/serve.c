@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "reports/site/routes.h"
 #include "reports/terminal.h"
+#include "web/server/routes.h"
 
 #include <errno.h>
 #include <string.h>

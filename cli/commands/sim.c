@@ -1,11 +1,11 @@
 #include "bots/sim.h"
+#include "base/machine.h"
 #include "bots/batch.h"
 #include "bots/catalog.h"
 #include "cli/commands.h"
+#include "cli/progress.h"
 #include "cli/setup.h"
 #include "referee/arena/address.h"
-#include "referee/base/cores.h"
-#include "reports/progress.h"
 #include "reports/sim.h"
 #include "reports/terminal.h"
 
@@ -75,8 +75,8 @@ static void play_all(Sim *sim, bool print_games) {
 
 static bool open_desks(Sim *sim, Error *error) {
     const Tournament *tournament = &sim->tournament;
-    sim->threads = tournament->concurrency ? LESSER(tournament->concurrency, MAX_INSTANCES)
-                                           : cores_available();
+    sim->threads =
+        tournament->concurrency ? LESSER(tournament->concurrency, MAX_INSTANCES) : machine_cores();
     FOR_EACH (const Entrant, entrant, &tournament->entrants) {
         const Strategy *strategy = catalog_find(entrant->address);
         if (!strategy)

@@ -1,4 +1,4 @@
-#include "bots/solver/solve.h"
+#include "bots/engine/solver/solve.h"
 #include "cli/commands.h"
 #include "cli/solving.h"
 #include "referee/rules/openings.h"

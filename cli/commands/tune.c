@@ -1,9 +1,9 @@
+#include "base/machine.h"
 #include "bots/catalog.h"
 #include "cli/commands.h"
 #include "cli/setup.h"
 #include "cli/tuning.h"
 #include "referee/arena/address.h"
-#include "referee/base/cores.h"
 
 #include <inttypes.h>
 #include <strings.h>
@@ -26,7 +26,7 @@ static bool open_players(const Arguments *arguments, Tuner *tuner, Error *error)
         return REFUSE(error, "--fitness takes games or solo, not \"%s\"", fitness);
     if (is_solo && option_given(arguments, OPTION_OPPONENT))
         return REFUSE(error, "--fitness solo and --opponent do not go together; choose one");
-    int threads = cores_available();
+    int threads = machine_cores();
     tuner->strategy = catalog_find(spec);
     return option_int(arguments, OPTION_CONCURRENCY, 1, INT32_MAX, &threads, error) &&
            assessor_open(&tuner->assessor, spec,

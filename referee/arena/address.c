@@ -1,6 +1,6 @@
 #include "referee/arena/address.h"
 
-#include "referee/base/number.h"
+#include "base/number.h"
 
 #include <string.h>
 #include <strings.h>

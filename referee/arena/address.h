@@ -1,8 +1,8 @@
 /* How to reach a bot, or how to start it. */
 #pragma once
 
-#include "referee/base/memory.h"
-#include "referee/http/url.h"
+#include "base/http/url.h"
+#include "base/memory.h"
 
 enum { MAX_INSTANCES = 256, COMMAND_LIMIT_BYTES = 16384 };
 

@@ -1,6 +1,6 @@
 #include "referee/arena/floor.h"
 
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 static bool is_thinking_game(const Arena *arena, const Bout *bout) {
     const int *players = bout->record.fixture.players;
@@ -212,9 +212,9 @@ bool arena_has_started(const Arena *arena) {
 void arena_confirm(Arena *arena, GameRecord *record) {
     Schedule *schedule = arena->schedule;
     if (record->is_void)
-        schedule_put_back(schedule, record->fixture);
+        schedule_void(schedule, record->fixture);
     else if (schedule_record(schedule, record->fixture, record->winner) &&
-             schedule->tournament.format->eliminates && !arena->stopped)
+             tournament_has_bracket(&schedule->tournament) && !arena->stopped)
         ask_for_schedule(arena);
     arena->schedule_is_fresh = false;
     remove_bout(arena, (Bout *)record);

@@ -1,7 +1,7 @@
 #include "referee/arena/claims.h"
 
+#include "base/lock.h"
 #include "referee/arena/identity.h"
-#include "referee/base/lock.h"
 #include "referee/rules/rng.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
 /* One server that can hold one game: a URL, or a process that we start. */
 #pragma once
 
+#include "base/http/channel.h"
 #include "referee/arena/process.h"
 #include "referee/arena/venue.h"
 #include "referee/game/game.h"
-#include "referee/http/channel.h"
 
 typedef enum {
     ENDPOINT_IDLE,

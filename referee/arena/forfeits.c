@@ -1,7 +1,7 @@
 /* Games that are decided without being played. */
 #include "referee/arena/floor.h"
 
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 enum { NAMES_SHOWN = 10 };
 
@@ -19,6 +19,7 @@ static int forfeit(Arena *arena, int loser, const char *detail, const Evidence *
         GameRecord *record = &bout->record;
         record->winner = fixture.players[SEAT_FIRST] == loser ? SEAT_SECOND : SEAT_FIRST;
         record->reason = REASON_ABSENT;
+        record->by_withdrawal = entrant_of(arena, loser)->withdrawn;
         record->detail = string_copy(detail);
         record->evidence = evidence_copy(evidence);
         record->started_at = record->ended_at = clock_calendar();
@@ -111,7 +112,7 @@ static void begin_grace(Arena *arena, const char *names) {
 }
 
 static void end_grace(Arena *arena, const char *names) {
-    if (arena->schedule->tournament.format->compares_versions) {
+    if (!tournament_allows_forfeits(&arena->schedule->tournament)) {
         error_set(&arena->venue.error, ERROR_SYSTEM,
                   "no answer to /ping from %s, so there is nothing to compare. Start it, or raise "
                   "--grace",

@@ -1,8 +1,8 @@
 /* Telling when two URLs lead to the same bot. */
 #pragma once
 
+#include "base/names.h"
 #include "referee/arena/address.h"
-#include "referee/base/names.h"
 
 /* Equal for URLs on the same machine, and NULL for this one. Caller frees. */
 char *identity_of_other_host(const Url *url);

@@ -1,7 +1,7 @@
 #include "referee/arena/keeper.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/platform.h"
+#include "base/memory.h"
+#include "base/platform.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -2,9 +2,6 @@
 
 enum { FEWEST_SILENT_HOSTS = 3 };
 
-static const Excuse OUTAGE = {
-    .action = "outage", .note = "the network was down", .most_times = 2, .is_outage = true};
-
 /* In rising order: a host is as good as its best endpoint. */
 typedef enum { HOST_LEFT_OUT, HOST_SILENT, HOST_UNKNOWN, HOST_ANSWERS } HostState;
 
@@ -40,7 +37,7 @@ static void meet_strangers(Arena *arena) {
 }
 
 static void store_excused(Arena *arena, Bout *bout) {
-    bout->record.excuse = &OUTAGE;
+    bout->record.is_void = schedule_times_voided(arena->schedule, bout->record.fixture) < 2;
     arena_store(arena, bout);
 }
 

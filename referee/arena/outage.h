@@ -5,8 +5,8 @@
  */
 #pragma once
 
+#include "base/names.h"
 #include "referee/arena/bout.h"
-#include "referee/base/names.h"
 
 typedef struct Arena Arena;
 

@@ -1,8 +1,8 @@
 #include "referee/arena/process.h"
 
+#include "base/hash.h"
+#include "base/unicode.h"
 #include "referee/arena/keeper.h"
-#include "referee/base/hash.h"
-#include "referee/base/unicode.h"
 
 #include <ctype.h>
 #include <errno.h>

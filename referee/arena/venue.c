@@ -1,6 +1,6 @@
 #include "referee/arena/venue.h"
 
-#include "referee/base/cores.h"
+#include "base/machine.h"
 
 #include <limits.h>
 #include <sys/resource.h>
@@ -10,16 +10,7 @@
 
 enum { TICK_MS = 100, TICK_WHILE_STARTING_MS = 5 };
 
-enum { SPARE_DESCRIPTORS = 32, MOST_DESCRIPTORS = 65536 };
-
-int venue_raise_file_limit(void) {
-    struct rlimit files = {0};
-    getrlimit(RLIMIT_NOFILE, &files);
-    struct rlimit raised = {LESSER(files.rlim_max, MOST_DESCRIPTORS), files.rlim_max};
-    if (files.rlim_cur < raised.rlim_cur && setrlimit(RLIMIT_NOFILE, &raised) == 0)
-        files = raised;
-    return (int)LESSER(files.rlim_cur, MOST_DESCRIPTORS);
-}
+enum { SPARE_DESCRIPTORS = 32 };
 
 static void on_tick(uv_timer_t *tick) {
     venue_wake(tick->data);
@@ -44,8 +35,8 @@ void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tou
         .directory = string_copy(tournament->directory),
         .ca_file = string_copy(tournament->ca_file),
         .timeout_ms = tournament->timeout_ms,
-        .cores = cores_available(),
-        .descriptors = venue_raise_file_limit() - SPARE_DESCRIPTORS,
+        .cores = machine_cores(),
+        .descriptors = machine_raise_file_limit() - SPARE_DESCRIPTORS,
         .advance = advance,
     };
     venue->client = http_client_open(options->loop, (HttpOptions){options->trace, venue->ca_file});

@@ -1,8 +1,8 @@
 /* What all endpoints share: the loop, the HTTP client, the claims, and someone to tell. */
 #pragma once
 
+#include "base/http/client.h"
 #include "referee/arena/claims.h"
-#include "referee/http/client.h"
 #include "referee/protocol/reply.h"
 
 /* What the arena must know of a shipped strategy. */
@@ -42,8 +42,6 @@ typedef struct Venue {
     uv_timer_t tick;
 } Venue;
 
-/* Returns the limit now in force. */
-int venue_raise_file_limit(void);
 void venue_open(Venue *venue, const VenueOptions *options, const Tournament *tournament,
                 void (*advance)(Venue *));
 void venue_wake(Venue *venue);

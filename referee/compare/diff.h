@@ -1,7 +1,7 @@
-/* Does the new version play the old one's moves? Compares the games of FORMAT_DIFF. */
+/* Does the new version play the old one's moves? Compares the games of FORMAT_COMPARISON. */
 #pragma once
 
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 typedef struct {
     int64_t id; /* 0 until it is played */

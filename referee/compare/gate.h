@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 #include "referee/stats/sprt.h"
 
 /* Random faults leave out at most about half of the pairs. More than that is a shared bug. */

@@ -81,7 +81,7 @@ Bracket bracket_read(const Tournament *tournament, const Matches *matches) {
 }
 
 bool bracket_next_match(const Tournament *tournament, const Tie *tie, Match *match) {
-    *match = format_match(tournament, tie->players[0], tie->players[1], tie->round);
+    *match = match_new(tournament, tie->players[0], tie->players[1], tie->round);
     match->slot = (int16_t)tie->slot;
     if (tie->state == TIE_LEVEL) {
         match->first_pair = tournament->pairs + tie->matches - 1;

@@ -1,9 +1,10 @@
 /* The first entrant plays each of the others. */
 #include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 static void pair_with_the_first(Schedule *schedule) {
     for (int other = 1; other < schedule->tournament.entrants.count; other++)
-        schedule_add(schedule, format_match(&schedule->tournament, 0, other, other));
+        schedule_add(schedule, match_new(&schedule->tournament, 0, other, other));
 }
 
 static int count_rounds(const Tournament *tournament) {
@@ -15,9 +16,6 @@ static int64_t count_games(const Tournament *tournament) {
 }
 
 const Format FORMAT_GAUNTLET = {
-    .name = "gauntlet",
-    .is_an_event = true,
-    .takes_latecomers = true,
     .fixed_entrants = 1,
     .pair = pair_with_the_first,
     .count_rounds = count_rounds,

@@ -50,8 +50,6 @@ static int64_t count_games(const Tournament *tournament) {
 }
 
 const Format FORMAT_KNOCKOUT = {
-    .name = "knockout",
-    .is_an_event = true,
     .eliminates = true,
     .prepare = list_openings,
     .draw = draw_what_is_known,

@@ -1,6 +1,6 @@
 #include "referee/formats/matching.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 /* A vertex's place in the alternating tree of one search. */
 typedef struct {

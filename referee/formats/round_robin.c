@@ -1,5 +1,6 @@
 /* Everyone plays everyone, in the fewest rounds possible. */
 #include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 static int count_rounds(const Tournament *tournament) {
     int entrants = tournament->entrants.count;
@@ -16,10 +17,10 @@ static void pair_by_circle(Schedule *schedule) {
     int turning = count_rounds(tournament);
     for (int round = 0; round < turning; round++) {
         if (turning < entrants)
-            schedule_add(schedule, format_match(tournament, round, turning, round + 1));
+            schedule_add(schedule, match_new(tournament, round, turning, round + 1));
         for (int step = 1; step <= turning / 2; step++) {
             int a = (round + step) % turning, b = (round + turning - step) % turning;
-            schedule_add(schedule, format_match(tournament, a, b, round + 1));
+            schedule_add(schedule, match_new(tournament, a, b, round + 1));
         }
     }
 }
@@ -30,9 +31,6 @@ static int64_t count_games(const Tournament *tournament) {
 }
 
 const Format FORMAT_ROUND_ROBIN = {
-    .name = "round-robin",
-    .is_an_event = true,
-    .takes_latecomers = true,
     .pair = pair_by_circle,
     .count_rounds = count_rounds,
     .count_games = count_games,

@@ -1,6 +1,6 @@
 #include "referee/formats/schedule.h"
 
-#include "referee/base/hash.h"
+#include "base/hash.h"
 #include "referee/formats/format.h"
 #include "referee/formats/shard.h"
 
@@ -10,7 +10,7 @@ enum { NO_MATCH = INT_MAX };
 
 static size_t home_slot(const Schedule *schedule, int a, int b, int round) {
     uint64_t players = (uint64_t)(uint16_t)LESSER(a, b) << 16 | (uint16_t)GREATER(a, b);
-    return hash_number(players, (uint64_t)format_stage(schedule->tournament.format, round)) %
+    return hash_number(players, (uint64_t)tournament_stage(&schedule->tournament, round)) %
            schedule->index_size;
 }
 
@@ -28,8 +28,8 @@ static int game_number(const Schedule *schedule, const Match *match, Fixture fix
     int game = 2 * (fixture.pair - match->first_pair) + swapped;
     bool belongs = fixture.players[SEAT_FIRST] == match->players[swapped] &&
                    fixture.players[SEAT_SECOND] == match->players[!swapped] &&
-                   format_stage(schedule->tournament.format, fixture.round) ==
-                       format_stage(schedule->tournament.format, match->round);
+                   tournament_stage(&schedule->tournament, fixture.round) ==
+                       tournament_stage(&schedule->tournament, match->round);
     return belongs && game >= 0 && game < match->games ? game : -1;
 }
 
@@ -101,10 +101,21 @@ void schedule_add(Schedule *schedule, Match match) {
         index_match(schedule, unindexed++);
 }
 
+void schedule_draw(Schedule *schedule) {
+    if (schedule->tournament.format->draw)
+        schedule->tournament.format->draw(schedule);
+}
+
 int schedule_expected_games(const Schedule *schedule) {
     const Format *format = schedule->tournament.format;
     int64_t usual = format->draw ? format->count_games(&schedule->tournament) : 0;
     return (int)GREATER(schedule->total, usual);
+}
+
+Match match_new(const Tournament *tournament, int a, int b, int round) {
+    return (Match){.players = {(int16_t)a, (int16_t)b},
+                   .round = (int16_t)round,
+                   .games = 2 * tournament->pairs};
 }
 
 int match_games_left(const Tournament *tournament, const Match *match) {
@@ -210,6 +221,23 @@ void schedule_put_back(Schedule *schedule, Fixture fixture) {
         set_taken(schedule, match, game, false);
 }
 
+void schedule_void(Schedule *schedule, Fixture fixture) {
+    schedule_put_back(schedule, fixture);
+    LIST_PUSH(&schedule->voided, fixture);
+}
+
+int schedule_times_voided(const Schedule *schedule, Fixture fixture) {
+    const Tournament *tournament = &schedule->tournament;
+    int times = 0;
+    FOR_EACH (const Fixture, other, &schedule->voided)
+        times += other->pair == fixture.pair &&
+                 other->players[SEAT_FIRST] == fixture.players[SEAT_FIRST] &&
+                 other->players[SEAT_SECOND] == fixture.players[SEAT_SECOND] &&
+                 tournament_stage(tournament, other->round) ==
+                     tournament_stage(tournament, fixture.round);
+    return times;
+}
+
 bool schedule_record(Schedule *schedule, Fixture fixture, Seat winner) {
     int game;
     Match *match = find_match(schedule, fixture, &game);
@@ -234,6 +262,7 @@ void schedule_free(Schedule *schedule) {
     free(schedule->keeps_order);
     free(schedule->first_match_of);
     free(schedule->taken.items);
+    free(schedule->voided.items);
     free(schedule->index);
     free(schedule);
 }

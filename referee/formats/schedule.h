@@ -26,7 +26,7 @@ typedef struct {
 
 typedef LIST(Match) Matches;
 
-typedef struct {
+typedef struct Schedule {
     Tournament tournament;
     Matches matches;   /* in the order they should be played */
     int total;         /* games, played or due */
@@ -36,13 +36,16 @@ typedef struct {
     int *first_match_of;
     LIST(uint8_t) taken; /* a bit a game: being played, or recorded */
     int flag_count;
-    int *index; /* open addressing over `matches`; each slot holds a place plus one */
+    LIST(Fixture) voided; /* once for each time that an outage made a game void */
+    int *index;           /* open addressing over `matches`; each slot holds a place plus one */
     size_t index_size;
 } Schedule;
 
 /* Takes the tournament over, and adds the matches that its format fixes beforehand. */
 Schedule *schedule_new(Tournament *tournament);
 void schedule_add(Schedule *schedule, Match match);
+/* Adds whatever matches follow from the results so far. They must then be stored. */
+void schedule_draw(Schedule *schedule);
 /* Counts what is due. Call it once, when all stored results are in. */
 void schedule_open(Schedule *schedule);
 
@@ -54,11 +57,16 @@ bool schedule_has(const Schedule *schedule, Fixture fixture);
 /* Takes one particular game. False if it is not due. */
 bool schedule_claim(Schedule *schedule, Fixture fixture);
 void schedule_put_back(Schedule *schedule, Fixture fixture);
+/* Puts back a game that an outage made void, and remembers that. */
+void schedule_void(Schedule *schedule, Fixture fixture);
+int schedule_times_voided(const Schedule *schedule, Fixture fixture);
 /* Notes a result. True if it was the last of its match. */
 bool schedule_record(Schedule *schedule, Fixture fixture, Seat winner);
 
 /* Like `total`, with a guess at the rounds that are not yet drawn. */
 int schedule_expected_games(const Schedule *schedule);
+/* A match of the tournament's usual length. */
+Match match_new(const Tournament *tournament, int a, int b, int round);
 /* Games that still need a result. Two who have both withdrawn have none. */
 int match_games_left(const Tournament *tournament, const Match *match);
 void schedule_free(Schedule *schedule);

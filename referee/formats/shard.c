@@ -1,8 +1,7 @@
 #include "referee/formats/shard.h"
 
-#include "referee/base/hash.h"
-#include "referee/base/names.h"
-#include "referee/formats/format.h"
+#include "base/hash.h"
+#include "base/names.h"
 
 bool shard_has(const Tournament *tournament, int unit) {
     /* Dealt round the table, each time starting one further on, so that no shard keeps getting one
@@ -27,7 +26,7 @@ static Strings describe(const Tournament *t) {
     Strings settings = {0};
     char *sizes = sizes_text(t->sizes);
     LIST_PUSH(&settings, string_format("%d shards", t->shards));
-    LIST_PUSH(&settings, string_format("--format %s", t->format->name));
+    LIST_PUSH(&settings, string_format("--format %s", t->kind));
     LIST_PUSH(&settings, string_format("--seed %llu", (unsigned long long)t->seed));
     LIST_PUSH(&settings, string_format("--sizes %s", sizes));
     LIST_PUSH(&settings, describe_openings(t));

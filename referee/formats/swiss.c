@@ -4,6 +4,7 @@
  */
 #include "referee/formats/format.h"
 #include "referee/formats/matching.h"
+#include "referee/formats/schedule.h"
 
 typedef struct {
     int number; /* NOBODY for the bye, which is paired like an entrant and comes last */
@@ -90,8 +91,8 @@ static void pair_field(Schedule *schedule, Field *field, int round) {
         for (int below = place + 1; !matching.settled[place]; below++)
             matching_settle(&matching, place, below);
         if (matching.partner[place] > place) {
-            Match match = format_match(&schedule->tournament, field->places.items[place].number,
-                                       field->places.items[matching.partner[place]].number, round);
+            Match match = match_new(&schedule->tournament, field->places.items[place].number,
+                                    field->places.items[matching.partner[place]].number, round);
             match.slot = (int16_t)slot++;
             schedule_add(schedule, match);
         }
@@ -126,9 +127,8 @@ static int64_t count_games(const Tournament *tournament) {
 }
 
 const Format FORMAT_SWISS = {
-    .name = "swiss",
-    .is_an_event = true,
-    .takes_latecomers = true,
+    .has_rounds = true,
+    .ranking = RANK_AS_SWISS,
     .draw = draw_next_round,
     .count_rounds = count_rounds,
     .count_games = count_games,

@@ -1,10 +1,50 @@
 #include "referee/formats/tournament.h"
 
-#include "referee/base/hash.h"
-#include "referee/base/names.h"
+#include "base/hash.h"
+#include "base/names.h"
 #include "referee/formats/format.h"
 
 #include <string.h>
+
+bool tournament_is_casual(const Tournament *tournament) {
+    return tournament->purpose == PURPOSE_CASUAL || tournament->purpose == PURPOSE_DIFF;
+}
+
+bool tournament_allows_forfeits(const Tournament *tournament) {
+    return tournament->purpose == PURPOSE_EVENT || tournament->purpose == PURPOSE_CASUAL;
+}
+
+bool tournament_draws_from_results(const Tournament *tournament) {
+    return tournament->format->draw != NULL;
+}
+
+bool tournament_has_bracket(const Tournament *tournament) {
+    return tournament->format->eliminates;
+}
+
+bool tournament_has_rounds(const Tournament *tournament) {
+    return tournament->format->has_rounds;
+}
+
+int tournament_fixed_entrants(const Tournament *tournament) {
+    return tournament->format->fixed_entrants;
+}
+
+Ranking tournament_ranking(const Tournament *tournament) {
+    return tournament->format->ranking;
+}
+
+int tournament_count_rounds(const Tournament *tournament) {
+    return tournament->format->count_rounds(tournament);
+}
+
+int64_t tournament_count_games(const Tournament *tournament) {
+    return tournament->format->count_games(tournament);
+}
+
+int tournament_stage(const Tournament *tournament, int round) {
+    return tournament_draws_from_results(tournament) ? round : 0;
+}
 
 bool tournament_generates_openings(const Tournament *tournament) {
     return string_equals(tournament->opening_source, OPENINGS_CORNERS) ||

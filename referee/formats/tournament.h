@@ -3,6 +3,7 @@
 
 #include "referee/game/record.h"
 #include "referee/rules/openings.h"
+#include "referee/stats/standings.h"
 
 #define OPENINGS_CORNERS "corners"
 #define OPENINGS_RANDOM "random"
@@ -12,9 +13,20 @@ enum {
     MAX_GAMES = 100000000,
     MAX_PAIRS = 10000000,
     MAX_ROUNDS = 200,
-
-    NOBODY = -1
 };
+
+/* In place of an entrant's number. */
+enum { NOBODY = -1 };
+/* The entrants of a gate or a diff. */
+enum { VERSION_NEW, VERSION_OLD, DIFF_OPPONENT };
+
+/* What a tournament is for. Its format, a separate matter, decides who plays whom. */
+typedef enum {
+    PURPOSE_EVENT,  /* ranks its entrants, and an organizer can change it */
+    PURPOSE_GATE,   /* tests a version against an older one, and may stop early */
+    PURPOSE_DIFF,   /* compares two versions' moves */
+    PURPOSE_CASUAL, /* a single game, or an exam */
+} Purpose;
 
 typedef struct Format Format;
 
@@ -32,17 +44,19 @@ typedef struct {
 typedef LIST(Entrant) Entrants;
 
 /* Release with tournament_free(). */
-typedef struct {
+typedef struct Tournament {
     int64_t id; /* 0 until stored */
     char *name;
+    const char *kind; /* this and the next two are set by tournament_set_kind() */
+    Purpose purpose;
     const Format *format;
     uint64_t seed;
     int pairs, rounds;
     int timeout_ms, grace_ms, outage_wait_ms;
     int concurrency; /* 0 leaves it to the arena */
     int instances;
-    int shard,
-        shards; /* this part, from 1, or 0 for the whole; and into how many it was split, or 0 */
+    int shard;  /* this part, from 1, or 0 for the whole */
+    int shards; /* how many it was split into, or 0 */
     SizeSet sizes;
     char *opening_source; /* OPENINGS_CORNERS, OPENINGS_RANDOM or a file's name */
     Openings openings;
@@ -52,6 +66,25 @@ typedef struct {
     bool finished;
     int64_t last_action; /* of those in the database when it was read */
 } Tournament;
+
+/* Its games are listed, but not ranked or rated, and it is not resumed. */
+bool tournament_is_casual(const Tournament *tournament);
+/* Where two versions are compared, a forfeit would say nothing, so absence is an error. */
+bool tournament_allows_forfeits(const Tournament *tournament);
+/* Are its matches drawn from results as it goes, rather than known from the start? */
+bool tournament_draws_from_results(const Tournament *tournament);
+bool tournament_has_bracket(const Tournament *tournament);
+/* Does the organizer choose `rounds`? */
+bool tournament_has_rounds(const Tournament *tournament);
+/* So many entrants keep their place when lots are drawn. */
+int tournament_fixed_entrants(const Tournament *tournament);
+Ranking tournament_ranking(const Tournament *tournament);
+/* For an event: how many matches the busiest entrant plays. */
+int tournament_count_rounds(const Tournament *tournament);
+/* How many games it will take, level ties aside. */
+int64_t tournament_count_games(const Tournament *tournament);
+/* The round as part of a game's key, or 0: only in drawn rounds can two meet twice on one pair. */
+int tournament_stage(const Tournament *tournament, int round);
 
 /* Are the openings made from the seed and the sizes, as opposed to listed? */
 bool tournament_generates_openings(const Tournament *tournament);

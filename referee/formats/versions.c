@@ -1,17 +1,16 @@
 /* The schedules of gate and diff, which compare two versions of a bot. */
 #include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
 
 static void pair_versions(Schedule *schedule) {
-    schedule_add(schedule, format_match(&schedule->tournament, VERSION_NEW, VERSION_OLD, 1));
+    schedule_add(schedule, match_new(&schedule->tournament, VERSION_NEW, VERSION_OLD, 1));
 }
 
 static int64_t count_gate_games(const Tournament *tournament) {
     return 2 * (int64_t)tournament->pairs;
 }
 
-const Format FORMAT_GATE = {
-    .name = "gate",
-    .compares_versions = true,
+const Format FORMAT_MATCH = {
     .pair = pair_versions,
     .count_games = count_gate_games,
 };
@@ -44,10 +43,7 @@ static int64_t count_diff_games(const Tournament *tournament) {
     return 6 * (int64_t)tournament->pairs;
 }
 
-const Format FORMAT_DIFF = {
-    .name = "diff",
-    .casual = true,
-    .compares_versions = true,
+const Format FORMAT_COMPARISON = {
     .seeds_by_opening = true,
     .prepare = list_each_opening_twice,
     .pair = pair_with_opponent,

@@ -1,6 +1,6 @@
 #include "referee/game/record.h"
 
-#include "referee/base/hash.h"
+#include "base/hash.h"
 #include "referee/rules/openings.h"
 
 #include <strings.h>

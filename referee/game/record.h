@@ -1,7 +1,7 @@
 /* Everything that is kept about one game. */
 #pragma once
 
-#include "referee/base/text.h"
+#include "base/text.h"
 #include "referee/protocol/reply.h"
 #include "referee/protocol/request.h"
 
@@ -36,13 +36,6 @@ typedef struct {
     Delivery delivery; /* known only until it is stored */
 } Evidence;
 
-/* Grounds on which a game is stored as void and played again, if it has not been too often. */
-typedef struct {
-    const char *action, *note;
-    int most_times;
-    bool is_outage; /* so the silence has been judged already */
-} Excuse;
-
 typedef struct {
     int64_t id; /* 0 until stored */
     Fixture fixture;
@@ -57,8 +50,8 @@ typedef struct {
     char *detail; /* a printable sentence that names no URL */
     Evidence evidence;
     Micros started_at, ended_at;
-    const Excuse *excuse; /* may be NULL */
-    bool is_void;         /* known once it is stored */
+    bool by_withdrawal; /* it was forfeited because the loser had withdrawn */
+    bool is_void;       /* for an outage, if it is so before it is stored */
 } GameRecord;
 
 const char *reason_name(Reason reason);

@@ -1,9 +1,9 @@
 /* Rewrites the object as strict JSON, and leaves the parsing to cJSON. */
 #include "referee/protocol/loose_json.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/number.h"
-#include "referee/base/unicode.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/unicode.h"
 
 #include <ctype.h>
 #include <float.h>

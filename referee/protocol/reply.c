@@ -1,7 +1,7 @@
 #include "referee/protocol/reply.h"
 
-#include "referee/base/memory.h"
-#include "referee/base/unicode.h"
+#include "base/memory.h"
+#include "base/unicode.h"
 #include "referee/protocol/loose_json.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* What came back from a bot, and reading it as people write it. */
 #pragma once
 
-#include "referee/base/clock.h"
+#include "base/clock.h"
 #include "referee/rules/square.h"
 
 #include <stddef.h>

@@ -1,7 +1,7 @@
 #include "referee/rules/openings.h"
 
-#include "referee/base/file.h"
-#include "referee/base/number.h"
+#include "base/file.h"
+#include "base/number.h"
 #include "referee/rules/rng.h"
 
 #include <ctype.h>

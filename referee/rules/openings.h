@@ -1,8 +1,8 @@
 /* Lists of openings: the official corners, seeded random ones, or a file's. */
 #pragma once
 
-#include "referee/base/error.h"
-#include "referee/base/memory.h"
+#include "base/error.h"
+#include "base/memory.h"
 #include "referee/rules/position.h"
 
 /* Bit n is set for size n. */

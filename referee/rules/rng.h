@@ -1,7 +1,7 @@
 /* Seeded random numbers: the same on every machine, and never global. */
 #pragma once
 
-#include "referee/base/hash.h"
+#include "base/hash.h"
 
 typedef struct {
     uint64_t seed, drawn;

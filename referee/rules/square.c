@@ -1,6 +1,6 @@
 #include "referee/rules/square.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Elo ratings as one fit to all games at once. docs/ratings.md gives the method. */
 #pragma once
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 #include "referee/stats/matrix.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "referee/stats/results.h"
 
-#include "referee/base/names.h"
-#include "referee/base/sheet.h"
-#include "referee/base/unicode.h"
+#include "base/names.h"
+#include "base/sheet.h"
+#include "base/unicode.h"
 
 #include <strings.h>
 

@@ -1,7 +1,7 @@
 /* Results that were played elsewhere, as a sheet with the columns first, second and winner. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 #include "referee/stats/standings.h"
 
 enum { RESULTS_FILE_LIMIT_MIB = 512 };

@@ -1,6 +1,6 @@
 #include "referee/stats/standings.h"
 
-#include "referee/base/text.h"
+#include "base/text.h"
 #include "referee/stats/tiebreaks.h"
 
 #include <assert.h>

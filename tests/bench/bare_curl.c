@@ -3,9 +3,9 @@
  * Each two URLs are a lane that asks them in turn, as a game does. Replies are thrown away.
  * $CA_FILE names the certificates to trust, which it reads only once.
  */
-#include "referee/base/memory.h"
-#include "referee/base/number.h"
-#include "referee/base/text.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/text.h"
 
 #include <curl/curl.h>
 #include <stdio.h>

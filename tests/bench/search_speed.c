@@ -1,5 +1,5 @@
 /* `make search-speed`: how fast `search` is with each kit, in CPU time, over whole games. */
-#include "bots/search/alphabeta.h"
+#include "bots/engine/search/alphabeta.h"
 #include "referee/rules/openings.h"
 
 #include <stdio.h>

@@ -4,9 +4,9 @@
  * It prints each bot's port, and serves until its standard input closes. Then it prints the median
  * and 99th percentile of the delays it gave.
  */
+#include "base/memory.h"
+#include "base/number.h"
 #include "bots/bot.h"
-#include "referee/base/memory.h"
-#include "referee/base/number.h"
 #include "referee/rules/openings.h"
 
 #include <stdio.h>

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { it } from "node:test";
 
-const text = readFileSync(new URL("../../reports/web/rules.js", import.meta.url), "utf8");
+const text = readFileSync(new URL("../../web/page/rules.js", import.meta.url), "utf8");
 const { territoryOf } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
 const sizes = (trails) => territoryOf(8, trails).map(({ length }) => length);
 

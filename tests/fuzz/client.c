@@ -6,9 +6,9 @@
  */
 #include "tests/fuzz/targets.h"
 
-#include "referee/base/memory.h"
+#include "base/http/channel.h"
+#include "base/memory.h"
 #include "referee/game/verdict.h"
-#include "referee/http/channel.h"
 
 #include <signal.h>
 #include <string.h>

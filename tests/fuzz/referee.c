@@ -1,8 +1,8 @@
 /* Targets for what the referee reads. */
+#include "base/names.h"
+#include "base/sheet.h"
+#include "base/unicode.h"
 #include "referee/arena/address.h"
-#include "referee/base/names.h"
-#include "referee/base/sheet.h"
-#include "referee/base/unicode.h"
 #include "referee/game/audit.h"
 #include "referee/game/game.h"
 #include "referee/protocol/loose_json.h"

@@ -4,7 +4,7 @@
  */
 #include "tests/fuzz/targets.h"
 
-#include "referee/base/memory.h"
+#include "base/memory.h"
 
 #include <stdint.h>
 #include <stdio.h>

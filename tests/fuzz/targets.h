@@ -1,7 +1,7 @@
 /* The targets of `make fuzz`, and what they share. */
 #pragma once
 
-#include "referee/base/error.h"
+#include "base/error.h"
 
 #define REQUIRE(property) require(property, #property, __FILE__, __LINE__)
 

@@ -11,7 +11,7 @@
     X(audit) \
     X(bot) \
     X(clock) \
-    X(cores) \
+    X(machine) \
     X(diff) \
     X(elo) \
     X(evaluation) \

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "referee/base/file.h"
-#include "referee/base/number.h"
+#include "base/file.h"
+#include "base/number.h"
 
 #include <math.h>
 

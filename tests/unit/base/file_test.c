@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "referee/base/file.h"
+#include "base/file.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
-#include "referee/base/lock.h"
+#include "base/lock.h"
 
-#include "referee/base/hash.h"
+#include "base/hash.h"
 #include "tests/unit/support.h"
 
 #include <fcntl.h>

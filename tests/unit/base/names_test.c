@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "referee/base/names.h"
+#include "base/names.h"
 
 TEST(names_keep_their_numbers_as_the_set_grows) {
     Names names = {0};

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "referee/base/sheet.h"
+#include "base/sheet.h"
 
 static bool note_row(void *context, const SheetRow *row, Error *error) {
     text_format(context, "%d[%s][%s]%s", row->line, row->cells[0], row->cells[1],

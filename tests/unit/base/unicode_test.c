@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "referee/base/unicode.h"
+#include "base/unicode.h"
 
 TEST(validity_ends_at_the_first_bad_byte) {
     assert_int_equal(unicode_valid_length(BYTES("aé王\U0001F600")), 10);

@@ -1,7 +1,7 @@
 #include "tests/unit/bots/drawing.h"
 
+#include "bots/engine/kit/cuts.h"
 #include "bots/flood/filler.h"
-#include "bots/kit/cuts.h"
 #include "bots/sim.h"
 #include "tests/unit/bots/boards.h"
 

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "bots/kit/cuts.h"
-#include "bots/kit/kit.h"
+#include "bots/engine/kit/cuts.h"
+#include "bots/engine/kit/kit.h"
 #include "tests/unit/bots/boards.h"
 
 enum { SQUARES = UINT8_MAX + 1, BOARDS = 600 };

@@ -1,8 +1,8 @@
 #include "tests/unit/support.h"
 
+#include "base/file.h"
 #include "bots/catalog.h"
 #include "bots/weights.h"
-#include "referee/base/file.h"
 
 #include <unistd.h>
 

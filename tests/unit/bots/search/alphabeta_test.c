@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
-#include "bots/search/alphabeta.h"
-#include "bots/search/race.h"
+#include "bots/engine/search/alphabeta.h"
+#include "bots/engine/search/race.h"
 #include "tests/unit/bots/boards.h"
 
 static const double WEIGHTS[TERMS] = {100, 10, 50, 25, 5, 100, 500};

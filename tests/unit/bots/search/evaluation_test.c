@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "bots/search/evaluation.h"
+#include "bots/engine/search/evaluation.h"
 
 static Terms terms_of(const Position *position) {
     return evaluation_terms(position, kit_best(), &(Effort){UNLIMITED, UNLIMITED});

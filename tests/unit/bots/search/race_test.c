@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "bots/search/race.h"
+#include "bots/engine/search/race.h"
 #include "tests/unit/bots/boards.h"
 
 static Route route_of(const Position *position, int64_t allowance) {

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "bots/search/transpositions.h"
+#include "bots/engine/search/transpositions.h"
 
 static uint64_t key_after(const char *opening, const char *moves) {
     GameRecord record = record_of(opening_of(opening), moves);

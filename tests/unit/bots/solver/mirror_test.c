@@ -1,4 +1,4 @@
-#include "bots/solver/mirror.h"
+#include "bots/engine/solver/mirror.h"
 #include "tests/unit/bots/drawing.h"
 
 TEST(a_mirror_goes_through_both_kings_and_fits_every_square) {

@@ -1,4 +1,4 @@
-#include "bots/solver/order.h"
+#include "bots/engine/solver/order.h"
 #include "tests/unit/bots/drawing.h"
 
 static Square move_of(const Node *child) {

@@ -1,4 +1,4 @@
-#include "bots/solver/prove.h"
+#include "bots/engine/solver/prove.h"
 #include "tests/unit/bots/boards.h"
 #include "tests/unit/support.h"
 

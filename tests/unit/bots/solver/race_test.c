@@ -1,4 +1,4 @@
-#include "bots/solver/race.h"
+#include "bots/engine/solver/race.h"
 #include "tests/unit/bots/boards.h"
 #include "tests/unit/bots/drawing.h"
 

@@ -1,4 +1,4 @@
-#include "bots/solver/solve.h"
+#include "bots/engine/solver/solve.h"
 #include "tests/unit/bots/boards.h"
 #include "tests/unit/bots/drawing.h"
 

@@ -1,4 +1,4 @@
-#include "bots/solver/table.h"
+#include "bots/engine/solver/table.h"
 #include "tests/unit/support.h"
 
 /* Keys that differ in one word only, each word in turn. */

@@ -1,0 +1,123 @@
+#include "base/file.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/unicode.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_bytes(const char *path, int limit_mib, Text *content, Error *error) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return REFUSE(error, "cannot read %s: %s", path, strerror(errno));
+    size_t limit = (size_t)limit_mib << 20, length;
+    char block[1 << 16];
+    while (content->length <= limit && (length = fread(block, 1, sizeof block, file)) > 0)
+        text_append(content, block, length);
+    bool read = !ferror(file) || REFUSE(error, "cannot read %s: %s", path, strerror(errno));
+    fclose(file);
+    return read && (content->length <= limit ||
+                    REFUSE(error, "%s is larger than the limit of %d MiB", path, limit_mib));
+}
+
+static bool check_encoding(const char *path, const Text *content, Error *error) {
+    const char *bytes = text_string(content);
+    size_t valid = unicode_valid_length(bytes, content->length);
+    if (valid == content->length)
+        return true;
+    int line = 1;
+    for (size_t i = 0; i < valid; i++)
+        line += bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
+    return REFUSE(error,
+                  "%s is not UTF-8 text (see line %d). Save it again as UTF-8; a spreadsheet calls "
+                  "that \"CSV UTF-8\"",
+                  path, line);
+}
+
+static void tidy(char *text) {
+    const char *from = string_after(text, BYTE_ORDER_MARK);
+    for (from = from ? from : text; *from; from++) {
+        if (*from != '\r')
+            *text++ = *from;
+        else if (from[1] != '\n')
+            *text++ = '\n';
+    }
+    *text = '\0';
+}
+
+char *file_read_text(const char *path, int limit_mib, Error *error) {
+    Text content = {0};
+    if (!read_bytes(path, limit_mib, &content, error) || !check_encoding(path, &content, error)) {
+        text_free(&content);
+        return NULL;
+    }
+    char *text = text_take(&content);
+    tidy(text);
+    return text;
+}
+
+char *file_next_line(char **cursor) {
+    char *line = *cursor;
+    if (!*line)
+        return NULL;
+    *cursor += strcspn(line, "\n");
+    if (**cursor)
+        *(*cursor)++ = '\0';
+    return line;
+}
+
+bool file_check_writable(const char *path, Error *error) {
+    struct stat file;
+    bool exists = stat(path, &file) == 0;
+    if (exists && S_ISDIR(file.st_mode))
+        return REFUSE(error, "cannot write %s: it is a directory", path);
+    char *copy = string_copy(path);
+    bool writable = access(exists ? path : dirname(copy), W_OK) == 0 ||
+                    REFUSE(error, "cannot write %s: %s", path, strerror(errno));
+    free(copy);
+    return writable;
+}
+
+static bool have_one_inode(const char *a, const char *b) {
+    struct stat one, other;
+    return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+bool file_is_same(const char *a, const char *b) {
+    char *one = string_copy(a), *other = string_copy(b);
+    bool same = have_one_inode(a, b) || (string_equals(basename(one), basename(other)) &&
+                                         have_one_inode(dirname(one), dirname(other)));
+    free(one);
+    free(other);
+    return same;
+}
+
+bool file_write_text(const char *path, const char *text, Error *error) {
+    FILE *file = fopen(path, "w");
+    bool written = file && fputs(text, file) != EOF;
+    written = file && fclose(file) == 0 && written;
+    return written || FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+}
+
+bool file_replace_text(const char *path, const char *text, Error *error) {
+    char *draft = string_format(
+        "%s.%016llx.part", path,
+        (unsigned long long)hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()));
+    FILE *file = fopen(draft, "wx");
+    bool written =
+        file && fputs(text, file) != EOF && fflush(file) == 0 && fsync(fileno(file)) == 0;
+    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    if (!written)
+        error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    if (file && !written)
+        unlink(draft);
+    free(draft);
+    return written;
+}

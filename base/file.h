@@ -1,0 +1,17 @@
+/* Whole text files. */
+#pragma once
+
+#include "base/error.h"
+
+/* Reads UTF-8, without its byte-order mark and with every line end as \n. Caller frees. */
+char *file_read_text(const char *path, int limit_mib, Error *error);
+/* Cuts the next line out of such a text, in place. NULL at the end. */
+char *file_next_line(char **cursor);
+
+/* Without making or changing the file. */
+bool file_check_writable(const char *path, Error *error);
+/* The same file, or the same name for one that is still to be made. */
+bool file_is_same(const char *a, const char *b);
+bool file_write_text(const char *path, const char *text, Error *error);
+/* All or nothing, even if the power fails: a reader finds the old text or the new. */
+bool file_replace_text(const char *path, const char *text, Error *error);

@@ -1,0 +1,83 @@
+#include "base/platform.h"
+
+#ifdef __linux__
+
+#include <linux/tcp.h>
+#include <netinet/in.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+bool platform_time_since_data(int socket, Micros *age) {
+    struct tcp_info info;
+    socklen_t size = sizeof info;
+    if (getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &size) != 0)
+        return false;
+    *age = MILLISECONDS(info.tcpi_last_data_recv);
+    return true;
+}
+
+int64_t platform_bytes_received(int socket) {
+    struct tcp_info info = {0};
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info});
+    return (int64_t)info.tcpi_bytes_received;
+}
+
+void platform_acknowledge_now(int socket) {
+    setsockopt(socket, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+}
+
+void platform_adopt_orphans(const char *name) {
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_NAME, name);
+}
+
+void platform_signal_strays(int signal_number, int group) {
+    FILE *children = fopen("/proc/thread-self/children", "r");
+    if (!children)
+        return;
+    char *word = NULL;
+    size_t capacity = 0;
+    while (getdelim(&word, &capacity, ' ', children) > 0) {
+        long child = strtol(word, NULL, 10);
+        if (child > 0 && getpgid((pid_t)child) != group)
+            kill((pid_t)child, signal_number);
+    }
+    free(word);
+    fclose(children);
+}
+
+void platform_die_with_parent(void) {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+#else
+
+bool platform_time_since_data(int socket, Micros *age) {
+    (void)socket, (void)age;
+    return false;
+}
+
+int64_t platform_bytes_received(int socket) {
+    (void)socket;
+    return 0;
+}
+
+void platform_acknowledge_now(int socket) {
+    (void)socket;
+}
+
+void platform_adopt_orphans(const char *name) {
+    (void)name;
+}
+
+void platform_signal_strays(int signal_number, int group) {
+    (void)signal_number, (void)group;
+}
+
+void platform_die_with_parent(void) {
+}
+
+#endif

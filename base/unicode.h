@@ -1,0 +1,26 @@
+/* UTF-8 from strangers: checking it, measuring it and making it safe to show. */
+#pragma once
+
+#include "base/text.h"
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* How many leading bytes are UTF-8 with no NUL. */
+size_t unicode_valid_length(const char *bytes, size_t length);
+/* Valid, with nothing that would steer a terminal or reorder the line around it. */
+bool unicode_is_printable(const char *string);
+/* Adds the bytes, spelling what is not printable as \n, \r, \t or \xNN. */
+void unicode_escape(Text *text, const char *bytes, size_t length);
+/* The same, except that line ends stay line ends. */
+void unicode_escape_lines(Text *text, const char *bytes, size_t length);
+int unicode_length(const char *string);
+/* In terminal columns. */
+int unicode_width(const char *string);
+/* A copy, cut with an ellipsis if it is wider than `width`. Caller frees. */
+char *unicode_shorten(const char *string, int width);
+
+/* These two allocate; release with free(). Text that is not UTF-8 is copied as it is. */
+/* With accents composed, so that one name has one spelling. */
+char *unicode_compose(const char *string);
+/* A key that is equal for names that differ only in case or invisible marks. */
+char *unicode_fold(const char *string);

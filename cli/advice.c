@@ -1,0 +1,52 @@
+#include "cli/advice.h"
+
+#include <stddef.h>
+
+/* Each follows the message directly. If there is a subject, that comes next, as a shell word. */
+static const char *const ADVICE[CAUSE_COUNT] = {
+    [CAUSE_NO_DATABASE] = ". Play some games with kings run, or name another file",
+    [CAUSE_DATABASE_MOVED] = ". To carry on: kings resume --db ",
+    [CAUSE_NO_GAMES_YET] = ". Play some with kings run",
+    [CAUSE_NO_TOURNAMENT_YET] = ". Play one with kings run",
+    [CAUSE_NO_SUCH_TOURNAMENT] = "; kings tournaments lists those it has",
+    [CAUSE_NO_SUCH_GAME] = "; kings games lists those it has",
+    [CAUSE_NO_SUCH_BOT] = "; kings standings lists them",
+    [CAUSE_TOO_MANY_TO_RATE] = ". Use --tournament",
+    [CAUSE_NAME_TAKEN] = ". Choose another --name, or give that one to kings resume",
+    [CAUSE_TOO_FEW_BOTS] = ", as in: kings run reference random",
+    [CAUSE_TOO_MANY_GAMES] = ". Lower --pairs",
+    [CAUSE_NO_LATECOMERS] = ". Start another with kings run",
+    [CAUSE_SHARD_NEEDS_COMMANDS] = ". Give a cmd: line, so that each starts its own",
+    [CAUSE_SHARD_NEEDS_OWN_FILE] = ". Give each shard a --db of its own",
+    [CAUSE_NOT_ENTERED] = " kings add enters a latecomer.",
+    [CAUSE_OTHER_ADDRESS] = " kings set-url changes that.",
+    [CAUSE_STILL_ENTERED] = " kings withdraw takes a bot out.",
+    [CAUSE_NO_DIRECTORY] = ". Bring that folder back, or say where it is now with --directory",
+    [CAUSE_BAD_CA_FILE] = ". Name a file of certificates in PEM form with --ca-file",
+    [CAUSE_UNTRUSTED_CERTIFICATE] = ". To trust it, give its file as --ca-file",
+    [CAUSE_NO_SOCKETS] = ". Raise ulimit -n, or lower --concurrency",
+    [CAUSE_GRACE] = " (--grace)",
+    [CAUSE_ABSENT_VERSION] = ". Start it, or raise --grace",
+    [CAUSE_OUTAGE] = " (--outage-wait)",
+    [CAUSE_PORT_TAKEN] = ". Choose another with --host or --port",
+    [CAUSE_NO_WEIGHTS] = "; kings bot --list shows which strategies have",
+    [CAUSE_NO_SUCH_WEIGHT] = "; kings bot --list names those it has",
+    [CAUSE_TUNING_FILE_TAKEN] = ", or choose another --out",
+    [CAUSE_TUNING_DONE] = ". Raise --generations, or choose another --out",
+};
+
+char *advice_for_notice(const Notice *notice) {
+    Text text = {0};
+    text_add(&text, notice->text);
+    if (ADVICE[notice->cause])
+        text_add(&text, ADVICE[notice->cause]);
+    if (notice->subject)
+        text_add_shell_word(&text, notice->subject);
+    if (notice->rest)
+        text_add(&text, notice->rest);
+    return text_take(&text);
+}
+
+char *advice_for_error(const Error *error) {
+    return advice_for_notice(&(Notice){error->message, error->cause, error->subject});
+}

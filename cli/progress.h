@@ -1,0 +1,26 @@
+/* Progress on standard error: one status line on a terminal, and notices that scroll above it. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/text.h"
+
+typedef struct {
+    bool interactive;
+    bool line_is_showing;
+    Micros began_at;
+    long long done_at_start;
+    double least_seconds_left; /* a floor under the ETA, for a caller that knows one */
+} Progress;
+
+/* `done` is the work already done, which says nothing of the pace. */
+Progress progress_begin(long long done);
+/* Draws a bar with an ETA, on a terminal only. */
+void progress_show_bar(Progress *progress, long long done, long long total, const char *unit);
+/* Draws any line in the bar's place, cut to the terminal's width. */
+void progress_show_line(Progress *progress, const char *line);
+/* A line that stays. */
+void progress_notice(Progress *progress, const char *format, ...) PRINTF_LIKE(2);
+/* Raw HTTP, a line at a time. */
+void progress_trace(Progress *progress, const char *url, bool sent, const char *bytes,
+                    size_t length);
+void progress_clear(Progress *progress);

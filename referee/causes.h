@@ -1,0 +1,56 @@
+/*
+ * The causes of trouble from which a user has a way out. The layers below the front ends say what
+ * went wrong, and tag it with one of these. Each front end then adds the way out in its own terms:
+ * the command line names a flag or a command, where a web page would name a button.
+ */
+#pragma once
+
+#include "base/error.h"
+
+enum {
+    /* Finding things. */
+    CAUSE_NO_DATABASE = NO_CAUSE + 1,
+    CAUSE_DATABASE_MOVED, /* the subject is where it is now */
+    CAUSE_NO_GAMES_YET,
+    CAUSE_NO_TOURNAMENT_YET,
+    CAUSE_NO_SUCH_TOURNAMENT,
+    CAUSE_NO_SUCH_GAME,
+    CAUSE_NO_SUCH_BOT,
+    CAUSE_TOO_MANY_TO_RATE,
+    /* Setting a tournament up. */
+    CAUSE_NAME_TAKEN,
+    CAUSE_TOO_FEW_BOTS,
+    CAUSE_TOO_MANY_GAMES,
+    CAUSE_NO_LATECOMERS,
+    CAUSE_UNFINISHED, /* the subject is the tournament */
+    CAUSE_SHARD_NEEDS_COMMANDS,
+    CAUSE_SHARD_NEEDS_OWN_FILE,
+    CAUSE_NOT_ENTERED,
+    CAUSE_OTHER_ADDRESS,
+    CAUSE_STILL_ENTERED,
+    CAUSE_NO_DIRECTORY,
+    CAUSE_BAD_CA_FILE,
+    /* Playing. */
+    CAUSE_UNTRUSTED_CERTIFICATE,
+    CAUSE_NO_SOCKETS,
+    CAUSE_GRACE,
+    CAUSE_ABSENT_VERSION,
+    CAUSE_OUTAGE,
+    CAUSE_PORT_TAKEN,
+    /* The shipped bots. */
+    CAUSE_NO_WEIGHTS,
+    CAUSE_NO_SUCH_WEIGHT,
+    CAUSE_TUNING_FILE_TAKEN,
+    CAUSE_TUNING_DONE,
+    CAUSE_COUNT,
+};
+
+/* News that is no error. A front end puts its words for the cause between `text` and `rest`. */
+typedef struct {
+    const char *text;
+    Cause cause;
+    const char *subject; /* as for an Error; may be NULL */
+    const char *rest;    /* may be NULL */
+} Notice;
+
+typedef void NoticeHandler(void *context, const Notice *notice);

@@ -1,0 +1,46 @@
+#include "referee/formats/kinds.h"
+
+#include "referee/formats/format.h"
+#include "referee/formats/schedule.h"
+
+#include <strings.h>
+
+static void pair_one_game(Schedule *schedule) {
+    schedule_add(schedule, (Match){.players = {0, 1}, .round = 1, .games = 1});
+}
+
+static int64_t count_one_game(const Tournament *tournament) {
+    (void)tournament;
+    return 1;
+}
+
+static const Format ONE_GAME = {.pair = pair_one_game, .count_games = count_one_game};
+/* An exam's games follow from how each bot answers, so it has no schedule. */
+static const Format UNSCHEDULED = {.count_games = count_one_game};
+
+static const struct {
+    const char *name;
+    Purpose purpose;
+    const Format *format;
+} KINDS[] = {
+    {KIND_ROUND_ROBIN, PURPOSE_EVENT, &FORMAT_ROUND_ROBIN},
+    {"gauntlet", PURPOSE_EVENT, &FORMAT_GAUNTLET},
+    {"swiss", PURPOSE_EVENT, &FORMAT_SWISS},
+    {KIND_KNOCKOUT, PURPOSE_EVENT, &FORMAT_KNOCKOUT},
+    {KIND_GATE, PURPOSE_GATE, &FORMAT_MATCH},
+    {KIND_DIFF, PURPOSE_DIFF, &FORMAT_COMPARISON},
+    {KIND_PLAY, PURPOSE_CASUAL, &ONE_GAME},
+    {KIND_CHECK, PURPOSE_CASUAL, &UNSCHEDULED},
+};
+
+bool tournament_set_kind(Tournament *tournament, const char *kind) {
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        if (strcasecmp(kind, KINDS[i].name) == 0) {
+            tournament->kind = KINDS[i].name;
+            tournament->purpose = KINDS[i].purpose;
+            tournament->format = KINDS[i].format;
+            return true;
+        }
+    }
+    return false;
+}
