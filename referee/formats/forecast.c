@@ -97,9 +97,15 @@ Forecast forecast_from_latencies(const Tournament *tournament, const double *rep
     return forecast;
 }
 
-double forecast_time_left(Workload so_far, double elapsed_seconds, int games_left) {
-    /* With replicas, its games overlap and take less time than they add up to. */
-    return so_far.games > 0 && games_left > 0
-               ? LESSER(so_far.seconds, elapsed_seconds) / so_far.games * games_left
-               : 0;
+double forecast_seconds_left(const Workload *entrants, int count, Workload all) {
+    if (all.games <= 0)
+        return -1;
+    double longest = all.seconds / all.games * GREATER(all.games_left, 0);
+    for (const Workload *own = entrants; count-- > 0; own++) {
+        /* With replicas, its games overlap and take less time than they add up to. */
+        if (own->games > 0)
+            longest =
+                GREATER(longest, LESSER(own->seconds, all.seconds) / own->games * own->games_left);
+    }
+    return longest;
 }

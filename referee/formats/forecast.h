@@ -16,12 +16,18 @@ typedef struct {
 /* From each entrant's mean reply time, and the length of real games. */
 Forecast forecast_from_latencies(const Tournament *tournament, const double *reply_ms);
 
-/* The games that one entrant has played, and how long they took in all. */
+/* The games that have been played, how long they took in all, and the games still to play. */
 typedef struct {
-    int games;
+    int games, games_left;
     double seconds;
 } Workload;
 
-/* How long that entrant needs for the rest. Quick bots finish first, so the field's pace misleads.
- */
-double forecast_time_left(Workload so_far, double elapsed_seconds, int games_left);
+/* The time left at the pace of `all`, whose seconds are the time elapsed, or the time that the
+ * busiest entrant needs if that is longer: quick bots finish first, so the field's pace misleads.
+ * Negative until a game has been played. */
+double forecast_seconds_left(const Workload *entrants, int count, Workload all);
+
+static inline double forecast_time_left(Workload own, double elapsed, int games_left) {
+    own.games_left = games_left;
+    return forecast_seconds_left(&own, 1, (Workload){1, 0, elapsed});
+}

@@ -84,10 +84,12 @@ TEST(the_likely_time_follows_the_busiest_bot_or_the_concurrency) {
 }
 
 TEST(a_bot_needs_its_own_pace_for_the_games_it_has_left) {
-    assert_near(forecast_time_left((Workload){4, 20}, 30, 6), 30, 1e-9);
+    assert_near(forecast_seconds_left(&(Workload){4, 6, 20}, 1, (Workload){100, 6, 30}), 30, 1e-9);
     /* Two replicas played those 20 seconds in 10. */
-    assert_near(forecast_time_left((Workload){4, 20}, 10, 6), 15, 1e-9);
-    assert_near(forecast_time_left((Workload){0, 0}, 10, 6), 0, 0);
+    assert_near(forecast_seconds_left(&(Workload){4, 6, 20}, 1, (Workload){100, 6, 10}), 15, 1e-9);
+    /* A bot that has not played has no pace, so the field's counts. */
+    assert_near(forecast_seconds_left(&(Workload){0, 6, 0}, 1, (Workload){100, 6, 10}), 0.6, 1e-9);
+    assert_true(forecast_seconds_left(NULL, 0, (Workload){0, 6, 10}) < 0);
 }
 
 TEST_GROUP(forecast, CASE(a_bot_needs_its_own_pace_for_the_games_it_has_left),
