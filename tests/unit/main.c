@@ -1,85 +1,34 @@
-/* Run from the top of the tree. `build/unit-tests elo sheet` runs just those groups. */
+/*
+ * Runs the unit tests, from the top of the tree. Each file's TEST_GROUP() registers its group
+ * before main() starts. The groups run in alphabetical order, whatever order they were linked in.
+ * `build/unit-tests elo sheet` runs just those groups.
+ */
 #include "tests/unit/support.h"
 
 #include <stdio.h>
 
-/* One line for each file's TEST_GROUP(). */
-/* clang-format off */
-#define GROUPS(X) \
-    X(address) \
-    X(alphabeta) \
-    X(audit) \
-    X(bot) \
-    X(clock) \
-    X(machine) \
-    X(diff) \
-    X(elo) \
-    X(evaluation) \
-    X(file) \
-    X(filler) \
-    X(flood) \
-    X(forager) \
-    X(forecast) \
-    X(game) \
-    X(gate) \
-    X(gauntlet) \
-    X(genetics) \
-    X(journal) \
-    X(kit) \
-    X(knockout) \
-    X(learner) \
-    X(lock) \
-    X(matching) \
-    X(names) \
-    X(number) \
-    X(openings) \
-    X(position) \
-    X(race) \
-    X(record) \
-    X(reply) \
-    X(results) \
-    X(rng) \
-    X(schedule) \
-    X(search) \
-    X(sheet) \
-    X(solver_mirror) \
-    X(solver_order) \
-    X(solver_prove) \
-    X(solver_race) \
-    X(solver_solve) \
-    X(solver_table) \
-    X(sprt) \
-    X(standings) \
-    X(store) \
-    X(strategies) \
-    X(swiss) \
-    X(text) \
-    X(tiebreaks) \
-    X(tournament) \
-    X(transpositions) \
-    X(tuner) \
-    X(unicode) \
-    X(url) \
-    X(weights) \
-    /* in alphabetical order */
-/* clang-format on */
+static TestGroup *groups; /* sorted by name */
 
-#define DECLARE(name) int name##_tests(void);
-GROUPS(DECLARE)
-
-typedef struct {
-    const char *name;
-    int (*run)(void);
-} Group;
-
-#define ROW(name) {#name, name##_tests},
-static const Group ALL[] = {GROUPS(ROW)};
+void register_test_group(TestGroup *group) {
+    TestGroup **link = &groups;
+    while (*link && strcmp((*link)->name, group->name) < 0)
+        link = &(*link)->next;
+    if (*link && string_equals((*link)->name, group->name)) {
+        fprintf(stderr, "two test groups are called \"%s\"\n", group->name);
+        abort();
+    }
+    group->next = *link;
+    *link = group;
+}
 
 static int run_named(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(ALL); i++)
-        if (string_equals(name, ALL[i].name))
-            return ALL[i].run();
-    fprintf(stderr, "there is no group \"%s\"; " __FILE__ " lists them\n", name);
+    for (const TestGroup *group = groups; group; group = group->next)
+        if (string_equals(name, group->name))
+            return group->run();
+    fprintf(stderr, "there is no group \"%s\"; the groups are:", name);
+    for (const TestGroup *group = groups; group; group = group->next)
+        fprintf(stderr, " %s", group->name);
+    fputc('\n', stderr);
     return 1;
 }
 
@@ -87,7 +36,8 @@ int main(int count, char **arguments) {
     int failures = 0;
     for (int i = 1; i < count; i++)
         failures += run_named(arguments[i]);
-    for (size_t i = 0; count == 1 && i < COUNT_OF(ALL); i++)
-        failures += ALL[i].run();
+    if (count == 1)
+        for (const TestGroup *group = groups; group; group = group->next)
+            failures += group->run();
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -13,13 +13,24 @@
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 #define CASE(name) cmocka_unit_test(name)
-/* Ends each file, with a CASE() for each TEST(). main.c lists the groups by name. */
+/* Ends each file, with a CASE() for each TEST(). The group registers itself with main.c. */
 #define TEST_GROUP(name, ...)                                                                      \
-    int name##_tests(void);                                                                        \
-    int name##_tests(void) {                                                                       \
+    static int run_test_group(void) {                                                              \
         const struct CMUnitTest tests[] = {__VA_ARGS__};                                           \
         return cmocka_run_group_tests_name(#name, tests, NULL, NULL);                              \
+    }                                                                                              \
+    __attribute__((constructor)) static void add_test_group(void) {                                \
+        static TestGroup group = {#name, run_test_group};                                          \
+        register_test_group(&group);                                                               \
     }
+
+typedef struct TestGroup {
+    const char *name;
+    int (*run)(void); /* returns the number of failures */
+    struct TestGroup *next;
+} TestGroup;
+
+void register_test_group(TestGroup *group);
 
 /* Points `row` at each element of an array in turn. */
 #define FOR_ROWS(row, table)                                                                       \
