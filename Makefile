@@ -23,14 +23,15 @@ PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp
 PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print 2>/dev/null))
 # The starters are programs of their own: kings carries their text, for `kings init`.
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
 	$(wildcard cli/templates/*))
 WEB_FILES := $(BUILD)/web/page/page.js.inc $(patsubst %,$(BUILD)/%.inc,web/page/page.html web/page/style.css)
-WEB_MODULES := $(filter-out %/main.js,$(call find,web/page,*.js)) web/page/main.js
+WEB_MODULES := $(filter-out %.config.js,$(wildcard web/page/*.js))
+NODE_MODULES := web/page/node_modules
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 ENGINE_OBJECTS := $(filter $(BUILD)/base/% $(BUILD)/referee/% $(BUILD)/bots/%,$(OBJECTS))
 UNIT_SOURCES := $(call find,tests/unit,*.c)
@@ -78,10 +79,8 @@ $(EMBEDDED) $(filter-out %/page.js.inc,$(WEB_FILES)): $(BUILD)/%.inc: %
 $(BUILD)/web/page/page.js.inc: $(BUILD)/web/page/page.js
 	@$(embed)
 
-# The page's modules become one script, in which they share a scope and so need no imports.
-$(BUILD)/web/page/page.js: $(WEB_MODULES)
-	@mkdir -p $(@D)
-	@sed -e '/^import .*;$$/d' -e '/^import /,/;$$/d' -e 's/^export //' $^ >$@
+$(BUILD)/web/page/page.js: $(WEB_MODULES) | libraries
+	@esbuild web/page/main.js --bundle --format=esm --charset=utf8 --log-level=warning --outfile=$@
 
 $(BUILD)/web/server/page.o: $(WEB_FILES)
 
@@ -119,7 +118,7 @@ prove-install prove-image:
 # CHROMIUM=/path/to/it names a browser that is not on the PATH.
 test-browser:
 	@scripts/packages install build browser
-	@$(SUBMAKE) all node_modules/.package-lock.json
+	@$(SUBMAKE) all $(NODE_MODULES)/.package-lock.json
 	KINGS=$(abspath $(BUILD)/kings) node --test $(call find,tests/browser,*.test.mjs)
 
 bench:
@@ -159,18 +158,18 @@ lint:
 	@$(SUBMAKE) test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
 	$(PYTHON) -m flake8 tests bots/starters
 	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter %.py,$(STARTERS))
-	@$(SUBMAKE) node_modules/.package-lock.json
-	node_modules/.bin/eslint tests bots/starters web/page
-	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2022 --module es2022 \
+	@$(SUBMAKE) $(NODE_MODULES)/.package-lock.json
+	$(NODE_MODULES)/.bin/eslint --config web/page/eslint.config.js tests bots/starters web/page
+	$(NODE_MODULES)/.bin/tsc --checkJs --strict --noEmit --target es2022 --module es2022 \
 		--moduleResolution bundler $(WEB_MODULES)
-	node_modules/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
-		$(filter %.js,$(STARTERS))
+	$(NODE_MODULES)/.bin/tsc --checkJs --strict --noEmit --target es2020 --module node16 \
+		--typeRoots $(NODE_MODULES)/@types $(filter %.js,$(STARTERS))
 	for file in $(call find,tests,*.php); do php -l $$file || exit; done
 	shellcheck examples/*.sh .ci/run scripts/* packaging/make-deb tests/deploy/*-* cli/templates/kings.bash \
 		$(filter %/start %.sh,$(STARTERS))
 
-node_modules/.package-lock.json: package.json package-lock.json
-	npm ci --include=dev --ignore-scripts --no-audit --no-fund
+$(NODE_MODULES)/.package-lock.json: web/page/package.json web/page/package-lock.json
+	cd web/page && npm ci --include=dev --ignore-scripts --no-audit --no-fund
 
 tidy: $(patsubst %.c,$(BUILD)/%.tidy,$(filter %.c,$(ALL_C)))
 

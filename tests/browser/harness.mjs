@@ -4,11 +4,14 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { chromium } from "playwright-core";
+
+// The page's tooling is installed beside the page.
+const { chromium } = createRequire(new URL("../../web/page/", import.meta.url))("playwright-core");
 
 const KINGS = path.resolve(process.env.KINGS ??
   fileURLToPath(new URL("../../build/kings", import.meta.url)));

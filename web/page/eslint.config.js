@@ -1,3 +1,4 @@
+// Run from the top of the tree, to which the patterns below are relative.
 const js = require("@eslint/js");
 const globals = require("globals");
 
@@ -14,7 +15,7 @@ module.exports = [
   },
   {
     // What the starters may count on a team's Node.js to have.
-    files: ["bots/**/*.js", "tests/interop/**/*.js"],
+    files: ["bots/**/*.js", "tests/interop/**/*.js", "web/page/*.config.js"],
     languageOptions: { ecmaVersion: 2020, sourceType: "commonjs", globals: globals.node },
   },
   {
