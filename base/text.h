@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
@@ -43,3 +44,8 @@ char *string_trim(char *string);
 bool string_has_blank(const char *string);
 /* The "s" of "2 games". */
 const char *plural(long long count);
+
+/* Numbers from text. Nothing may follow the number, and it must lie within the bounds. */
+bool number_parse_int(const char *text, int low, int high, int *value);
+bool number_parse_u64(const char *text, uint64_t *value);
+bool number_parse_real(const char *text, double low, double high, double *value);

@@ -1,7 +1,7 @@
 #include "bots/service.h"
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "referee/protocol/request.h"
 #include "referee/rules/openings.h"

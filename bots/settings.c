@@ -1,6 +1,6 @@
 #include "bots/settings.h"
 
-#include "base/number.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "bots/weights.h"
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

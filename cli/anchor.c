@@ -1,7 +1,7 @@
 #include "cli/anchor.h"
 
 #include "base/names.h"
-#include "base/number.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -3,16 +3,15 @@
 #include "base/file.h"
 #include "cli/resuming.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "db/gates.h"
 #include "reports/gate.h"
-#include "reports/gate_files.h"
-#include "reports/terminal.h"
 
 #define LOG_LINE_INTERVAL SECONDS(2)
 
 static const struct {
     OptionId option;
-    char *(*compose)(const Gate *gate, const char *trouble);
+    char *(*compose)(const Gate *gate, const char *trouble, Output output);
 } REPORT_FILES[] = {{OPTION_JUNIT, gate_junit}, {OPTION_MARKDOWN, gate_markdown}};
 
 typedef struct {
@@ -101,7 +100,8 @@ static void write_report_files(const Arguments *arguments, const Gate *gate, Err
     const char *trouble = error->message;
     for (size_t i = 0; i < COUNT_OF(REPORT_FILES); i++) {
         const char *path = option_string(arguments, REPORT_FILES[i].option, NULL);
-        char *content = path ? REPORT_FILES[i].compose(gate, trouble) : NULL;
+        char *content =
+            path ? REPORT_FILES[i].compose(gate, trouble, option_output(arguments)) : NULL;
         if (content)
             file_write_text(path, content, error);
         free(content);

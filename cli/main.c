@@ -2,9 +2,9 @@
 #include "cli/advice.h"
 #include "cli/commands.h"
 #include "cli/guess.h"
+#include "cli/terminal.h"
 #include "cli/version.h"
 #include "referee/arena/keeper.h"
-#include "reports/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
-#include "base/number.h"
+#include "base/text.h"
+#include "cli/terminal.h"
 #include "referee/rules/openings.h"
 
 #include <string.h>
@@ -191,9 +192,9 @@ bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, E
 }
 
 Output option_output(const Arguments *arguments) {
-    return arguments->values[OPTION_JSON]  ? OUTPUT_JSON
-           : arguments->values[OPTION_CSV] ? OUTPUT_CSV
-                                           : OUTPUT_TEXT;
+    return terminal_output(stdout, arguments->values[OPTION_JSON]  ? OUTPUT_JSON
+                                   : arguments->values[OPTION_CSV] ? OUTPUT_CSV
+                                                                   : OUTPUT_TEXT);
 }
 
 const char *option_database(const Arguments *arguments) {

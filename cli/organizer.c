@@ -2,9 +2,9 @@
 
 #include "base/unicode.h"
 #include "cli/resuming.h"
+#include "cli/terminal.h"
 #include "db/games.h"
 #include "db/tournaments.h"
-#include "reports/terminal.h"
 
 enum { NOTE_LIMIT_CHARACTERS = 2000 };
 

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 #include <string.h>
 

@@ -3,9 +3,9 @@
 #include "base/names.h"
 #include "base/unicode.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "db/tournaments.h"
 #include "referee/formats/schedule.h"
-#include "reports/terminal.h"
 
 char *resuming_command(const Arguments *arguments, const Tournament *tournament) {
     Text command = {0};

@@ -2,9 +2,9 @@
 
 #include "cli/resuming.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "db/leaderboard.h"
 #include "db/tournaments.h"
-#include "reports/terminal.h"
 
 enum { UNRANKED = MAX_ENTRANTS + 1 };
 

@@ -3,11 +3,11 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/machine.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "bots/bot.h"
 #include "cli/roster.h"
+#include "cli/terminal.h"
 #include "referee/formats/bracket.h"
-#include "reports/terminal.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/sharding.h"
 
-#include "base/number.h"
+#include "base/text.h"
 #include "db/tournaments.h"
 #include "referee/formats/shard.h"
 

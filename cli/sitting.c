@@ -5,6 +5,7 @@
 #include "cli/holdback.h"
 #include "cli/resuming.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "db/schedules.h"
 #include "db/tournaments.h"
 #include "db/writer.h"
@@ -12,7 +13,6 @@
 #include "referee/formats/forecast.h"
 #include "referee/formats/schedule.h"
 #include "reports/game.h"
-#include "reports/terminal.h"
 
 enum { REDRAW_MS = 100, FEWEST_DESCRIPTORS = 24 };
 

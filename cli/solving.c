@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/interrupt.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 enum { DEFAULT_MEMORY_MIB = 256, MAX_MEMORY_MIB = 65536, MAX_SECONDS = 1000000000 };
 
@@ -10,13 +10,14 @@ enum { DEFAULT_MEMORY_MIB = 256, MAX_MEMORY_MIB = 65536, MAX_SECONDS = 100000000
 #define BETWEEN_REDRAWS MILLISECONDS(100)
 #define BETWEEN_LOG_LINES SECONDS(10)
 
-static Effort effort_so_far(const Solving *solving) {
-    return (Effort){.nodes = solving->solver.budget.nodes,
-                    .seconds = (double)(clock_steady() - solving->progress.began_at) / SECONDS(1),
-                    .was_interrupted = interrupt_signal != 0};
+static SolverStats effort_so_far(const Solving *solving) {
+    return (SolverStats){.nodes = solving->solver.budget.nodes,
+                         .seconds =
+                             (double)(clock_steady() - solving->progress.began_at) / SECONDS(1),
+                         .was_interrupted = interrupt_signal != 0};
 }
 
-static void report_progress(Solving *solving, Effort effort) {
+static void report_progress(Solving *solving, SolverStats effort) {
     Text line = {0};
     text_add(&line, "Solving");
     if (solving->ply)
@@ -34,7 +35,7 @@ static void report_progress(Solving *solving, Effort effort) {
 
 static bool may_go_on(void *context) {
     Solving *solving = context;
-    Effort effort = effort_so_far(solving);
+    SolverStats effort = effort_so_far(solving);
     if (clock_steady() >= solving->next_report)
         report_progress(solving, effort);
     return !effort.was_interrupted &&
@@ -56,8 +57,8 @@ void solving_begin(Solving *solving) {
     interrupt_catch();
 }
 
-Effort solving_end(Solving *solving) {
-    Effort effort = effort_so_far(solving);
+SolverStats solving_end(Solving *solving) {
+    SolverStats effort = effort_so_far(solving);
     progress_clear(&solving->progress);
     solver_close(&solving->solver);
     return effort;

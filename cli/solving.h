@@ -22,6 +22,6 @@ bool solving_read_options(const Arguments *arguments, Solving *solving, Error *e
 /* Starts the clock. Until solving_end(), a signal stops the solver and not the program. */
 void solving_begin(Solving *solving);
 /* Frees the solver. */
-Effort solving_end(Solving *solving);
+SolverStats solving_end(Solving *solving);
 /* The code for the signal that stopped the solver, if one did. */
 ExitCode solving_exit_code(ExitCode otherwise);

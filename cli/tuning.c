@@ -2,7 +2,7 @@
 
 #include "cli/interrupt.h"
 #include "cli/progress.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "db/tournaments.h"
 
-#include "base/number.h"
+#include "base/text.h"
 #include "db/gates.h"
 #include "db/sql.h"
 #include "referee/formats/kinds.h"

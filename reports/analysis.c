@@ -1,7 +1,5 @@
 #include "reports/analysis.h"
 
-#include "reports/terminal.h"
-
 /* NULL unless the game was thrown by a legal move. */
 static const Square *throwing_move(const Postmortem *postmortem, const GameRecord *record) {
     int ply = postmortem->thrown_at;
@@ -49,22 +47,23 @@ static bool is_finished(const Postmortem *postmortem) {
     return solution_is_complete(&postmortem->solution);
 }
 
-void analysis_print(const Analysis *analysis, const GameRecord *record, const char *loser) {
+void analysis_print(const Analysis *analysis, const GameRecord *record, const char *loser,
+                    Output output) {
     const Postmortem *postmortem = &analysis->postmortem;
     if (record->plies == 0) {
-        puts("\nNo move was played, so there is nothing to analyse.");
+        fputs("\nNo move was played, so there is nothing to analyse.\n", output.stream);
         return;
     }
-    putchar('\n');
+    fputc('\n', output.stream);
     if (postmortem->thrown_at) {
-        printf("Before ply %d:\n\n", postmortem->thrown_at);
+        fprintf(output.stream, "Before ply %d:\n\n", postmortem->thrown_at);
         solution_print_board(record, postmortem->thrown_at - 1, &postmortem->solution,
-                             throwing_move(postmortem, record));
+                             throwing_move(postmortem, record), output);
     }
     Text text = {0};
     add_finding(postmortem, record, loser, &text);
-    terminal_paragraph(stdout, "%s", text_string(&text));
-    solution_print_effort(analysis->effort, is_finished(postmortem));
+    output_paragraph(output, "%s", text_string(&text));
+    solution_print_effort(analysis->effort, is_finished(postmortem), output);
     text_free(&text);
 }
 

@@ -5,8 +5,9 @@
 
 typedef struct {
     Postmortem postmortem;
-    Effort effort;
+    SolverStats effort;
 } Analysis;
 
-void analysis_print(const Analysis *analysis, const GameRecord *record, const char *loser);
+void analysis_print(const Analysis *analysis, const GameRecord *record, const char *loser,
+                    Output output);
 cJSON *analysis_json(const Analysis *analysis, const GameRecord *record);

@@ -1,7 +1,5 @@
 #include "reports/board.h"
 
-#include "reports/terminal.h"
-
 #include <string.h>
 
 typedef struct {
@@ -18,7 +16,8 @@ static Mark mark_of(Seat seat, int ply, bool is_king) {
     return mark;
 }
 
-void board_print(const GameRecord *record, int plies, const BoardNote *notes, int note_count) {
+void board_print(const GameRecord *record, int plies, const BoardNote *notes, int note_count,
+                 Output output) {
     Mark marks[256] = {0};
     marks[record->opening.starts[SEAT_FIRST]] = mark_of(SEAT_FIRST, 0, plies < 1);
     marks[record->opening.starts[SEAT_SECOND]] = mark_of(SEAT_SECOND, 0, plies < 2);
@@ -31,30 +30,29 @@ void board_print(const GameRecord *record, int plies, const BoardNote *notes, in
         mark->style = STYLE_BOLD;
     }
     int size = record->opening.size, width = plies < 100 ? 4 : 5;
-    const char *dim = terminal_style(stdout, STYLE_DIM),
-               *plain = terminal_style(stdout, STYLE_PLAIN);
+    const char *dim = output_style(output, STYLE_DIM), *plain = output_style(output, STYLE_PLAIN);
     for (int y = size; y >= 1; y--) {
-        printf("%s%3d%s", dim, y, plain);
+        fprintf(output.stream, "%s%3d%s", dim, y, plain);
         for (int x = 1; x <= size; x++) {
             const Mark *mark = &marks[square_at(x, y)];
             if (*mark->text)
-                printf("%*s%s%s%s", width - (int)strlen(mark->text), "",
-                       terminal_style(stdout, mark->style), mark->text, plain);
+                fprintf(output.stream, "%*s%s%s%s", width - (int)strlen(mark->text), "",
+                        output_style(output, mark->style), mark->text, plain);
             else
-                printf("%s%*s%s", dim, width, ".", plain);
+                fprintf(output.stream, "%s%*s%s", dim, width, ".", plain);
         }
-        putchar('\n');
+        fputc('\n', output.stream);
     }
-    printf("%s   ", dim);
+    fprintf(output.stream, "%s   ", dim);
     for (int x = 1; x <= size; x++)
-        printf("%*d", width, x);
-    puts(plain);
+        fprintf(output.stream, "%*d", width, x);
+    fprintf(output.stream, "%s\n", plain);
 }
 
-void board_print_legend(const char *first, const char *second) {
-    const char *plain = terminal_style(stdout, STYLE_PLAIN);
-    printf("%sx%s ", terminal_style(stdout, STYLE_FIRST), plain);
-    terminal_print(stdout, "%s (first)   ", first);
-    printf("%so%s ", terminal_style(stdout, STYLE_SECOND), plain);
-    terminal_print(stdout, "%s (second)\nNumbers are plies; capitals are the kings.\n", second);
+void board_print_legend(const char *first, const char *second, Output output) {
+    const char *plain = output_style(output, STYLE_PLAIN);
+    fprintf(output.stream, "%sx%s ", output_style(output, STYLE_FIRST), plain);
+    output_print(output, "%s (first)   ", first);
+    fprintf(output.stream, "%so%s ", output_style(output, STYLE_SECOND), plain);
+    output_print(output, "%s (second)\nNumbers are plies; capitals are the kings.\n", second);
 }

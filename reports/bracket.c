@@ -2,7 +2,6 @@
 
 #include "base/unicode.h"
 #include "reports/table.h"
-#include "reports/terminal.h"
 
 enum { MOST_ROUNDS_DRAWN = 6 };
 
@@ -50,7 +49,8 @@ static void add_cell(Text *line, const Strings *labels, int width, int span, int
     }
 }
 
-static bool print_tree_if_it_fits(const Tournament *tournament, const Bracket *bracket) {
+static bool print_tree_if_it_fits(const Tournament *tournament, const Bracket *bracket,
+                                  Output output) {
     Strings columns[MOST_ROUNDS_DRAWN + 1];
     int widths[MOST_ROUNDS_DRAWN + 1] = {0}, total = 4 * bracket->rounds;
     for (int column = 0; column <= bracket->rounds; column++) {
@@ -59,14 +59,14 @@ static bool print_tree_if_it_fits(const Tournament *tournament, const Bracket *b
             widths[column] = GREATER(widths[column], unicode_width(*label));
         total += widths[column];
     }
-    bool fits = total <= terminal_width(stdout);
+    bool fits = total <= output.width;
     for (int row = 0; fits && row < (2 << bracket->rounds) - 1; row++) {
         Text line = {0};
         for (int column = 0; column <= bracket->rounds; column++)
             add_cell(&line, &columns[column], widths[column], 1 << column, row);
         while (line.length > 0 && line.bytes[line.length - 1] == ' ')
             line.length--;
-        terminal_print(stdout, "%.*s\n", (int)line.length, text_string(&line));
+        output_print(output, "%.*s\n", (int)line.length, text_string(&line));
         text_free(&line);
     }
     for (int column = 0; column <= bracket->rounds; column++)
@@ -74,8 +74,8 @@ static bool print_tree_if_it_fits(const Tournament *tournament, const Bracket *b
     return fits;
 }
 
-static void print_list(const Tournament *tournament, const Bracket *bracket) {
-    Table table = {0};
+static void print_list(const Tournament *tournament, const Bracket *bracket, Output output) {
+    Table table = {.output = output};
     table_column(&table, "Round", ALIGN_RIGHT);
     table_column(&table, "Bot", ALIGN_LEFT);
     table_column(&table, "Opponent", ALIGN_LEFT);
@@ -92,9 +92,9 @@ static void print_list(const Tournament *tournament, const Bracket *bracket) {
     table_print(&table);
 }
 
-void bracket_print(const Tournament *tournament, const Bracket *bracket) {
-    if (bracket->rounds > MOST_ROUNDS_DRAWN || !print_tree_if_it_fits(tournament, bracket))
-        print_list(tournament, bracket);
+void bracket_print(const Tournament *tournament, const Bracket *bracket, Output output) {
+    if (bracket->rounds > MOST_ROUNDS_DRAWN || !print_tree_if_it_fits(tournament, bracket, output))
+        print_list(tournament, bracket, output);
 }
 
 cJSON *bracket_json(const Tournament *tournament, const Bracket *bracket) {

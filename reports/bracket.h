@@ -5,5 +5,5 @@
 #include "reports/data.h"
 
 /* As a tree if that fits the terminal, and else as a list of ties. */
-void bracket_print(const Tournament *tournament, const Bracket *bracket);
+void bracket_print(const Tournament *tournament, const Bracket *bracket, Output output);
 cJSON *bracket_json(const Tournament *tournament, const Bracket *bracket);

@@ -4,7 +4,6 @@
 #include "reports/plan.h"
 #include "reports/replay.h"
 #include "reports/table.h"
-#include "reports/terminal.h"
 
 #define INDENT "            "
 
@@ -15,7 +14,8 @@ static char *curl_line(const Tournament *tournament, const Finding *finding) {
     return line.bytes;
 }
 
-static void print_finding(const Tournament *tournament, const Exam *exam, const Finding *finding) {
+static void print_finding(const Tournament *tournament, const Exam *exam, const Finding *finding,
+                          Output output) {
     Text text = {0};
     text_format(&text, "  %-8s  %s",
                 finding->grade == GRADE_FAILED ? "FAILED" : grade_name(finding->grade),
@@ -27,7 +27,8 @@ static void print_finding(const Tournament *tournament, const Exam *exam, const 
     if (finding->game) {
         char *line = curl_line(tournament, finding);
         game_add_evidence(&finding->game->evidence, INDENT, &text);
-        text_format(&text, INDENT "Game     kings show %lld\n", (long long)finding->game->id);
+        text_format(&text, INDENT "Game     %s%lld\n", output_hint(output, HINT_SHOW_GAME),
+                    (long long)finding->game->id);
         char *start =
             replay_start_line(&tournament->entrants.items[exam->bot], &finding->game->evidence);
         if (start)
@@ -36,7 +37,7 @@ static void print_finding(const Tournament *tournament, const Exam *exam, const 
         text_format(&text, INDENT "%s\n", line);
         free(line);
     }
-    terminal_print(stdout, "%s", text_string(&text));
+    output_print(output, "%s", text_string(&text));
     text_free(&text);
 }
 
@@ -47,20 +48,21 @@ static const char *outcome(const Exam *exam) {
                                     : "passed";
 }
 
-static void print_exam(const Tournament *tournament, const Exam *exam, Grade least) {
-    terminal_print(stdout, "%s\n", tournament->entrants.items[exam->bot].name);
+static void print_exam(const Tournament *tournament, const Exam *exam, Grade least, Output output) {
+    output_print(output, "%s\n", tournament->entrants.items[exam->bot].name);
     for (int i = 0; i < EXAM_FINDINGS; i++)
         if (exam->findings[i].grade >= least)
-            print_finding(tournament, exam, &exam->findings[i]);
-    putchar('\n');
+            print_finding(tournament, exam, &exam->findings[i], output);
+    fputc('\n', output.stream);
 }
 
-static void print_side_by_side(const Tournament *tournament, const Exam *exams, int count) {
+static void print_side_by_side(const Tournament *tournament, const Exam *exams, int count,
+                               Output output) {
     int failed = 0;
     for (const Exam *exam = exams; exam < exams + count; exam++)
         if (exam_grade(exam) >= GRADE_WARNING)
-            print_exam(tournament, exam, GRADE_WARNING);
-    Table table = {0};
+            print_exam(tournament, exam, GRADE_WARNING, output);
+    Table table = {.output = output};
     table_column(&table, "Bot", ALIGN_LEFT);
     table_column(&table, "Mean ms", ALIGN_RIGHT);
     table_column(&table, "Most ms", ALIGN_RIGHT);
@@ -73,7 +75,7 @@ static void print_side_by_side(const Tournament *tournament, const Exam *exams, 
         failed += exam_grade(exam) == GRADE_FAILED;
     }
     table_print(&table);
-    printf("\n%d of %d bots passed.\n", count - failed, count);
+    fprintf(output.stream, "\n%d of %d bots passed.\n", count - failed, count);
 }
 
 static void add_finding_json(cJSON *array, const Tournament *tournament, const Exam *exam,
@@ -122,17 +124,17 @@ static Forecast forecast_of(const Tournament *event, const Exam *exams) {
 void check_report(const Tournament *event, const Exam *exams, Output output) {
     int count = event->entrants.count;
     Forecast forecast = count > 1 ? forecast_of(event, exams) : (Forecast){0};
-    if (output != OUTPUT_TEXT) {
+    if (output.format != OUTPUT_TEXT) {
         cJSON *object = check_json(event, exams, count);
         if (count > 1)
             cJSON_AddItemToObject(object, "forecast", plan_forecast_json(event, &forecast));
         data_print(object, "checks", output);
     } else if (count > 1) {
-        print_side_by_side(event, exams, count);
-        plan_print_forecast(event, &forecast);
+        print_side_by_side(event, exams, count, output);
+        plan_print_forecast(event, &forecast, output);
     } else {
-        print_exam(event, exams, GRADE_SKIPPED);
-        terminal_print(stdout, "%s %s.\n", event->entrants.items[0].name, outcome(exams));
+        print_exam(event, exams, GRADE_SKIPPED, output);
+        output_print(output, "%s %s.\n", event->entrants.items[0].name, outcome(exams));
     }
     free(forecast.slowest.items);
 }

@@ -45,60 +45,75 @@ long long json_integer(const cJSON *object, const char *key) {
     return cJSON_IsNumber(item) ? (long long)item->valuedouble : 0;
 }
 
-void json_print_compact(const cJSON *item) {
+void json_print_compact(const cJSON *item, Output output) {
     char *json = memory_check(cJSON_PrintUnformatted(item));
-    fputs(json, stdout);
+    fputs(json, output.stream);
     cJSON_free(json);
 }
 
-void json_print(cJSON *item) {
+void json_print(cJSON *item, Output output) {
     char *json = memory_check(cJSON_Print(item));
-    puts(json);
+    fprintf(output.stream, "%s\n", json);
     cJSON_free(json);
     cJSON_Delete(item);
 }
 
-static void csv_print_text(const char *string) {
+static void csv_print_text(const char *string, Output output) {
     Text cell = {0};
     /* A spreadsheet would run these as a formula; after an apostrophe they stay text. */
     if (*string && strchr("=+-@", *string))
         text_add(&cell, "'");
     unicode_escape(&cell, string, strlen(string));
     if (strpbrk(text_string(&cell), "\",;"))
-        csv_fwrite(stdout, cell.bytes, cell.length);
+        csv_fwrite(output.stream, cell.bytes, cell.length);
     else
-        fputs(text_string(&cell), stdout);
+        fputs(text_string(&cell), output.stream);
     text_free(&cell);
 }
 
-static void csv_print_line(const cJSON *object, bool keys) {
+static void csv_print_line(const cJSON *object, bool keys, Output output) {
     const char *separator = "";
     for (const cJSON *item = object->child; item; item = item->next) {
         if (cJSON_IsArray(item) || cJSON_IsObject(item))
             continue;
-        fputs(separator, stdout);
+        fputs(separator, output.stream);
         separator = ",";
         if (keys || cJSON_IsString(item))
-            csv_print_text(keys ? item->string : item->valuestring);
+            csv_print_text(keys ? item->string : item->valuestring, output);
         else if (!cJSON_IsNull(item))
-            printf("%.15g", cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item));
+            fprintf(output.stream, "%.15g",
+                    cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item));
     }
-    putchar('\n');
+    fputc('\n', output.stream);
 }
 
-void csv_print_row(const cJSON *object) {
-    csv_print_line(object, false);
+void csv_print_row(const cJSON *object, Output output) {
+    csv_print_line(object, false, output);
 }
 
 void data_print(cJSON *object, const char *rows_key, Output output) {
-    if (output == OUTPUT_JSON) {
-        json_print(object);
+    if (output.format == OUTPUT_JSON) {
+        json_print(object, output);
         return;
     }
     const cJSON *first = cJSON_GetObjectItemCaseSensitive(object, rows_key)->child;
     if (first)
-        csv_print_line(first, true);
+        csv_print_line(first, true, output);
     for (const cJSON *row = first; row; row = row->next)
-        csv_print_row(row);
+        csv_print_row(row, output);
     cJSON_Delete(object);
+}
+
+void xml_add_text(Text *xml, const char *string) {
+    Text printable = {0};
+    unicode_escape_lines(&printable, string, strlen(string));
+    for (const char *byte = text_string(&printable); *byte; byte++) {
+        const char *entity = *byte == '<'   ? "&lt;"
+                             : *byte == '>' ? "&gt;"
+                             : *byte == '&' ? "&amp;"
+                             : *byte == '"' ? "&quot;"
+                                            : NULL;
+        text_append(xml, entity ? entity : byte, entity ? strlen(entity) : 1);
+    }
+    text_free(&printable);
 }

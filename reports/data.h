@@ -1,11 +1,11 @@
 /* Output for programs: JSON, and CSV made from the same objects. */
 #pragma once
 
+#include "reports/output.h"
+
 #include <cJSON.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-typedef enum { OUTPUT_TEXT, OUTPUT_JSON, OUTPUT_CSV } Output;
 
 /* Adds null for NULL. */
 void json_add_string(cJSON *object, const char *key, const char *string);
@@ -19,12 +19,15 @@ cJSON *json_append_object(cJSON *array);
 /* "" and 0 for a key that is missing or null. */
 const char *json_string(const cJSON *object, const char *key);
 long long json_integer(const cJSON *object, const char *key);
-/* On standard output, with no line end. */
-void json_print_compact(const cJSON *item);
+/* With no line end. */
+void json_print_compact(const cJSON *item, Output output);
 /* Prints it and deletes it. */
-void json_print(cJSON *item);
+void json_print(cJSON *item, Output output);
 
 /* An object's values as one line. Arrays and objects within it are left out. */
-void csv_print_row(const cJSON *object);
+void csv_print_row(const cJSON *object, Output output);
 /* Prints the object as JSON, or its array `rows_key` as CSV, and deletes it. */
 void data_print(cJSON *object, const char *rows_key, Output output);
+
+/* Adds the string so that it stays text, in an element or in a double-quoted attribute. */
+void xml_add_text(Text *xml, const char *string);

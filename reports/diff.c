@@ -2,9 +2,8 @@
 
 #include "db/games.h"
 #include "reports/board.h"
-#include "reports/gate_words.h"
+#include "reports/gate.h"
 #include "reports/replay.h"
-#include "reports/terminal.h"
 
 /* Two games that should have been alike. */
 typedef struct {
@@ -45,7 +44,7 @@ static Seat seat_that_parted(const Parting *parting) {
     return shorter->plies < parting->ply ? seat_other(shorter->winner) : mover_at(parting->ply);
 }
 
-static char *sentence_of(const Diff *diff, const Parting *parting) {
+static char *sentence_of(const Diff *diff, const Parting *parting, Output output) {
     const Tournament *tournament = parting->tournament;
     char *new = version_label(tournament, VERSION_NEW),
          *old = version_label(tournament, VERSION_OLD), *sentence;
@@ -56,8 +55,9 @@ static char *sentence_of(const Diff *diff, const Parting *parting) {
     } else if (diff->result == DIFF_FAULTED) {
         sentence = string_format(
             "UNDECIDED: %s and %s did not differ, but a fault cut %d of their %d games short, so "
-            "too little was compared. kings show %lld has the first fault.",
-            new, old, diff->faults, diff->compared, (long long)diff->first_fault);
+            "too little was compared. %s %lld has the first fault.",
+            new, old, diff->faults, diff->compared, output_hint(output, HINT_FIRST_FAULT),
+            (long long)diff->first_fault);
     } else {
         char *expected = deed(parting, &parting->expected.record),
              *actual = deed(parting, &parting->actual.record);
@@ -69,9 +69,9 @@ static char *sentence_of(const Diff *diff, const Parting *parting) {
             sentence = string_format(
                 "UNDECIDED: %s is not deterministic, so moves cannot be compared. In the same "
                 "position, at ply %d, it %s once and %s once. Have it seed itself from the "
-                "Kings-Seed header and not stop on the clock, or use kings gate.",
+                "Kings-Seed header and not stop on the clock%s.",
                 parting->opponent_wavers ? tournament->entrants.items[DIFF_OPPONENT].name : old,
-                parting->ply, expected, actual);
+                parting->ply, expected, actual, output_hint(output, HINT_NOT_DETERMINISTIC));
         free(expected);
         free(actual);
     }
@@ -80,7 +80,7 @@ static char *sentence_of(const Diff *diff, const Parting *parting) {
     return sentence;
 }
 
-static void print_parting(const Diff *diff, const Parting *parting) {
+static void print_parting(const Diff *diff, const Parting *parting, Output output) {
     const GameRecord *records[] = {&parting->expected.record, &parting->actual.record};
     const Entrant *entrants = parting->tournament->entrants.items;
     const char *labels[] = {diff->result == DIFF_DIFFERENT ? "old" : "1st",
@@ -90,18 +90,18 @@ static void print_parting(const Diff *diff, const Parting *parting) {
     for (size_t i = 0; i < COUNT_OF(records); i++)
         if (has_moved(parting, records[i]))
             notes[count++] = (BoardNote){records[i]->moves[parting->ply - 1], labels[i]};
-    printf("Before ply %d of games %lld (%s) and %lld (%s):\n\n", parting->ply,
-           (long long)records[0]->id, labels[0], (long long)records[1]->id, labels[1]);
-    board_print(records[1], parting->ply - 1, notes, count);
-    putchar('\n');
+    fprintf(output.stream, "Before ply %d of games %lld (%s) and %lld (%s):\n\n", parting->ply,
+            (long long)records[0]->id, labels[0], (long long)records[1]->id, labels[1]);
+    board_print(records[1], parting->ply - 1, notes, count, output);
+    fputc('\n', output.stream);
     board_print_legend(entrants[records[1]->fixture.players[SEAT_FIRST]].name,
-                       entrants[records[1]->fixture.players[SEAT_SECOND]].name);
+                       entrants[records[1]->fixture.players[SEAT_SECOND]].name, output);
     Text lines = {0};
     for (size_t i = 0; i < COUNT_OF(records); i++) {
         text_add(&lines, "\n  ");
         replay_add_play_line(parting->tournament, records[i], &lines);
     }
-    terminal_print(stdout, "\nTo play them again:%s\n\n", lines.bytes);
+    output_print(output, "\nTo play them again:%s\n\n", lines.bytes);
     text_free(&lines);
 }
 
@@ -115,7 +115,8 @@ static void add_side_json(cJSON *difference, const char *key, const Parting *par
     json_add_string(side, "fault", has_faulted(parting, record) ? record->detail : NULL);
 }
 
-static void print_json(const Diff *diff, const Parting *parting, const char *sentence) {
+static void print_json(const Diff *diff, const Parting *parting, const char *sentence,
+                       Output output) {
     static const char *const VERDICTS[] = {[DIFF_SAME] = "same",
                                            [DIFF_FAULTED] = "faulted",
                                            [DIFF_DIFFERENT] = "different",
@@ -134,7 +135,7 @@ static void print_json(const Diff *diff, const Parting *parting, const char *sen
         add_side_json(difference, "expected", parting, &parting->expected.record);
         add_side_json(difference, "actual", parting, &parting->actual.record);
     }
-    json_print(object);
+    json_print(object, output);
 }
 
 static bool find_parting(Store *store, const Diff *diff, Parting *parting, Error *error) {
@@ -152,18 +153,18 @@ bool diff_report(Store *store, const Tournament *tournament, const Diff *diff, O
                  Error *error) {
     Parting parting = {.tournament = tournament};
     if (!diff_has_parting(diff) || find_parting(store, diff, &parting, error)) {
-        char *sentence = sentence_of(diff, &parting);
-        if (output == OUTPUT_TEXT && diff_has_parting(diff))
-            print_parting(diff, &parting);
-        if (output == OUTPUT_TEXT)
-            terminal_paragraph(stdout, "%s", sentence);
+        char *sentence = sentence_of(diff, &parting, output);
+        if (output.format == OUTPUT_TEXT && diff_has_parting(diff))
+            print_parting(diff, &parting, output);
+        if (output.format == OUTPUT_TEXT)
+            output_paragraph(output, "%s", sentence);
         else
-            print_json(diff, &parting, sentence);
+            print_json(diff, &parting, sentence, output);
         if (diff->result == DIFF_SAME && diff->faults > 0)
-            terminal_paragraph(stderr,
-                               "Warning: %d of those games ended early, in the same fault for both "
-                               "versions, so they show little. kings check may find the cause.",
-                               diff->faults);
+            output_paragraph(output_warnings(output),
+                             "Warning: %d of those games ended early, in the same fault for both "
+                             "versions, so they show little.%s",
+                             diff->faults, output_hint(output, HINT_SAME_FAULTS));
         free(sentence);
     }
     stored_game_free(&parting.expected);

@@ -4,11 +4,11 @@
 #include "db/history.h"
 #include "reports/board.h"
 #include "reports/replay.h"
-#include "reports/terminal.h"
 
 typedef struct {
     const StoredGame *game;
     const Analysis *analysis; /* may be NULL */
+    Output output;
 } Subject;
 
 static const Entrant *entrant_in(const Tournament *tournament, const GameRecord *record,
@@ -79,7 +79,7 @@ static void add_fault(const StoredGame *game, const char *database, Text *text) 
     replay_add_curl_lines(record, &game->tournament, "  ", text);
 }
 
-static void print_result(const StoredGame *game) {
+static void print_result(const StoredGame *game, Output output) {
     const GameRecord *record = &game->record;
     Text text = {0};
     game_add_summary(&game->tournament, record, &text);
@@ -87,26 +87,25 @@ static void print_result(const StoredGame *game) {
     if (!reason_is_fault(record->reason))
         text_format(&text, " %s %s %s.", name_in(game, seat_other(record->winner)),
                     record->reason == REASON_CAPTURE ? "was" : "had", record->detail);
-    terminal_paragraph(stdout, "%s", text_string(&text));
+    output_paragraph(output, "%s", text_string(&text));
     if (record->is_void)
-        terminal_paragraph(stdout, "This game is void, and counts for nothing: %s",
-                           game->void_note);
+        output_paragraph(output, "This game is void, and counts for nothing: %s", game->void_note);
     text_clear(&text);
     record_write_moves(record, &text);
     if (record->plies > 0)
-        terminal_paragraph(stdout, "Moves: %s", text_string(&text));
+        output_paragraph(output, "Moves: %s", text_string(&text));
     text_free(&text);
 }
 
-static void print_text(const StoredGame *game, const char *database) {
+static void print_text(const StoredGame *game, const char *database, Output output) {
     const GameRecord *record = &game->record;
-    terminal_print(stdout, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
-                   game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
-    board_print(record, record->plies, NULL, 0);
-    putchar('\n');
-    board_print_legend(name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
-    putchar('\n');
-    print_result(game);
+    output_print(output, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
+                 game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
+    board_print(record, record->plies, NULL, 0, output);
+    fputc('\n', output.stream);
+    board_print_legend(name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND), output);
+    fputc('\n', output.stream);
+    print_result(game, output);
     Text text = {0};
     add_reply_times(game, SEAT_FIRST, &text);
     add_reply_times(game, SEAT_SECOND, &text);
@@ -114,7 +113,7 @@ static void print_text(const StoredGame *game, const char *database) {
         add_fault(game, database, &text);
     text_add(&text, "\nTo play it again:\n  ");
     replay_add_play_line(&game->tournament, record, &text);
-    terminal_print(stdout, "%s\n", text_string(&text));
+    output_print(output, "%s\n", text_string(&text));
     text_free(&text);
 }
 
@@ -172,30 +171,30 @@ static void print_json(void *context, cJSON *row) {
     cJSON_AddItemToObject(object, "move_history", moves_json(game));
     if (subject->analysis)
         cJSON_AddItemToObject(object, "analysis", analysis_json(subject->analysis, &game->record));
-    json_print(object);
+    json_print(object, subject->output);
     text_free(&line);
 }
 
-static void print_csv(const StoredGame *game) {
+static void print_csv(const StoredGame *game, Output output) {
     cJSON *moves = moves_json(game);
-    puts("game,ply,bot,square,x,y,reply_ms");
+    fputs("game,ply,bot,square,x,y,reply_ms\n", output.stream);
     for (const cJSON *move = moves->child; move; move = move->next)
-        csv_print_row(move);
+        csv_print_row(move, output);
     cJSON_Delete(moves);
 }
 
 bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *analysis,
                         Output output, Error *error) {
     const GameRecord *record = &game->record;
-    if (output == OUTPUT_JSON)
+    if (output.format == OUTPUT_JSON)
         history_list_games(store, &(GameFilter){.game = record->id}, false, print_json,
-                           &(Subject){game, analysis}, error);
-    else if (output == OUTPUT_CSV)
-        print_csv(game);
+                           &(Subject){game, analysis, output}, error);
+    else if (output.format == OUTPUT_CSV)
+        print_csv(game, output);
     else
-        print_text(game, store_path(store));
-    if (output == OUTPUT_TEXT && analysis)
-        analysis_print(analysis, record, name_in(game, seat_other(record->winner)));
+        print_text(game, store_path(store), output);
+    if (output.format == OUTPUT_TEXT && analysis)
+        analysis_print(analysis, record, name_in(game, seat_other(record->winner)), output);
     return !error->kind;
 }
 

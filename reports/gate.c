@@ -1,10 +1,169 @@
 #include "reports/gate.h"
 
-#include "reports/gate_words.h"
+#include "base/unicode.h"
+#include "reports/replay.h"
 #include "reports/table.h"
-#include "reports/terminal.h"
 
 #include <math.h>
+#include <string.h>
+
+enum { LOST_OPENINGS_SHOWN = 20 };
+
+typedef LIST(int) PairNumbers;
+
+char *version_label(const Tournament *tournament, int number) {
+    const Entrant *entrant = &tournament->entrants.items[number];
+    bool has_lineage = entrant->version && entrant->lineage;
+    return name_with_version(has_lineage ? entrant->lineage : entrant->name, entrant->version);
+}
+
+static double pair_counts_percent(PairCounts counts) {
+    return (100.0 * counts.won + 50.0 * counts.split) / GREATER(pair_counts_total(counts), 1);
+}
+
+static void add_claim(const Gate *gate, const char *new, const char *old, Text *text) {
+    const Sprt *sprt = &gate->rules.sprt;
+    bool passed = gate->ending == GATE_ACCEPTED;
+    text_format(text, "%s: %s is ", passed ? "PASS" : "FAIL", new);
+    if (sprt->elo1 <= 0)
+        text_format(text, "%s than %s", passed ? "no worse" : "worse", old);
+    else if (sprt->elo0 >= 0)
+        text_format(text, "%s than %s", passed ? "better" : "no better", old);
+    else
+        text_format(text, "%s than %s", passed ? "rather better" : "rather worse", old);
+    text_format(text, " (the games favour %g Elo over %g).", passed ? sprt->elo1 : sprt->elo0,
+                passed ? sprt->elo0 : sprt->elo1);
+}
+
+/* Caller frees. */
+static char *likely_cause_of_faults(const Gate *gate, Output output) {
+    int timeouts =
+        gate->faults[VERSION_NEW][REASON_TIMEOUT] + gate->faults[VERSION_OLD][REASON_TIMEOUT];
+    if (timeouts >= gate->no_evidence)
+        return string_format("both think for too long, or the machine is overloaded.%s",
+                             output_hint(output, HINT_BOTH_TIME_OUT));
+    if (!string_equals(gate->tournament->opening_source, OPENINGS_CORNERS))
+        return string_format("they only know corner starts, or share some other bug.%s",
+                             output_hint(output, HINT_CORNERS_OR_BUG));
+    return string_format("they share a bug.%s", output_hint(output, HINT_SHARED_BUG));
+}
+
+static void add_undecided(const Gate *gate, const char *new, const char *old, Text *text,
+                          Output output) {
+    text_add(text, "INCONCLUSIVE: ");
+    if (gate->ending == GATE_BOTH_FAULT) {
+        char *cause = likely_cause_of_faults(gate, output);
+        text_format(
+            text, "both %s and %s faulted in %d of %d pairs, which are no evidence. Most likely %s",
+            new, old, gate->no_evidence, gate->counted, cause);
+        free(cause);
+    } else if (gate->ending == GATE_OUT_OF_OPENINGS)
+        text_format(text,
+                    "%s and %s have played all %d openings, and playing them again would prove "
+                    "nothing. %s gives more.",
+                    new, old, gate->counted,
+                    string_equals(gate->tournament->opening_source, OPENINGS_RANDOM)
+                        ? output_hint(output, HINT_MORE_SIZES)
+                        : output_hint(output, HINT_RANDOM_OPENINGS));
+    else if (gate->ending == GATE_OPEN)
+        text_format(text, "%s against %s was stopped before a verdict.", new, old);
+    else
+        text_format(text, "%s against %s was undecided at %s.", new, old,
+                    output_hint(output, gate->ending == GATE_OUT_OF_PAIRS ? HINT_PAIR_LIMIT
+                                                                          : HINT_TIME_LIMIT));
+}
+
+void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text *text,
+                       Output output) {
+    if (gate->ending == GATE_NEW_FAULTED)
+        text_format(text, "FAIL: %s faulted against %s in game %lld, and %s allows no fault.", new,
+                    old, (long long)gate->first_fault[VERSION_NEW],
+                    output_hint(output, HINT_STRICT));
+    else if (gate_verdict(gate) == VERDICT_INCONCLUSIVE)
+        add_undecided(gate, new, old, text, output);
+    else
+        add_claim(gate, new, old, text);
+    int pairs = pair_counts_total(gate->counts);
+    Rating estimate = sprt_estimate(gate->counts);
+    if (pairs > 0)
+        text_format(text, " Over %d pair%s it measured %+ld ± %ld Elo.", pairs, plural(pairs),
+                    lround(estimate.elo), lround(estimate.error));
+    if (gate->ending == GATE_OUT_OF_TIME && gate->counted < gate->rules.min_pairs)
+        text_format(text, " A pass needs %d pairs%s.", gate->rules.min_pairs,
+                    output_hint(output, HINT_MIN_PAIRS));
+    if (gate->counted > 0)
+        text_format(text, " Faults: %d by %s, %d by %s.", gate_total_faults(gate, VERSION_NEW), new,
+                    gate_total_faults(gate, VERSION_OLD), old);
+}
+
+static void add_faults_of(const Gate *gate, int version, Text *text) {
+    if (!gate->first_fault[version]) {
+        text_add(text, "none");
+        return;
+    }
+    const char *separator = "";
+    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
+        int count = gate->faults[version][reason];
+        if (count > 0) {
+            text_format(text, "%s%d %s", separator, count, reason_name(reason));
+            separator = ", ";
+        }
+    }
+    text_format(text, "; the first is game %lld", (long long)gate->first_fault[version]);
+}
+
+static void gate_add_faults(const Gate *gate, char *const labels[2], const char *bullet,
+                            Text *text) {
+    for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
+        text_format(text, "%sFaults of %s: ", bullet, labels[version]);
+        add_faults_of(gate, version, text);
+        text_add(text, ".\n");
+    }
+    if (gate->no_evidence > 0)
+        text_format(text, "%sLeft out, because both sides faulted: %d pair%s.\n", bullet,
+                    gate->no_evidence, plural(gate->no_evidence));
+}
+
+static PairNumbers gate_lost_pairs(const Gate *gate) {
+    PairNumbers lost = {0};
+    for (int pair = 0; pair < gate->counted; pair++)
+        if (!gate->pairs.items[pair].games[SEAT_FIRST].new_won &&
+            !gate->pairs.items[pair].games[SEAT_SECOND].new_won)
+            LIST_PUSH(&lost, pair);
+    return lost;
+}
+
+static void gate_add_play_line(const Gate *gate, int pair, Seat seat, Text *text) {
+    Fixture fixture = {.round = 1, .pair = pair};
+    fixture.players[seat] = VERSION_NEW;
+    fixture.players[seat_other(seat)] = VERSION_OLD;
+    GameRecord record = tournament_deal(gate->tournament, fixture);
+    Text line = {0};
+    replay_add_play_line(gate->tournament, &record, &line);
+    unicode_escape(text, line.bytes, line.length);
+    text_free(&line);
+    record_free(&record);
+}
+
+static void gate_add_lost_openings(const Gate *gate, const char *indent, Text *text,
+                                   Output output) {
+    PairNumbers lost = gate_lost_pairs(gate);
+    for (int i = 0; i < LESSER(lost.count, LOST_OPENINGS_SHOWN); i++) {
+        const GateGame *games = gate->pairs.items[lost.items[i]].games;
+        text_format(text, "%s# games %lld and %lld: ", indent, (long long)games[SEAT_FIRST].id,
+                    (long long)games[SEAT_SECOND].id);
+        opening_write(tournament_opening(gate->tournament, lost.items[i]), text);
+        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+            text_add(text, indent);
+            gate_add_play_line(gate, lost.items[i], seat, text);
+            text_add(text, "\n");
+        }
+    }
+    if (lost.count > LOST_OPENINGS_SHOWN)
+        text_format(text, "%s# and %d more%s\n", indent, lost.count - LOST_OPENINGS_SHOWN,
+                    output_hint(output, HINT_FULL_LIST));
+    free(lost.items);
+}
 
 enum { GAUGE_WIDTH = 11 };
 
@@ -31,9 +190,9 @@ static void add_counts(Table *table, PairCounts counts) {
     table_cell(table, "%.1f%%", pair_counts_percent(counts));
 }
 
-static void print_sizes(const Gate *gate) {
+static void print_sizes(const Gate *gate, Output output) {
     static const char *const HEADINGS[] = {"Size", "Pairs lost", "Split", "Won", "Score"};
-    Table table = {0};
+    Table table = {.output = output};
     for (size_t i = 0; i < COUNT_OF(HEADINGS); i++)
         table_column(&table, HEADINGS[i], ALIGN_RIGHT);
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++) {
@@ -47,29 +206,29 @@ static void print_sizes(const Gate *gate) {
     table_print(&table);
 }
 
-static void print_text(const Gate *gate, char *const labels[2]) {
+static void print_text(const Gate *gate, char *const labels[2], Output output) {
     Text text = {0};
     int pairs = pair_counts_total(gate->counts);
     if (gate->counts.lost > 0) {
         text_format(&text, "Openings that %s lost from both seats:\n", labels[VERSION_NEW]);
-        gate_add_lost_openings(gate, "  ", &text);
-        terminal_print(stdout, "%s\n", text.bytes);
+        gate_add_lost_openings(gate, "  ", &text, output);
+        output_print(output, "%s\n", text.bytes);
         text_clear(&text);
     }
     if (pairs > 0) {
-        print_sizes(gate);
+        print_sizes(gate, output);
         text_format(&text,
                     "\n%s won %d of %d games from the first seat, and %d of %d from the second.\n",
                     labels[VERSION_NEW], gate->wins_by_seat[SEAT_FIRST], pairs,
                     gate->wins_by_seat[SEAT_SECOND], pairs);
     }
     gate_add_faults(gate, labels, "", &text);
-    terminal_print(stdout, "%sLLR %.2f, with bounds %.2f and %.2f.\n\n", text_string(&text),
-                   gate->llr, sprt_lower_bound(&gate->rules.sprt),
-                   sprt_upper_bound(&gate->rules.sprt));
+    output_print(output, "%sLLR %.2f, with bounds %.2f and %.2f.\n\n", text_string(&text),
+                 gate->llr, sprt_lower_bound(&gate->rules.sprt),
+                 sprt_upper_bound(&gate->rules.sprt));
     text_clear(&text);
-    gate_add_sentence(gate, labels[VERSION_NEW], labels[VERSION_OLD], &text);
-    terminal_paragraph(stdout, "%s", text.bytes);
+    gate_add_sentence(gate, labels[VERSION_NEW], labels[VERSION_OLD], &text, output);
+    output_paragraph(output, "%s", text.bytes);
     text_free(&text);
 }
 
@@ -141,10 +300,10 @@ void gate_add_figures_json(const Gate *gate, cJSON *object) {
     add_faults_json(cJSON_AddObjectToObject(object, "faults"), gate);
 }
 
-static cJSON *gate_json(const Gate *gate, char *const labels[2]) {
+static cJSON *gate_json(const Gate *gate, char *const labels[2], Output output) {
     cJSON *object = cJSON_CreateObject();
     Text sentence = {0};
-    gate_add_sentence(gate, labels[VERSION_NEW], labels[VERSION_OLD], &sentence);
+    gate_add_sentence(gate, labels[VERSION_NEW], labels[VERSION_OLD], &sentence, output);
     json_add_string(object, "verdict", verdict_name(gate_verdict(gate)));
     json_add_string(object, "ending", gate_ending_name(gate->ending));
     json_add_string(object, "sentence", sentence.bytes);
@@ -162,10 +321,148 @@ static cJSON *gate_json(const Gate *gate, char *const labels[2]) {
 void gate_report(const Gate *gate, Output output) {
     char *labels[] = {version_label(gate->tournament, VERSION_NEW),
                       version_label(gate->tournament, VERSION_OLD)};
-    if (output == OUTPUT_TEXT)
-        print_text(gate, labels);
+    if (output.format == OUTPUT_TEXT)
+        print_text(gate, labels, output);
     else
-        data_print(gate_json(gate, labels), "by_size", output);
+        data_print(gate_json(gate, labels, output), "by_size", output);
     free(labels[VERSION_NEW]);
     free(labels[VERSION_OLD]);
+}
+
+/* GitHub refuses a comment of over 65,536 characters. */
+enum { MARKDOWN_LIST_BYTES = 50000 };
+
+static int longest_backtick_run(const char *string) {
+    size_t longest = 0;
+    for (; (string = strchr(string, '`')); string += strspn(string, "`"))
+        longest = GREATER(longest, strspn(string, "`"));
+    return (int)longest;
+}
+
+/* Inside code, a name can be neither markup, nor HTML, nor an @mention. Caller frees. */
+static char *code_span(const char *name) {
+    int ticks = longest_backtick_run(name);
+    Text span = {0};
+    text_repeat(&span, "`", ticks + 1);
+    text_add(&span, ticks ? " " : "");
+    unicode_escape(&span, name, strlen(name));
+    text_add(&span, ticks ? " " : "");
+    text_repeat(&span, "`", ticks + 1);
+    return text_take(&span);
+}
+
+static void add_code_block(Text *text, const char *lines) {
+    int ticks = GREATER(longest_backtick_run(lines) + 1, 3);
+    size_t length = strlen(lines);
+    while (length > MARKDOWN_LIST_BYTES ||
+           (length < strlen(lines) && length > 0 && lines[length] != '\n'))
+        length--;
+    text_repeat(text, "`", ticks);
+    text_add(text, "\n");
+    unicode_escape_lines(text, lines, length);
+    text_add(text, length > 0 && lines[length - 1] == '\n' ? "" : "\n");
+    text_repeat(text, "`", ticks);
+    text_add(text, "\n");
+}
+
+static void add_markdown_counts(Text *text, PairCounts counts) {
+    text_format(text, " | %d | %d | %d | %.1f%% |\n", counts.lost, counts.split, counts.won,
+                pair_counts_percent(counts));
+}
+
+static void add_markdown_results(const Gate *gate, Text *text) {
+    int pairs = pair_counts_total(gate->counts);
+    text_add(text, "| Size | Pairs lost | Split | Won | Score |\n|--:|--:|--:|--:|--:|\n");
+    for (int size = MIN_SIZE; size <= MAX_SIZE; size++) {
+        if (pair_counts_total(gate->by_size[size]) > 0) {
+            text_format(text, "| %d", size);
+            add_markdown_counts(text, gate->by_size[size]);
+        }
+    }
+    text_add(text, "| **All**");
+    add_markdown_counts(text, gate->counts);
+    text_format(text, "\n- Games won: %d of %d from the first seat, %d of %d from the second.\n",
+                gate->wins_by_seat[SEAT_FIRST], pairs, gate->wins_by_seat[SEAT_SECOND], pairs);
+}
+
+static void add_outcome(const Gate *gate, const char *new, const char *old, const char *trouble,
+                        Text *text, Output output) {
+    if (trouble && gate->ending == GATE_OPEN)
+        text_format(text, "ERROR: %s against %s could not be played to a verdict.", new, old);
+    else
+        gate_add_sentence(gate, new, old, text, output);
+}
+
+char *gate_markdown(const Gate *gate, const char *trouble, Output output) {
+    char *spans[2];
+    for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
+        char *label = version_label(gate->tournament, version);
+        spans[version] = code_span(label);
+        free(label);
+    }
+    Text text = {0}, lost = {0};
+    text_format(&text, "### Kings gate: %s\n\n",
+                trouble ? "error" : verdict_name(gate_verdict(gate)));
+    add_outcome(gate, spans[VERSION_NEW], spans[VERSION_OLD], trouble, &text, output);
+    text_add(&text, "\n\n");
+    if (trouble) {
+        add_code_block(&text, trouble);
+        text_add(&text, "\n");
+    }
+    if (pair_counts_total(gate->counts) > 0)
+        add_markdown_results(gate, &text);
+    gate_add_faults(gate, spans, "- ", &text);
+    text_format(&text, "- LLR %.2f, with bounds %.2f and %.2f. Seed %llu.\n", gate->llr,
+                sprt_lower_bound(&gate->rules.sprt), sprt_upper_bound(&gate->rules.sprt),
+                (unsigned long long)gate->tournament->seed);
+    gate_add_lost_openings(gate, "", &lost, output);
+    if (lost.length > 0) {
+        text_format(&text, "\n<details><summary>Openings lost from both seats: %d</summary>\n\n",
+                    gate->counts.lost);
+        add_code_block(&text, lost.bytes);
+        text_add(&text, "\n</details>\n");
+    }
+    text_free(&lost);
+    free(spans[VERSION_NEW]);
+    free(spans[VERSION_OLD]);
+    return text_take(&text);
+}
+
+char *gate_junit(const Gate *gate, const char *trouble, Output output) {
+    char *new = version_label(gate->tournament, VERSION_NEW),
+         *old = version_label(gate->tournament, VERSION_OLD);
+    Text xml = {0}, sentence = {0}, details = {0};
+    add_outcome(gate, new, old, trouble, &sentence, output);
+    text_format(&details, "%s\n%s%s", sentence.bytes, trouble ? trouble : "", trouble ? "\n" : "");
+    text_format(&details, "Pairs lost %d, split %d, won %d. LLR %.2f.\n", gate->counts.lost,
+                gate->counts.split, gate->counts.won, gate->llr);
+    gate_add_faults(gate, (char *[]){new, old}, "", &details);
+    gate_add_lost_openings(gate, "", &details, output);
+    /* Undecided is an error, not a skip: the exit code is not 0, and the report must agree. */
+    Verdict verdict = trouble ? VERDICT_INCONCLUSIVE : gate_verdict(gate);
+    const char *element = verdict == VERDICT_PASS   ? "system-out"
+                          : verdict == VERDICT_FAIL ? "failure"
+                                                    : "error";
+    text_format(&xml,
+                "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n  <testsuite "
+                "name=\"kings gate\" tests=\"1\" failures=\"%d\" errors=\"%d\" skipped=\"0\">\n    "
+                "<testcase classname=\"kings.gate\" name=\"",
+                verdict == VERDICT_FAIL, verdict == VERDICT_INCONCLUSIVE);
+    xml_add_text(&xml, new);
+    text_add(&xml, " against ");
+    xml_add_text(&xml, old);
+    text_format(&xml, "\">\n      <%s", element);
+    if (verdict != VERDICT_PASS) {
+        text_format(&xml, " type=\"%s\" message=\"", gate_ending_name(gate->ending));
+        xml_add_text(&xml, sentence.bytes);
+        text_add(&xml, "\"");
+    }
+    text_add(&xml, ">");
+    xml_add_text(&xml, details.bytes);
+    text_format(&xml, "</%s>\n    </testcase>\n  </testsuite>\n</testsuites>\n", element);
+    text_free(&details);
+    text_free(&sentence);
+    free(old);
+    free(new);
+    return text_take(&xml);
 }

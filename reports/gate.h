@@ -9,3 +9,13 @@ char *gate_status_line(const Gate *gate);
 void gate_report(const Gate *gate, Output output);
 /* Adds the LLR and its bounds, the Elo and its error, the pairs, and both sides' faults. */
 void gate_add_figures_json(const Gate *gate, cJSON *object);
+/* "mybot@3f2c1ab". Caller frees. */
+char *version_label(const Tournament *tournament, int number);
+/* Adds the verdict, its grounds and both sides' faults. The two labels are added as they are. */
+void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text *text,
+                       Output output);
+
+/* Files for CI. `trouble`, unless NULL, is the error that stopped the gate. Only the hints of
+ * `output` are used. The caller frees both. */
+char *gate_markdown(const Gate *gate, const char *trouble, Output output);
+char *gate_junit(const Gate *gate, const char *trouble, Output output);

@@ -93,10 +93,11 @@ const ListingStyle ACTION_LISTING = {
 };
 
 static void begin(Listing *listing) {
-    if (listing->output == OUTPUT_JSON)
-        printf("{\"%s\": [", listing->style->json_key);
-    else if (listing->output == OUTPUT_CSV)
-        puts(listing->style->csv_header);
+    listing->table.output = listing->output;
+    if (listing->output.format == OUTPUT_JSON)
+        fprintf(listing->output.stream, "{\"%s\": [", listing->style->json_key);
+    else if (listing->output.format == OUTPUT_CSV)
+        fprintf(listing->output.stream, "%s\n", listing->style->csv_header);
     else
         listing->style->add_columns(&listing->table);
 }
@@ -105,22 +106,22 @@ void listing_add(void *context, cJSON *row) {
     Listing *listing = context;
     if (listing->rows++ == 0)
         begin(listing);
-    if (listing->output == OUTPUT_JSON) {
-        fputs(listing->rows > 1 ? ",\n" : "\n", stdout);
-        json_print_compact(row);
-    } else if (listing->output == OUTPUT_CSV) {
-        csv_print_row(row);
+    if (listing->output.format == OUTPUT_JSON) {
+        fputs(listing->rows > 1 ? ",\n" : "\n", listing->output.stream);
+        json_print_compact(row, listing->output);
+    } else if (listing->output.format == OUTPUT_CSV) {
+        csv_print_row(row, listing->output);
     } else {
         listing->style->add_cells(&listing->table, row);
     }
 }
 
 void listing_finish(Listing *listing) {
-    if (listing->rows == 0 && listing->output == OUTPUT_TEXT)
-        puts(listing->style->empty_note);
+    if (listing->rows == 0 && listing->output.format == OUTPUT_TEXT)
+        fprintf(listing->output.stream, "%s\n", listing->style->empty_note);
     else if (listing->rows == 0)
         begin(listing);
-    if (listing->output == OUTPUT_JSON)
-        puts("\n]}");
+    if (listing->output.format == OUTPUT_JSON)
+        fputs("\n]}\n", listing->output.stream);
     table_print(&listing->table);
 }

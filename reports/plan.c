@@ -2,7 +2,6 @@
 
 #include "referee/formats/schedule.h"
 #include "reports/table.h"
-#include "reports/terminal.h"
 
 static cJSON *outline_json(const Tournament *tournament) {
     cJSON *object = cJSON_CreateObject();
@@ -26,21 +25,22 @@ static cJSON *plan_json(const Tournament *tournament) {
     return object;
 }
 
-static void print_outline(const Tournament *tournament) {
+static void print_outline(const Tournament *tournament, Output output) {
     int rounds = tournament_count_rounds(tournament);
-    printf("A %s of %d bots is %lld games in %d round%s, at %d pair%s for each pairing%s.\n",
-           tournament->kind, tournament->entrants.count,
-           (long long)tournament_count_games(tournament), rounds, plural(rounds), tournament->pairs,
-           plural(tournament->pairs),
-           tournament_has_bracket(tournament) ? ", and more for level ties" : "");
+    fprintf(output.stream,
+            "A %s of %d bots is %lld games in %d round%s, at %d pair%s for each pairing%s.\n",
+            tournament->kind, tournament->entrants.count,
+            (long long)tournament_count_games(tournament), rounds, plural(rounds),
+            tournament->pairs, plural(tournament->pairs),
+            tournament_has_bracket(tournament) ? ", and more for level ties" : "");
 }
 
 void plan_report(const Tournament *tournament, Output output) {
-    if (output != OUTPUT_TEXT) {
+    if (output.format != OUTPUT_TEXT) {
         data_print(plan_json(tournament), "entrants", output);
         return;
     }
-    Table table = {0};
+    Table table = {.output = output};
     table_column(&table, "", ALIGN_RIGHT);
     table_column(&table, "Bot", ALIGN_LEFT);
     table_column(&table, "Address", ALIGN_LEFT);
@@ -50,30 +50,30 @@ void plan_report(const Tournament *tournament, Output output) {
         table_cell(&table, "%s", tournament->entrants.items[i].address);
     }
     table_print(&table);
-    putchar('\n');
-    print_outline(tournament);
-    terminal_paragraph(stdout,
-                       "The worst case is %s, with every board filled and every reply taking %d "
-                       "ms. kings check estimates the likely time.",
-                       terminal_duration(forecast_worst_case(tournament)).text,
-                       tournament->timeout_ms);
-    puts("Nothing was played or stored.");
+    fputc('\n', output.stream);
+    print_outline(tournament, output);
+    output_paragraph(output,
+                     "The worst case is %s, with every board filled and every reply taking %d "
+                     "ms.%s",
+                     output_duration(forecast_worst_case(tournament)).text, tournament->timeout_ms,
+                     output_hint(output, HINT_LIKELY_TIME));
+    fputs("Nothing was played or stored.\n", output.stream);
 }
 
-void plan_print_forecast(const Tournament *tournament, const Forecast *forecast) {
-    print_outline(tournament);
+void plan_print_forecast(const Tournament *tournament, const Forecast *forecast, Output output) {
+    print_outline(tournament, output);
     Text pace = {0};
     FOR_EACH (const int, number, &forecast->slowest)
         text_format(&pace, "%s%s", pace.length ? ", " : "The pace is set by ",
                     tournament->entrants.items[*number].name);
     if (pace.length)
         text_format(&pace, "; at the median reply time it would be %s.",
-                    terminal_duration(forecast->seconds_without_them).text);
-    terminal_paragraph(stdout,
-                       "At these reply times it will take about %s, or nearly three times that if "
-                       "the bots fill their boards. %s",
-                       terminal_duration(forecast->seconds).text,
-                       pace.length ? pace.bytes : "No bot holds up the rest.");
+                    output_duration(forecast->seconds_without_them).text);
+    output_paragraph(output,
+                     "At these reply times it will take about %s, or nearly three times that if "
+                     "the bots fill their boards. %s",
+                     output_duration(forecast->seconds).text,
+                     pace.length ? pace.bytes : "No bot holds up the rest.");
     text_free(&pace);
 }
 

@@ -6,5 +6,5 @@
 
 /* The entrants, the number of games and the worst-case duration. */
 void plan_report(const Tournament *tournament, Output output);
-void plan_print_forecast(const Tournament *tournament, const Forecast *forecast);
+void plan_print_forecast(const Tournament *tournament, const Forecast *forecast, Output output);
 cJSON *plan_forecast_json(const Tournament *tournament, const Forecast *forecast);

@@ -1,10 +1,8 @@
 #include "reports/sim.h"
 
-#include "reports/terminal.h"
-
 #include <math.h>
 
-void sim_print_game(const Tournament *tournament, const GameRecord *record) {
+void sim_print_game(const Tournament *tournament, const GameRecord *record, Output output) {
     const Entrant *entrants = tournament->entrants.items;
     const int *players = record->fixture.players;
     Text moves = {0};
@@ -20,7 +18,7 @@ void sim_print_game(const Tournament *tournament, const GameRecord *record) {
     json_add_string(row, "reason", reason_name(record->reason));
     cJSON_AddNumberToObject(row, "plies", record->plies);
     json_add_string(row, "moves", text_string(&moves));
-    csv_print_row(row);
+    csv_print_row(row, output);
     cJSON_Delete(row);
     text_free(&moves);
 }
@@ -32,12 +30,12 @@ void sim_report(const Tournament *tournament, const SimResult *result, Output ou
         wins[] = {2 * pairs.won + pairs.split, 2 * pairs.lost + pairs.split};
     Rating estimate = sprt_estimate(pairs);
     double rate = games / GREATER(result->seconds, 1e-6);
-    if (output == OUTPUT_TEXT) {
-        terminal_print(stdout, "%s %d, %s %d: %.1f%% of %d games, %+ld ± %ld Elo.\n", names[0],
-                       wins[0], names[1], wins[1], 100.0 * wins[0] / games, games,
-                       lround(estimate.elo), lround(estimate.error));
-        printf("Pairs lost %d, split %d, won %d. Seed %llu. %.0f games a second.\n", pairs.lost,
-               pairs.split, pairs.won, (unsigned long long)tournament->seed, rate);
+    if (output.format == OUTPUT_TEXT) {
+        output_print(output, "%s %d, %s %d: %.1f%% of %d games, %+ld ± %ld Elo.\n", names[0],
+                     wins[0], names[1], wins[1], 100.0 * wins[0] / games, games,
+                     lround(estimate.elo), lround(estimate.error));
+        fprintf(output.stream, "Pairs lost %d, split %d, won %d. Seed %llu. %.0f games a second.\n",
+                pairs.lost, pairs.split, pairs.won, (unsigned long long)tournament->seed, rate);
         return;
     }
     cJSON *object = cJSON_CreateObject();
@@ -49,5 +47,5 @@ void sim_report(const Tournament *tournament, const SimResult *result, Output ou
     cJSON_AddNumberToObject(object, "plies", (double)result->plies);
     json_add_real(object, "games_per_second", true, rate, 1);
     json_add_seed(object, tournament->seed);
-    json_print(object);
+    json_print(object, output);
 }

@@ -14,6 +14,6 @@ typedef struct {
 
 void sim_report(const Tournament *tournament, const SimResult *result, Output output);
 /* One game as a line of CSV, under SIM_CSV_HEADER. */
-void sim_print_game(const Tournament *tournament, const GameRecord *record);
+void sim_print_game(const Tournament *tournament, const GameRecord *record, Output output);
 
 #define SIM_CSV_HEADER "pair,first,second,size,first_start,second_start,winner,reason,plies,moves"

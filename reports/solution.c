@@ -1,7 +1,6 @@
 #include "reports/solution.h"
 
 #include "reports/board.h"
-#include "reports/terminal.h"
 
 static const char *const VALUE_NAMES[] = {
     [VALUE_UNKNOWN] = "unknown", [VALUE_WIN] = "win", [VALUE_LOSS] = "loss"};
@@ -13,8 +12,8 @@ void solution_add_moves(const Moves *moves, Text *text) {
         text_add(text, "none");
 }
 
-static void add_effort(Effort effort, Text *text) {
-    text_format(text, "%s, ", terminal_duration(effort.seconds).text);
+static void add_effort(SolverStats effort, Text *text) {
+    text_format(text, "%s, ", output_duration(effort.seconds).text);
     if (effort.nodes >= 1000000)
         text_format(text, "%.1f million nodes", (double)effort.nodes / 1e6);
     else
@@ -30,21 +29,22 @@ static void add_verdicts(const Solution *solution, Text *text) {
     solution_add_moves(&solution->unproven, text);
 }
 
-void solution_add_progress(const Solution *solution, Effort effort, Text *text) {
+void solution_add_progress(const Solution *solution, SolverStats effort, Text *text) {
     add_effort(effort, text);
     text_add(text, "; ");
     add_verdicts(solution, text);
 }
 
-void solution_print_effort(Effort effort, bool finished) {
+void solution_print_effort(SolverStats effort, bool finished, Output output) {
     Text text = {0};
     add_effort(effort, &text);
     if (finished)
-        printf("Proven in %s.\n", text_string(&text));
+        fprintf(output.stream, "Proven in %s.\n", text_string(&text));
     else if (effort.was_interrupted)
-        printf("Interrupted after %s.\n", text_string(&text));
+        fprintf(output.stream, "Interrupted after %s.\n", text_string(&text));
     else
-        printf("Out of time after %s. A longer --max-time may prove more.\n", text_string(&text));
+        fprintf(output.stream, "Out of time after %s.%s\n", text_string(&text),
+                output_hint(output, HINT_SOLVE_LONGER));
     text_free(&text);
 }
 
@@ -55,23 +55,24 @@ static int add_notes(const Moves *moves, const char *word, BoardNote *notes, int
 }
 
 void solution_print_board(const GameRecord *game, int plies, const Solution *solution,
-                          const Square *played) {
+                          const Square *played, Output output) {
     BoardNote notes[DIRECTIONS + 1];
     int count = add_notes(&solution->winning, "win", notes, 0);
     count = add_notes(&solution->unproven, "?", notes, count);
     if (played)
         notes[count++] = (BoardNote){*played, "bad"};
-    board_print(game, plies, notes, count);
-    putchar('\n');
+    board_print(game, plies, notes, count, output);
+    fputc('\n', output.stream);
 }
 
-static void print_text(const GameRecord *game, const Solution *solution, Effort effort) {
+static void print_text(const GameRecord *game, const Solution *solution, SolverStats effort,
+                       Output output) {
     Position position = record_position(game, game->plies);
     Seat turn = position_turn(&position);
-    solution_print_board(game, game->plies, solution, NULL);
-    printf("The %s player, %c on %s, is to move at ply %d.\nValue: %s\n", seat_name(turn),
-           "XO"[turn], square_name(position_mover(&position)).text, game->plies + 1,
-           VALUE_NAMES[solution_value(solution)]);
+    solution_print_board(game, game->plies, solution, NULL, output);
+    fprintf(output.stream, "The %s player, %c on %s, is to move at ply %d.\nValue: %s\n",
+            seat_name(turn), "XO"[turn], square_name(position_mover(&position)).text,
+            game->plies + 1, VALUE_NAMES[solution_value(solution)]);
     Text moves = {0};
     if (solution_is_complete(solution)) {
         solution_add_moves(&solution->winning, &moves);
@@ -79,8 +80,8 @@ static void print_text(const GameRecord *game, const Solution *solution, Effort 
         text_add(&moves, "unknown\nSo far: ");
         add_verdicts(solution, &moves);
     }
-    printf("Winning moves: %s\n", text_string(&moves));
-    solution_print_effort(effort, solution_is_complete(solution));
+    fprintf(output.stream, "Winning moves: %s\n", text_string(&moves));
+    solution_print_effort(effort, solution_is_complete(solution), output);
     text_free(&moves);
 }
 
@@ -104,12 +105,13 @@ void solution_add_json(const Solution *solution, cJSON *object) {
     cJSON_AddItemToObject(object, "unproven", moves_json(&solution->unproven));
 }
 
-void solution_add_effort_json(Effort effort, cJSON *object) {
+void solution_add_effort_json(SolverStats effort, cJSON *object) {
     cJSON_AddNumberToObject(object, "nodes", (double)effort.nodes);
     json_add_real(object, "seconds", true, effort.seconds, 3);
 }
 
-static void print_json(const GameRecord *game, const Solution *solution, Effort effort) {
+static void print_json(const GameRecord *game, const Solution *solution, SolverStats effort,
+                       Output output) {
     Position position = record_position(game, game->plies);
     cJSON *object = cJSON_CreateObject();
     cJSON_AddNumberToObject(object, "size", game->opening.size);
@@ -120,13 +122,13 @@ static void print_json(const GameRecord *game, const Solution *solution, Effort 
     cJSON_AddBoolToObject(object, "complete", solution_is_complete(solution));
     solution_add_json(solution, object);
     solution_add_effort_json(effort, object);
-    json_print(object);
+    json_print(object, output);
 }
 
-void solution_report(const GameRecord *game, const Solution *solution, Effort effort,
+void solution_report(const GameRecord *game, const Solution *solution, SolverStats effort,
                      Output output) {
-    if (output == OUTPUT_JSON)
-        print_json(game, solution, effort);
+    if (output.format == OUTPUT_JSON)
+        print_json(game, solution, effort, output);
     else
-        print_text(game, solution, effort);
+        print_text(game, solution, effort, output);
 }

@@ -3,7 +3,6 @@
 #include "referee/formats/schedule.h"
 #include "reports/bracket.h"
 #include "reports/table.h"
-#include "reports/terminal.h"
 
 #include <math.h>
 
@@ -129,14 +128,14 @@ static void add_ranking_row(Table *table, const Standing *row, Extras extras) {
         table_cell(table, "%s", row->withdrawn ? "withdrawn" : "");
 }
 
-static void print_ranking(const Standings *standings, bool knows_faults) {
+static void print_ranking(const Standings *standings, bool knows_faults, Output output) {
     Extras extras = {.faults = knows_faults};
     FOR_EACH (const Standing, row, &standings->rows) {
         extras.byes |= row->points > row->wins;
         extras.tiebreaks |= row->tiebreak != NULL;
         extras.withdrawals |= row->withdrawn;
     }
-    Table table = {0};
+    Table table = {.output = output};
     table_column(&table, "Rank", ALIGN_RIGHT);
     table_column(&table, "Bot", ALIGN_LEFT);
     table_column(&table, standings->ranking == RANK_BY_ELO ? "Wins" : "Points", ALIGN_RIGHT);
@@ -164,12 +163,12 @@ static void add_score(Table *table, const Standings *standings, int a, int b) {
         table_cell(table, "%s", a == b ? "x" : ".");
 }
 
-static void print_crosstable_if_it_fits(const Standings *standings) {
+static void print_crosstable_if_it_fits(const Standings *standings, Output output) {
     const Standing *rows = standings->rows.items;
     int count = standings->rows.count;
     if (count > MOST_IN_CROSSTABLE || standings->games == 0)
         return;
-    Table table = {0};
+    Table table = {.output = output};
     table_column(&table, "", ALIGN_RIGHT);
     table_column(&table, "Won-lost", ALIGN_LEFT);
     for (int i = 0; i < count; i++) {
@@ -183,57 +182,59 @@ static void print_crosstable_if_it_fits(const Standings *standings) {
         for (int j = 0; j < count; j++)
             add_score(&table, standings, rows[i].number, rows[j].number);
     }
-    if (table_width(&table) <= terminal_width(stdout)) {
-        putchar('\n');
+    if (table_width(&table) <= output.width) {
+        fputc('\n', output.stream);
         table_print(&table);
     }
     table_free(&table);
 }
 
-static void print_title(const Leaderboard *leaderboard) {
+static void print_title(const Leaderboard *leaderboard, Output output) {
     const Tournament *tournament = &leaderboard->tournament;
     int games = leaderboard->standings.games;
     if (tournament->name)
-        terminal_print(stdout, "%s (%s, seed %llu): %d game%s%s\n\n", tournament->name,
-                       tournament->kind, (unsigned long long)tournament->seed, games, plural(games),
-                       tournament->shard      ? " in this shard"
-                       : tournament->finished ? ""
-                                              : " so far");
+        output_print(output, "%s (%s, seed %llu): %d game%s%s\n\n", tournament->name,
+                     tournament->kind, (unsigned long long)tournament->seed, games, plural(games),
+                     tournament->shard      ? " in this shard"
+                     : tournament->finished ? ""
+                                            : " so far");
     else
-        printf("%d game%s among %d bots\n\n", games, plural(games),
-               leaderboard->standings.rows.count);
+        fprintf(output.stream, "%d game%s among %d bots\n\n", games, plural(games),
+                leaderboard->standings.rows.count);
 }
 
-static void print_notes(const Leaderboard *leaderboard) {
+static void print_notes(const Leaderboard *leaderboard, Output output) {
     const Standings *standings = &leaderboard->standings;
     if (standings->first_move.rated)
-        printf("\nFirst-move advantage: %+ld ± %ld Elo.\n", lround(standings->first_move.elo),
-               lround(standings->first_move.error));
+        fprintf(output.stream, "\nFirst-move advantage: %+ld ± %ld Elo.\n",
+                lround(standings->first_move.elo), lround(standings->first_move.error));
     if (standings->repeats > 0)
-        terminal_paragraph(
-            stdout,
+        output_paragraph(
+            output,
             "%d of the %d games %s of an earlier game, move for move. Repeats score points but do "
-            "not narrow the error bars; --openings random avoids them.",
+            "not narrow the error bars%s.",
             standings->repeats, standings->games,
-            standings->repeats == 1 ? "is a repeat" : "are repeats");
+            standings->repeats == 1 ? "is a repeat" : "are repeats",
+            output_hint(output, HINT_REPEATS));
 }
 
 void standings_report(const Leaderboard *leaderboard, Output output) {
     Strings warnings = warnings_of(leaderboard);
-    if (output == OUTPUT_TEXT) {
-        print_title(leaderboard);
-        print_ranking(&leaderboard->standings, leaderboard->knows_faults);
+    if (output.format == OUTPUT_TEXT) {
+        print_title(leaderboard, output);
+        print_ranking(&leaderboard->standings, leaderboard->knows_faults, output);
         if (leaderboard->bracket.rounds) {
-            putchar('\n');
-            bracket_print(&leaderboard->tournament, &leaderboard->bracket);
+            fputc('\n', output.stream);
+            bracket_print(&leaderboard->tournament, &leaderboard->bracket, output);
         } else {
-            print_crosstable_if_it_fits(&leaderboard->standings);
+            print_crosstable_if_it_fits(&leaderboard->standings, output);
         }
-        print_notes(leaderboard);
+        print_notes(leaderboard, output);
     } else {
         data_print(standings_json(leaderboard), "ratings", output);
     }
     FOR_EACH (char *, warning, &warnings)
-        terminal_paragraph(output == OUTPUT_TEXT ? stdout : stderr, "Warning: %s", *warning);
+        output_paragraph(output.format == OUTPUT_TEXT ? output : output_warnings(output),
+                         "Warning: %s", *warning);
     strings_free(&warnings);
 }

@@ -3,7 +3,7 @@
 #include "base/unicode.h"
 #include "db/archive.h"
 #include "db/games.h"
-#include "reports/xml.h"
+#include "reports/data.h"
 
 #include <stdio.h>
 
@@ -201,7 +201,7 @@ static void add_title(Text *svg, const StoredGame *game) {
     }
 }
 
-static void print_game(const StoredGame *game) {
+static void print_game(const StoredGame *game, Output output) {
     Text svg = {0};
     text_format(&svg,
                 "<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' "
@@ -215,14 +215,14 @@ static void print_game(const StoredGame *game) {
     add_board(&svg, &game->record);
     add_coordinates(&svg, game->record.opening.size);
     add_result(&svg, game);
-    printf("%s</svg>\n", text_string(&svg));
+    fprintf(output.stream, "%s</svg>\n", text_string(&svg));
     text_free(&svg);
 }
 
-bool svg_print_game(Store *store, int64_t id, Error *error) {
+bool svg_print_game(Store *store, int64_t id, Output output, Error *error) {
     StoredGame game = {0};
     if (archive_prepare_store(store, error) && games_load(store, id, &game, error))
-        print_game(&game);
+        print_game(&game, output);
     stored_game_free(&game);
     return !error->kind;
 }

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "db/store.h"
+#include "reports/output.h"
 
-/* On standard output. */
-bool svg_print_game(Store *store, int64_t id, Error *error);
+bool svg_print_game(Store *store, int64_t id, Output output, Error *error);

@@ -1,7 +1,6 @@
 #include "reports/table.h"
 
 #include "base/unicode.h"
-#include "reports/terminal.h"
 
 enum { GAP = 2, NARROWEST_CUT = 12, ROWS_HELD = 5000 };
 
@@ -20,7 +19,7 @@ static void print_row(const Table *table, char *const *cells) {
         int padding = column->width - unicode_width(cells[i]);
         owed += column->alignment == ALIGN_RIGHT ? padding : 0;
         if (*cells[i]) {
-            printf("%*s%s", owed, "", cells[i]);
+            fprintf(table->output.stream, "%*s%s", owed, "", cells[i]);
             owed = 0;
         }
         owed += GAP + (column->alignment == ALIGN_LEFT ? padding : 0);
@@ -29,7 +28,7 @@ static void print_row(const Table *table, char *const *cells) {
 
 /* Wrapped rows are unreadable, so on a terminal the widest text gives way. A pipe gets it whole. */
 static void fit_terminal(Table *table) {
-    for (int excess = table_width(table) - terminal_width(stdout); excess > 0; excess--) {
+    for (int excess = table_width(table) - table->output.width; excess > 0; excess--) {
         Column *widest = NULL;
         FOR_EACH (Column, column, &table->columns)
             if (column->alignment == ALIGN_LEFT &&
@@ -47,13 +46,14 @@ static void fit_terminal(Table *table) {
 }
 
 static void flush(Table *table) {
-    if (terminal_is_interactive(stdout))
+    if (table->output.wraps)
         fit_terminal(table);
     for (int start = 0; start < table->cells.count; start += table->columns.count) {
         if (!table->has_begun)
-            fputs(terminal_style(stdout, STYLE_BOLD), stdout);
+            fputs(output_style(table->output, STYLE_BOLD), table->output.stream);
         print_row(table, table->cells.items + start);
-        puts(table->has_begun ? "" : terminal_style(stdout, STYLE_PLAIN));
+        fprintf(table->output.stream, "%s\n",
+                table->has_begun ? "" : output_style(table->output, STYLE_PLAIN));
         table->has_begun = true;
     }
     strings_free(&table->cells);

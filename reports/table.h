@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "reports/output.h"
 
 typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
 
@@ -12,6 +13,7 @@ typedef struct {
 
 /* Empty when zeroed. Add the columns, then the cells row by row, and then print it. */
 typedef struct {
+    Output output;
     LIST(Column) columns;
     Strings cells; /* those not yet printed, headings first */
     bool has_begun;

@@ -1,7 +1,7 @@
 #include "base/http/url.h"
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
 #include <ctype.h>

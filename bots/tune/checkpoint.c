@@ -1,7 +1,7 @@
 #include "bots/tune/checkpoint.h"
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "bots/catalog.h"
 #include "bots/service.h"
 #include "cli/commands.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 static void describe(const Strategy *strategy) {
     terminal_paragraph(stdout, "%s: %s.", strategy->name, strategy->summary);

@@ -43,8 +43,8 @@ static ExitCode games(const Arguments *arguments, Error *error) {
     filter.opponent = opponent;
     Listing listing = {.style = &GAME_LISTING, .output = option_output(arguments)};
     if (!error->kind && choose_tournament(store, arguments, &filter, error)) {
-        history_list_games(store, &filter, listing.output == OUTPUT_TEXT, listing_add, &listing,
-                           error);
+        history_list_games(store, &filter, listing.output.format == OUTPUT_TEXT, listing_add,
+                           &listing, error);
         listing_finish(&listing);
     }
     free(bot);

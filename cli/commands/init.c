@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/starters.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/resuming.h"
+#include "cli/terminal.h"
 #include "db/tournaments.h"
-#include "reports/terminal.h"
 
 #include <unistd.h>
 

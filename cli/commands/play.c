@@ -1,4 +1,4 @@
-#include "base/number.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/setup.h"
 #include "cli/sitting.h"

@@ -1,7 +1,7 @@
 #include "base/file.h"
 #include "cli/commands.h"
+#include "cli/terminal.h"
 #include "db/tournaments.h"
-#include "reports/terminal.h"
 #include "web/server/snapshot.h"
 
 #include <string.h>

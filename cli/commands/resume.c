@@ -2,9 +2,9 @@
 #include "cli/contest.h"
 #include "cli/gating.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "db/gates.h"
 #include "db/tournaments.h"
-#include "reports/terminal.h"
 
 static bool find_tournament(Store *store, const char *name, int64_t *id, Error *error) {
     if (!name && (!tournaments_find_unfinished(store, id, error) || *id))

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 #include "web/server/routes.h"
 
 #include <errno.h>

@@ -51,7 +51,7 @@ static ExitCode show(const Arguments *arguments, Error *error) {
     if (store && option_given(arguments, OPTION_ANALYSE))
         analyse(store, id, solving, option_output(arguments), error);
     else if (store && option_given(arguments, OPTION_SVG))
-        svg_print_game(store, id, error);
+        svg_print_game(store, id, option_output(arguments), error);
     else if (store)
         game_report(store, id, option_output(arguments), error);
     store_close(store);

@@ -5,9 +5,9 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "referee/arena/address.h"
 #include "reports/sim.h"
-#include "reports/terminal.h"
 
 #include <string.h>
 
@@ -55,7 +55,8 @@ static bool show_progress(void *context, int jobs_begun) {
     return true;
 }
 
-static void play_all(Sim *sim, bool print_games) {
+static void play_all(Sim *sim, Output output) {
+    bool print_games = output.format == OUTPUT_CSV;
     int pairs = sim->tournament.pairs, step = print_games ? PAIRS_HELD_FOR_CSV : pairs;
     if (print_games) {
         sim->held = NEW_ARRAY(GameRecord, 2 * (size_t)step);
@@ -66,7 +67,7 @@ static void play_all(Sim *sim, bool print_games) {
         batch_run(&(Batch){jobs, sim->threads, play_pair, show_progress, sim});
         progress_clear(&sim->progress);
         for (int i = 0; sim->held && i < 2 * jobs; i++) {
-            sim_print_game(&sim->tournament, &sim->held[i]);
+            sim_print_game(&sim->tournament, &sim->held[i], output);
             record_free(&sim->held[i]);
         }
     }
@@ -127,10 +128,10 @@ static ExitCode run_sim(const Arguments *arguments, Error *error) {
         setup_read_bots(arguments, tournament, error) && open_desks(&sim, error)) {
         sim.leader = tournament_lot(tournament, 1) < tournament_lot(tournament, 0);
         sim.progress = progress_begin(0);
-        play_all(&sim, output == OUTPUT_CSV);
+        play_all(&sim, output);
     }
     SimResult result = close_desks(&sim);
-    if (!error->kind && output != OUTPUT_CSV)
+    if (!error->kind && output.format != OUTPUT_CSV)
         sim_report(tournament, &result, output);
     if (!error->kind && tournament->pairs > tournament->openings.count)
         terminal_paragraph(stderr,

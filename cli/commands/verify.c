@@ -1,6 +1,6 @@
 #include "db/verify.h"
 #include "cli/commands.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 static void print_json(const Verification *verification) {
     cJSON *object = cJSON_CreateObject();
@@ -10,7 +10,7 @@ static void print_json(const Verification *verification) {
     cJSON *problems = cJSON_AddArrayToObject(object, "problems");
     FOR_EACH (char *, problem, &verification->problems)
         cJSON_AddItemToArray(problems, cJSON_CreateString(*problem));
-    json_print(object);
+    json_print(object, terminal_output(stdout, OUTPUT_JSON));
 }
 
 static void print_text(const Verification *verification) {
@@ -37,7 +37,7 @@ static ExitCode verify(const Arguments *arguments, Error *error) {
         error_clear(error);
     }
     if (!error->kind)
-        (option_output(arguments) == OUTPUT_JSON ? print_json : print_text)(&verification);
+        (option_output(arguments).format == OUTPUT_JSON ? print_json : print_text)(&verification);
     strings_free(&verification.problems);
     return verification.problem_count > 0 ? EXIT_FAILED : EXIT_DONE;
 }

@@ -1,6 +1,6 @@
 #include "referee/arena/address.h"
 
-#include "base/number.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <strings.h>

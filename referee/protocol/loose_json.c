@@ -2,7 +2,7 @@
 #include "referee/protocol/loose_json.h"
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
 #include <ctype.h>

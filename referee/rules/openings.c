@@ -1,7 +1,7 @@
 #include "referee/rules/openings.h"
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "referee/rules/rng.h"
 
 #include <ctype.h>

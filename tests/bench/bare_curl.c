@@ -4,7 +4,6 @@
  * $CA_FILE names the certificates to trust, which it reads only once.
  */
 #include "base/memory.h"
-#include "base/number.h"
 #include "base/text.h"
 
 #include <curl/curl.h>

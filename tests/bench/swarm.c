@@ -5,7 +5,7 @@
  * and 99th percentile of the delays it gave.
  */
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "bots/bot.h"
 #include "referee/rules/openings.h"
 

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "base/file.h"
-#include "base/number.h"
+#include "base/text.h"
 
 #include <math.h>
 

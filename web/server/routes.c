@@ -1,6 +1,6 @@
 #include "web/server/routes.h"
 
-#include "base/number.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "web/server/page.h"
 #include "web/server/search.h"

@@ -5,7 +5,6 @@
 #include "referee/formats/forecast.h"
 #include "referee/formats/kinds.h"
 #include "reports/gate.h"
-#include "reports/gate_words.h"
 #include "reports/standings.h"
 
 #include <math.h>
@@ -152,7 +151,7 @@ static void describe_gate(cJSON *object, const Gate *gate) {
     if (gate->ending == GATE_OPEN)
         text_format(&sentence, "%s against %s has no verdict yet.", new, old);
     else
-        gate_add_sentence(gate, new, old, &sentence);
+        gate_add_sentence(gate, new, old, &sentence, (Output){0});
     json_add_string(object, "new", new);
     json_add_string(object, "old", old);
     json_add_string(object, "verdict",

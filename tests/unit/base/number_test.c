@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "base/number.h"
+#include "base/text.h"
 
 TEST(whole_numbers_keep_within_their_bounds) {
     static const char *const BAD[] = {
