@@ -35,8 +35,18 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_TUNING_DONE] = ". Raise --generations, or choose another --out",
 };
 
+/* Where the trouble is with one setting, its flag comes before the message. */
+static const char *const FLAGS[CAUSE_COUNT] = {
+    [CAUSE_BAD_NOTE] = "--note ",
+    [CAUSE_BAD_TOP] = "--top ",
+    [CAUSE_BAD_MIN_PAIRS] = "--min-pairs ",
+    [CAUSE_BAD_MAX_PAIRS] = "--max-pairs ",
+};
+
 char *advice_for_notice(const Notice *notice) {
     Text text = {0};
+    if (FLAGS[notice->cause])
+        text_add(&text, FLAGS[notice->cause]);
     text_add(&text, notice->text);
     if (ADVICE[notice->cause])
         text_add(&text, ADVICE[notice->cause]);

@@ -1,63 +1,216 @@
 #include "cli/console.h"
 
-#include "bots/bot.h"
-#include "bots/catalog.h"
+#include "base/file.h"
+#include "cli/advice.h"
+#include "cli/interrupt.h"
+#include "cli/setup.h"
+#include "reports/game.h"
+#include "reports/gate.h"
+#include "reports/gate_files.h"
+#include "reports/standings.h"
+#include "reports/terminal.h"
 
-static BotTraits traits_of(const char *strategy) {
-    const Strategy *found = catalog_find(strategy);
-    return (BotTraits){found && found->thinks, found && found->keeps_memory,
-                       bot_spec_names_a_file(strategy)};
+#include <signal.h>
+
+#define GATE_LOG_INTERVAL SECONDS(2)
+
+char *console_resume_command(const Arguments *arguments, const char *tournament) {
+    static const OptionId KEPT[] = {OPTION_DB, OPTION_JUNIT, OPTION_MARKDOWN, OPTION_WARM_UP};
+    Text command = {0};
+    text_add(&command, "kings resume");
+    for (size_t i = 0; i < COUNT_OF(KEPT); i++) {
+        if (option_given(arguments, KEPT[i])) {
+            text_format(&command, " --%s ", OPTIONS[KEPT[i]].name);
+            text_add_shell_word(&command, arguments->values[KEPT[i]]);
+        }
+    }
+    text_add(&command, *tournament == '-' ? " -- " : " ");
+    text_add_shell_word(&command, tournament);
+    return text_take(&command);
 }
 
-static void show_notice(void *context, const char *sentence) {
-    progress_notice(&((Console *)context)->progress, "%s", sentence);
+/* The way out of an unfinished tournament depends on this command's own options. Caller frees. */
+static char *word(const Console *console, const Notice *notice) {
+    if (notice->cause != CAUSE_UNFINISHED)
+        return advice_for_notice(notice);
+    char *command = console_resume_command(console->arguments, notice->subject);
+    char *sentence = string_format("%s%s", notice->text, command);
+    free(command);
+    return sentence;
 }
 
-static void show_trace(void *context, const char *url, bool sent, const char *bytes,
-                       size_t length) {
+/* The observer. */
+
+static void show_notice(void *context, const Notice *notice) {
+    Console *console = context;
+    char *sentence = word(console, notice);
+    if (!console->is_checking)
+        progress_notice(&console->progress, "%s", sentence);
+    free(sentence);
+}
+
+static void show_trace(void *context, const char *url, bool sent, const char *bytes, size_t length) {
     progress_trace(&((Console *)context)->progress, url, sent, bytes, length);
 }
 
-static void on_signal(uv_signal_t *handle, int number) {
-    Console *console = handle->data;
-    if (!console->signal_number)
-        console->signal_number = number;
-    console->on_interrupt(console);
-}
-
-void console_open(Console *console, const Arguments *arguments, Claims *claims,
-                  void (*on_interrupt)(Console *)) {
-    *console = (Console){.progress = progress_begin(0),
-                         .on_interrupt = on_interrupt,
-                         .log_directory = string_format("%s-logs", option_database(arguments))};
-    console->venue = (VenueOptions){
-        .loop = memory_check(uv_loop_init(&console->loop) == 0 ? &console->loop : NULL),
-        .claims = claims,
-        .log_directory = console->log_directory,
-        .traits_of = traits_of,
-        .trace = {option_given(arguments, OPTION_TRACE) ? show_trace : NULL, console},
-        .notice = show_notice,
-        .context = console,
-    };
-    /* Neither a bot that hangs up nor a closed pager may end the run. */
-    signal(SIGPIPE, SIG_IGN);
-    for (int i = 0; i < INTERRUPT_SIGNAL_COUNT; i++) {
-        uv_signal_t *handle = &console->signals[i];
-        uv_signal_init(&console->loop, handle);
-        handle->data = console;
-        uv_unref((uv_handle_t *)handle);
-        if (interrupt_applies(INTERRUPT_SIGNALS[i]))
-            uv_signal_start(handle, on_signal, INTERRUPT_SIGNALS[i]);
+static void show_stored_commands(void *context, const Tournament *tournament) {
+    (void)context;
+    int shown = 0;
+    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
+        if (entrant->withdrawn || !address_is_command(entrant->address))
+            continue;
+        if (shown++ == 0)
+            terminal_print(stderr, "Running these stored commands in %s:\n", tournament->directory);
+        terminal_print(stderr, "  %s=%s\n", entrant->name, entrant->address);
     }
 }
 
-ExitCode console_run(Console *console) {
-    uv_run(&console->loop, UV_RUN_DEFAULT);
-    for (int i = 0; i < INTERRUPT_SIGNAL_COUNT; i++)
-        uv_close((uv_handle_t *)&console->signals[i], NULL);
-    uv_run(&console->loop, UV_RUN_DEFAULT);
-    uv_loop_close(&console->loop);
+static void on_starting(void *context) {
+    Console *console = context;
+    /* Neither a bot that hangs up nor a closed pager may end the run. */
+    signal(SIGPIPE, SIG_IGN);
+    interrupt_catch_all();
+    console->logged_at = clock_steady();
+    if (console->is_checking)
+        progress_show_line(&console->progress, "Checking...");
+}
+
+static void introduce(void *context, const Schedule *schedule, const Gate *gate) {
+    Progress *progress = &((Console *)context)->progress;
+    const Tournament *tournament = &schedule->tournament;
+    unsigned long long seed = tournament->seed;
+    int left = schedule_expected_games(schedule) - (schedule->total - schedule->due);
+    *progress = progress_begin(schedule->total - schedule->due);
+    if (gate)
+        progress_notice(progress, "%s: testing %g Elo against %g, in at most %d pairs, seed %llu", tournament->name,
+                        gate->rules.sprt.elo1, gate->rules.sprt.elo0, tournament->pairs, seed);
+    else if (tournament->purpose == PURPOSE_EVENT && !tournament->finished)
+        progress_notice(progress, "%s: %d bots, %d game%s to play, seed %llu", tournament->name, tournament->entrants.count, left, plural(left), seed);
+}
+
+static void announce(void *context, const Schedule *schedule, const GameRecord *record) {
+    Progress *progress = &((Console *)context)->progress;
+    /* On a terminal the bar stands for the ordinary games. */
+    bool is_ordinary = !reason_is_fault(record->reason) || record->reason == REASON_ABSENT;
+    if (schedule->tournament.purpose != PURPOSE_EVENT || (progress->interactive && is_ordinary))
+        return;
+    Text summary = {0};
+    game_add_summary(&schedule->tournament, record, &summary);
+    if (record->is_void)
+        progress_notice(progress, "game %lld is void, and will be played again: %s", (long long)record->id, text_string(&summary));
+    else
+        progress_notice(progress, "[%d/%d] game %lld: %s", schedule->total - schedule->due + 1, schedule_expected_games(schedule),
+                        (long long)record->id, text_string(&summary));
+    text_free(&summary);
+}
+
+static void show_gate(Console *console, const Gate *gate) {
+    char *line = gate_status_line(gate);
+    progress_show_line(&console->progress, line);
+    if (!console->progress.interactive && gate->counted > console->logged_pairs && clock_steady() - console->logged_at > GATE_LOG_INTERVAL) {
+        progress_notice(&console->progress, "%s", line);
+        console->logged_at = clock_steady();
+        console->logged_pairs = gate->counted;
+    }
+    free(line);
+}
+
+static void show_progress(void *context, const PlayProgress *play) {
+    Console *console = context;
+    console->progress.least_seconds_left = play->seconds_left;
+    if (play->gate)
+        show_gate(console, play->gate);
+    else if (play->expected > 1)
+        progress_show_bar(&console->progress, play->done, play->expected, "games");
+}
+
+static void show_how_to_resume(void *context, const Tournament *tournament) {
+    Console *console = context;
+    char *command = console_resume_command(console->arguments, tournament->name);
     progress_clear(&console->progress);
-    free(console->log_directory);
-    return console->signal_number ? (ExitCode)(EXIT_SIGNALLED + console->signal_number) : EXIT_DONE;
+    terminal_print(stderr, "Stopped. Every game announced is stored. To carry on:\n  %s\n", command);
+    free(command);
+}
+
+bool console_open(Console *console, const Arguments *arguments, Error *error) {
+    *console = (Console){.arguments = arguments, .progress = progress_begin(0)};
+    console->session.options = (SessionOptions){
+        .database = option_database(arguments),
+        .trace = {option_given(arguments, OPTION_TRACE) ? show_trace : NULL, console},
+        .interrupts = &interrupt_count,
+        .observer = {show_notice, show_stored_commands, on_starting, introduce, announce, show_progress, show_how_to_resume, console},
+    };
+    return setup_read_wait(arguments, OPTION_WARM_UP, &console->session.options.warm_up_ms, error);
+}
+
+/* Results. */
+
+static const struct {
+    OptionId option;
+    char *(*compose)(const Gate *gate, const char *trouble);
+} REPORT_FILES[] = {{OPTION_JUNIT, gate_junit}, {OPTION_MARKDOWN, gate_markdown}};
+
+bool console_check_report_files(const Arguments *arguments, Error *error) {
+    for (size_t i = 0; i < COUNT_OF(REPORT_FILES); i++) {
+        const char *path = option_string(arguments, REPORT_FILES[i].option, NULL);
+        if (path && !file_check_writable(path, error))
+            return false;
+        if (path && file_is_same(path, option_database(arguments)))
+            return REFUSE(error, "--%s would overwrite the database", OPTIONS[REPORT_FILES[i].option].name);
+    }
+    const char *junit = option_string(arguments, OPTION_JUNIT, NULL);
+    const char *markdown = option_string(arguments, OPTION_MARKDOWN, NULL);
+    return !junit || !markdown || !file_is_same(junit, markdown) || REFUSE(error, "--junit and --markdown name the same file");
+}
+
+static void write_report_files(const Arguments *arguments, const Gate *gate, Error *error) {
+    char *trouble = error->kind ? advice_for_error(error) : NULL;
+    for (size_t i = 0; i < COUNT_OF(REPORT_FILES); i++) {
+        const char *path = option_string(arguments, REPORT_FILES[i].option, NULL);
+        char *content = path ? REPORT_FILES[i].compose(gate, trouble) : NULL;
+        if (content)
+            file_write_text(path, content, error);
+        free(content);
+    }
+    free(trouble);
+}
+
+static void show_how_to_play_on(const Arguments *arguments, const Gate *gate) {
+    char *command = console_resume_command(arguments, gate->tournament->name);
+    fflush(stdout);
+    if (gate->ending == GATE_OUT_OF_TIME)
+        terminal_print(stderr, "To play on: %s\n", command);
+    else if (gate->ending == GATE_OUT_OF_PAIRS)
+        terminal_print(stderr, "To play on: %s --max-pairs %d\n", command, LESSER(2 * gate->rules.max_pairs, MAX_PAIRS));
+    free(command);
+}
+
+ExitCode console_report(Console *console, const Outcome *outcome, bool is_complete, Error *error) {
+    static const ExitCode CODES[] = {[VERDICT_PASS] = EXIT_DONE, [VERDICT_FAIL] = EXIT_FAILED, [VERDICT_INCONCLUSIVE] = EXIT_UNDECIDED};
+    const Gate *gate = &outcome->gate;
+    progress_clear(&console->progress);
+    if (!gate->tournament) {
+        if (is_complete)
+            standings_report(&outcome->leaderboard, option_output(console->arguments));
+        return EXIT_DONE;
+    }
+    if (is_complete) {
+        gate_report(gate, option_output(console->arguments));
+        show_how_to_play_on(console->arguments, gate);
+    }
+    /* Bad usage changes nothing. Whatever else happened, an earlier run's pass must not be left. */
+    if (error->kind != ERROR_INPUT)
+        write_report_files(console->arguments, gate, error);
+    return CODES[gate_verdict(gate)];
+}
+
+ExitCode console_close(Console *console, bool is_complete, ExitCode code, Error *error) {
+    progress_clear(&console->progress);
+    session_close(&console->session);
+    if (error->cause == CAUSE_UNFINISHED) {
+        char *message = word(console, &(Notice){error->message, error->cause, error->subject});
+        error_clear(error);
+        *error = (Error){ERROR_INPUT, message};
+    }
+    return !is_complete && interrupt_signal ? (ExitCode)(EXIT_SIGNALLED + interrupt_signal) : code;
 }

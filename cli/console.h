@@ -1,23 +1,28 @@
-/* The event loop of a command that talks to bots, with its signals and its standard error. */
+/* The terminal's side of a session: it shows progress and notices, passes signals on, and prints
+ * how a tournament or a gate came out. */
 #pragma once
 
+#include "app/run.h"
 #include "cli/command.h"
-#include "cli/interrupt.h"
 #include "cli/progress.h"
-#include "referee/arena/venue.h"
 
-typedef struct Console {
-    uv_loop_t loop;
-    VenueOptions venue; /* its context is this console */
+typedef struct {
+    Session session;
+    const Arguments *arguments;
     Progress progress;
-    uv_signal_t signals[INTERRUPT_SIGNAL_COUNT];
-    int signal_number; /* the first that came */
-    void (*on_interrupt)(struct Console *console);
-    char *log_directory;
+    bool is_checking; /* the report will say all that notices would */
+    Micros logged_at; /* a gate's status line */
+    int logged_pairs;
 } Console;
 
-/* `on_interrupt` must wind everything up, so that the loop ends. */
-void console_open(Console *console, const Arguments *arguments, Claims *claims,
-                  void (*on_interrupt)(Console *));
-/* Runs the loop to its end and closes it. EXIT_DONE unless a signal came. */
-ExitCode console_run(Console *console);
+/* Reads the session's options. Close it even if this fails. */
+bool console_open(Console *console, const Arguments *arguments, Error *error);
+/* Refuses report files that cannot be written, so that this is not found out after an hour's play. */
+bool console_check_report_files(const Arguments *arguments, Error *error);
+/* Prints the standings or the verdict if it `is_complete`, and writes a gate's report files. */
+ExitCode console_report(Console *console, const Outcome *outcome, bool is_complete, Error *error);
+/* Gives `code`, unless a signal came before the work was complete. */
+ExitCode console_close(Console *console, bool is_complete, ExitCode code, Error *error);
+
+/* The `kings resume` line for that tournament. Caller frees. */
+char *console_resume_command(const Arguments *arguments, const char *tournament);

@@ -1,25 +1,30 @@
 #include "cli/interrupt.h"
 
-#include <signal.h>
-#include <stddef.h>
+#include "base/memory.h"
 
-const int INTERRUPT_SIGNALS[INTERRUPT_SIGNAL_COUNT] = {SIGINT, SIGTERM, SIGHUP};
-atomic_int interrupt_signal;
+#include <signal.h>
+
+atomic_int interrupt_signal, interrupt_count;
 
 static void note_signal(int number) {
-    interrupt_signal = number;
+    if (interrupt_count++ == 0)
+        interrupt_signal = number;
 }
 
-bool interrupt_applies(int number) {
-    struct sigaction current;
-    return number != SIGHUP || sigaction(SIGHUP, NULL, &current) != 0 ||
-           current.sa_handler != SIG_IGN;
+static void catch_with(unsigned flags) {
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)(flags | SA_RESTART)}, before;
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
+        sigaction(SIGNALS[i], NULL, &before);
+        if (SIGNALS[i] != SIGHUP || before.sa_handler != SIG_IGN)
+            sigaction(SIGNALS[i], &action, NULL);
+    }
 }
 
 void interrupt_catch(void) {
-    struct sigaction action = {.sa_handler = note_signal,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    for (int i = 0; i < INTERRUPT_SIGNAL_COUNT; i++)
-        if (interrupt_applies(INTERRUPT_SIGNALS[i]))
-            sigaction(INTERRUPT_SIGNALS[i], &action, NULL);
+    catch_with(SA_RESETHAND);
+}
+
+void interrupt_catch_all(void) {
+    catch_with(0);
 }

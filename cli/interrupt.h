@@ -1,16 +1,12 @@
-/* Ctrl-C and its kin, for commands that compute instead of running an event loop. */
+/* Ctrl-C, SIGTERM and SIGHUP. Under nohup, SIGHUP stays ignored. */
 #pragma once
 
 #include <stdatomic.h>
-#include <stdbool.h>
 
-enum { INTERRUPT_SIGNAL_COUNT = 3 };
+/* The first signal that came, or 0; and how many have come. */
+extern atomic_int interrupt_signal, interrupt_count;
 
-extern const int INTERRUPT_SIGNALS[INTERRUPT_SIGNAL_COUNT];
-/* The signal that has come, or 0. */
-extern atomic_int interrupt_signal;
-
-/* False for SIGHUP under nohup. */
-bool interrupt_applies(int number);
 /* From now on the first signal is only noted. A second of its kind ends the process. */
 void interrupt_catch(void);
+/* From now on every signal is only noted. */
+void interrupt_catch_all(void);

@@ -2,7 +2,7 @@
 
 #include "bots/bot.h"
 #include "bots/catalog.h"
-#include "referee/arena/identity.h"
+#include "base/network.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -20,10 +20,10 @@ static bool is_a_script(const char *word) {
 static bool check_bare_word(const char *text, Error *error) {
     bool is_a_command = !strpbrk(text, ":,") && strchr(text, ' ');
     bool could_be_a_typo =
-        *text && !is_a_command && !strpbrk(text, ".:/,") && !identity_host_resolves(text);
+        *text && !is_a_command && !strpbrk(text, ".:/,") && !host_resolves(text);
     bool is_a_path = *text == '.' || *text == '/' || access(text, F_OK) == 0;
     bool is_a_file =
-        !strchr(text, ':') && (is_a_script(text) || (is_a_path && !identity_host_resolves(text)));
+        !strchr(text, ':') && (is_a_script(text) || (is_a_path && !host_resolves(text)));
     if (is_a_file || is_a_command)
         return REFUSE(error,
                       "\"%s\" looks like a file or a command, not an address. Write "
@@ -54,7 +54,7 @@ bool naming_read_address(const char *text, Address *address, Error *error) {
         return false;
     *address =
         (Address){.kind = ADDRESS_STRATEGY,
-                  .launch = string_format("%s%s", catalog_find(text)->name, colon ? colon : "")};
+                  .strategy = string_format("%s%s", catalog_find(text)->name, colon ? colon : "")};
     return true;
 }
 
@@ -89,22 +89,22 @@ static char *name_for_command(const char *command) {
 static char *default_name(const Address *address) {
     if (address->kind == ADDRESS_URLS)
         return string_format("%s:%d", address->urls.items[0].host, address->urls.items[0].port);
-    return address->kind == ADDRESS_COMMAND ? name_for_command(address->launch)
-                                            : string_copy(catalog_find(address->launch)->name);
+    return address->kind == ADDRESS_COMMAND ? name_for_command(address->command.line)
+                                            : string_copy(catalog_find(address->strategy)->name);
 }
 
 /* Sets the name and the version where the word gives them, and returns the address. Caller frees.
  */
-static char *split_word(const char *word, Entrant *entrant) {
+static char *split_word(const char *word, Entry *entry) {
     const char *stop = word + strcspn(word, "=:"), *at = memchr(word, '@', (size_t)(stop - word));
     if (*stop == '=') {
-        entrant->name = string_slice(word, at ? at : stop);
-        entrant->version = at ? string_slice(at + 1, stop) : NULL;
+        entry->name = string_slice(word, at ? at : stop);
+        entry->version = at ? string_slice(at + 1, stop) : NULL;
         return string_copy(stop + 1);
     }
     char *bare = string_slice(word, at ? at : stop);
     bool is_versioned_strategy = at && catalog_find(bare);
-    entrant->version = is_versioned_strategy ? string_slice(at + 1, stop) : NULL;
+    entry->version = is_versioned_strategy ? string_slice(at + 1, stop) : NULL;
     char *address = is_versioned_strategy ? string_format("%s%s", bare, stop) : string_copy(word);
     free(bare);
     return address;
@@ -117,17 +117,31 @@ static bool check_version(const char *version, Error *error) {
     return false;
 }
 
-bool naming_read_word(const char *word, Entrant *entrant, Address *address, Error *error) {
-    char *text = split_word(word, entrant);
-    *address = (Address){0};
+static bool read_word(const char *word, Entry *entry, Error *error) {
+    char *text = split_word(word, entry);
     if (!*text)
         error_set(error, ERROR_INPUT, "no strategy, URL or command is given");
-    else if ((!entrant->name || name_check(entrant->name, error)) &&
-             check_version(entrant->version, error) &&
-             naming_read_typed_address(text, address, error)) {
-        entrant->address = address_text(address);
-        entrant->lineage = entrant->name ? NULL : default_name(address);
-    }
+    if (entry->name)
+        name_check(entry->name, error);
+    if (!error->kind && check_version(entry->version, error))
+        naming_read_typed_address(text, &entry->address, error);
     free(text);
-    return !error->kind && (entrant->name || name_check(entrant->lineage, error));
+    if (error->kind || entry->name)
+        return !error->kind;
+    entry->name = default_name(&entry->address);
+    entry->is_unnamed = true;
+    return name_check(entry->name, error);
+}
+
+bool naming_read_words(const char *const *words, int count, Entries *entries, Error *error) {
+    if (count > MAX_ENTRANTS)
+        return REFUSE(error, "more than the limit of %d entrants", MAX_ENTRANTS);
+    for (int i = 0; i < count; i++) {
+        LIST_PUSH(entries, (Entry){.label = words[i]});
+        if (!read_word(words[i], &entries->items[entries->count - 1], error)) {
+            error_prefix(error, "bot %.200s", words[i]);
+            return false;
+        }
+    }
+    return true;
 }

@@ -18,12 +18,12 @@ typedef struct {
     int line;
     char *name, *url;
     bool overflows;
-} Entry;
+} Row;
 
 typedef struct {
     Lineup *lineup;
     bool allow_commands;
-    LIST(Entry) entries;
+    LIST(Row) rows;
     Text problems;
     int problem_count;
 } Roster;
@@ -37,19 +37,19 @@ static char *tidy_url(const char *cell) {
 }
 
 /* Only collects, so that a sheet that is too long is refused before any host is looked up. */
-static bool collect(void *context, const SheetRow *row, Error *error) {
+static bool collect(void *context, const SheetRow *cells, Error *error) {
     Roster *roster = context;
-    if (roster->lineup->entrants->count + roster->entries.count == MAX_ENTRANTS)
-        return REFUSE(error, "line %d: more than the limit of %d entrants", row->line,
+    if (roster->lineup->entrants->count + roster->rows.count == MAX_ENTRANTS)
+        return REFUSE(error, "line %d: more than the limit of %d entrants", cells->line,
                       MAX_ENTRANTS);
-    LIST_PUSH(&roster->entries, (Entry){row->line, unicode_compose(row->cells[NAME]),
-                                        tidy_url(row->cells[URL]), row->overflows});
+    LIST_PUSH(&roster->rows, (Row){cells->line, unicode_compose(cells->cells[NAME]),
+                                        tidy_url(cells->cells[URL]), cells->overflows});
     return true;
 }
 
-static void note_problem(Roster *roster, const Entry *entry, Error *problem) {
+static void note_problem(Roster *roster, const Row *row, Error *problem) {
     if (problem->kind) {
-        text_format(&roster->problems, "\n  line %d: ", entry->line);
+        text_format(&roster->problems, "\n  line %d: ", row->line);
         unicode_escape(&roster->problems, problem->message, strlen(problem->message));
         roster->problem_count++;
     }
@@ -86,21 +86,21 @@ static bool read_address(const Roster *roster, const char *text, Address *addres
                   text);
 }
 
-static void admit(Roster *roster, const Entry *entry) {
-    char *owner = string_format("line %d", entry->line);
+static void admit(Roster *roster, const Row *row) {
+    char *owner = string_format("line %d", row->line);
     Error problem = {0};
     Address address = {0};
-    lineup_reserve_name(roster->lineup, entry->name, owner, &problem);
-    note_problem(roster, entry, &problem);
-    if (entry->overflows)
+    lineup_reserve_name(roster->lineup, row->name, owner, &problem);
+    note_problem(roster, row, &problem);
+    if (row->overflows)
         error_set(
             &problem, ERROR_INPUT,
             "it has more cells than the header. Put quotes round a cell that holds the separator");
-    else if (read_address(roster, entry->url, &address, &problem) &&
+    else if (read_address(roster, row->url, &address, &problem) &&
              lineup_reserve_endpoints(roster->lineup, &address, owner, &problem))
         LIST_PUSH(roster->lineup->entrants,
-                  (Entrant){.name = string_copy(entry->name), .address = address_text(&address)});
-    note_problem(roster, entry, &problem);
+                  (Entrant){.name = string_copy(row->name), .address = address_text(&address)});
+    note_problem(roster, row, &problem);
     address_free(&address);
     free(owner);
 }
@@ -112,19 +112,19 @@ bool roster_read(const char *path, bool allow_commands, Lineup *lineup, Error *e
     Roster roster = {.lineup = lineup, .allow_commands = allow_commands};
     if (!sheet_read(text, &(SheetReader){COLUMNS, COLUMN_COUNT, collect, &roster}, error))
         error_prefix(error, "%s", path);
-    else if (roster.entries.count == 0)
+    else if (roster.rows.count == 0)
         error_set(error, ERROR_INPUT, "%s has no entrants below its header", path);
-    FOR_EACH (Entry, entry, &roster.entries) {
+    FOR_EACH (Row, row, &roster.rows) {
         if (!error->kind)
-            admit(&roster, entry);
-        free(entry->name);
-        free(entry->url);
+            admit(&roster, row);
+        free(row->name);
+        free(row->url);
     }
     if (roster.problem_count > 0)
         error_set(error, ERROR_INPUT, "%s has %d problem%s:%s", path, roster.problem_count,
                   plural(roster.problem_count), roster.problems.bytes);
     text_free(&roster.problems);
-    free(roster.entries.items);
+    free(roster.rows.items);
     free(text);
     return !error->kind;
 }

@@ -3,11 +3,10 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/machine.h"
-#include "base/text.h"
-#include "bots/bot.h"
+#include "base/number.h"
+#include "cli/naming.h"
 #include "cli/roster.h"
-#include "cli/terminal.h"
-#include "referee/formats/bracket.h"
+#include "reports/terminal.h"
 
 #include <errno.h>
 #include <math.h>
@@ -22,7 +21,6 @@ enum {
     MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
     MOST_LIKELY_SECONDS = 10, /* a --timeout up to this was probably not meant in milliseconds */
-    CA_FILE_LIMIT_MIB = 16,
     MAX_CONCURRENCY = 100000,
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
@@ -71,53 +69,25 @@ static bool read_path(const Arguments *arguments, OptionId id, char **path, Erro
     return true;
 }
 
-/* Better to hear of a wrong file now than to see every HTTPS bot go absent. */
-static bool check_ca_file(const char *path, Error *error) {
-    if (!path)
-        return true;
-    char *text = file_read_text(path, CA_FILE_LIMIT_MIB, error);
-    if (text && !strstr(text, "CERTIFICATE-----"))
-        error_set(error, ERROR_INPUT, "%s holds no certificate", path);
-    if (error->kind)
-        error_prefix(error, "--ca-file takes certificates in PEM form");
-    free(text);
+bool setup_read_adjustments(const Arguments *arguments, Adjustments *given, Error *error) {
+    *given = (Adjustments){AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE};
+    setup_read_wait(arguments, OPTION_GRACE, &given->grace_ms, error);
+    setup_read_wait(arguments, OPTION_OUTAGE_WAIT, &given->outage_wait_ms, error);
+    option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &given->concurrency, error);
+    option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &given->instances, error);
+    read_path(arguments, OPTION_DIRECTORY, &given->directory, error);
+    read_path(arguments, OPTION_CA_FILE, &given->ca_file, error);
     return !error->kind;
 }
 
-static bool needs_directory(const Entrant *entrant) {
-    return !entrant->withdrawn &&
-           (address_is_command(entrant->address) || bot_spec_names_a_file(entrant->address));
-}
-
-/* No other folder may stand in for a missing one: what has the bot's name there is another program.
- */
-static bool check_directory(const Tournament *tournament, Error *error) {
-    char *inside = string_format("%s/.", tournament->directory);
-    int cause = access(inside, X_OK) == 0 ? 0 : errno;
-    free(inside);
-    FOR_EACH (const Entrant, entrant, &tournament->entrants)
-        if (cause && needs_directory(entrant))
-            return REFUSE(error,
-                          "%s runs in %s, which cannot be entered: %s. Bring that folder back, or "
-                          "say where it is now with --directory",
-                          entrant->name, tournament->directory, strerror(cause));
-    return true;
-}
-
-bool setup_check_paths(const Tournament *tournament, Error *error) {
-    return tournament->finished ||
-           (check_directory(tournament, error) && check_ca_file(tournament->ca_file, error));
-}
-
-bool setup_read_running_order(const Arguments *arguments, Tournament *tournament, Error *error) {
-    return setup_read_wait(arguments, OPTION_GRACE, &tournament->grace_ms, error) &&
-           setup_read_wait(arguments, OPTION_OUTAGE_WAIT, &tournament->outage_wait_ms, error) &&
-           option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &tournament->concurrency,
-                      error) &&
-           option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &tournament->instances,
-                      error) &&
-           read_path(arguments, OPTION_DIRECTORY, &tournament->directory, error) &&
-           read_path(arguments, OPTION_CA_FILE, &tournament->ca_file, error);
+bool setup_read_budget(const Arguments *arguments, GateBudget *budget, Error *error) {
+    *budget = (GateBudget){0};
+    option_int(arguments, OPTION_MIN_PAIRS, 1, MAX_PAIRS, &budget->min_pairs, error);
+    option_int(arguments, OPTION_MAX_PAIRS, 1, MAX_PAIRS, &budget->max_pairs, error);
+    setup_read_wait(arguments, OPTION_MAX_TIME, &budget->max_time_ms, error);
+    if (option_given(arguments, OPTION_MAX_TIME) && budget->max_time_ms == 0)
+        error_set(error, ERROR_INPUT, "--max-time must be above 0; leave it out for no limit");
+    return !error->kind;
 }
 
 static bool read_openings(const Arguments *arguments, Tournament *tournament, Error *error) {
@@ -176,56 +146,33 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
         tournament->pairs = tournament_generates_openings(tournament)
                                 ? __builtin_popcount(tournament->sizes)
                                 : tournament->openings.count;
-    return option_int(arguments, OPTION_PAIRS, 1, MAX_PAIRS, &tournament->pairs, error) &&
-           read_timeout(arguments, tournament, error) &&
-           setup_read_running_order(arguments, tournament, error);
+    if (!option_int(arguments, OPTION_PAIRS, 1, MAX_PAIRS, &tournament->pairs, error) || !read_timeout(arguments, tournament, error))
+        return false;
+    Adjustments adjustments;
+    if (setup_read_adjustments(arguments, &adjustments, error))
+        adjustments_apply(&adjustments, tournament);
+    adjustments_free(&adjustments);
+    return !error->kind;
 }
 
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
-    Lineup lineup = {.entrants = &tournament->entrants,
-                     .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
+    Lineup lineup = {.entrants = &tournament->entrants, .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
+    Entries entries = {0};
     const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
-    bool valid = lineup_add_words(&lineup, arguments->words, arguments->word_count, error) &&
-                 (!roster || roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS),
-                                         &lineup, error));
+    if (naming_read_words(arguments->words, arguments->word_count, &entries, error))
+        enter(&lineup, &entries, error);
+    if (roster && !error->kind)
+        roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS), &lineup, error);
+    entries_free(&entries);
     lineup_free(&lineup);
-    return valid;
-}
-
-bool setup_check_size(const Tournament *tournament, Error *error) {
-    if (tournament->entrants.count < 2)
-        return REFUSE(error,
-                      "a tournament needs at least two bots, as in: kings run reference random");
-    long long games = tournament_count_games(tournament);
-    return games <= MAX_GAMES ||
-           REFUSE(error, "that is %lld games, and the limit is %d. Lower --pairs", games,
-                  MAX_GAMES);
+    return !error->kind;
 }
 
 bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error) {
     const char *name = option_string(arguments, OPTION_FORMAT, KIND_ROUND_ROBIN);
     if (!tournament_set_kind(tournament, name) || tournament->purpose != PURPOSE_EVENT)
-        return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
-                      OPTIONS[OPTION_FORMAT].hints.words);
-    return true;
-}
-
-bool setup_read_rounds(const Arguments *arguments, Tournament *tournament, Error *error) {
-    if (!tournament_has_rounds(tournament))
-        return !option_given(arguments, OPTION_ROUNDS) ||
-               REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs",
-                      tournament->kind);
-    tournament->rounds = bracket_rounds(tournament->entrants.count);
+        return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name, OPTIONS[OPTION_FORMAT].hints.words);
+    if (option_given(arguments, OPTION_ROUNDS) && !tournament_has_rounds(tournament))
+        return REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs", tournament->kind);
     return option_int(arguments, OPTION_ROUNDS, 1, MAX_ROUNDS, &tournament->rounds, error);
-}
-
-void setup_show_stored_commands(const Tournament *tournament) {
-    int shown = 0;
-    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
-        if (entrant->withdrawn || !address_is_command(entrant->address))
-            continue;
-        if (shown++ == 0)
-            terminal_print(stderr, "Running these stored commands in %s:\n", tournament->directory);
-        terminal_print(stderr, "  %s=%s\n", entrant->name, entrant->address);
-    }
 }

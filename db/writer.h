@@ -1,35 +1,28 @@
 /*
- * The thread that writes a running tournament. A commit can take a third of a second, and another
- * program can hold the lock for longer; the event loop must wait for neither.
+ * The thread that uses the database while the event loop runs. A commit can take a third of a
+ * second, and another program can hold the lock for longer; the loop must wait for neither.
  */
 #pragma once
 
 #include "db/store.h"
-#include "referee/formats/schedule.h"
+#include "referee/causes.h"
 
 #include <uv.h>
 
 typedef struct Writer Writer;
 
-/* Called on the event loop, in the order that things happened. */
+/* Jobs are done one at a time, in the order that they were submitted. */
 typedef struct {
-    void (*stored)(void *context, GameRecord *record);
-    /* A schedule that holds exactly the games reported as stored so far. One comes when asked for,
-     * and after each of the organizer's actions. */
-    void (*planned)(void *context, Schedule *schedule);
-    void (*notice)(void *context, const char *sentence);
-    /* The last call. With an error, games not yet reported were not stored. */
-    void (*ended)(void *context, const Error *error);
+    void (*work)(void *context, Store *store); /* on the writer's thread */
+    void (*done)(void *context);               /* afterwards, on the loop */
     void *context;
-} WriterHooks;
+} WriterJob;
 
-/* The store and the tournament are the writer's until it has ended, when it frees itself. */
-Writer *writer_start(uv_loop_t *loop, Store *store, const Tournament *tournament,
-                     const WriterHooks *hooks);
-/* Borrows the record until it is reported as stored, or the writer ends. */
-void writer_save(Writer *writer, GameRecord *record);
-void writer_replan(Writer *writer);
-/* Stores what is waiting, brings the ratings up to date, and ends. */
-void writer_finish(Writer *writer);
-/* Gives up waiting for the lock. */
+/* The store is the writer's until it is stopped. `notice` is called on the loop. */
+Writer *writer_start(uv_loop_t *loop, Store *store, NoticeHandler *notice, void *context);
+/* From any thread. */
+void writer_submit(Writer *writer, WriterJob job);
+/* From now on a job does not wait for another program's lock, but fails. */
 void writer_hurry(Writer *writer);
+/* Every job must be done. The writer frees itself on the loop's next turn. */
+void writer_stop(Writer *writer);

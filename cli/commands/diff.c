@@ -1,52 +1,37 @@
 #include "reports/diff.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/setup.h"
-#include "cli/sitting.h"
 
 enum { DEFAULT_PAIRS = 32 };
 
-static bool on_game(void *context, const GameRecord *record) {
-    Diff *diff = context;
-    diff_record(diff, record);
-    return diff->result != DIFF_NOT_DETERMINISTIC;
-}
-
-static bool read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
+static bool read_request(const Arguments *arguments, Tournament *tournament, Error *error) {
     const char *bots[] = {[VERSION_NEW] = arguments->words[0],
                           [VERSION_OLD] = arguments->words[1],
                           [DIFF_OPPONENT] = option_string(arguments, OPTION_OPPONENT, "reference")};
     Arguments with_opponent = *arguments;
     with_opponent.words = bots;
     with_opponent.word_count = COUNT_OF(bots);
+    if (!setup_read_options(arguments, tournament, error))
+        return false;
+    if (!option_given(arguments, OPTION_PAIRS) && tournament_generates_openings(tournament))
+        tournament->pairs = DEFAULT_PAIRS;
     return setup_read_bots(&with_opponent, tournament, error);
 }
 
 static ExitCode run_diff(const Arguments *arguments, Error *error) {
+    Console console;
+    Tournament tournament = setup_defaults(KIND_DIFF);
     Diff diff = {0};
-    Sitting sitting = {.arguments = arguments,
-                       .tournament = setup_defaults(KIND_DIFF),
-                       .quiet = true,
-                       .on_game = on_game,
-                       .context = &diff};
-    Tournament *tournament = &sitting.tournament;
-    ExitCode code = EXIT_BAD_INPUT;
-    if (setup_read_options(arguments, tournament, error) &&
-        read_bots(arguments, tournament, error)) {
-        int asked =
-            option_given(arguments, OPTION_PAIRS) || !tournament_generates_openings(tournament)
-                ? tournament->pairs
-                : DEFAULT_PAIRS;
-        tournament->pairs = LESSER(asked, tournament->openings.count);
-        if (sitting_create(&sitting, error))
-            code = sitting_run(&sitting, error);
-    }
-    if (code == EXIT_DONE &&
-        diff_report(sitting.store, tournament, &diff, option_output(arguments), error) &&
-        diff.result != DIFF_SAME)
-        code = EXIT_FAILED;
+    bool is_complete = false;
+    if (console_open(&console, arguments, error) && read_request(arguments, &tournament, error))
+        is_complete = diff_run(&console.session, &tournament, &diff, error);
+    progress_clear(&console.progress);
+    if (is_complete)
+        diff_report(console.session.store, &tournament, &diff, option_output(arguments), error);
     free(diff.cases.items);
-    sitting_close(&sitting);
-    return code;
+    tournament_free(&tournament);
+    return console_close(&console, is_complete, diff.result == DIFF_SAME ? EXIT_DONE : EXIT_FAILED, error);
 }
 
 const Command COMMAND_DIFF = {

@@ -1,5 +1,5 @@
 #include "cli/commands.h"
-#include "cli/gating.h"
+#include "cli/console.h"
 #include "cli/setup.h"
 
 enum { DEFAULT_MAX_PAIRS = 20000, LARGEST_ELO = 1000 };
@@ -7,15 +7,18 @@ enum { DEFAULT_MAX_PAIRS = 20000, LARGEST_ELO = 1000 };
 #define LEAST_ERROR_RATE 0.000001
 #define MOST_ERROR_RATE 0.49
 
-static bool read_sprt(const Arguments *arguments, Sprt *sprt, Error *error) {
-    return option_real(arguments, OPTION_ELO0, -LARGEST_ELO, LARGEST_ELO, &sprt->elo0, error) &&
-           option_real(arguments, OPTION_ELO1, -LARGEST_ELO, LARGEST_ELO, &sprt->elo1, error) &&
-           option_real(arguments, OPTION_ALPHA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->alpha,
-                       error) &&
-           option_real(arguments, OPTION_BETA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->beta,
-                       error) &&
-           (sprt->elo0 < sprt->elo1 ||
-            REFUSE(error, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0, sprt->elo1));
+static bool read_request(const Arguments *arguments, Tournament *tournament, Sprt *sprt, GateBudget *budget, Error *error) {
+    option_real(arguments, OPTION_ELO0, -LARGEST_ELO, LARGEST_ELO, &sprt->elo0, error);
+    option_real(arguments, OPTION_ELO1, -LARGEST_ELO, LARGEST_ELO, &sprt->elo1, error);
+    option_real(arguments, OPTION_ALPHA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->alpha, error);
+    option_real(arguments, OPTION_BETA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->beta, error);
+    if (sprt->elo0 >= sprt->elo1)
+        error_set(error, ERROR_INPUT, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0, sprt->elo1);
+    setup_read_budget(arguments, budget, error);
+    console_check_report_files(arguments, error);
+    if (error->kind || !setup_read_options(arguments, tournament, error))
+        return false;
+    return setup_read_bots(arguments, tournament, error);
 }
 
 static ExitCode gate(const Arguments *arguments, Error *error) {
@@ -23,18 +26,15 @@ static ExitCode gate(const Arguments *arguments, Error *error) {
                        .strict = option_given(arguments, OPTION_STRICT),
                        .max_pairs = DEFAULT_MAX_PAIRS,
                        .both_fault_percent = BOTH_FAULT_PERCENT};
-    Sitting sitting = {
-        .arguments = arguments, .tournament = setup_defaults(KIND_GATE), .gate_rules = &rules};
-    Tournament *tournament = &sitting.tournament;
-    ExitCode code = EXIT_BAD_INPUT;
-    if (read_sprt(arguments, &rules.sprt, error) &&
-        setup_read_options(arguments, tournament, error) &&
-        setup_read_bots(arguments, tournament, error) &&
-        gating_read_budget(arguments, tournament, &rules, error))
-        code = sitting_create(&sitting, error) ? gating_play(&sitting, &rules, error)
-                                               : gating_give_up(&sitting, &rules, error);
-    sitting_close(&sitting);
-    return code;
+    Console console;
+    GateBudget budget;
+    Outcome outcome = {setup_defaults(KIND_GATE)};
+    bool is_complete = false;
+    if (console_open(&console, arguments, error) && read_request(arguments, &outcome.tournament, &rules.sprt, &budget, error))
+        is_complete = gate_run(&console.session, &outcome.tournament, rules, budget, &outcome.gate, error);
+    ExitCode code = console_report(&console, &outcome, is_complete, error);
+    outcome_free(&outcome);
+    return console_close(&console, is_complete, code, error);
 }
 
 const Command COMMAND_GATE = {

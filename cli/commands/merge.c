@@ -1,8 +1,8 @@
 #include "db/merge.h"
 #include "base/file.h"
 #include "cli/commands.h"
-#include "cli/resuming.h"
 #include "cli/terminal.h"
+#include "cli/console.h"
 #include "db/tournaments.h"
 
 #include <unistd.h>
@@ -37,7 +37,7 @@ static void report_on(Store *store, const Arguments *arguments, int64_t id, Erro
     if (merge_settle(store, id, &due, error) && tournaments_load(store, id, &tournament, error) &&
         merge_add_missing_shards(store, id, &missing, error) && due > 0) {
         Arguments resuming = {.values[OPTION_DB] = string_copy(arguments->words[0])};
-        char *command = resuming_command(&resuming, &tournament);
+        char *command = console_resume_command(&resuming, tournament.name);
         if (missing.length > 0)
             terminal_print(stdout, "%s is missing these of its %d shards: %s.\n", tournament.name,
                            tournament.shards, missing.bytes);

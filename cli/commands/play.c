@@ -1,7 +1,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
+#include "app/casual.h"
+#include "cli/console.h"
 #include "cli/setup.h"
-#include "cli/sitting.h"
 #include "reports/game.h"
 
 #include <string.h>
@@ -38,31 +39,25 @@ static bool read_bot_seeds(const char *text, Entrants *entrants, Error *error) {
                            INT32_MAX);
 }
 
-static bool remember_id(void *context, const GameRecord *record) {
-    *(int64_t *)context = record->id;
-    return true;
+static bool read_request(const Arguments *arguments, Tournament *tournament, Error *error) {
+    if (!setup_read_options(arguments, tournament, error) || !read_opening(arguments, tournament, error))
+        return false;
+    if (!setup_read_bots(arguments, tournament, error))
+        return false;
+    return read_bot_seeds(option_string(arguments, OPTION_BOT_SEEDS, NULL), &tournament->entrants, error);
 }
 
 static ExitCode play(const Arguments *arguments, Error *error) {
+    Console console;
+    Tournament tournament = setup_defaults(KIND_PLAY);
     int64_t id = 0;
-    Sitting sitting = {.arguments = arguments,
-                       .tournament = setup_defaults(KIND_PLAY),
-                       .quiet = true,
-                       .on_game = remember_id,
-                       .context = &id};
-    Tournament *tournament = &sitting.tournament;
-    ExitCode code = EXIT_BAD_INPUT;
-    if (setup_read_options(arguments, tournament, error) &&
-        read_opening(arguments, tournament, error) &&
-        setup_read_bots(arguments, tournament, error) &&
-        read_bot_seeds(option_string(arguments, OPTION_BOT_SEEDS, NULL), &tournament->entrants,
-                       error) &&
-        sitting_create(&sitting, error))
-        code = sitting_run(&sitting, error);
-    if (code == EXIT_DONE)
-        game_report(sitting.store, id, option_output(arguments), error);
-    sitting_close(&sitting);
-    return code;
+    bool is_complete = false;
+    if (console_open(&console, arguments, error) && read_request(arguments, &tournament, error))
+        is_complete = play_one_game(&console.session, &tournament, &id, error);
+    if (is_complete)
+        game_report(console.session.store, id, option_output(arguments), error);
+    tournament_free(&tournament);
+    return console_close(&console, is_complete, EXIT_DONE, error);
 }
 
 const Command COMMAND_PLAY = {

@@ -1,35 +1,55 @@
+#include "base/number.h"
 #include "cli/commands.h"
-#include "cli/contest.h"
-#include "cli/resuming.h"
-#include "cli/seeding.h"
+#include "cli/console.h"
 #include "cli/setup.h"
-#include "cli/sharding.h"
+#include "referee/formats/shard.h"
 #include "reports/plan.h"
 
-static bool open_sitting(Sitting *sitting, Error *error) {
-    if (sitting->tournament.shard)
-        return sharding_open(sitting, error);
-    return option_given(sitting->arguments, OPTION_RESUME) ? resuming_open_or_create(sitting, error)
-                                                           : sitting_create(sitting, error);
+#include <string.h>
+
+static bool read_shard(const Arguments *arguments, Tournament *tournament, Error *error) {
+    const char *text = option_string(arguments, OPTION_SHARD, NULL);
+    if (!text)
+        return true;
+    char *copy = string_copy(text), *count = copy;
+    const char *number = strsep(&count, "/");
+    if (!count || !number_parse_int(count, 1, MAX_SHARDS, &tournament->shards) || !number_parse_int(number, 1, tournament->shards, &tournament->shard))
+        error_set(error, ERROR_INPUT, "--shard takes I/N, with I from 1 to N and N at most %d, not \"%s\"", MAX_SHARDS, text);
+    else if (!option_given(arguments, OPTION_NAME) || !option_given(arguments, OPTION_SEED))
+        error_set(error, ERROR_INPUT, "--shard needs --name and --seed, the same for every shard");
+    free(copy);
+    return !error->kind;
 }
 
-static ExitCode run(const Arguments *arguments, Error *error) {
-    Sitting sitting = {.arguments = arguments, .tournament = setup_defaults(KIND_ROUND_ROBIN)};
-    Tournament *tournament = &sitting.tournament;
-    ExitCode code = EXIT_DONE;
-    if (setup_read_options(arguments, tournament, error) &&
-        setup_read_bots(arguments, tournament, error) &&
-        setup_read_format(arguments, tournament, error) &&
-        seeding_apply(arguments, tournament, error) &&
-        setup_read_rounds(arguments, tournament, error) && setup_check_size(tournament, error) &&
-        sharding_read(arguments, tournament, error)) {
-        if (option_given(arguments, OPTION_DRY_RUN))
-            plan_report(tournament, option_output(arguments));
-        else if (open_sitting(&sitting, error))
-            code = contest_play(&sitting, error);
-    }
-    sitting_close(&sitting);
-    return code;
+static bool read_request(const Arguments *arguments, RunRequest *request, Error *error) {
+    *request = (RunRequest){setup_defaults(KIND_ROUND_ROBIN), .from = option_string(arguments, OPTION_FROM, NULL),
+                            .may_resume = option_given(arguments, OPTION_RESUME)};
+    if (!setup_read_options(arguments, &request->tournament, error) || !setup_read_bots(arguments, &request->tournament, error))
+        return false;
+    setup_read_adjustments(arguments, &request->adjustments, error);
+    setup_read_format(arguments, &request->tournament, error);
+    if (option_given(arguments, OPTION_TOP) && !request->from)
+        error_set(error, ERROR_INPUT, "--top needs --from, to say whose top");
+    option_int(arguments, OPTION_TOP, 2, MAX_ENTRANTS, &request->top, error);
+    read_shard(arguments, &request->tournament, error);
+    return !error->kind;
+}
+
+static ExitCode run_command(const Arguments *arguments, Error *error) {
+    Console console;
+    RunRequest request = {0};
+    Outcome outcome = {0};
+    bool is_complete = false;
+    bool is_read = console_open(&console, arguments, error) && read_request(arguments, &request, error);
+    if (is_read && !option_given(arguments, OPTION_DRY_RUN))
+        is_complete = run(&console.session, &request, &outcome, error);
+    else if (is_read && run_plan(&console.session, &request, error))
+        plan_report(&request.tournament, option_output(arguments));
+    ExitCode code = console_report(&console, &outcome, is_complete, error);
+    outcome_free(&outcome);
+    tournament_free(&request.tournament);
+    adjustments_free(&request.adjustments);
+    return console_close(&console, is_complete, code, error);
 }
 
 const Command COMMAND_RUN = {
@@ -60,5 +80,5 @@ const Command COMMAND_RUN = {
                 {OPTION_DIRECTORY},
                 REFEREE_OPTIONS,
                 OUTPUT_OPTIONS},
-    .run = run,
+    .run = run_command,
 };

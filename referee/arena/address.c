@@ -14,7 +14,7 @@ static bool parse_command(const char *text, Address *address, Error *error) {
     address->kind = ADDRESS_COMMAND;
     if (text + 3 != colon) {
         char *port = string_slice(text + 4, colon ? colon : text + 4);
-        bool valid = colon && number_parse_int(port, 1, 65535, &address->fixed_port);
+        bool valid = colon && number_parse_int(port, 1, 65535, &address->command.fixed_port);
         free(port);
         if (!valid)
             return REFUSE(error, "cmd@ must be followed by a port from 1 to 65535 and a colon, as "
@@ -22,7 +22,7 @@ static bool parse_command(const char *text, Address *address, Error *error) {
     }
     if (strlen(colon + 1) > COMMAND_LIMIT_BYTES)
         return REFUSE(error, "a command is longer than the limit of %d bytes", COMMAND_LIMIT_BYTES);
-    address->launch = string_copy(colon + 1);
+    address->command.line = string_copy(colon + 1);
     return colon[1 + strspn(colon + 1, " \t")] || REFUSE(error, "no command follows \"%s\"", text);
 }
 
@@ -50,12 +50,12 @@ bool address_parse(const char *text, Address *address, Error *error) {
 
 char *address_text(const Address *address) {
     Text text = {0};
-    if (address->kind == ADDRESS_COMMAND && address->fixed_port)
-        text_format(&text, "cmd@%d:", address->fixed_port);
+    if (address->kind == ADDRESS_COMMAND && address->command.fixed_port)
+        text_format(&text, "cmd@%d:", address->command.fixed_port);
     else if (address->kind == ADDRESS_COMMAND)
         text_add(&text, "cmd:");
-    if (address->launch)
-        text_add(&text, address->launch);
+    if (address->kind != ADDRESS_URLS)
+        text_add(&text, address->strategy ? address->strategy : address->command.line);
     FOR_EACH (const Url, url, &address->urls)
         text_format(&text, "%s%s", text.length ? "," : "", url->text);
     return text_take(&text);
@@ -64,13 +64,13 @@ char *address_text(const Address *address) {
 bool address_read(const char *text, Address *address, Error *error) {
     if (address_is_command(text) || string_after(text, "http://") || string_after(text, "https://"))
         return address_parse(text, address, error);
-    *address = (Address){.kind = ADDRESS_STRATEGY, .launch = string_copy(text)};
+    *address = (Address){.kind = ADDRESS_STRATEGY, .strategy = string_copy(text)};
     return true;
 }
 
 char *address_fill_in_port(const Address *address, const char *port) {
     static const char MARK[] = "{port}";
-    const char *rest = address->launch;
+    const char *rest = address->command.line;
     Text filled = {0};
     for (const char *mark; (mark = strstr(rest, MARK)); rest = mark + strlen(MARK)) {
         text_append(&filled, rest, (size_t)(mark - rest));
@@ -84,6 +84,7 @@ void address_free(Address *address) {
     FOR_EACH (Url, url, &address->urls)
         url_free(url);
     free(address->urls.items);
-    free(address->launch);
+    free(address->command.line);
+    free(address->strategy);
     *address = (Address){0};
 }

@@ -12,12 +12,17 @@ typedef enum {
     ADDRESS_STRATEGY, /* search:depth=6 */
 } AddressKind;
 
-/* Release with address_free(). */
+typedef struct {
+    char *line;     /* for /bin/sh */
+    int fixed_port; /* 0 if any will do */
+} ShellCommand;
+
+/* Only the field of its kind is set. Release with address_free(). */
 typedef struct {
     AddressKind kind;
     LIST(Url) urls; /* replicas of one bot */
-    char *launch;   /* the shell command, or the strategy with its settings */
-    int fixed_port; /* 0 if any will do */
+    ShellCommand command;
+    char *strategy; /* with its settings */
 } Address;
 
 bool address_is_command(const char *text);

@@ -1,18 +1,45 @@
-/* Which endpoints are this referee's. A bot holds one game, so no two referees may share one. */
+/*
+ * Which servers are this referee's. A bot holds one game at a time, so no two referees may share a
+ * server, and no two endpoints of one referee may use it at once. A server is known by its
+ * identity, which is the same for every URL that leads to it.
+ */
 #pragma once
 
-#include "referee/formats/tournament.h"
+#include "base/names.h"
+#include "base/network.h"
+#include "referee/arena/address.h"
+
+/* Release with identity_free(). */
+typedef struct {
+    char *server;     /* such as "10.0.0.7:8080/path" */
+    char *other_host; /* the machine, or NULL if it is this one */
+} Identity;
+
+/* The look-up is of the URL's host, and is done. */
+Identity identity_from_lookup(const Url *url, const Lookup *lookup);
+void identity_free(Identity *identity);
+/* Adds every server that the address fixes beforehand, twice if it names it twice. It looks names
+ * up, and so is not for the event loop. */
+void identity_list(const Address *address, Strings *servers);
 
 typedef struct Claims Claims;
 
+typedef struct {
+    int number;    /* of its server, among the claims' names */
+    int endpoints; /* that lead to it */
+    bool is_in_use; /* by one of those */
+} Claim;
+
 Claims *claims_open(Error *error);
-/* `identity` is from identity.h. Fails if another referee on this machine has it. */
-bool claims_take(Claims *claims, const char *identity, Error *error);
-void claims_release(Claims *claims, const char *identity);
-/* Takes every endpoint that the entrants' addresses fix beforehand. */
-bool claims_take_all(Claims *claims, const Entrants *entrants, Error *error);
+/* Takes every server that the address fixes beforehand, or fails if another referee has one. It
+ * looks names up. */
+bool claims_take(Claims *claims, const char *address, Error *error);
+/* An endpoint joins its server's claim when it opens, and leaves it when it closes. */
+Claim *claims_join(Claims *claims, const char *server);
+/* False if another referee has the server. */
+bool claims_lock(Claims *claims, const Claim *claim);
+void claims_leave(Claims *claims, Claim *claim);
 /* Takes a local port that nothing uses. 0 if there is none. */
 int claims_take_free_port(Claims *claims);
 void claims_release_port(Claims *claims, int port);
-bool claims_port_is_listening(int port);
 void claims_close(Claims *claims);

@@ -1,64 +1,80 @@
-/* One server that can hold one game: a URL, or a process that we start. */
+/*
+ * An endpoint is one HTTP server that can hold one game. This file has what all endpoints do: play
+ * a game, be pinged between games, and finish a late request before the next game. Getting one
+ * ready to play is the business of its type: remote.c for a URL, started.c for a process of ours.
+ */
 #pragma once
 
 #include "base/http/channel.h"
-#include "referee/arena/process.h"
-#include "referee/arena/venue.h"
-#include "referee/game/game.h"
+#include "referee/arena/outage.h"
+#include "referee/arena/player.h"
+#include "referee/arena/runtime.h"
+
+typedef enum {
+    ENDPOINT_PREPARING, /* being looked up, started or warmed up */
+    ENDPOINT_READY,
+    ENDPOINT_ABSENT, /* failed /ping, and is asked again now and then */
+} EndpointStatus;
 
 typedef enum {
     ENDPOINT_IDLE,
+    ENDPOINT_PINGING,
     ENDPOINT_PLAYING,
     ENDPOINT_DRAINING, /* still working on a request of a game that is over */
-    /* Only for URLs: */
-    ENDPOINT_ABSENT,  /* failed /ping, and is asked again now and then */
-    ENDPOINT_WARMING, /* has just begun to answer */
-                      /* Only for processes: */
-    ENDPOINT_DOWN,
-    ENDPOINT_STARTING,
-    ENDPOINT_STOPPING,
-} EndpointState;
+} EndpointActivity;
+
+/* How an endpoint came out of a game. */
+typedef enum {
+    LEFT_IN_ORDER,
+    LEFT_NO_SHOW, /* it failed the game's /ping */
+    LEFT_CRASHED, /* it lost as unreachable */
+    LEFT_STUCK,   /* it never finished a late request */
+} Leaving;
+
+typedef struct Endpoint Endpoint;
 
 typedef struct {
-    Venue *venue;
-    EndpointState state;
-    char *name;             /* the bot's */
-    const Address *address; /* borrowed */
+    /* Does whatever is due. Called on every advance. */
+    void (*tend)(Endpoint *endpoint);
+    /* The answer to endpoint_ping(). `fault` says what was wrong with it, or is NULL. */
+    void (*pinged)(Endpoint *endpoint, const Reply *reply, const char *fault);
+    /* `game` is NULL if the endpoint had a late request to finish first. */
+    void (*left)(Endpoint *endpoint, Leaving how, const Game *game);
+    void (*close)(Endpoint *endpoint);
+    Micros least_patience; /* with a late request, which otherwise has one more time limit */
+} EndpointType;
+
+/* The first field of each type of endpoint. */
+struct Endpoint {
+    Player player;
+    const EndpointType *type;
+    Runtime *runtime;
+    const char *name; /* the bot's; borrowed */
+    Micros limit;     /* for a ping between games */
     Channel *channel;
-    bool pinging;
-    Micros state_since, next_ping_at;
-    Micros pinged_at;      /* when the latest ping outside a game was sent */
-    Micros last_chance_at; /* the same, for the latest that has ended through no fault of ours */
-    Micros answered_at, silent_at; /* the last time it did, and did not, respond; 0 for never */
-    char *absence;                 /* why it is absent */
-    Evidence absence_evidence;
-    bool was_reported;
-    /* Only for URLs: */
-    char *identity;
-    char *host;   /* NULL if it is on this machine */
-    bool is_cold; /* so its next answer is followed by the warm-up */
-    /* Only for processes: */
-    Process *process;
-    char *log_path;
-    int port;
-    int no_shows; /* in a row */
-    bool try_ipv6, has_started;
-} Endpoint;
+    Claim *claim; /* NULL unless other endpoints could lead to the same server */
+    EndpointStatus status;
+    EndpointActivity activity;
+    bool has_started;       /* has ever got past starting, or being looked up */
+    Error error;            /* why it never will be ready */
+    Witness witness;        /* when it last answered, and last did not */
+    Micros pinged_at;       /* when the latest ping between games was sent */
+    Micros last_chance_at;  /* the same, of the latest that has ended through no fault of ours */
+    Micros limit_in_game;   /* of the latest request in a game */
+    AnswerHandler *handler; /* of that request */
+    void *context;
+};
 
-/* `instance` picks one of the address's URLs, or numbers the process. */
-Endpoint *endpoint_open(Venue *venue, const char *name, const Address *address, int instance);
-/* Does whatever is due: starting, restarting, pinging an absent one. Call it on every advance. */
-void endpoint_tend(Endpoint *endpoint);
+/* For the types, which then set the channel. */
+Endpoint endpoint_new(const EndpointType *type, Runtime *runtime, const char *name, Micros limit);
+void endpoint_set_status(Endpoint *endpoint, EndpointStatus status);
+/* Drops any request that is not a game's, and any kept connection. */
+void endpoint_hang_up(Endpoint *endpoint);
+
+/* Neither it nor any other endpoint is using its server. */
+bool endpoint_is_idle(const Endpoint *endpoint);
+/* Idle, and ready for a game. */
 bool endpoint_is_free(const Endpoint *endpoint);
-bool endpoint_is_remote(const Endpoint *endpoint);
-/* Pings a free one, which leaves it idle or absent. */
+/* Only an idle one may be pinged, since a ping makes some bots forget their game. */
 void endpoint_ping(Endpoint *endpoint);
-/* For an absent one: has it failed a ping that was sent at the deadline or later? Sends that ping.
- */
-bool endpoint_has_missed(Endpoint *endpoint, Micros deadline);
-
-void endpoint_enter_game(Endpoint *endpoint);
-void endpoint_note_reply(Endpoint *endpoint, const Reply *reply);
-/* Puts it in order for its next game, given how this one went. It need not have ended. */
-void endpoint_leave_game(Endpoint *endpoint, const Game *game, Seat seat);
 void endpoint_close(Endpoint *endpoint);

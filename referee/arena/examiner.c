@@ -1,125 +1,109 @@
 #include "referee/arena/examiner.h"
 
-#include "referee/arena/bout.h"
-#include "referee/arena/player.h"
-
 typedef struct {
-    Bout bout; /* first, so that a Bout pointer is a Candidate pointer */
-    Player *player;
+    GameRecord record; /* first, so that a GameRecord pointer is a Candidate pointer */
+    Examiner *examiner;
+    PooledBot *bot;
     Exam *exam;
+    BuiltinPlayer partner;
+    bool is_playing;
 } Candidate;
 
 struct Examiner {
-    Venue venue; /* first, likewise */
+    Source source; /* first, so that a Source pointer is an Examiner pointer */
+    Pool *pool;
     ExaminerHooks hooks;
     const Tournament *tournament;
-    Candidate *candidates;
-    int count;
+    LIST(Candidate) candidates;
+    bool is_closing;
+    Error error;
 };
 
-static bool spar(Bout *bout, Square *move) {
-    Examiner *examiner = bout->context;
-    if (exam_has_seen_enough(((Candidate *)bout)->exam, &bout->record))
+static bool spar(void *context, const Game *game, Square *move) {
+    const Candidate *candidate = context;
+    const ExaminerHooks *hooks = &candidate->examiner->hooks;
+    if (exam_has_seen_enough(candidate->exam, game->record))
         return false;
-    *move =
-        examiner->hooks.spar(examiner->venue.options.context, &bout->record, &bout->game.position);
+    *move = hooks->spar(hooks->context, game);
     return true;
 }
 
-static void on_bout_end(Bout *bout, void *context) {
-    Examiner *examiner = context;
-    if (bout->game.action.state == GAME_ABANDONED)
-        error_set(&examiner->venue.error, ERROR_SYSTEM,
-                  "this machine has no sockets or ports to spare. Raise ulimit -n, or lower "
-                  "--concurrency");
-    else
-        exam_mark(((Candidate *)bout)->exam, &bout->record, bout->game.action.state,
-                  examiner->venue.timeout_ms);
-    record_free(&bout->record);
+static void game_ended(Source *source, GameRecord *record, GameState state) {
+    Examiner *examiner = (Examiner *)source;
+    Candidate *candidate = (Candidate *)record;
+    error_copy(&examiner->error, &pool_runtime(examiner->pool)->error);
+    if (state == GAME_ABANDONED)
+        runtime_fail_for_sockets(&examiner->error);
+    else if (!examiner->is_closing)
+        exam_mark(candidate->exam, record, state, examiner->tournament->timeout_ms);
+    record_free(record);
+    candidate->is_playing = false;
 }
 
 /* Replicas take turns, so that each is seen. An absent one is tried too, and fails its exam. */
 static Endpoint *next_endpoint(const Candidate *candidate) {
-    const Player *player = candidate->player;
-    Endpoint *endpoint = player->endpoints.items[candidate->exam->series % player->endpoints.count];
-    return endpoint_is_free(endpoint) || (endpoint->state == ENDPOINT_ABSENT && !endpoint->pinging)
-               ? endpoint
-               : NULL;
+    const PooledBot *bot = candidate->bot;
+    Endpoint *endpoint = bot->endpoints.items[candidate->exam->series % bot->endpoints.count];
+    bool is_ready = !bot->is_reserved && endpoint->status != ENDPOINT_PREPARING && endpoint_is_idle(endpoint);
+    return is_ready ? endpoint : NULL;
 }
 
-static bool start_game(Examiner *examiner, Candidate *candidate) {
-    Endpoint *endpoint = next_endpoint(candidate);
-    if (!endpoint)
+static bool has_room_for(const Examiner *examiner, const PooledBot *bot) {
+    int concurrency = examiner->tournament->concurrency;
+    if (!pool_has_room(examiner->pool))
         return false;
-    Bout *bout = &candidate->bout;
-    *bout = (Bout){.record = exam_deal(candidate->exam, examiner->tournament),
-                   .stand_in = spar,
-                   .on_end = on_bout_end,
-                   .context = examiner};
-    bool moves_first = bout->record.fixture.players[SEAT_FIRST] == candidate->exam->bot;
-    bout_begin(bout, moves_first ? endpoint : NULL, moves_first ? NULL : endpoint);
-    return true;
+    return concurrency ? examiner->source.playing < concurrency : !bot->traits.thinks || pool_has_free_core(examiner->pool);
 }
 
-static void advance(Venue *venue) {
-    Examiner *examiner = (Examiner *)venue;
-    int asked = examiner->tournament->concurrency;
-    int room = LESSER(asked ? asked : examiner->count, GREATER(venue->descriptors / 2, 1)),
-        cores = asked ? asked : venue->cores;
+static void start_game(Examiner *examiner, Candidate *candidate) {
+    Endpoint *endpoint = next_endpoint(candidate);
+    if (candidate->is_playing || !endpoint || !has_room_for(examiner, candidate->bot))
+        return;
+    candidate->record = exam_deal(candidate->exam, examiner->tournament);
+    candidate->is_playing = true;
+    Seat own = candidate->record.fixture.players[SEAT_FIRST] == candidate->exam->bot ? SEAT_FIRST : SEAT_SECOND;
+    Seating seats[SEATS];
+    seats[own] = (Seating){candidate->bot, &endpoint->player, examiner->tournament->timeout_ms};
+    seats[seat_other(own)] = (Seating){.player = &candidate->partner.player};
+    pool_play(examiner->pool, &examiner->source, &candidate->record, seats, 0);
+}
+
+static void advance(Source *source) {
+    Examiner *examiner = (Examiner *)source;
     bool all_over = true;
-    for (Candidate *candidate = examiner->candidates;
-         candidate < examiner->candidates + examiner->count; candidate++) {
-        room -= candidate->bout.is_playing;
-        cores -= candidate->bout.is_playing && candidate->player->traits.thinks;
-    }
-    for (Candidate *candidate = examiner->candidates;
-         candidate < examiner->candidates + examiner->count; candidate++) {
-        if (candidate->exam->is_over || venue->error.kind)
+    error_copy(&examiner->error, &pool_runtime(examiner->pool)->error);
+    FOR_EACH (Candidate, candidate, &examiner->candidates) {
+        if (candidate->exam->is_over)
             continue;
         all_over = false;
-        player_tend(candidate->player);
-        bool thinks = candidate->player->traits.thinks;
-        if (!candidate->bout.is_playing && room > 0 && (!thinks || cores > 0) &&
-            start_game(examiner, candidate)) {
-            room--;
-            cores -= thinks;
-        }
+        error_copy(&examiner->error, pooled_bot_error(candidate->bot));
+        if (!examiner->error.kind)
+            start_game(examiner, candidate);
     }
-    if (all_over || venue->error.kind)
-        examiner->hooks.end(venue->options.context, &venue->error);
+    if (all_over || examiner->error.kind)
+        examiner->hooks.end(examiner->hooks.context, examiner->error.kind ? &examiner->error : NULL);
 }
 
-Examiner *examiner_open(const VenueOptions *options, const ExaminerHooks *hooks,
-                        const Tournament *tournament, Exam *exams) {
+Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament *tournament, Exam *exams) {
     Examiner *examiner = NEW(Examiner);
-    int count = tournament->entrants.count - 1;
-    *examiner = (Examiner){.hooks = *hooks,
-                           .tournament = tournament,
-                           .candidates = NEW_ARRAY(Candidate, count),
-                           .count = count};
-    venue_open(&examiner->venue, options, tournament, advance);
-    examiner->venue.short_of_descriptors = examiner->venue.descriptors < 2 * count;
-    for (int i = 0; i < count; i++)
-        examiner->candidates[i] =
-            (Candidate){.player = player_open(&examiner->venue, &tournament->entrants.items[i], 1),
-                        .exam = &exams[i]};
+    *examiner = (Examiner){.source = {advance, game_ended, .goes_first = true}, .pool = pool, .hooks = *hooks, .tournament = tournament};
+    for (int i = 0; i < tournament->entrants.count - 1; i++) {
+        const Entrant *entrant = &tournament->entrants.items[i];
+        BotSpec spec = {entrant->name, entrant->address, tournament->directory, 1, tournament->timeout_ms};
+        LIST_PUSH(&examiner->candidates, (Candidate){.examiner = examiner, .bot = pool_acquire(pool, &spec), .exam = &exams[i]});
+    }
+    FOR_EACH (Candidate, candidate, &examiner->candidates)
+        candidate->partner = (BuiltinPlayer){{&BUILTIN_PLAYER}, spar, candidate};
+    pool_add_source(pool, &examiner->source);
     return examiner;
 }
 
-void examiner_stop(Examiner *examiner) {
-    if (!examiner->venue.client)
-        return;
-    for (Candidate *candidate = examiner->candidates;
-         candidate < examiner->candidates + examiner->count; candidate++) {
-        if (candidate->bout.is_playing)
-            bout_abort(&candidate->bout);
-        record_free(&candidate->bout.record);
-        player_close(candidate->player);
-    }
-    venue_close(&examiner->venue);
-}
-
-void examiner_free(Examiner *examiner) {
-    free(examiner->candidates);
+void examiner_close(Examiner *examiner) {
+    examiner->is_closing = true;
+    pool_remove_source(examiner->pool, &examiner->source, REFEREE_STOPPING);
+    FOR_EACH (Candidate, candidate, &examiner->candidates)
+        pool_release(examiner->pool, candidate->bot);
+    error_clear(&examiner->error);
+    free(examiner->candidates.items);
     free(examiner);
 }

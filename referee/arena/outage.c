@@ -1,179 +1,137 @@
-#include "referee/arena/floor.h"
+/*
+ * When a bot on another machine falls silent, we call the roll: every other host must be heard from
+ * after that moment, by a ping if it is idle and through its game if not. If most hosts are silent
+ * too, the network is down. Play then pauses, and the losses are void. Otherwise they count.
+ */
+#include "referee/arena/outage.h"
 
-enum { FEWEST_SILENT_HOSTS = 3 };
+/* A scheduler, a shutdown or a container engine stops the bots and the referee together, and may
+ * reach a bot first. So a lost connection counts only once we have outlived it by this long. */
+#define TIME_TO_OUTLIVE SECONDS(1)
 
-/* In rising order: a host is as good as its best endpoint. */
+enum { FEWEST_SILENT_HOSTS = 3, MOST_VOIDS_OF_A_GAME = 2 };
+
+/* In rising order, since a host is as good as its best endpoint. */
 typedef enum { HOST_LEFT_OUT, HOST_SILENT, HOST_UNKNOWN, HOST_ANSWERS } HostState;
 
 typedef struct {
-    int counted, silent, unknown;
+    int unknown;            /* hosts not yet heard from */
     bool all_needed_answer; /* those of bots with games to play */
 } RollCall;
+
+/* A request that went out during an outage may time out after it. */
+static bool was_during_outage(const Outage *outage, Micros asked_at) {
+    return outage->paused_at || asked_at < outage->resumed_at;
+}
+
+LossFate outage_judge_loss(const Outage *outage, const Loss *loss, RefereeState state, Micros now) {
+    if (loss->may_be_outage && loss->failed_at > outage->vouched_until) {
+        if (was_during_outage(outage, loss->asked_at))
+            return loss->times_voided < MOST_VOIDS_OF_A_GAME ? LOSS_VOID : LOSS_COUNTS;
+        return state == REFEREE_PLAYING ? LOSS_AWAITS_ROLL_CALL : LOSS_FORGOTTEN;
+    }
+    if (loss->reason != REASON_UNREACHABLE || now >= loss->failed_at + TIME_TO_OUTLIVE)
+        return LOSS_COUNTS;
+    if (state == REFEREE_PLAYING)
+        return LOSS_TOO_FRESH;
+    return state == REFEREE_SIGNALLED ? LOSS_FORGOTTEN : LOSS_COUNTS;
+}
+
+void outage_add_witness(Outage *outage, Witness *witness, const char *host) {
+    witness->host = names_add(&outage->hosts, host);
+    LIST_PUSH(&outage->witnesses, witness);
+}
+
+void outage_remove_witness(Outage *outage, const Witness *witness) {
+    for (int i = outage->witnesses.count - 1; i >= 0; i--)
+        if (outage->witnesses.items[i] == witness)
+            outage->witnesses.items[i] = outage->witnesses.items[--outage->witnesses.count];
+}
 
 static bool is_watching(const Outage *outage) {
     return outage->hosts.list.count >= FEWEST_SILENT_HOSTS;
 }
 
-void outage_survey(Arena *arena) {
-    Outage *outage = &arena->outage;
-    FOR_EACH (Player *, player, &arena->players)
-        FOR_EACH (Endpoint *, endpoint, &(*player)->endpoints)
-            if ((*endpoint)->host)
-                names_add(&outage->hosts, (*endpoint)->host);
-    outage->has_strangers = is_watching(outage);
-}
-
-/* Who was there at the start is what later silence is measured against. */
-static void meet_strangers(Arena *arena) {
-    arena->outage.has_strangers = false;
-    FOR_EACH (Player *, player, &arena->players) {
-        FOR_EACH (Endpoint *, place, &(*player)->endpoints) {
-            Endpoint *endpoint = *place;
-            if (endpoint->host && !endpoint->answered_at && !endpoint->silent_at &&
-                endpoint_is_free(endpoint))
-                endpoint_ping(endpoint);
-        }
-    }
-}
-
-static void store_excused(Arena *arena, Bout *bout) {
-    bout->record.is_void = schedule_times_voided(arena->schedule, bout->record.fixture) < 2;
-    arena_store(arena, bout);
-}
-
-bool outage_suspect(Arena *arena, Bout *bout) {
-    Outage *outage = &arena->outage;
-    const GameAction *action = &bout->game.action;
-    const Endpoint *endpoint = bout->endpoints[action->seat];
-    if (!is_watching(outage) || !endpoint->host || endpoint->silent_at <= endpoint->answered_at ||
-        !bout->record.evidence.request)
+bool outage_suspect(Outage *outage, const Witness *witness, Micros asked_at) {
+    if (!is_watching(outage) || witness->host == NO_HOST || witness->silent_at <= witness->answered_at)
         return false;
-    bool is_a_result = action->state == GAME_OVER;
-    /* A request that went out during an outage may time out after it. */
-    if (outage->paused_at ||
-        endpoint->silent_at - bout->record.evidence.waited < outage->resumed_at) {
-        if (is_a_result)
-            store_excused(arena, bout);
-        return is_a_result;
-    }
-    if (!outage->queued.first_at)
-        outage->queued.first_at = endpoint->silent_at;
-    if (is_a_result)
-        LIST_PUSH(&outage->queued.games, bout);
-    return is_a_result;
+    if (!outage->queued_at && !was_during_outage(outage, asked_at))
+        outage->queued_at = witness->silent_at;
+    return true;
 }
 
-static HostState state_of(const Outage *outage, const Endpoint *endpoint) {
-    if (endpoint->state == ENDPOINT_ABSENT && endpoint->state_since < outage->judged.first_at)
+static HostState state_of(const Outage *outage, const Witness *witness) {
+    if (witness->absent_since && witness->absent_since < outage->judged_at)
         return HOST_LEFT_OUT;
     if (outage->paused_at)
-        return endpoint->answered_at > GREATER(outage->paused_at, endpoint->silent_at)
-                   ? HOST_ANSWERS
-                   : HOST_SILENT;
-    if (endpoint->silent_at >= outage->judged.first_at)
+        return witness->answered_at > GREATER(outage->paused_at, witness->silent_at) ? HOST_ANSWERS : HOST_SILENT;
+    if (witness->silent_at >= outage->judged_at)
         return HOST_SILENT;
-    return endpoint->answered_at > outage->roll_call_at ? HOST_ANSWERS : HOST_UNKNOWN;
+    return witness->answered_at > outage->roll_call_at ? HOST_ANSWERS : HOST_UNKNOWN;
 }
 
-/* Pings only idle endpoints, since a ping can reset a bot in mid-game. Busy ones speak in their
- * games. */
-static RollCall call_the_roll(Arena *arena) {
-    const Outage *outage = &arena->outage;
+static RollCall call_the_roll(Outage *outage) {
     HostState *hosts = NEW_ARRAY(HostState, outage->hosts.list.count);
     RollCall roll = {.all_needed_answer = true};
-    for (int i = 0; i < arena->players.count; i++) {
-        FOR_EACH (Endpoint *, place, &arena->players.items[i]->endpoints) {
-            Endpoint *endpoint = *place;
-            if (!endpoint->host)
-                continue;
-            HostState state = state_of(outage, endpoint),
-                      *host = &hosts[names_find(&outage->hosts, endpoint->host)];
-            if (state == (outage->paused_at ? HOST_SILENT : HOST_UNKNOWN) &&
-                endpoint_is_free(endpoint))
-                endpoint_ping(endpoint);
-            *host = GREATER(*host, state);
-            roll.all_needed_answer &= state != HOST_SILENT || arena->schedule->due_of[i] == 0;
-        }
+    FOR_EACH (Witness *, each, &outage->witnesses) {
+        Witness *witness = *each;
+        HostState state = state_of(outage, witness);
+        witness->is_called = state == (outage->paused_at ? HOST_SILENT : HOST_UNKNOWN);
+        hosts[witness->host] = GREATER(hosts[witness->host], state);
+        roll.all_needed_answer &= state != HOST_SILENT || !witness->is_needed;
     }
+    outage->counted = outage->silent = 0;
     for (int i = 0; i < outage->hosts.list.count; i++) {
-        roll.counted += hosts[i] != HOST_LEFT_OUT;
-        roll.silent += hosts[i] == HOST_SILENT;
+        outage->counted += hosts[i] != HOST_LEFT_OUT;
+        outage->silent += hosts[i] == HOST_SILENT;
         roll.unknown += hosts[i] == HOST_UNKNOWN;
     }
     free(hosts);
     return roll;
 }
 
-static bool is_an_outage(int silent, int counted) {
-    return silent >= FEWEST_SILENT_HOSTS && 2 * silent > counted;
+static bool is_most(const Outage *outage, int hosts) {
+    return hosts >= FEWEST_SILENT_HOSTS && 2 * hosts > outage->counted;
 }
 
-static void release(Arena *arena, Suspects *suspects, void (*store)(Arena *, Bout *)) {
-    FOR_EACH (Bout *, bout, &suspects->games)
-        store(arena, *bout);
-    suspects->games.count = 0;
-}
-
-static void judge(Arena *arena) {
-    Outage *outage = &arena->outage;
-    RollCall roll = call_the_roll(arena);
-    if (is_an_outage(roll.silent, roll.counted)) {
-        venue_notice(&arena->venue,
-                     "network outage: %d of %d hosts are silent. Play is paused for up to %g s "
-                     "(--outage-wait)",
-                     roll.silent, roll.counted,
-                     arena->schedule->tournament.outage_wait_ms / 1000.0);
-        outage->paused_at = venue_now(&arena->venue);
-        outage->queued.first_at = 0;
-        release(arena, &outage->judged, store_excused);
-        release(arena, &outage->queued, store_excused);
-    } else if (!is_an_outage(roll.silent + roll.unknown, roll.counted)) {
-        outage->judged.first_at = 0;
-        release(arena, &outage->judged, arena_store);
-        venue_wake(&arena->venue);
+OutageNews outage_update(Outage *outage, Micros now) {
+    /* Learn at once which hosts are absent from the start. Those do not count toward an outage. */
+    FOR_EACH (Witness *, witness, &outage->witnesses)
+        (*witness)->is_called = is_watching(outage) && !(*witness)->answered_at && !(*witness)->silent_at;
+    /* Only an answer after a failure vouches for the network, so later failures wait their turn. */
+    if (!outage->judged_at && outage->queued_at) {
+        outage->judged_at = outage->queued_at;
+        outage->queued_at = 0;
+        outage->roll_call_at = now;
     }
-}
-
-static void wait_out(Arena *arena) {
-    Outage *outage = &arena->outage;
-    RollCall roll = call_the_roll(arena);
-    /* Teams that have finished may have gone home; they need not come back. */
-    if (!is_an_outage(roll.silent, roll.counted) || roll.all_needed_answer) {
-        venue_notice(&arena->venue, "the network is back; play goes on");
-        outage->resumed_at = venue_now(&arena->venue);
-        outage->paused_at = outage->judged.first_at = arena->grace_ends_at = 0;
-    } else if (venue_now(&arena->venue) - outage->paused_at >
-               MILLISECONDS(arena->schedule->tournament.outage_wait_ms)) {
-        error_set(&arena->venue.error, ERROR_SYSTEM,
-                  "the network outage has outlasted --outage-wait: %d of %d hosts are still silent",
-                  roll.silent, roll.counted);
+    if (!outage->judged_at)
+        return OUTAGE_NO_NEWS;
+    RollCall roll = call_the_roll(outage);
+    if (outage->paused_at) {
+        /* Teams that have finished may have gone home; they need not come back. */
+        if (is_most(outage, outage->silent) && !roll.all_needed_answer)
+            return OUTAGE_NO_NEWS;
+        outage->resumed_at = now;
+        outage->paused_at = outage->judged_at = 0;
+        return OUTAGE_ENDED;
     }
-}
-
-bool outage_watch(Arena *arena) {
-    Outage *outage = &arena->outage;
-    if (outage->has_strangers)
-        meet_strangers(arena);
-    /* Answers count only if they come after the failure, so later failures wait for their own roll
-     * call. */
-    if (!outage->judged.first_at && outage->queued.first_at) {
-        Suspects emptied = outage->judged;
-        outage->judged = outage->queued;
-        outage->queued = emptied;
-        outage->roll_call_at = venue_now(&arena->venue);
+    if (is_most(outage, outage->silent)) {
+        outage->paused_at = now;
+        outage->queued_at = 0;
+        return OUTAGE_BEGAN;
     }
-    if (outage->judged.first_at)
-        (outage->paused_at ? wait_out : judge)(arena);
-    arena->venue.is_hushed = outage->paused_at;
-    return outage->paused_at;
+    if (!is_most(outage, outage->silent + roll.unknown)) {
+        outage->vouched_until = outage->roll_call_at;
+        outage->judged_at = 0;
+    }
+    return OUTAGE_NO_NEWS;
 }
 
 bool outage_is_in_doubt(const Outage *outage) {
-    return outage->judged.first_at || outage->queued.first_at;
+    return outage->judged_at || outage->queued_at;
 }
 
 void outage_free(Outage *outage) {
     names_free(&outage->hosts);
-    free(outage->judged.games.items);
-    free(outage->queued.games.items);
+    free(outage->witnesses.items);
 }

@@ -1,60 +1,63 @@
 #include "referee/arena/player.h"
 
-static int count_endpoints(const Player *player, int instances) {
-    if (player->address.kind == ADDRESS_URLS)
-        return player->address.urls.count;
-    return player->address.fixed_port || player->traits.keeps_memory ? 1 : instances;
+#include <assert.h>
+
+static void ask_builtin(Player *player, const Game *game, Micros limit, AnswerHandler *handler, void *context) {
+    (void)limit;
+    const BuiltinPlayer *builtin = (BuiltinPlayer *)player;
+    Answer answer = {ANSWER_READY};
+    if (game->action.request.kind == REQUEST_PLAY)
+        answer.kind = builtin->choose(builtin->context, game, &answer.move) ? ANSWER_MOVE : ANSWER_GIVE_UP;
+    handler(context, &answer);
 }
 
-Player *player_open(Venue *venue, const Entrant *entrant, int instances) {
-    Player *player = NEW(Player);
-    player->address_text = string_copy(entrant->withdrawn ? NULL : entrant->address);
-    if (entrant->withdrawn || !address_read(entrant->address, &player->address, &venue->error))
-        return player;
-    if (player->address.kind == ADDRESS_STRATEGY)
-        player->traits = venue->options.traits_of(player->address.launch);
+const PlayerType BUILTIN_PLAYER = {.ask = ask_builtin};
+
+static void on_answer(void *context, const Answer *answer);
+
+static void carry_on(LiveGame *live) {
+    Seat asked = live->game.action.seat;
+    if (live->game.action.state == GAME_ASK) {
+        Player *player = live->players[asked];
+        player->type->ask(player, &live->game, live->limits[asked], on_answer, live);
+        return;
+    }
+    live->is_playing = false;
+    live->game.record->ended_at = clock_calendar();
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        if (live->players[seat]->type->leave)
+            live->players[seat]->type->leave(live->players[seat], &live->game, seat);
+    live->on_end(live);
+}
+
+static void on_answer(void *context, const Answer *answer) {
+    LiveGame *live = context;
+    assert(live->is_playing);
+    int plies = live->game.record->plies;
+    if (answer->kind == ANSWER_REPLY)
+        game_step(&live->game, answer->reply);
+    else if (answer->kind == ANSWER_READY)
+        game_accept(&live->game);
+    else if (answer->kind == ANSWER_MOVE)
+        game_move(&live->game, answer->move, answer->waited);
     else
-        player->traits.thinks = player->address.kind == ADDRESS_COMMAND;
-    for (int i = 0; i < count_endpoints(player, instances); i++)
-        LIST_PUSH(&player->endpoints, endpoint_open(venue, entrant->name, &player->address, i));
-    return player;
+        game_cut_short(&live->game);
+    if (live->on_move && live->game.record->plies > plies)
+        live->on_move(live);
+    carry_on(live);
 }
 
-bool player_suits(const Player *player, const Entrant *entrant) {
-    return string_equals(player->address_text, entrant->withdrawn ? NULL : entrant->address);
+void live_game_begin(LiveGame *live, GameRecord *record) {
+    for (int seat = 0; seat < SEATS; seat++)
+        if (live->players[seat]->type->join)
+            live->players[seat]->type->join(live->players[seat]);
+    live->is_playing = true;
+    record->started_at = clock_calendar();
+    game_begin(&live->game, record);
+    carry_on(live);
 }
 
-void player_tend(Player *player) {
-    FOR_EACH (Endpoint *, endpoint, &player->endpoints)
-        endpoint_tend(*endpoint);
-}
-
-Endpoint *player_free_endpoint(const Player *player) {
-    FOR_EACH (Endpoint *, endpoint, &player->endpoints)
-        if (endpoint_is_free(*endpoint))
-            return *endpoint;
-    return NULL;
-}
-
-bool player_is_absent(const Player *player) {
-    FOR_EACH (Endpoint *, endpoint, &player->endpoints)
-        if ((*endpoint)->state != ENDPOINT_ABSENT)
-            return false;
-    return player->endpoints.count > 0;
-}
-
-bool player_has_started(const Player *player) {
-    FOR_EACH (Endpoint *, endpoint, &player->endpoints)
-        if (!(*endpoint)->has_started)
-            return false;
-    return true;
-}
-
-void player_close(Player *player) {
-    FOR_EACH (Endpoint *, endpoint, &player->endpoints)
-        endpoint_close(*endpoint);
-    free(player->endpoints.items);
-    address_free(&player->address);
-    free(player->address_text);
-    free(player);
+void live_game_cut_short(LiveGame *live) {
+    if (live->is_playing)
+        on_answer(live, &(Answer){ANSWER_GIVE_UP});
 }

@@ -74,6 +74,8 @@ uint64_t tournament_lot(const Tournament *tournament, int number) {
 }
 
 void tournament_draw_lots(Tournament *tournament, int first) {
+    if (tournament->entrants.count <= first)
+        return;
     Entrant *entrants = tournament->entrants.items + first;
     int count = tournament->entrants.count - first;
     Lot *lots = NEW_ARRAY(Lot, count);

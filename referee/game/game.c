@@ -40,32 +40,46 @@ static GameAction next_turn(Game *game) {
                string_format("no legal move from %s", square.text));
 }
 
+GameAction game_accept(Game *game) {
+    assert(game->action.state == GAME_ASK && game->action.request.kind != REQUEST_PLAY);
+    bool was_first = game->action.seat == SEAT_FIRST;
+    if (game->action.request.kind == REQUEST_PING)
+        return was_first ? ask(game, SEAT_SECOND, request_ping()) : ask_to_start(game, SEAT_FIRST);
+    return was_first ? ask_to_start(game, SEAT_SECOND) : next_turn(game);
+}
+
+GameAction game_move(Game *game, Square move, Micros waited) {
+    assert(game->action.state == GAME_ASK && game->action.request.kind == REQUEST_PLAY);
+    assert(position_judge(&game->position, (Point){square_x(move), square_y(move)}) == MOVE_LEGAL);
+    GameRecord *record = game->record;
+    record->moves[record->plies] = move;
+    record->reply_micros[record->plies++] = (uint32_t)waited;
+    game->position = position_after(game->position, move);
+    return next_turn(game);
+}
+
+GameAction game_cut_short(Game *game) {
+    return game->action = (GameAction){.state = GAME_CUT_SHORT, .seat = game->action.seat};
+}
+
 static GameAction on_greeting(Game *game, const Reply *reply) {
     Seat seat = game->action.seat;
-    RequestKind kind = game->action.request.kind;
     Greeting greeting;
-    Fault fault = verdict_on_greeting(kind, reply, &greeting);
+    Fault fault = verdict_on_greeting(game->action.request.kind, reply, &greeting);
     if (fault.detail)
         return end_by_fault(game, fault, reply);
-    if (kind == REQUEST_START)
-        return seat == SEAT_FIRST ? ask_to_start(game, SEAT_SECOND) : next_turn(game);
-    game->keepalive[seat] = greeting.keepalive;
-    if (!game->record->versions[seat] && *greeting.version)
-        game->record->versions[seat] = string_copy(greeting.version);
-    return seat == SEAT_FIRST ? ask(game, SEAT_SECOND, request_ping())
-                              : ask_to_start(game, SEAT_FIRST);
+    if (game->action.request.kind == REQUEST_PING) {
+        game->keepalive[seat] = greeting.keepalive;
+        if (!game->record->versions[seat] && *greeting.version)
+            game->record->versions[seat] = string_copy(greeting.version);
+    }
+    return game_accept(game);
 }
 
 static GameAction on_move(Game *game, const Reply *reply) {
-    GameRecord *record = game->record;
     Square move = 0;
-    Fault fault = verdict_on_move(record, &game->position, reply, &move);
-    if (fault.detail)
-        return end_by_fault(game, fault, reply);
-    record->moves[record->plies] = move;
-    record->reply_micros[record->plies++] = (uint32_t)reply->waited;
-    game->position = position_after(game->position, move);
-    return next_turn(game);
+    Fault fault = verdict_on_move(game->record, &game->position, reply, &move);
+    return fault.detail ? end_by_fault(game, fault, reply) : game_move(game, move, reply->waited);
 }
 
 GameAction game_begin(Game *game, GameRecord *record) {

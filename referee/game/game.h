@@ -1,4 +1,7 @@
-/* One game as a state machine: replies go in, requests and a verdict come out. */
+/*
+ * One game as a state machine: answers go in, and requests and a verdict come out. It pings both
+ * seats, sends both /start, and then asks for moves in turn. It does no input or output.
+ */
 #pragma once
 
 #include "referee/game/record.h"
@@ -7,7 +10,8 @@ typedef enum {
     GAME_ASK,      /* send `request` to `seat`, and pass its reply to game_step() */
     GAME_OVER,     /* the record is complete */
     GAME_NO_SHOW,  /* `seat` failed /ping, so there was no game; the record's detail says how */
-    GAME_ABANDONED /* through our own fault; play it again */
+    GAME_ABANDONED, /* through our own fault; play it again */
+    GAME_CUT_SHORT, /* on purpose, with no result */
 } GameState;
 
 typedef struct {
@@ -26,3 +30,7 @@ typedef struct {
 /* Borrows the record, whose opening and seeds are set, and fills in the play and the result. */
 GameAction game_begin(Game *game, GameRecord *record);
 GameAction game_step(Game *game, const Reply *reply);
+/* For a player that does not speak HTTP: yes to /ping or /start, and a legal move. */
+GameAction game_accept(Game *game);
+GameAction game_move(Game *game, Square move, Micros waited);
+GameAction game_cut_short(Game *game);

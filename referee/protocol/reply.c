@@ -7,17 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-bool reply_is_silence(const Reply *reply) {
-    Delivery delivery = reply->delivery;
-    return reply->status < 400 &&
-           (delivery == DELIVERY_LATE || delivery == DELIVERY_NO_CONNECTION ||
-            delivery == DELIVERY_DROPPED);
-}
-
-bool reply_is_our_fault(const Reply *reply) {
-    return reply->delivery >= DELIVERY_NO_SOCKET;
-}
-
 static void read_version(const cJSON *item, Greeting *greeting) {
     if (cJSON_IsNumber(item))
         snprintf(greeting->version, sizeof greeting->version, "%.15g", item->valuedouble);

@@ -28,6 +28,11 @@ def isolated(test):
     @functools.wraps(test)
     def run(**fixtures):
         if INSIDE in os.environ:
+            # The ports here are not the outside's, so neither are the referees' locks on them.
+            lock = fixtures["kings"].directory / "endpoints.lock"
+            lock.touch()
+            fixtures["kings"]("play", "random", "random", "--db=first.db")  # makes the real one
+            replace_file("/tmp/kings-endpoints.lock", lock)
             return test(**fixtures)
         if subprocess.run([*UNSHARE, "true"], capture_output=True).returncode != 0:
             pytest.skip("this machine allows no new namespace")

@@ -70,7 +70,7 @@ def test_slow_look_ups_hold_up_neither_other_names_nor_the_exit(kings, mock):
     """Thirty names leave /etc/hosts, for a name server that stays silent for 150 s."""
     lost = [f"lost{number}" for number in range(30)]
     bots = {name: mock(asleep="refusing") for name in [*lost, "found"]}
-    write_hosts(kings, "".join(f"127.0.0.1 {name}\n" for name in bots))
+    write_hosts(kings, "".join(f"127.0.0.1 {name}\n::1 {name}\n" for name in bots))
     (kings.directory / "resolv").write_text("nameserver 127.0.0.1\noptions timeout:30 attempts:5\n")
     replace_file("/etc/resolv.conf", kings.directory / "resolv")
     with socket.socket(type=socket.SOCK_DGRAM) as server:
@@ -79,7 +79,7 @@ def test_slow_look_ups_hold_up_neither_other_names_nor_the_exit(kings, mock):
         run = kings.start("run", "reference", *(f"{name}:{bot.port}" for name, bot in bots.items()),
                           "--format=gauntlet", "--pairs=1", *SMALL, *PATIENT)
         run.wait_for("nothing else is left")
-        (kings.directory / "hosts").write_text("127.0.0.1 found\n")
+        (kings.directory / "hosts").write_text("127.0.0.1 found\n::1 found\n")
         asked = set()
         while len(asked) < len(lost):
             question = server.recv(512)

@@ -92,7 +92,7 @@ static Input next_reply(Input *input) {
 void fuzz_client(Input input) {
     if (!rig.client)
         open_rig();
-    Channel *channel = channel_open(rig.client, rig.url, TIMEOUT_MS);
+    Channel *channel = channel_open(rig.client, rig.url);
     for (int i = 0; i < MOST_REPLIES && input.length > 0; i++) {
         rig.reply = next_reply(&input);
         int choice = take(&rig.reply, 8);
@@ -100,7 +100,8 @@ void fuzz_client(Input input) {
         channel_keep_alive(channel, choice & 2);
         rig.closes = !(choice & 4);
         rig.verdicts = 0;
-        channel_send(channel, &request, on_reply, &request);
+        Call call = {request.target, .limit = MILLISECONDS(TIMEOUT_MS), .may_repeat = !(choice & 1)};
+        channel_send(channel, &call, on_reply, &request);
         while (rig.verdicts == 0)
             uv_run(uv_default_loop(), UV_RUN_ONCE);
         REQUIRE(rig.verdicts == 1);

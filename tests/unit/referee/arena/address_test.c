@@ -21,7 +21,7 @@ TEST(an_address_is_stored_in_one_spelling_that_reads_back) {
         FOR_ROWS (address, both) {
             assert_owned_string(address_text(address), row->stored);
             assert_int_equal(address->kind, row->kind);
-            assert_int_equal(address->fixed_port, row->fixed_port);
+            assert_int_equal(address->command.fixed_port, row->fixed_port);
             assert_int_equal(address->urls.count, row->urls);
             address_free(address);
         }

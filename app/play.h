@@ -1,0 +1,29 @@
+/* Playing a stored tournament within a session: what every use case that plays games comes down to. */
+#pragma once
+
+#include "app/session.h"
+
+/* Any of them may be NULL. */
+typedef struct {
+    /* Sees each game once it is committed. False ends the play there. */
+    bool (*stored)(void *context, const GameRecord *record);
+    /* After each move, long before its game is stored. */
+    void (*moved)(void *context, const GameRecord *record);
+    void *context;
+    const Gate *gate; /* for the observer */
+    int max_time_ms;  /* ends the play after so long; 0 for no limit */
+} PlayHooks;
+
+/* Filled in when the play has ended. */
+typedef struct {
+    Error error;
+    bool was_interrupted;
+    bool bots_started; /* all of those that we start */
+} PlayResult;
+
+/* Adds it to a session that has started. The tournament and the result are borrowed. */
+void play_start(Session *session, const Tournament *tournament, const PlayHooks *hooks, PlayResult *result);
+
+/* Plays it as the session's only activity. False after an error or an interrupt. If it `is_new` and
+ * a bot will not start, it is discarded, since the user will mend that and want the name again. */
+bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks, Error *error);

@@ -1,0 +1,156 @@
+/* Each kind of ruling is a function that checks it and makes its changes, within one transaction. */
+#include "app/rule.h"
+
+#include "base/unicode.h"
+#include "db/games.h"
+#include "db/tournaments.h"
+#include "referee/causes.h"
+
+static bool find_entrant(const Tournament *tournament, const char *name, int *number, Error *error) {
+    *number = tournament_find(tournament, name);
+    return *number != NOBODY || REFUSE_FOR(error, CAUSE_NO_SUCH_BOT, "%s has no bot called \"%s\"", tournament->name, name);
+}
+
+static bool check_room(const Tournament *tournament, int newcomers, Error *error) {
+    if (tournament_has_bracket(tournament))
+        return REFUSE_FOR(error, CAUSE_NO_LATECOMERS, "%s is a %s, whose bracket is fixed", tournament->name, tournament->kind);
+    if (tournament_has_rounds(tournament) && tournament->finished)
+        return REFUSE(error, "%s has played all its rounds", tournament->name);
+    Tournament grown = *tournament;
+    grown.entrants.count += newcomers;
+    grown.entrants.items = NEW_ARRAY(Entrant, grown.entrants.count);
+    bool fits = enter_check_size(&grown, error);
+    free(grown.entrants.items);
+    return fits;
+}
+
+/* One that only comes back may still have games in the rounds that are drawn. */
+static bool check_in_time(const Actions *actions, const Entrants *newcomers, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    if (!tournament_has_rounds(tournament) || actions_rounds_drawn(actions) < tournament->rounds)
+        return true;
+    FOR_EACH (const Entrant, entrant, newcomers)
+        if (tournament_find(tournament, entrant->name) == NOBODY)
+            return REFUSE(error, "the last round of %s is drawn, so %s would get no game", tournament->name, entrant->name);
+    return true;
+}
+
+static void add(Actions *actions, const Ruling *ruling, Error *error) {
+    if (!check_room(&actions->tournament, ruling->entries.count, error))
+        return;
+    Entrants newcomers = {0};
+    Lineup lineup = {.entrants = &newcomers};
+    lineup_reserve_entrants(&lineup, &actions->tournament, NOBODY);
+    if (enter(&lineup, &ruling->entries, error) && check_in_time(actions, &newcomers, error))
+        FOR_EACH (const Entrant, entrant, &newcomers)
+            actions_add(actions, entrant);
+    lineup_free(&lineup);
+    entrants_free(&newcomers);
+}
+
+static void withdraw(Actions *actions, const Ruling *ruling, Error *error) {
+    for (int i = 0, number; i < ruling->bot_count; i++) {
+        if (!find_entrant(&actions->tournament, ruling->bots[i], &number, error))
+            return;
+        Entrant *entrant = &actions->tournament.entrants.items[number];
+        if (entrant->withdrawn)
+            error_set(error, ERROR_INPUT, "%s has already withdrawn", entrant->name);
+        entrant->withdrawn = true;
+        actions_withdraw(actions, number);
+    }
+}
+
+static void set_address(Actions *actions, const Ruling *ruling, Error *error) {
+    int number;
+    if (!find_entrant(&actions->tournament, ruling->bots[0], &number, error))
+        return;
+    Lineup lineup = {0};
+    lineup_reserve_entrants(&lineup, &actions->tournament, number);
+    char *address = address_text(&ruling->address);
+    if (lineup_reserve_endpoints(&lineup, &ruling->address, "itself", error))
+        actions_set_address(actions, number, address);
+    free(address);
+    lineup_free(&lineup);
+}
+
+static bool find_losses(Actions *actions, const Ruling *ruling, GameIds *games, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    int number;
+    if (!find_entrant(tournament, ruling->bots[0], &number, error))
+        return false;
+    actions_find_losses(actions, number, ruling->reason, games);
+    return games->count > 0 || REFUSE(error, "%s has lost no game of %s by %s", tournament->entrants.items[number].name,
+                                      tournament->name, reason_name(ruling->reason));
+}
+
+static int by_id(const void *left, const void *right) {
+    return COMPARE(*(const int64_t *)left, *(const int64_t *)right);
+}
+
+static GameIds without_repeats(const GameIds *given) {
+    GameIds games = {0};
+    FOR_EACH (const int64_t, id, given)
+        LIST_PUSH(&games, *id);
+    memory_sort(games.items, games.count, sizeof *games.items, by_id);
+    int kept = 0;
+    FOR_EACH (const int64_t, id, &games)
+        if (kept == 0 || games.items[kept - 1] != *id)
+            games.items[kept++] = *id;
+    games.count = kept;
+    return games;
+}
+
+static void void_games(Actions *actions, const Ruling *ruling, Error *error) {
+    GameIds games = without_repeats(&ruling->games);
+    if (games.count > 0 || find_losses(actions, ruling, &games, error))
+        actions_void(actions, &games, error);
+    free(games.items);
+}
+
+static void (*const RULINGS[RULING_KINDS])(Actions *actions, const Ruling *ruling, Error *error) = {
+    [RULING_ADD] = add,
+    [RULING_WITHDRAW] = withdraw,
+    [RULING_SET_ADDRESS] = set_address,
+    [RULING_VOID] = void_games,
+};
+
+static bool find_tournament(Store *store, const Ruling *ruling, int64_t *id, Error *error) {
+    if (!ruling->tournament && ruling->games.count > 0)
+        return games_find_tournament(store, ruling->games.items[0], id, error);
+    return tournaments_find(store, ruling->tournament, id, error);
+}
+
+/* The tournament is read again, since a referee may have taken up the change and ended already. */
+static void describe(Actions *actions, RulingOutcome *outcome, Error *error) {
+    outcome->tournament = string_copy(actions->tournament.name);
+    outcome->done = actions->done;
+    actions->done = (Strings){0};
+    outcome->is_running = store_tournament_is_running(actions->store, actions->tournament.id);
+    Tournament now = {0};
+    if (tournaments_load(actions->store, actions->tournament.id, &now, error))
+        outcome->is_unfinished = !now.finished;
+    tournament_free(&now);
+}
+
+bool rule(Store *store, const Ruling *ruling, RulingOutcome *outcome, Error *error) {
+    *outcome = (RulingOutcome){0};
+    const char *note = ruling->note;
+    if (note && (unicode_length(note) > NOTE_LIMIT_CHARACTERS || !unicode_is_printable(note)))
+        return REFUSE_FOR(error, CAUSE_BAD_NOTE, "takes one line of up to %d printable characters", NOTE_LIMIT_CHARACTERS);
+    int64_t id;
+    if (!find_tournament(store, ruling, &id, error))
+        return false;
+    Actions actions;
+    if (actions_begin(&actions, store, id, note, error)) {
+        RULINGS[ruling->kind](&actions, ruling, error);
+        if (actions_end(&actions, error))
+            describe(&actions, outcome, error);
+    }
+    actions_free(&actions);
+    return !error->kind;
+}
+
+void ruling_outcome_free(RulingOutcome *outcome) {
+    free(outcome->tournament);
+    strings_free(&outcome->done);
+}

@@ -1,0 +1,40 @@
+/* An organizer's rulings: changes to a tournament, whether or not a referee is running it. */
+#pragma once
+
+#include "app/enter.h"
+#include "db/actions.h"
+
+enum { NOTE_LIMIT_CHARACTERS = 2000 };
+
+typedef enum {
+    RULING_ADD,         /* enters `entries` */
+    RULING_WITHDRAW,    /* takes `bots` out */
+    RULING_SET_ADDRESS, /* moves the one bot to `address` */
+    RULING_VOID,        /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
+    RULING_KINDS,
+} RulingKind;
+
+/* Everything is borrowed. */
+typedef struct {
+    RulingKind kind;
+    const char *tournament; /* NULL for that of the first game, or else the latest */
+    const char *note;       /* may be NULL */
+    const char *const *bots;
+    int bot_count;
+    Entries entries;
+    Address address;
+    GameIds games;
+    Reason reason;
+} Ruling;
+
+/* Release with ruling_outcome_free(). */
+typedef struct {
+    char *tournament;
+    Strings done;    /* a sentence for each change */
+    bool is_running; /* a referee has the tournament, and will take the ruling up */
+    bool is_unfinished;
+} RulingOutcome;
+
+/* Makes the whole ruling, or none of it. */
+bool rule(Store *store, const Ruling *ruling, RulingOutcome *outcome, Error *error);
+void ruling_outcome_free(RulingOutcome *outcome);

@@ -1,0 +1,305 @@
+/*
+ * An event is first planned: its entrants are put in order, by lot or by an earlier tournament's
+ * ranks. It is then stored, unless a stored tournament takes its place, and played. What is due
+ * always follows from what is stored, so resuming is the same path with the planning left out.
+ */
+#include "app/run.h"
+
+#include "app/enter.h"
+#include "app/play.h"
+#include "base/unicode.h"
+#include "db/tournaments.h"
+#include "referee/formats/bracket.h"
+#include "referee/formats/shard.h"
+
+enum { UNRANKED = MAX_ENTRANTS + 1 };
+
+static void replace_path(char **path, const char *replacement) {
+    if (!replacement)
+        return;
+    free(*path);
+    *path = string_copy(replacement);
+}
+
+void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
+    if (adjustments->grace_ms != AS_BEFORE)
+        tournament->grace_ms = adjustments->grace_ms;
+    if (adjustments->outage_wait_ms != AS_BEFORE)
+        tournament->outage_wait_ms = adjustments->outage_wait_ms;
+    if (adjustments->concurrency != AS_BEFORE)
+        tournament->concurrency = adjustments->concurrency;
+    if (adjustments->instances != AS_BEFORE)
+        tournament->instances = adjustments->instances;
+    replace_path(&tournament->directory, adjustments->directory);
+    replace_path(&tournament->ca_file, adjustments->ca_file);
+}
+
+/* A database may have come from someone else, so the user hears what is about to be run. */
+static void show_stored_commands(const Session *session, const Tournament *tournament) {
+    const Observer *observer = &session->options.observer;
+    if (observer->stored_commands)
+        observer->stored_commands(observer->context, tournament);
+}
+
+/* Seeding. */
+
+static bool load_ranks(const Session *session, const char *name, Leaderboard *earlier, Error *error) {
+    Store *store = store_open(session->options.database, STORE_READ, error);
+    int64_t id;
+    if (store && tournaments_find(store, name, &id, error))
+        leaderboard_of_tournament(store, id, earlier, error);
+    store_close(store);
+    if (!error->kind && !earlier->tournament.finished) {
+        error_because(error, ERROR_INPUT, CAUSE_UNFINISHED, "%s is not finished, so its ranks may yet change. Finish it with ", earlier->tournament.name);
+        error->subject = string_copy(earlier->tournament.name);
+    }
+    return !error->kind;
+}
+
+static void inherit_entrants(const Tournament *earlier, RunRequest *request) {
+    Tournament *tournament = &request->tournament;
+    FOR_EACH (const Entrant, entrant, &earlier->entrants)
+        if (!entrant->withdrawn)
+            LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(entrant->name), .version = string_copy(entrant->version), .address = string_copy(entrant->address)});
+    replace_path(&tournament->directory, earlier->directory);
+    replace_path(&tournament->ca_file, earlier->ca_file);
+    adjustments_apply(&request->adjustments, tournament);
+}
+
+static int rank_of(const Leaderboard *earlier, const char *name) {
+    int number = tournament_find(&earlier->tournament, name);
+    FOR_EACH (const Standing, row, &earlier->standings.rows)
+        if (row->number == number && !row->withdrawn)
+            return row->rank;
+    return UNRANKED;
+}
+
+/* An insertion sort, which is stable: those who share a rank stay in the order of the lot. It leaves
+ * the first `fixed` in place. */
+static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int fixed, int *ranks) {
+    for (int i = fixed; i < entrants->count; i++) {
+        Entrant entrant = entrants->items[i];
+        int rank = rank_of(earlier, entrant.name), place = i;
+        for (; place > fixed && ranks[place - 1] > rank; place--) {
+            entrants->items[place] = entrants->items[place - 1];
+            ranks[place] = ranks[place - 1];
+        }
+        entrants->items[place] = entrant;
+        ranks[place] = rank;
+    }
+}
+
+static bool keep_top(const Session *session, int top, Entrants *entrants, const int *ranks, Error *error) {
+    if (top > entrants->count)
+        return REFUSE_FOR(error, CAUSE_BAD_TOP, "%d asks for more than the %d bots that there are", top, entrants->count);
+    if (top == 0 || top == entrants->count)
+        return true;
+    const char *last = entrants->items[top - 1].name, *next = entrants->items[top].name;
+    if (ranks[top - 1] == UNRANKED)
+        session_tell(session, (Notice){0}, "%s and %s have no rank; the lot gives the last place to %s.", last, next, last);
+    else if (ranks[top - 1] == ranks[top])
+        session_tell(session, (Notice){0}, "%s and %s share rank %d; the lot gives the last place to %s.", last, next, ranks[top], last);
+    while (entrants->count > top)
+        entrant_free(&entrants->items[--entrants->count]);
+    return true;
+}
+
+static bool seed_by_rank(const Session *session, RunRequest *request, Error *error) {
+    Tournament *tournament = &request->tournament;
+    Leaderboard earlier = {0};
+    if (load_ranks(session, request->from, &earlier, error)) {
+        bool inherits = tournament->entrants.count == 0;
+        if (inherits)
+            inherit_entrants(&earlier.tournament, request);
+        int fixed = inherits ? 0 : tournament_fixed_entrants(tournament);
+        int *ranks = NEW_ARRAY(int, tournament->entrants.count);
+        tournament_draw_lots(tournament, fixed);
+        order_by_rank(&earlier, &tournament->entrants, fixed, ranks);
+        if (keep_top(session, request->top, &tournament->entrants, ranks, error) && inherits)
+            show_stored_commands(session, tournament);
+        free(ranks);
+    }
+    leaderboard_free(&earlier);
+    return !error->kind;
+}
+
+static bool check_shardable(const Tournament *tournament, Error *error) {
+    if (tournament_draws_from_results(tournament))
+        return REFUSE(error, "a %s draws its pairings from results, so it cannot be sharded. A round-robin or a gauntlet can", tournament->kind);
+    FOR_EACH (const Entrant, entrant, &tournament->entrants)
+        if (string_after(entrant->address, "http"))
+            return REFUSE_FOR(error, CAUSE_SHARD_NEEDS_COMMANDS, "%s is given by URL, and shards would share it", entrant->name);
+    return true;
+}
+
+bool run_plan(Session *session, RunRequest *request, Error *error) {
+    Tournament *tournament = &request->tournament;
+    if (!request->from)
+        tournament_draw_lots(tournament, tournament_fixed_entrants(tournament));
+    else if (!seed_by_rank(session, request, error))
+        return false;
+    if (tournament_has_rounds(tournament) && !tournament->rounds)
+        tournament->rounds = bracket_rounds(tournament->entrants.count);
+    if (!enter_check_size(tournament, error))
+        return false;
+    return !tournament->shard || check_shardable(tournament, error);
+}
+
+/* A stored tournament in place of the new one. */
+
+static bool check_same_shard(const Session *session, const Tournament *stored, const Tournament *asked, Error *error) {
+    const char *path = store_path(session->store);
+    if (stored->shard != asked->shard)
+        return REFUSE_FOR(error, CAUSE_SHARD_NEEDS_OWN_FILE, "%s already holds %s, but not as shard %d", path, asked->name, asked->shard);
+    char *difference = shard_difference(stored, asked);
+    if (difference)
+        error_set(error, ERROR_INPUT, "the shard of %s in %s was begun with another command: %s", asked->name, path, difference);
+    free(difference);
+    return !error->kind;
+}
+
+/* A roster that has been edited since must not seem to have taken effect. */
+static void warn_of_changes(const Session *session, const Tournament *stored, const Tournament *asked) {
+    /* Numbered as the stored entrants are. tournament_find() would fold every name for each. */
+    Names known = {0};
+    bool *is_asked = NEW_ARRAY(bool, stored->entrants.count);
+    FOR_EACH (const Entrant, entrant, &stored->entrants) {
+        char *key = unicode_fold(entrant->name);
+        names_add(&known, key);
+        free(key);
+    }
+    FOR_EACH (const Entrant, entrant, &asked->entrants) {
+        char *key = unicode_fold(entrant->name);
+        int number = names_find(&known, key);
+        free(key);
+        if (number == NAME_UNKNOWN) {
+            session_tell(session, (Notice){.cause = CAUSE_NOT_ENTERED}, "Warning: %s is not in it.", entrant->name);
+            continue;
+        }
+        is_asked[number] = true;
+        const char *address = stored->entrants.items[number].address;
+        if (!string_equals(address, entrant->address))
+            session_tell(session, (Notice){.cause = CAUSE_OTHER_ADDRESS}, "Warning: it has %s at %s.", entrant->name, address);
+    }
+    for (int i = 0; i < stored->entrants.count; i++)
+        if (!is_asked[i] && !stored->entrants.items[i].withdrawn)
+            session_tell(session, (Notice){.cause = CAUSE_STILL_ENTERED}, "Warning: %s is still in it.", stored->entrants.items[i].name);
+    free(is_asked);
+    names_free(&known);
+}
+
+/* As when a game was voided after a later tournament had begun. */
+static void warn_of_unfinished(const Session *session, Error *error) {
+    Tournament older = {0};
+    int64_t id;
+    if (!tournaments_find_unfinished(session->store, &id, error) || !id || store_tournament_is_running(session->store, id))
+        return;
+    if (tournaments_load(session->store, id, &older, error))
+        session_tell(session, (Notice){.cause = CAUSE_UNFINISHED, .subject = older.name}, "Warning: %s is unfinished, and stays so until: ", older.name);
+    tournament_free(&older);
+}
+
+/* Loads the one of that name, or else the latest. Its id stays 0 if there is none. */
+static bool load_stored(Session *session, const char *name, Tournament *stored, Error *error) {
+    int64_t id = 0;
+    if (!session_open_store(session, STORE_CREATE, error))
+        return false;
+    if (name)
+        tournaments_find_if_any(session->store, name, &id, error);
+    else
+        tournaments_find_latest(session->store, &id, error);
+    return id ? tournaments_load(session->store, id, stored, error) : !error->kind;
+}
+
+/* A shard that is run again keeps the settings given now, which must be as before. */
+static void find_same_shard(Session *session, Tournament *asked, Error *error) {
+    Tournament stored = {0};
+    if (load_stored(session, asked->name, &stored, error) && stored.id && check_same_shard(session, &stored, asked, error))
+        asked->id = stored.id;
+    tournament_free(&stored);
+}
+
+static void find_unfinished(Session *session, Tournament *asked, const Adjustments *adjustments, Error *error) {
+    Tournament stored = {0};
+    load_stored(session, asked->name, &stored, error);
+    bool fits = stored.id && stored.purpose == PURPOSE_EVENT && (asked->name || !stored.finished);
+    if (error->kind || !fits) {
+        tournament_free(&stored);
+        if (!error->kind)
+            warn_of_unfinished(session, error);
+        return;
+    }
+    session_tell(session, (Notice){0}, stored.finished ? "%s is finished; there is nothing to resume." : "Resuming %s, with the bots and settings that it has.", stored.name);
+    warn_of_changes(session, &stored, asked);
+    tournament_free(asked);
+    *asked = stored;
+    adjustments_apply(adjustments, asked);
+    if (!asked->finished)
+        show_stored_commands(session, asked);
+}
+
+/* Playing. */
+
+/* The tournament is new if it has no id. */
+static bool play_event(Session *session, Outcome *outcome, Error *error) {
+    Tournament *tournament = &outcome->tournament;
+    bool is_new = !tournament->id;
+    if (!(is_new ? session_create(session, tournament, NULL, error) : session_reopen(session, tournament, error)))
+        return false;
+    if (!play_alone(session, tournament, is_new, &(PlayHooks){0}, error))
+        return false;
+    return leaderboard_of_tournament(session->store, tournament->id, &outcome->leaderboard, error);
+}
+
+bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error) {
+    *outcome = (Outcome){0};
+    if (!run_plan(session, request, error))
+        return false;
+    outcome->tournament = request->tournament;
+    request->tournament = (Tournament){0};
+    if (outcome->tournament.shard)
+        find_same_shard(session, &outcome->tournament, error);
+    else if (request->may_resume)
+        find_unfinished(session, &outcome->tournament, &request->adjustments, error);
+    return !error->kind && play_event(session, outcome, error);
+}
+
+static bool load_to_resume(Session *session, const char *name, Tournament *tournament, Error *error) {
+    int64_t id = 0;
+    if (!session_open_store(session, STORE_WRITE, error))
+        return false;
+    if (!name && !tournaments_find_unfinished(session->store, &id, error))
+        return false;
+    if (!id && !tournaments_find(session->store, name, &id, error))
+        return false;
+    if (!tournaments_load(session->store, id, tournament, error))
+        return false;
+    return !tournament_is_casual(tournament) || REFUSE(error, "%s is a casual %s, which is played again, not resumed", tournament->name, tournament->kind);
+}
+
+bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Error *error) {
+    *outcome = (Outcome){0};
+    Tournament *tournament = &outcome->tournament;
+    if (!load_to_resume(session, request->name, tournament, error))
+        return false;
+    bool is_gate = tournament->purpose == PURPOSE_GATE;
+    if (request->must_be_gate && !is_gate)
+        return REFUSE_FOR(error, CAUSE_NOT_A_GATE, "%s is a %s", tournament->name, tournament->kind);
+    adjustments_apply(&request->adjustments, tournament);
+    if (tournament->finished && !request->budget.min_pairs && !request->budget.max_pairs)
+        session_tell(session, (Notice){0}, "%s is finished; there is nothing to resume%s.", tournament->name, is_gate ? " within its budget" : "");
+    else
+        show_stored_commands(session, tournament);
+    return is_gate ? gate_resume(session, tournament, request->budget, &outcome->gate, error) : play_event(session, outcome, error);
+}
+
+void adjustments_free(Adjustments *adjustments) {
+    free(adjustments->directory);
+    free(adjustments->ca_file);
+}
+
+void outcome_free(Outcome *outcome) {
+    gate_free(&outcome->gate);
+    leaderboard_free(&outcome->leaderboard);
+    tournament_free(&outcome->tournament);
+}

@@ -1,0 +1,46 @@
+/* Running an event, and resuming an event or a gate. */
+#pragma once
+
+#include "app/compare.h"
+#include "db/leaderboard.h"
+
+enum { AS_BEFORE = -1 };
+
+/* The settings that may change after a tournament has begun. A number that is AS_BEFORE, or a path
+ * that is NULL, changes nothing. Release with adjustments_free(). */
+typedef struct {
+    int grace_ms, outage_wait_ms, concurrency, instances;
+    char *directory, *ca_file;
+} Adjustments;
+
+typedef struct {
+    Tournament tournament;   /* its rounds may be 0, for as many as a knockout would take */
+    Adjustments adjustments; /* for a stored tournament that takes its place */
+    const char *from;        /* a finished tournament to seed by, and to take the entrants of if there are none */
+    int top;                 /* keeps only so many of them, unless it is 0 */
+    bool may_resume;         /* the tournament of that name, or else the latest if it is unfinished */
+} RunRequest;
+
+typedef struct {
+    const char *name; /* NULL for the latest that is unfinished */
+    Adjustments adjustments;
+    GateBudget budget;
+    bool must_be_gate;
+} ResumeRequest;
+
+/* Release with outcome_free(). */
+typedef struct {
+    Tournament tournament;
+    Leaderboard leaderboard; /* of an event that was played to its end */
+    Gate gate;               /* of a gate, however far it got; its tournament is NULL otherwise */
+} Outcome;
+
+/* Completes the request's tournament, with its entrants in order, and stores nothing. */
+bool run_plan(Session *session, RunRequest *request, Error *error);
+/* These two give false after an error or an interrupt. `run` takes the request's tournament over. */
+bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error);
+bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Error *error);
+
+void adjustments_apply(const Adjustments *adjustments, Tournament *tournament);
+void adjustments_free(Adjustments *adjustments);
+void outcome_free(Outcome *outcome);

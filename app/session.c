@@ -1,0 +1,181 @@
+#include "app/session.h"
+
+#include "base/file.h"
+#include "base/machine.h"
+#include "bots/bot.h"
+#include "bots/catalog.h"
+#include "db/tournaments.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TICK_MS = 25, FEWEST_DESCRIPTORS = 24, CA_FILE_LIMIT_MIB = 16 };
+
+/* Setting up. */
+
+static BotTraits traits_of(const char *spec) {
+    const Strategy *strategy = catalog_find(spec);
+    return strategy ? (BotTraits){strategy->thinks, strategy->keeps_memory, bot_spec_names_a_file(spec)} : (BotTraits){0};
+}
+
+/* No other folder may stand in for a missing one: a file of the same name there is another program. */
+static bool check_directory(const Tournament *tournament, Error *error) {
+    char *inside = string_format("%s/.", tournament->directory);
+    int trouble = access(inside, X_OK) == 0 ? 0 : errno;
+    free(inside);
+    FOR_EACH (const Entrant, entrant, &tournament->entrants) {
+        if (!trouble || entrant->withdrawn)
+            continue;
+        if (address_is_command(entrant->address) || traits_of(entrant->address).uses_files)
+            return REFUSE_FOR(error, CAUSE_NO_DIRECTORY, "%s runs in %s, which cannot be entered: %s", entrant->name,
+                              tournament->directory, strerror(trouble));
+    }
+    return true;
+}
+
+/* Better to hear of a wrong file now than to see every HTTPS bot go absent. */
+static bool check_ca_file(const char *path, Error *error) {
+    char *text = path ? file_read_text(path, CA_FILE_LIMIT_MIB, error) : NULL;
+    if (text && !strstr(text, "CERTIFICATE-----"))
+        error_set(error, ERROR_INPUT, "%s holds no certificate", path);
+    free(text);
+    if (error->kind)
+        error->cause = CAUSE_BAD_CA_FILE;
+    return !error->kind;
+}
+
+static bool prepare(Session *session, const Tournament *tournament, Error *error) {
+    if (!tournament->finished && !(check_directory(tournament, error) && check_ca_file(tournament->ca_file, error)))
+        return false;
+    int limit = machine_raise_file_limit();
+    if (limit < FEWEST_DESCRIPTORS)
+        return FAIL(error, ERROR_SYSTEM, "the open-file limit of %d is too low to referee a game; raise ulimit -n", limit);
+    if (!session->claims)
+        session->claims = claims_open(error);
+    FOR_EACH (const Entrant, entrant, &tournament->entrants)
+        if (!error->kind && !entrant->withdrawn)
+            claims_take(session->claims, entrant->address, error);
+    return !error->kind;
+}
+
+bool session_open_store(Session *session, StoreAccess access, Error *error) {
+    if (!session->store)
+        session->store = store_open(session->options.database, access, error);
+    return session->store != NULL;
+}
+
+bool session_create(Session *session, Tournament *tournament, const GateRules *rules, Error *error) {
+    if (!prepare(session, tournament, error) || !session_open_store(session, STORE_CREATE, error))
+        return false;
+    return tournaments_create(session->store, tournament, rules, error);
+}
+
+bool session_reopen(Session *session, const Tournament *tournament, Error *error) {
+    if (!store_lock_tournament(session->store, tournament->id, error) || !prepare(session, tournament, error))
+        return false;
+    return tournaments_save_running_order(session->store, tournament, error);
+}
+
+/* The loop. */
+
+static void pass_on_notice(void *context, const Notice *notice) {
+    const Observer *observer = &((const Session *)context)->options.observer;
+    if (observer->notice)
+        observer->notice(observer->context, notice);
+}
+
+void session_tell(const Session *session, Notice notice, const char *format, ...) {
+    Text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    notice.text = text_string(&text);
+    pass_on_notice((void *)session, &notice);
+    text_free(&text);
+}
+
+static int interrupts(const Session *session) {
+    return session->options.interrupts ? *session->options.interrupts : 0;
+}
+
+bool session_is_interrupted(const Session *session) {
+    return interrupts(session) > 0;
+}
+
+static void on_tick(uv_timer_t *tick) {
+    Session *session = tick->data;
+    if (interrupts(session) > 1)
+        writer_hurry(session->writer);
+    /* Backwards, since an activity may leave. */
+    for (int i = session->activities.count - 1; i >= 0; i--) {
+        Activity *activity = session->activities.items[i];
+        if (session_is_interrupted(session))
+            activity->interrupt(activity);
+        else if (activity->tick)
+            activity->tick(activity);
+    }
+}
+
+void session_start(Session *session, const Tournament *tournament) {
+    const SessionOptions *options = &session->options;
+    char self[PATH_MAX] = "kings";
+    uv_exepath(self, &(size_t){sizeof self});
+    session->program = string_copy(options->program ? options->program : self);
+    session->log_directory = string_format("%s-logs", options->database);
+    if (options->observer.starting)
+        options->observer.starting(options->observer.context);
+    memory_check(uv_loop_init(&session->loop) == 0 ? &session->loop : NULL);
+    session->pool = pool_open(&(RuntimeOptions){
+        .loop = &session->loop,
+        .claims = session->claims,
+        .http = {options->trace, tournament->ca_file},
+        .program = session->program,
+        .log_directory = session->log_directory,
+        .warm_up = MILLISECONDS(options->warm_up_ms),
+        .outage_wait = MILLISECONDS(tournament->outage_wait_ms),
+        .traits_of = traits_of,
+        .notice = pass_on_notice,
+        .context = session,
+    });
+    session->writer = writer_start(&session->loop, session->store, pass_on_notice, session);
+    uv_timer_init(&session->loop, &session->tick);
+    session->tick.data = session;
+    uv_timer_start(&session->tick, on_tick, TICK_MS, TICK_MS);
+}
+
+void session_join(Session *session, Activity *activity) {
+    LIST_PUSH(&session->activities, activity);
+}
+
+void session_leave(Session *session, Activity *activity) {
+    for (int i = session->activities.count - 1; i >= 0; i--)
+        if (session->activities.items[i] == activity)
+            session->activities.items[i] = session->activities.items[--session->activities.count];
+    if (session->activities.count == 0)
+        uv_stop(&session->loop);
+}
+
+void session_wait(Session *session) {
+    while (session->activities.count > 0)
+        uv_run(&session->loop, UV_RUN_DEFAULT);
+    uv_close((uv_handle_t *)&session->tick, NULL);
+    writer_stop(session->writer);
+    pool_close(session->pool);
+    while (uv_run(&session->loop, UV_RUN_DEFAULT))
+        continue; /* until the bots have ended */
+    uv_loop_close(&session->loop);
+    pool_free(session->pool);
+    session->pool = NULL;
+    session->writer = NULL;
+}
+
+void session_close(Session *session) {
+    store_close(session->store);
+    claims_close(session->claims);
+    free(session->activities.items);
+    free(session->program);
+    free(session->log_directory);
+}

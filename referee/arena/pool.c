@@ -1,0 +1,369 @@
+/*
+ * Everything happens in advance(), which runs whenever something has changed: it moves any roll call
+ * on, tends the endpoints, hands finished games back to their sources, and lets each source start
+ * new ones. A finished game waits in `finished` until outage.c has said whether it counts.
+ */
+#include "referee/arena/pool.h"
+
+#include "base/machine.h"
+#include "referee/arena/remote.h"
+#include "referee/arena/started.h"
+
+#include <assert.h>
+
+enum { SPARE_DESCRIPTORS = 32 };
+
+typedef struct {
+    LiveGame live; /* first, so that a LiveGame pointer is a PoolGame pointer */
+    Pool *pool;
+    Source *source;
+    const Witness *witnesses[SEATS]; /* NULL for a player that is no endpoint */
+    bool needs_core;
+    int slot; /* index in the pool's list of games in progress */
+    Loss loss;
+} PoolGame;
+
+struct Pool {
+    Runtime runtime; /* first, so that a Runtime pointer is a Pool pointer */
+    Outage outage;
+    LIST(Source *) sources; /* NULL where one has been removed since the last advance */
+    LIST(PooledBot *) bots;
+    LIST(PoolGame *) playing;
+    LIST(PoolGame *) finished; /* in the order that they ended */
+    int free_cores;
+    int descriptors; /* for connections, after those that the processes take */
+    int endpoints;
+};
+
+/* Bots. */
+
+static void count_endpoint(Pool *pool, const PooledBot *bot, int change) {
+    pool->endpoints += change;
+    pool->descriptors -= bot->address.kind == ADDRESS_URLS ? 0 : change;
+    pool->runtime.short_of_descriptors = pool->descriptors < pool->endpoints;
+}
+
+static int endpoints_wanted(const PooledBot *bot, int instances) {
+    if (bot->address.kind == ADDRESS_URLS)
+        return bot->address.urls.count;
+    return bot->address.command.fixed_port || bot->traits.keeps_memory ? 1 : instances;
+}
+
+static void add_endpoint(Pool *pool, PooledBot *bot, Micros limit) {
+    int instance = bot->endpoints.count;
+    Launch launch = {bot->name, &bot->address, bot->traits.uses_files ? bot->directory : NULL, instance};
+    Endpoint *endpoint = bot->address.kind == ADDRESS_URLS
+            ? remote_open(&pool->runtime, &pool->outage, bot->name, &bot->address.urls.items[instance], limit)
+            : started_open(&pool->runtime, &launch, limit);
+    LIST_PUSH(&bot->endpoints, endpoint);
+    count_endpoint(pool, bot, 1);
+}
+
+static PooledBot *find_or_add_bot(Pool *pool, const BotSpec *spec) {
+    FOR_EACH (PooledBot *, bot, &pool->bots)
+        if (string_equals((*bot)->name, spec->name) && string_equals((*bot)->address_text, spec->address) &&
+            string_equals((*bot)->directory, spec->directory))
+            return *bot;
+    PooledBot *bot = NEW(PooledBot);
+    *bot = (PooledBot){.name = string_copy(spec->name), .address_text = string_copy(spec->address),
+                       .directory = string_copy(spec->directory)};
+    address_read(spec->address, &bot->address, &bot->error);
+    if (bot->address.kind == ADDRESS_STRATEGY)
+        bot->traits = pool->runtime.options.traits_of(bot->address.strategy);
+    else if (bot->address.kind == ADDRESS_COMMAND)
+        bot->traits = (BotTraits){.thinks = true, .uses_files = true};
+    LIST_PUSH(&pool->bots, bot);
+    return bot;
+}
+
+PooledBot *pool_acquire(Pool *pool, const BotSpec *spec) {
+    PooledBot *bot = find_or_add_bot(pool, spec);
+    bot->users++;
+    while (bot->endpoints.count < endpoints_wanted(bot, spec->instances))
+        add_endpoint(pool, bot, MILLISECONDS(spec->timeout_ms));
+    return bot;
+}
+
+void pool_release(Pool *pool, PooledBot *bot) {
+    assert(bot->users > 0);
+    bot->users--;
+    runtime_wake(&pool->runtime);
+}
+
+static void close_bot(Pool *pool, PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints) {
+        endpoint_close(*endpoint);
+        count_endpoint(pool, bot, -1);
+    }
+    free(bot->endpoints.items);
+    address_free(&bot->address);
+    error_clear(&bot->error);
+    free(bot->name);
+    free(bot->address_text);
+    free(bot->directory);
+    free(bot);
+}
+
+/* A server that we cannot stop is kept until it has finished a late request, or else the next source
+ * to ask for it would start a game on top of that. */
+static bool is_still_working(const PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+        if ((*endpoint)->claim && (*endpoint)->activity == ENDPOINT_DRAINING)
+            return true;
+    return false;
+}
+
+static void tend_bots(Pool *pool) {
+    int kept = 0;
+    FOR_EACH (PooledBot *, each, &pool->bots) {
+        if ((*each)->users == 0 && !is_still_working(*each))
+            close_bot(pool, *each);
+        else
+            pool->bots.items[kept++] = *each;
+    }
+    pool->bots.count = kept;
+    FOR_EACH (PooledBot *, each, &pool->bots) {
+        PooledBot *bot = *each;
+        FOR_EACH (Endpoint *, endpoint, &bot->endpoints) {
+            (*endpoint)->witness.is_needed = bot->is_needed;
+            (*endpoint)->type->tend(*endpoint);
+        }
+        bot->is_needed = bot->is_reserved = false;
+    }
+}
+
+Endpoint *pooled_bot_free_endpoint(const PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+        if (!bot->is_reserved && endpoint_is_free(*endpoint))
+            return *endpoint;
+    return NULL;
+}
+
+bool pooled_bot_is_absent(const PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+        if ((*endpoint)->status != ENDPOINT_ABSENT)
+            return false;
+    return bot->endpoints.count > 0;
+}
+
+bool pooled_bot_has_started(const PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+        if (!(*endpoint)->has_started)
+            return false;
+    return true;
+}
+
+const Error *pooled_bot_error(const PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+        if ((*endpoint)->error.kind)
+            return &(*endpoint)->error;
+    return bot->error.kind ? &bot->error : NULL;
+}
+
+/* Games. */
+
+static void on_move(LiveGame *live) {
+    Source *source = ((PoolGame *)live)->source;
+    source->moved(source, live->game.record);
+}
+
+static void on_game_end(LiveGame *live) {
+    PoolGame *game = (PoolGame *)live;
+    Pool *pool = game->pool;
+    PoolGame *last = pool->playing.items[--pool->playing.count];
+    pool->playing.items[game->slot] = last;
+    last->slot = game->slot;
+    pool->free_cores += game->needs_core;
+    game->source->playing--;
+    if (live->game.action.state == GAME_OVER)
+        pool->runtime.short_since = 0;
+
+    const GameRecord *record = live->game.record;
+    const Witness *loser = game->witnesses[live->game.action.seat];
+    Loss *loss = &game->loss;
+    loss->reason = record->reason;
+    loss->failed_at = runtime_now(&pool->runtime);
+    loss->asked_at = loss->failed_at - record->evidence.waited;
+    if (game->source->forgives_outages && loser && record->evidence.request)
+        loss->may_be_outage = outage_suspect(&pool->outage, loser, loss->asked_at);
+    LIST_PUSH(&pool->finished, game);
+    runtime_wake(&pool->runtime);
+}
+
+void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS], int times_voided) {
+    PoolGame *game = NEW(PoolGame);
+    *game = (PoolGame){.live = {.on_move = source->moved ? on_move : NULL, .on_end = on_game_end},
+                       .pool = pool,
+                       .source = source,
+                       .slot = pool->playing.count,
+                       .loss.times_voided = times_voided};
+    for (int seat = 0; seat < SEATS; seat++) {
+        const Seating *seating = &seats[seat];
+        Endpoint *endpoint = seating->player ? NULL : pooled_bot_free_endpoint(seating->bot);
+        assert(seating->player || endpoint);
+        game->live.players[seat] = endpoint ? &endpoint->player : seating->player;
+        game->live.limits[seat] = MILLISECONDS(seating->timeout_ms);
+        game->witnesses[seat] = endpoint ? &endpoint->witness : NULL;
+        game->needs_core |= seating->bot && seating->bot->traits.thinks;
+    }
+    LIST_PUSH(&pool->playing, game);
+    pool->free_cores -= game->needs_core;
+    source->playing++;
+    live_game_begin(&game->live, record);
+}
+
+bool pool_abort(Pool *pool, const GameRecord *record) {
+    FOR_EACH (PoolGame *, game, &pool->playing) {
+        if ((*game)->live.game.record == record) {
+            live_game_cut_short(&(*game)->live);
+            return true;
+        }
+    }
+    return false;
+}
+
+static LossFate fate_of(Pool *pool, const PoolGame *game, RefereeState state) {
+    if (game->live.game.action.state != GAME_OVER)
+        return LOSS_FORGOTTEN;
+    if (!game->source->forgives_outages)
+        return LOSS_COUNTS;
+    return outage_judge_loss(&pool->outage, &game->loss, state, runtime_now(&pool->runtime));
+}
+
+static void hand_back(PoolGame *game, LossFate fate) {
+    GameState state = game->live.game.action.state;
+    game->live.game.record->is_void = fate == LOSS_VOID;
+    game->source->game_ended(game->source, game->live.game.record,
+                             fate == LOSS_FORGOTTEN && state == GAME_OVER ? GAME_CUT_SHORT : state);
+    free(game);
+}
+
+/* Hands back those of the source's finished games whose fate is known. Results wait behind one that
+ * is too fresh, so that they are stored in the order that they ended. */
+static void settle(Pool *pool, const Source *source, RefereeState state) {
+    int kept = 0;
+    bool is_held_up = false;
+    FOR_EACH (PoolGame *, each, &pool->finished) {
+        PoolGame *game = *each;
+        if (game->source != source) {
+            pool->finished.items[kept++] = game;
+            continue;
+        }
+        LossFate fate = fate_of(pool, game, state);
+        is_held_up |= fate == LOSS_TOO_FRESH;
+        if (fate == LOSS_AWAITS_ROLL_CALL || fate == LOSS_TOO_FRESH || (fate == LOSS_COUNTS && is_held_up))
+            pool->finished.items[kept++] = game;
+        else
+            hand_back(game, fate);
+    }
+    pool->finished.count = kept;
+}
+
+/* The pool as a whole. */
+
+static void watch_network(Pool *pool) {
+    Runtime *runtime = &pool->runtime;
+    const Outage *outage = &pool->outage;
+    Micros now = runtime_now(runtime), longest = runtime->options.outage_wait;
+    OutageNews news = outage_update(&pool->outage, now);
+    if (news == OUTAGE_BEGAN)
+        runtime_tell(runtime, (Notice){.cause = CAUSE_OUTAGE},
+                     "network outage: %d of %d hosts are silent. Play is paused for up to %g s",
+                     outage->silent, outage->counted, (double)longest / SECONDS(1));
+    else if (news == OUTAGE_ENDED)
+        runtime_tell(runtime, (Notice){0}, "the network is back; play goes on");
+    else if (outage->paused_at && now - outage->paused_at > longest)
+        error_because(&runtime->error, ERROR_SYSTEM, CAUSE_OUTAGE,
+                      "%d of %d hosts are still silent, and the network outage has outlasted the wait for it",
+                      outage->silent, outage->counted);
+    runtime->is_hushed = outage->paused_at;
+}
+
+/* A source may add or remove sources, or close the pool, while it advances. */
+static void advance_sources(Pool *pool, bool goes_first) {
+    for (int i = 0; i < pool->sources.count; i++) {
+        Source *source = pool->sources.items[i];
+        if (source && source->goes_first == goes_first) {
+            settle(pool, source, REFEREE_PLAYING);
+            source->advance(source);
+        }
+    }
+}
+
+static void advance(Runtime *runtime) {
+    Pool *pool = (Pool *)runtime;
+    int kept = 0;
+    FOR_EACH (Source *, source, &pool->sources)
+        if (*source)
+            pool->sources.items[kept++] = *source;
+    pool->sources.count = kept;
+    watch_network(pool);
+    tend_bots(pool);
+    advance_sources(pool, true);
+    advance_sources(pool, false);
+}
+
+bool pool_is_paused(Pool *pool) {
+    return pool->outage.paused_at || runtime_is_short_of_sockets(&pool->runtime);
+}
+
+bool pool_doubts_network(const Pool *pool) {
+    return outage_is_in_doubt(&pool->outage);
+}
+
+int pool_capacity(const Pool *pool) {
+    return GREATER(pool->descriptors / SEATS, 1);
+}
+
+bool pool_has_room(const Pool *pool) {
+    return pool->playing.count < pool_capacity(pool);
+}
+
+bool pool_has_free_core(const Pool *pool) {
+    return pool->free_cores > 0;
+}
+
+void pool_add_source(Pool *pool, Source *source) {
+    LIST_PUSH(&pool->sources, source);
+    runtime_wake(&pool->runtime);
+}
+
+void pool_remove_source(Pool *pool, Source *source, RefereeState why) {
+    assert(why != REFEREE_PLAYING);
+    for (int i = pool->playing.count - 1; i >= 0; i--)
+        if (pool->playing.items[i]->source == source)
+            live_game_cut_short(&pool->playing.items[i]->live);
+    settle(pool, source, why);
+    assert(source->playing == 0);
+    FOR_EACH (Source *, each, &pool->sources)
+        if (*each == source)
+            *each = NULL;
+}
+
+Pool *pool_open(const RuntimeOptions *options) {
+    Pool *pool = NEW(Pool);
+    pool->free_cores = machine_cores();
+    pool->descriptors = machine_raise_file_limit() - SPARE_DESCRIPTORS;
+    runtime_open(&pool->runtime, options, advance);
+    return pool;
+}
+
+Runtime *pool_runtime(Pool *pool) {
+    return &pool->runtime;
+}
+
+void pool_close(Pool *pool) {
+    assert(pool->playing.count == 0 && pool->finished.count == 0);
+    while (pool->bots.count > 0)
+        close_bot(pool, pool->bots.items[--pool->bots.count]);
+    runtime_close(&pool->runtime);
+}
+
+void pool_free(Pool *pool) {
+    outage_free(&pool->outage);
+    free(pool->sources.items);
+    free(pool->bots.items);
+    free(pool->playing.items);
+    free(pool->finished.items);
+    free(pool);
+}

@@ -1,0 +1,87 @@
+/*
+ * The pool holds the bots, and plays games between them for any number of sources: a tournament, a
+ * casual game, an exam. Sources that ask for the same bot share it, and no server is ever given two
+ * games at once. The pool lives until it is closed, whatever its sources do.
+ */
+#pragma once
+
+#include "referee/arena/address.h"
+#include "referee/arena/endpoint.h"
+
+typedef struct Pool Pool;
+
+/* A bot is the same bot if its name, address and directory are. The strings are copied. */
+typedef struct {
+    const char *name, *address, *directory;
+    int instances; /* if we start it */
+    int timeout_ms; /* for pings between games */
+} BotSpec;
+
+typedef struct {
+    char *name, *address_text, *directory;
+    Address address;
+    BotTraits traits;
+    LIST(Endpoint *) endpoints;
+    Error error; /* an address that cannot be read */
+    int users;
+    bool is_reserved; /* by an earlier source, in this advance */
+    bool is_needed;   /* a source has games for it; each says so again in every advance */
+} PooledBot;
+
+/* Something that has games to play. It sets the fields down to `forgives_outages`. */
+typedef struct Source {
+    /* Starts what it can. Called whenever anything may have changed, and several times a second. */
+    void (*advance)(struct Source *source);
+    /* A game has ended, and the record is the source's again. Only with GAME_OVER is it to be
+     * stored; if it is void, it is also to be played again. */
+    void (*game_ended)(struct Source *source, GameRecord *record, GameState state);
+    /* After each move of its games. May be NULL. */
+    void (*moved)(struct Source *source, const GameRecord *record);
+    bool goes_first;       /* before sources that could otherwise keep its bots busy for good */
+    bool forgives_outages; /* so its losses are judged as outage.h describes */
+    int playing;           /* games in progress */
+} Source;
+
+/* A seat is taken by a free endpoint of `bot`, or else by `player`. */
+typedef struct {
+    PooledBot *bot;
+    Player *player;
+    int timeout_ms;
+} Seating;
+
+Pool *pool_open(const RuntimeOptions *options);
+Runtime *pool_runtime(Pool *pool);
+/* Every source must have been removed. It stops the bots; the loop runs on until they are gone. */
+void pool_close(Pool *pool);
+/* After pool_close(), once the loop has ended. */
+void pool_free(Pool *pool);
+
+void pool_add_source(Pool *pool, Source *source);
+/* Ends all of the source's games now, each with a call to game_ended(). */
+void pool_remove_source(Pool *pool, Source *source, RefereeState why);
+
+/* Starts the bot if need be. It is stopped when the last of its users has released it. */
+PooledBot *pool_acquire(Pool *pool, const BotSpec *spec);
+void pool_release(Pool *pool, PooledBot *bot);
+
+/* NULL if none is free. */
+Endpoint *pooled_bot_free_endpoint(const PooledBot *bot);
+bool pooled_bot_is_absent(const PooledBot *bot);
+bool pooled_bot_has_started(const PooledBot *bot);
+/* Why it will never play, or NULL. */
+const Error *pooled_bot_error(const PooledBot *bot);
+
+/* Nothing may be started or forfeited: the network is down, or we are short of sockets. */
+bool pool_is_paused(Pool *pool);
+/* Absence proves nothing just now, since the network may be down. */
+bool pool_doubts_network(const Pool *pool);
+/* How many games at once the open-file limit allows. */
+int pool_capacity(const Pool *pool);
+bool pool_has_room(const Pool *pool);
+/* Bots that think on too few cores lose on time through no fault of theirs. */
+bool pool_has_free_core(const Pool *pool);
+
+/* Plays the record, which has been dealt. `times_voided` counts its fixture's earlier outages. */
+void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS], int times_voided);
+/* Cuts the game short, if it is still in progress. True if it was. */
+bool pool_abort(Pool *pool, const GameRecord *record);

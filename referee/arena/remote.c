@@ -1,0 +1,170 @@
+/*
+ * First the host's name is looked up, to learn which server the URL leads to, and that server is
+ * claimed. From then on the endpoint is taken to be present until it fails a ping, and absent
+ * until it answers one.
+ *
+ *   LOOKING_UP -> PRESENT <-> ABSENT
+ *
+ * With a warm-up, it must first answer a ping, and rests before each return to PRESENT:
+ *
+ *   LOOKING_UP -> UNHEARD -> WARMING_UP -> PRESENT -> ABSENT -> WARMING_UP ...
+ */
+#include "referee/arena/remote.h"
+
+#include <assert.h>
+
+#define ABSENT_PING_INTERVAL MILLISECONDS(500)
+
+typedef enum { LOOKING_UP, UNHEARD, WARMING_UP, PRESENT, ABSENT } RemoteState;
+
+typedef struct {
+    Endpoint endpoint;
+    Outage *outage;
+    const Url *url; /* borrowed */
+    Lookup *lookup;
+    RemoteState state;
+    Micros state_since, next_ping_at;
+    Absence absence;
+    bool absence_was_told;
+} Remote;
+
+static void enter(Remote *remote, RemoteState state) {
+    remote->state = state;
+    remote->state_since = runtime_now(remote->endpoint.runtime);
+    remote->endpoint.witness.absent_since = state == ABSENT ? remote->state_since : 0;
+    endpoint_set_status(&remote->endpoint, state == PRESENT ? ENDPOINT_READY : state == ABSENT ? ENDPOINT_ABSENT : ENDPOINT_PREPARING);
+}
+
+static void note_absence(Remote *remote, const char *detail, const Evidence *evidence) {
+    Runtime *runtime = remote->endpoint.runtime;
+    if (remote->state != ABSENT) {
+        Notice notice = {.cause = evidence->delivery == DELIVERY_UNTRUSTED ? CAUSE_UNTRUSTED_CERTIFICATE : NO_CAUSE};
+        remote->absence_was_told = !runtime->is_hushed;
+        if (remote->absence_was_told)
+            runtime_tell(runtime, notice, "%s is absent, and its games are put off: %s", remote->endpoint.name, detail);
+        enter(remote, ABSENT);
+    }
+    Absence *absence = &remote->absence;
+    free(absence->detail);
+    evidence_free(&absence->evidence);
+    *absence = (Absence){string_copy(detail), evidence_copy(evidence)};
+    free(absence->evidence.url);
+    absence->evidence.url = string_copy(remote->url->text);
+    remote->next_ping_at = runtime_now(runtime) + ABSENT_PING_INTERVAL;
+}
+
+static void note_presence(Remote *remote) {
+    Runtime *runtime = remote->endpoint.runtime;
+    if (remote->state == ABSENT && remote->absence_was_told)
+        runtime_tell(runtime, (Notice){0}, "%s is back", remote->endpoint.name);
+    enter(remote, remote->state != PRESENT && runtime->options.warm_up > 0 ? WARMING_UP : PRESENT);
+}
+
+/* While another referee has the server, we may not even ping it. */
+static bool take_claim(Remote *remote) {
+    Endpoint *endpoint = &remote->endpoint;
+    if (claims_lock(endpoint->runtime->options.claims, endpoint->claim))
+        return true;
+    note_absence(remote, "another referee is using it", &(Evidence){0});
+    endpoint->last_chance_at = runtime_now(endpoint->runtime);
+    return false;
+}
+
+static void ping_absent(Remote *remote) {
+    if (endpoint_is_idle(&remote->endpoint) && take_claim(remote))
+        endpoint_ping(&remote->endpoint);
+}
+
+static void finish_lookup(Remote *remote) {
+    Endpoint *endpoint = &remote->endpoint;
+    Runtime *runtime = endpoint->runtime;
+    if (!lookup_is_done(remote->lookup)) {
+        runtime->is_impatient = true;
+        return;
+    }
+    Identity identity = identity_from_lookup(remote->url, remote->lookup);
+    endpoint->claim = claims_join(runtime->options.claims, identity.server);
+    if (identity.other_host)
+        outage_add_witness(remote->outage, &endpoint->witness, identity.other_host);
+    identity_free(&identity);
+    endpoint->has_started = true;
+    if (take_claim(remote))
+        enter(remote, runtime->options.warm_up > 0 ? UNHEARD : PRESENT);
+}
+
+static void tend(Endpoint *endpoint) {
+    Remote *remote = (Remote *)endpoint;
+    Runtime *runtime = endpoint->runtime;
+    switch (remote->state) {
+    case LOOKING_UP:
+        finish_lookup(remote);
+        break;
+    case UNHEARD:
+    case PRESENT:
+        if ((remote->state == UNHEARD || endpoint->witness.is_called) && endpoint_is_idle(endpoint))
+            endpoint_ping(endpoint);
+        break;
+    case WARMING_UP:
+        if (runtime_now(runtime) - remote->state_since >= runtime->options.warm_up)
+            enter(remote, PRESENT);
+        break;
+    case ABSENT:
+        if (runtime_now(runtime) >= remote->next_ping_at)
+            ping_absent(remote);
+        break;
+    }
+}
+
+static void pinged(Endpoint *endpoint, const Reply *reply, const char *fault) {
+    if (!fault) {
+        note_presence((Remote *)endpoint);
+        return;
+    }
+    Request ping = request_ping();
+    Evidence evidence = evidence_of(&ping, reply, 0);
+    note_absence((Remote *)endpoint, fault, &evidence);
+    evidence_free(&evidence);
+}
+
+/* An exam sends games to an absent endpoint too, which may then turn out to be present. */
+static void left(Endpoint *endpoint, Leaving how, const Game *game) {
+    if (how == LEFT_NO_SHOW)
+        note_absence((Remote *)endpoint, game->record->detail, &game->record->evidence);
+    else
+        enter((Remote *)endpoint, PRESENT);
+}
+
+static void close_remote(Endpoint *endpoint) {
+    Remote *remote = (Remote *)endpoint;
+    lookup_close(remote->lookup);
+    outage_remove_witness(remote->outage, &endpoint->witness);
+    if (endpoint->claim)
+        claims_leave(endpoint->runtime->options.claims, endpoint->claim);
+    free(remote->absence.detail);
+    evidence_free(&remote->absence.evidence);
+}
+
+/* We cannot restart it, so it gets longer than a started bot to finish a late request. */
+static const EndpointType REMOTE = {tend, pinged, left, close_remote, .least_patience = SECONDS(5)};
+
+Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url, Micros limit) {
+    Remote *remote = NEW(Remote);
+    *remote = (Remote){.endpoint = endpoint_new(&REMOTE, runtime, name, limit),
+                       .outage = outage,
+                       .url = url,
+                       .lookup = lookup_start(url->host)};
+    remote->endpoint.channel = channel_open(runtime->client, url->text);
+    return &remote->endpoint;
+}
+
+const Absence *remote_absence(const Endpoint *endpoint) {
+    assert(endpoint->type == &REMOTE && endpoint->status == ENDPOINT_ABSENT);
+    return &((const Remote *)endpoint)->absence;
+}
+
+bool remote_has_missed(Endpoint *endpoint, Micros deadline) {
+    assert(endpoint->type == &REMOTE && endpoint->status == ENDPOINT_ABSENT);
+    if (endpoint->last_chance_at < deadline)
+        ping_absent((Remote *)endpoint);
+    return endpoint->last_chance_at >= deadline;
+}
