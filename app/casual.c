@@ -51,14 +51,16 @@ static bool examine(Session *session, const Tournament *tournament, Exams *exams
         return false;
     session_start(session, tournament);
     session_join(session, &check.activity);
-    check.examiner = examiner_open(session->pool, &(ExaminerHooks){spar, on_exams_over, &check}, tournament, exams->items);
+    check.examiner = examiner_open(session->pool, &(ExaminerHooks){spar, on_exams_over, &check},
+                                   tournament, exams->items);
     session_wait(session);
     bot_close(&check.partner);
     return check.is_complete;
 }
 
 /* A game that was cut short has no result to store. */
-static bool save_games(Store *store, const Tournament *tournament, const Exams *exams, Error *error) {
+static bool save_games(Store *store, const Tournament *tournament, const Exams *exams,
+                       Error *error) {
     LIST(GameRecord *) finished = {0};
     FOR_EACH (const Exam, exam, exams)
         FOR_EACH (GameRecord *, game, &exam->games)
@@ -72,7 +74,8 @@ static bool save_games(Store *store, const Tournament *tournament, const Exams *
 bool check_bots(Session *session, Tournament *tournament, Exams *exams, Error *error) {
     int count = tournament->entrants.count;
     const char *partner = STRATEGY_SPARRING.name;
-    LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(partner), .address = string_copy(partner)});
+    LIST_PUSH(&tournament->entrants,
+              (Entrant){.name = string_copy(partner), .address = string_copy(partner)});
     if (!session_create(session, tournament, NULL, error))
         return false;
     for (int i = 0; i < count; i++)

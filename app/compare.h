@@ -13,8 +13,11 @@ typedef struct {
  * These two give false after an error or an interrupt. Unless the request was refused, `gate` says
  * how far it got even so. It borrows the tournament; release it with gate_free().
  */
-bool gate_run(Session *session, Tournament *tournament, GateRules rules, GateBudget budget, Gate *gate, Error *error);
-bool gate_resume(Session *session, Tournament *tournament, GateBudget budget, Gate *gate, Error *error);
+bool gate_run(Session *session, Tournament *tournament, GateRules rules, GateBudget budget,
+              Gate *gate, Error *error);
+bool gate_resume(Session *session, Tournament *tournament, GateBudget budget, Gate *gate,
+                 Error *error);
 
-/* The tournament's entrants are NEW, OLD and their opponent. False after an error or an interrupt. */
+/* The tournament's entrants are NEW, OLD and their opponent. False after an error or an interrupt.
+ */
 bool diff_run(Session *session, Tournament *tournament, Diff *diff, Error *error);

@@ -27,7 +27,8 @@ bool lineup_reserve_name(Lineup *lineup, const char *name, const char *owner, Er
     return !holder || REFUSE(error, "duplicate name: \"%s\" is already taken by %s", name, holder);
 }
 
-bool lineup_reserve_endpoints(Lineup *lineup, const Address *address, const char *owner, Error *error) {
+bool lineup_reserve_endpoints(Lineup *lineup, const Address *address, const char *owner,
+                              Error *error) {
     Strings servers = {0};
     identity_list(address, &servers);
     FOR_EACH (char *, server, &servers) {
@@ -48,7 +49,8 @@ void lineup_reserve_entrants(Lineup *lineup, const Tournament *tournament, int e
         /* A clash among those already in is no reason to refuse a change. */
         Error old_clash = {0};
         Address address;
-        if (number != except && !entrant->withdrawn && address_read(entrant->address, &address, &old_clash)) {
+        if (number != except && !entrant->withdrawn &&
+            address_read(entrant->address, &address, &old_clash)) {
             reserve_name(lineup, entrant->name, "an entrant");
             lineup_reserve_endpoints(lineup, &address, entrant->name, &old_clash);
             address_free(&address);
@@ -57,8 +59,8 @@ void lineup_reserve_entrants(Lineup *lineup, const Tournament *tournament, int e
     }
 }
 
-/* Gives the entrant the first free one of "name", "name#2", "name#3"... Another version of the first
- * entrant keeps the plain name as its lineage, by which other tournaments know it. */
+/* Gives the entrant the first free one of "name", "name#2", "name#3"... Another version of the
+ * first entrant keeps the plain name as its lineage, by which other tournaments know it. */
 static void number_name(Lineup *lineup, Entrant *entrant, bool is_another_version) {
     char *plain = entrant->name;
     entrant->name = string_copy(plain);
@@ -73,18 +75,22 @@ static void number_name(Lineup *lineup, Entrant *entrant, bool is_another_versio
 }
 
 static bool has_another_version(const Lineup *lineup, const Entrant *entrant) {
-    return lineup->versions_may_share_a_name && !string_equals(entrant->version, lineup->entrants->items[0].version);
+    return lineup->versions_may_share_a_name &&
+           !string_equals(entrant->version, lineup->entrants->items[0].version);
 }
 
 static bool enter_one(Lineup *lineup, const Entry *entry, Error *error) {
     Entrants *entrants = lineup->entrants;
-    LIST_PUSH(entrants, (Entrant){.name = string_copy(entry->name), .version = string_copy(entry->version), .address = address_text(&entry->address)});
+    LIST_PUSH(entrants, (Entrant){.name = string_copy(entry->name),
+                                  .version = string_copy(entry->version),
+                                  .address = address_text(&entry->address)});
     Entrant *entrant = &entrants->items[entrants->count - 1];
     if (!lineup_reserve_endpoints(lineup, &entry->address, entry->name, error))
         return false;
     if (entry->is_unnamed)
         return true;
-    if (!has_another_version(lineup, entrant) || !string_equals(entrant->name, entrants->items[0].name))
+    if (!has_another_version(lineup, entrant) ||
+        !string_equals(entrant->name, entrants->items[0].name))
         return lineup_reserve_name(lineup, entrant->name, "another bot", error);
     number_name(lineup, entrant, true);
     return true;
@@ -113,7 +119,9 @@ bool enter_check_size(const Tournament *tournament, Error *error) {
     if (tournament->entrants.count > MAX_ENTRANTS)
         return REFUSE(error, "more than the limit of %d entrants", MAX_ENTRANTS);
     long long games = tournament_count_games(tournament);
-    return games <= MAX_GAMES || REFUSE_FOR(error, CAUSE_TOO_MANY_GAMES, "that is %lld games, and the limit is %d", games, MAX_GAMES);
+    return games <= MAX_GAMES ||
+           REFUSE_FOR(error, CAUSE_TOO_MANY_GAMES, "that is %lld games, and the limit is %d", games,
+                      MAX_GAMES);
 }
 
 void lineup_free(Lineup *lineup) {

@@ -2,8 +2,8 @@
  * A Play joins a Runner, which plays games on the loop, to the writer, which has the database. It
  * keeps one errand at a time with the writer. An errand either stores the games that have ended,
  * looks for rulings and makes a new schedule if one is needed, or else works out the ratings. Since
- * nothing else stores this tournament's games meanwhile, a new schedule holds exactly the games that
- * the runner has had confirmed.
+ * nothing else stores this tournament's games meanwhile, a new schedule holds exactly the games
+ * that the runner has had confirmed.
  */
 #include "app/play.h"
 
@@ -21,7 +21,8 @@
 #define PROGRESS_INTERVAL MILLISECONDS(100)
 #define RATING_INTERVAL SECONDS(2)
 
-/* Rating costs more as a tournament grows; resting in proportion keeps its share of the time small. */
+/* Rating costs more as a tournament grows; resting in proportion keeps its share of the time small.
+ */
 enum { RATING_REST_FACTOR = 50 };
 
 typedef LIST(GameRecord *) Records;
@@ -112,7 +113,8 @@ static void run_errand(void *context, Store *store) {
     int64_t id = play->tournament->id;
     Micros start = clock_steady();
     if (errand->records.count > 0)
-        errand->has_stored = games_save(store, play->tournament, errand->records.items, errand->records.count, error);
+        errand->has_stored = games_save(store, play->tournament, errand->records.items,
+                                        errand->records.count, error);
     if (!error->kind && errand->polls)
         actions_since(store, id, &play->last_action, &errand->rulings, error);
     if (!error->kind && (errand->replans || errand->rulings.count > 0))
@@ -149,7 +151,8 @@ static void follow(Play *play, Schedule *schedule) {
     } else {
         if (observer->began)
             observer->began(observer->context, schedule, play->hooks.gate);
-        RunnerHooks hooks = {store_game, replan, on_runner_end, play->hooks.moved ? on_move : NULL, play};
+        RunnerHooks hooks = {store_game, replan, on_runner_end, play->hooks.moved ? on_move : NULL,
+                             play};
         play->runner = runner_open(play->session->pool, &hooks, schedule);
     }
 }
@@ -164,7 +167,8 @@ static void on_errand_done(void *context) {
     if (errand->schedule)
         follow(play, errand->schedule);
     if (errand->rates)
-        play->next_rating_at = clock_steady() + GREATER(RATING_INTERVAL, RATING_REST_FACTOR * errand->took);
+        play->next_rating_at =
+            clock_steady() + GREATER(RATING_INTERVAL, RATING_REST_FACTOR * errand->took);
     play->ratings_are_stale |= errand->has_stored || errand->rulings.count > 0;
     if (errand->error.kind) {
         error_copy(&play->result->error, &errand->error);
@@ -189,9 +193,11 @@ static bool choose_errand(Play *play, Errand *errand) {
         play->ratings_are_stale = false;
         return true;
     }
-    if (!must_store && (play->is_stopping || now < (has_games ? play->next_commit_at : play->next_poll_at)))
+    if (!must_store &&
+        (play->is_stopping || now < (has_games ? play->next_commit_at : play->next_poll_at)))
         return false;
-    *errand = (Errand){play->unstored, .polls = !play->is_stopping, .replans = play->wants_schedule && !play->is_stopping};
+    *errand = (Errand){play->unstored, .polls = !play->is_stopping,
+                       .replans = play->wants_schedule && !play->is_stopping};
     play->unstored = (Records){0};
     play->wants_schedule = false;
     play->next_poll_at = now + POLL_INTERVAL;
@@ -219,15 +225,18 @@ static void report_progress(Play *play) {
     int entrants = schedule->tournament.entrants.count;
     for (int i = 0; i < entrants; i++)
         play->workloads[i].games_left = schedule->due_of[i];
-    PlayProgress progress = {schedule->total - schedule->due, schedule_expected_games(schedule), .gate = play->hooks.gate};
-    Workload all = {play->games_played, progress.expected - progress.done, (double)(clock_steady() - play->began_at) / SECONDS(1)};
+    PlayProgress progress = {schedule->total - schedule->due, schedule_expected_games(schedule),
+                             .gate = play->hooks.gate};
+    Workload all = {play->games_played, progress.expected - progress.done,
+                    (double)(clock_steady() - play->began_at) / SECONDS(1)};
     progress.seconds_left = forecast_seconds_left(play->workloads, entrants, all);
     observer->progress(observer->context, &progress);
 }
 
 static void on_tick(Activity *activity) {
     Play *play = (Play *)activity;
-    bool is_watched = play->runner && !play->is_stopping && play->session->options.observer.progress;
+    bool is_watched =
+        play->runner && !play->is_stopping && play->session->options.observer.progress;
     if (is_watched && clock_steady() >= play->next_progress_at) {
         play->next_progress_at = clock_steady() + PROGRESS_INTERVAL;
         report_progress(play);
@@ -242,7 +251,8 @@ static void on_interrupt(Activity *activity) {
     send_errand((Play *)activity);
 }
 
-void play_start(Session *session, const Tournament *tournament, const PlayHooks *hooks, PlayResult *result) {
+void play_start(Session *session, const Tournament *tournament, const PlayHooks *hooks,
+                PlayResult *result) {
     Play *play = NEW(Play);
     play->activity = (Activity){on_tick, on_interrupt};
     play->session = session;
@@ -258,7 +268,8 @@ void play_start(Session *session, const Tournament *tournament, const PlayHooks 
     replan(play);
 }
 
-bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks, Error *error) {
+bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks,
+                Error *error) {
     const Observer *observer = &session->options.observer;
     PlayResult result;
     session_start(session, tournament);
@@ -267,10 +278,12 @@ bool play_alone(Session *session, const Tournament *tournament, bool is_new, con
     *error = result.error;
     if (!error->kind && !result.was_interrupted)
         return true;
-    if (error->kind && is_new && !result.bots_started && tournaments_discard_if_empty(session->store, tournament->id))
+    if (error->kind && is_new && !result.bots_started &&
+        tournaments_discard_if_empty(session->store, tournament->id))
         return false;
     /* The error for a lost file says how to carry on. */
-    if (observer->stopped && !tournament_is_casual(tournament) && store_state(session->store) != STORE_LOST)
+    if (observer->stopped && !tournament_is_casual(tournament) &&
+        store_state(session->store) != STORE_LOST)
         observer->stopped(observer->context, tournament);
     return false;
 }

@@ -1,4 +1,5 @@
-/* Playing a stored tournament within a session: what every use case that plays games comes down to. */
+/* Playing a stored tournament within a session: what every use case that plays games comes down to.
+ */
 #pragma once
 
 #include "app/session.h"
@@ -22,8 +23,10 @@ typedef struct {
 } PlayResult;
 
 /* Adds it to a session that has started. The tournament and the result are borrowed. */
-void play_start(Session *session, const Tournament *tournament, const PlayHooks *hooks, PlayResult *result);
+void play_start(Session *session, const Tournament *tournament, const PlayHooks *hooks,
+                PlayResult *result);
 
 /* Plays it as the session's only activity. False after an error or an interrupt. If it `is_new` and
  * a bot will not start, it is discarded, since the user will mend that and want the name again. */
-bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks, Error *error);
+bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks,
+                Error *error);

@@ -1,4 +1,5 @@
-/* Each kind of ruling is a function that checks it and makes its changes, within one transaction. */
+/* Each kind of ruling is a function that checks it and makes its changes, within one transaction.
+ */
 #include "app/rule.h"
 
 #include "base/unicode.h"
@@ -6,14 +7,17 @@
 #include "db/tournaments.h"
 #include "referee/causes.h"
 
-static bool find_entrant(const Tournament *tournament, const char *name, int *number, Error *error) {
+static bool find_entrant(const Tournament *tournament, const char *name, int *number,
+                         Error *error) {
     *number = tournament_find(tournament, name);
-    return *number != NOBODY || REFUSE_FOR(error, CAUSE_NO_SUCH_BOT, "%s has no bot called \"%s\"", tournament->name, name);
+    return *number != NOBODY || REFUSE_FOR(error, CAUSE_NO_SUCH_BOT, "%s has no bot called \"%s\"",
+                                           tournament->name, name);
 }
 
 static bool check_room(const Tournament *tournament, int newcomers, Error *error) {
     if (tournament_has_bracket(tournament))
-        return REFUSE_FOR(error, CAUSE_NO_LATECOMERS, "%s is a %s, whose bracket is fixed", tournament->name, tournament->kind);
+        return REFUSE_FOR(error, CAUSE_NO_LATECOMERS, "%s is a %s, whose bracket is fixed",
+                          tournament->name, tournament->kind);
     if (tournament_has_rounds(tournament) && tournament->finished)
         return REFUSE(error, "%s has played all its rounds", tournament->name);
     Tournament grown = *tournament;
@@ -31,7 +35,8 @@ static bool check_in_time(const Actions *actions, const Entrants *newcomers, Err
         return true;
     FOR_EACH (const Entrant, entrant, newcomers)
         if (tournament_find(tournament, entrant->name) == NOBODY)
-            return REFUSE(error, "the last round of %s is drawn, so %s would get no game", tournament->name, entrant->name);
+            return REFUSE(error, "the last round of %s is drawn, so %s would get no game",
+                          tournament->name, entrant->name);
     return true;
 }
 
@@ -79,8 +84,9 @@ static bool find_losses(Actions *actions, const Ruling *ruling, GameIds *games, 
     if (!find_entrant(tournament, ruling->bots[0], &number, error))
         return false;
     actions_find_losses(actions, number, ruling->reason, games);
-    return games->count > 0 || REFUSE(error, "%s has lost no game of %s by %s", tournament->entrants.items[number].name,
-                                      tournament->name, reason_name(ruling->reason));
+    return games->count > 0 ||
+           REFUSE(error, "%s has lost no game of %s by %s", tournament->entrants.items[number].name,
+                  tournament->name, reason_name(ruling->reason));
 }
 
 static int by_id(const void *left, const void *right) {
@@ -136,7 +142,8 @@ bool rule(Store *store, const Ruling *ruling, RulingOutcome *outcome, Error *err
     *outcome = (RulingOutcome){0};
     const char *note = ruling->note;
     if (note && (unicode_length(note) > NOTE_LIMIT_CHARACTERS || !unicode_is_printable(note)))
-        return REFUSE_FOR(error, CAUSE_BAD_NOTE, "takes one line of up to %d printable characters", NOTE_LIMIT_CHARACTERS);
+        return REFUSE_FOR(error, CAUSE_BAD_NOTE, "takes one line of up to %d printable characters",
+                          NOTE_LIMIT_CHARACTERS);
     int64_t id;
     if (!find_tournament(store, ruling, &id, error))
         return false;

@@ -10,7 +10,7 @@ typedef enum {
     RULING_ADD,         /* enters `entries` */
     RULING_WITHDRAW,    /* takes `bots` out */
     RULING_SET_ADDRESS, /* moves the one bot to `address` */
-    RULING_VOID,        /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
+    RULING_VOID, /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
     RULING_KINDS,
 } RulingKind;
 

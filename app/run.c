@@ -43,14 +43,17 @@ static void show_stored_commands(const Session *session, const Tournament *tourn
 
 /* Seeding. */
 
-static bool load_ranks(const Session *session, const char *name, Leaderboard *earlier, Error *error) {
+static bool load_ranks(const Session *session, const char *name, Leaderboard *earlier,
+                       Error *error) {
     Store *store = store_open(session->options.database, STORE_READ, error);
     int64_t id;
     if (store && tournaments_find(store, name, &id, error))
         leaderboard_of_tournament(store, id, earlier, error);
     store_close(store);
     if (!error->kind && !earlier->tournament.finished) {
-        error_because(error, ERROR_INPUT, CAUSE_UNFINISHED, "%s is not finished, so its ranks may yet change. Finish it with ", earlier->tournament.name);
+        error_because(error, ERROR_INPUT, CAUSE_UNFINISHED,
+                      "%s is not finished, so its ranks may yet change. Finish it with ",
+                      earlier->tournament.name);
         error->subject = string_copy(earlier->tournament.name);
     }
     return !error->kind;
@@ -60,7 +63,9 @@ static void inherit_entrants(const Tournament *earlier, RunRequest *request) {
     Tournament *tournament = &request->tournament;
     FOR_EACH (const Entrant, entrant, &earlier->entrants)
         if (!entrant->withdrawn)
-            LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(entrant->name), .version = string_copy(entrant->version), .address = string_copy(entrant->address)});
+            LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(entrant->name),
+                                                       .version = string_copy(entrant->version),
+                                                       .address = string_copy(entrant->address)});
     replace_path(&tournament->directory, earlier->directory);
     replace_path(&tournament->ca_file, earlier->ca_file);
     adjustments_apply(&request->adjustments, tournament);
@@ -74,8 +79,8 @@ static int rank_of(const Leaderboard *earlier, const char *name) {
     return UNRANKED;
 }
 
-/* An insertion sort, which is stable: those who share a rank stay in the order of the lot. It leaves
- * the first `fixed` in place. */
+/* An insertion sort, which is stable: those who share a rank stay in the order of the lot. It
+ * leaves the first `fixed` in place. */
 static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int fixed, int *ranks) {
     for (int i = fixed; i < entrants->count; i++) {
         Entrant entrant = entrants->items[i];
@@ -89,16 +94,22 @@ static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int fi
     }
 }
 
-static bool keep_top(const Session *session, int top, Entrants *entrants, const int *ranks, Error *error) {
+static bool keep_top(const Session *session, int top, Entrants *entrants, const int *ranks,
+                     Error *error) {
     if (top > entrants->count)
-        return REFUSE_FOR(error, CAUSE_BAD_TOP, "%d asks for more than the %d bots that there are", top, entrants->count);
+        return REFUSE_FOR(error, CAUSE_BAD_TOP, "%d asks for more than the %d bots that there are",
+                          top, entrants->count);
     if (top == 0 || top == entrants->count)
         return true;
     const char *last = entrants->items[top - 1].name, *next = entrants->items[top].name;
     if (ranks[top - 1] == UNRANKED)
-        session_tell(session, (Notice){0}, "%s and %s have no rank; the lot gives the last place to %s.", last, next, last);
+        session_tell(session, (Notice){0},
+                     "%s and %s have no rank; the lot gives the last place to %s.", last, next,
+                     last);
     else if (ranks[top - 1] == ranks[top])
-        session_tell(session, (Notice){0}, "%s and %s share rank %d; the lot gives the last place to %s.", last, next, ranks[top], last);
+        session_tell(session, (Notice){0},
+                     "%s and %s share rank %d; the lot gives the last place to %s.", last, next,
+                     ranks[top], last);
     while (entrants->count > top)
         entrant_free(&entrants->items[--entrants->count]);
     return true;
@@ -125,10 +136,14 @@ static bool seed_by_rank(const Session *session, RunRequest *request, Error *err
 
 static bool check_shardable(const Tournament *tournament, Error *error) {
     if (tournament_draws_from_results(tournament))
-        return REFUSE(error, "a %s draws its pairings from results, so it cannot be sharded. A round-robin or a gauntlet can", tournament->kind);
+        return REFUSE(error,
+                      "a %s draws its pairings from results, so it cannot be sharded. A "
+                      "round-robin or a gauntlet can",
+                      tournament->kind);
     FOR_EACH (const Entrant, entrant, &tournament->entrants)
         if (string_after(entrant->address, "http"))
-            return REFUSE_FOR(error, CAUSE_SHARD_NEEDS_COMMANDS, "%s is given by URL, and shards would share it", entrant->name);
+            return REFUSE_FOR(error, CAUSE_SHARD_NEEDS_COMMANDS,
+                              "%s is given by URL, and shards would share it", entrant->name);
     return true;
 }
 
@@ -147,19 +162,24 @@ bool run_plan(Session *session, RunRequest *request, Error *error) {
 
 /* A stored tournament in place of the new one. */
 
-static bool check_same_shard(const Session *session, const Tournament *stored, const Tournament *asked, Error *error) {
+static bool check_same_shard(const Session *session, const Tournament *stored,
+                             const Tournament *asked, Error *error) {
     const char *path = store_path(session->store);
     if (stored->shard != asked->shard)
-        return REFUSE_FOR(error, CAUSE_SHARD_NEEDS_OWN_FILE, "%s already holds %s, but not as shard %d", path, asked->name, asked->shard);
+        return REFUSE_FOR(error, CAUSE_SHARD_NEEDS_OWN_FILE,
+                          "%s already holds %s, but not as shard %d", path, asked->name,
+                          asked->shard);
     char *difference = shard_difference(stored, asked);
     if (difference)
-        error_set(error, ERROR_INPUT, "the shard of %s in %s was begun with another command: %s", asked->name, path, difference);
+        error_set(error, ERROR_INPUT, "the shard of %s in %s was begun with another command: %s",
+                  asked->name, path, difference);
     free(difference);
     return !error->kind;
 }
 
 /* A roster that has been edited since must not seem to have taken effect. */
-static void warn_of_changes(const Session *session, const Tournament *stored, const Tournament *asked) {
+static void warn_of_changes(const Session *session, const Tournament *stored,
+                            const Tournament *asked) {
     /* Numbered as the stored entrants are. tournament_find() would fold every name for each. */
     Names known = {0};
     bool *is_asked = NEW_ARRAY(bool, stored->entrants.count);
@@ -173,17 +193,20 @@ static void warn_of_changes(const Session *session, const Tournament *stored, co
         int number = names_find(&known, key);
         free(key);
         if (number == NAME_UNKNOWN) {
-            session_tell(session, (Notice){.cause = CAUSE_NOT_ENTERED}, "Warning: %s is not in it.", entrant->name);
+            session_tell(session, (Notice){.cause = CAUSE_NOT_ENTERED}, "Warning: %s is not in it.",
+                         entrant->name);
             continue;
         }
         is_asked[number] = true;
         const char *address = stored->entrants.items[number].address;
         if (!string_equals(address, entrant->address))
-            session_tell(session, (Notice){.cause = CAUSE_OTHER_ADDRESS}, "Warning: it has %s at %s.", entrant->name, address);
+            session_tell(session, (Notice){.cause = CAUSE_OTHER_ADDRESS},
+                         "Warning: it has %s at %s.", entrant->name, address);
     }
     for (int i = 0; i < stored->entrants.count; i++)
         if (!is_asked[i] && !stored->entrants.items[i].withdrawn)
-            session_tell(session, (Notice){.cause = CAUSE_STILL_ENTERED}, "Warning: %s is still in it.", stored->entrants.items[i].name);
+            session_tell(session, (Notice){.cause = CAUSE_STILL_ENTERED},
+                         "Warning: %s is still in it.", stored->entrants.items[i].name);
     free(is_asked);
     names_free(&known);
 }
@@ -192,10 +215,12 @@ static void warn_of_changes(const Session *session, const Tournament *stored, co
 static void warn_of_unfinished(const Session *session, Error *error) {
     Tournament older = {0};
     int64_t id;
-    if (!tournaments_find_unfinished(session->store, &id, error) || !id || store_tournament_is_running(session->store, id))
+    if (!tournaments_find_unfinished(session->store, &id, error) || !id ||
+        store_tournament_is_running(session->store, id))
         return;
     if (tournaments_load(session->store, id, &older, error))
-        session_tell(session, (Notice){.cause = CAUSE_UNFINISHED, .subject = older.name}, "Warning: %s is unfinished, and stays so until: ", older.name);
+        session_tell(session, (Notice){.cause = CAUSE_UNFINISHED, .subject = older.name},
+                     "Warning: %s is unfinished, and stays so until: ", older.name);
     tournament_free(&older);
 }
 
@@ -214,12 +239,14 @@ static bool load_stored(Session *session, const char *name, Tournament *stored, 
 /* A shard that is run again keeps the settings given now, which must be as before. */
 static void find_same_shard(Session *session, Tournament *asked, Error *error) {
     Tournament stored = {0};
-    if (load_stored(session, asked->name, &stored, error) && stored.id && check_same_shard(session, &stored, asked, error))
+    if (load_stored(session, asked->name, &stored, error) && stored.id &&
+        check_same_shard(session, &stored, asked, error))
         asked->id = stored.id;
     tournament_free(&stored);
 }
 
-static void find_unfinished(Session *session, Tournament *asked, const Adjustments *adjustments, Error *error) {
+static void find_unfinished(Session *session, Tournament *asked, const Adjustments *adjustments,
+                            Error *error) {
     Tournament stored = {0};
     load_stored(session, asked->name, &stored, error);
     bool fits = stored.id && stored.purpose == PURPOSE_EVENT && (asked->name || !stored.finished);
@@ -229,7 +256,10 @@ static void find_unfinished(Session *session, Tournament *asked, const Adjustmen
             warn_of_unfinished(session, error);
         return;
     }
-    session_tell(session, (Notice){0}, stored.finished ? "%s is finished; there is nothing to resume." : "Resuming %s, with the bots and settings that it has.", stored.name);
+    session_tell(session, (Notice){0},
+                 stored.finished ? "%s is finished; there is nothing to resume."
+                                 : "Resuming %s, with the bots and settings that it has.",
+                 stored.name);
     warn_of_changes(session, &stored, asked);
     tournament_free(asked);
     *asked = stored;
@@ -244,7 +274,8 @@ static void find_unfinished(Session *session, Tournament *asked, const Adjustmen
 static bool play_event(Session *session, Outcome *outcome, Error *error) {
     Tournament *tournament = &outcome->tournament;
     bool is_new = !tournament->id;
-    if (!(is_new ? session_create(session, tournament, NULL, error) : session_reopen(session, tournament, error)))
+    if (!(is_new ? session_create(session, tournament, NULL, error)
+                 : session_reopen(session, tournament, error)))
         return false;
     if (!play_alone(session, tournament, is_new, &(PlayHooks){0}, error))
         return false;
@@ -264,7 +295,8 @@ bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error) 
     return !error->kind && play_event(session, outcome, error);
 }
 
-static bool load_to_resume(Session *session, const char *name, Tournament *tournament, Error *error) {
+static bool load_to_resume(Session *session, const char *name, Tournament *tournament,
+                           Error *error) {
     int64_t id = 0;
     if (!session_open_store(session, STORE_WRITE, error))
         return false;
@@ -274,7 +306,9 @@ static bool load_to_resume(Session *session, const char *name, Tournament *tourn
         return false;
     if (!tournaments_load(session->store, id, tournament, error))
         return false;
-    return !tournament_is_casual(tournament) || REFUSE(error, "%s is a casual %s, which is played again, not resumed", tournament->name, tournament->kind);
+    return !tournament_is_casual(tournament) ||
+           REFUSE(error, "%s is a casual %s, which is played again, not resumed", tournament->name,
+                  tournament->kind);
 }
 
 bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Error *error) {
@@ -284,13 +318,16 @@ bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Er
         return false;
     bool is_gate = tournament->purpose == PURPOSE_GATE;
     if (request->must_be_gate && !is_gate)
-        return REFUSE_FOR(error, CAUSE_NOT_A_GATE, "%s is a %s", tournament->name, tournament->kind);
+        return REFUSE_FOR(error, CAUSE_NOT_A_GATE, "%s is a %s", tournament->name,
+                          tournament->kind);
     adjustments_apply(&request->adjustments, tournament);
     if (tournament->finished && !request->budget.min_pairs && !request->budget.max_pairs)
-        session_tell(session, (Notice){0}, "%s is finished; there is nothing to resume%s.", tournament->name, is_gate ? " within its budget" : "");
+        session_tell(session, (Notice){0}, "%s is finished; there is nothing to resume%s.",
+                     tournament->name, is_gate ? " within its budget" : "");
     else
         show_stored_commands(session, tournament);
-    return is_gate ? gate_resume(session, tournament, request->budget, &outcome->gate, error) : play_event(session, outcome, error);
+    return is_gate ? gate_resume(session, tournament, request->budget, &outcome->gate, error)
+                   : play_event(session, outcome, error);
 }
 
 void adjustments_free(Adjustments *adjustments) {

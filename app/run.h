@@ -16,9 +16,10 @@ typedef struct {
 typedef struct {
     Tournament tournament;   /* its rounds may be 0, for as many as a knockout would take */
     Adjustments adjustments; /* for a stored tournament that takes its place */
-    const char *from;        /* a finished tournament to seed by, and to take the entrants of if there are none */
-    int top;                 /* keeps only so many of them, unless it is 0 */
-    bool may_resume;         /* the tournament of that name, or else the latest if it is unfinished */
+    const char
+        *from; /* a finished tournament to seed by, and to take the entrants of if there are none */
+    int top;   /* keeps only so many of them, unless it is 0 */
+    bool may_resume; /* the tournament of that name, or else the latest if it is unfinished */
 } RunRequest;
 
 typedef struct {
@@ -37,7 +38,8 @@ typedef struct {
 
 /* Completes the request's tournament, with its entrants in order, and stores nothing. */
 bool run_plan(Session *session, RunRequest *request, Error *error);
-/* These two give false after an error or an interrupt. `run` takes the request's tournament over. */
+/* These two give false after an error or an interrupt. `run` takes the request's tournament over.
+ */
 bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error);
 bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Error *error);
 

@@ -17,10 +17,13 @@ enum { TICK_MS = 25, FEWEST_DESCRIPTORS = 24, CA_FILE_LIMIT_MIB = 16 };
 
 static BotTraits traits_of(const char *spec) {
     const Strategy *strategy = catalog_find(spec);
-    return strategy ? (BotTraits){strategy->thinks, strategy->keeps_memory, bot_spec_names_a_file(spec)} : (BotTraits){0};
+    return strategy
+               ? (BotTraits){strategy->thinks, strategy->keeps_memory, bot_spec_names_a_file(spec)}
+               : (BotTraits){0};
 }
 
-/* No other folder may stand in for a missing one: a file of the same name there is another program. */
+/* No other folder may stand in for a missing one: a file of the same name there is another program.
+ */
 static bool check_directory(const Tournament *tournament, Error *error) {
     char *inside = string_format("%s/.", tournament->directory);
     int trouble = access(inside, X_OK) == 0 ? 0 : errno;
@@ -29,7 +32,8 @@ static bool check_directory(const Tournament *tournament, Error *error) {
         if (!trouble || entrant->withdrawn)
             continue;
         if (address_is_command(entrant->address) || traits_of(entrant->address).uses_files)
-            return REFUSE_FOR(error, CAUSE_NO_DIRECTORY, "%s runs in %s, which cannot be entered: %s", entrant->name,
+            return REFUSE_FOR(error, CAUSE_NO_DIRECTORY,
+                              "%s runs in %s, which cannot be entered: %s", entrant->name,
                               tournament->directory, strerror(trouble));
     }
     return true;
@@ -47,11 +51,14 @@ static bool check_ca_file(const char *path, Error *error) {
 }
 
 static bool prepare(Session *session, const Tournament *tournament, Error *error) {
-    if (!tournament->finished && !(check_directory(tournament, error) && check_ca_file(tournament->ca_file, error)))
+    if (!tournament->finished &&
+        !(check_directory(tournament, error) && check_ca_file(tournament->ca_file, error)))
         return false;
     int limit = machine_raise_file_limit();
     if (limit < FEWEST_DESCRIPTORS)
-        return FAIL(error, ERROR_SYSTEM, "the open-file limit of %d is too low to referee a game; raise ulimit -n", limit);
+        return FAIL(error, ERROR_SYSTEM,
+                    "the open-file limit of %d is too low to referee a game; raise ulimit -n",
+                    limit);
     if (!session->claims)
         session->claims = claims_open(error);
     FOR_EACH (const Entrant, entrant, &tournament->entrants)
@@ -66,14 +73,16 @@ bool session_open_store(Session *session, StoreAccess access, Error *error) {
     return session->store != NULL;
 }
 
-bool session_create(Session *session, Tournament *tournament, const GateRules *rules, Error *error) {
+bool session_create(Session *session, Tournament *tournament, const GateRules *rules,
+                    Error *error) {
     if (!prepare(session, tournament, error) || !session_open_store(session, STORE_CREATE, error))
         return false;
     return tournaments_create(session->store, tournament, rules, error);
 }
 
 bool session_reopen(Session *session, const Tournament *tournament, Error *error) {
-    if (!store_lock_tournament(session->store, tournament->id, error) || !prepare(session, tournament, error))
+    if (!store_lock_tournament(session->store, tournament->id, error) ||
+        !prepare(session, tournament, error))
         return false;
     return tournaments_save_running_order(session->store, tournament, error);
 }
@@ -123,7 +132,7 @@ void session_start(Session *session, const Tournament *tournament) {
     const SessionOptions *options = &session->options;
     char self[PATH_MAX] = "kings";
     uv_exepath(self, &(size_t){sizeof self});
-    session->program = string_copy(options->program ? options->program : self);
+    session->program = string_copy(self);
     session->log_directory = string_format("%s-logs", options->database);
     if (options->observer.starting)
         options->observer.starting(options->observer.context);

@@ -42,7 +42,6 @@ typedef struct {
 /* Everything is borrowed. */
 typedef struct {
     const char *database;
-    const char *program; /* the `kings` executable, if that is not this one */
     int warm_up_ms;
     HttpTrace trace;
     /* A count. The first interrupt stops play, and the second any wait for the database's lock. */

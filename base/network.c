@@ -11,7 +11,8 @@
 #include <unistd.h>
 #include <uv.h>
 
-/* getaddrinfo() cannot be cancelled, so whichever of the thread and the caller is last frees this. */
+/* getaddrinfo() cannot be cancelled, so whichever of the thread and the caller is last frees this.
+ */
 struct Lookup {
     char *name, *address;
     atomic_bool is_done;
@@ -45,7 +46,8 @@ static bool resolve(Lookup *lookup, int flags) {
 
 static Lookup *new_lookup(const char *host) {
     Lookup *lookup = NEW(Lookup);
-    lookup->name = *host == '[' ? string_slice(host + 1, host + strlen(host) - 1) : string_copy(host);
+    lookup->name =
+        *host == '[' ? string_slice(host + 1, host + strlen(host) - 1) : string_copy(host);
     lookup->owners = 1;
     return lookup;
 }
@@ -122,13 +124,17 @@ bool address_is_this_machine(const char *numeric) {
 
 /* With `ignore_closed`, connections that are only waiting to expire do not count. */
 static bool is_bound(int family, int port, bool ignore_closed) {
-    struct sockaddr_in v4 = {.sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    struct sockaddr_in6 v6 = {.sin6_family = AF_INET6, .sin6_port = v4.sin_port, .sin6_addr = IN6ADDR_LOOPBACK_INIT};
+    struct sockaddr_in v4 = {.sin_family = AF_INET,
+                             .sin_port = htons((uint16_t)port),
+                             .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    struct sockaddr_in6 v6 = {
+        .sin6_family = AF_INET6, .sin6_port = v4.sin_port, .sin6_addr = IN6ADDR_LOOPBACK_INIT};
     int probe = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (probe < 0)
         return false;
     setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &(int){ignore_closed}, sizeof(int));
-    int result = family == AF_INET ? bind(probe, (struct sockaddr *)&v4, sizeof v4) : bind(probe, (struct sockaddr *)&v6, sizeof v6);
+    int result = family == AF_INET ? bind(probe, (struct sockaddr *)&v4, sizeof v4)
+                                   : bind(probe, (struct sockaddr *)&v6, sizeof v6);
     bool bound = result != 0 && errno == EADDRINUSE;
     close(probe);
     return bound;

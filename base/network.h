@@ -11,7 +11,8 @@ Lookup *lookup_start(const char *host);
 /* The same on this thread, so that it is done on return. Never on the event loop. */
 Lookup *lookup_now(const char *host);
 bool lookup_is_done(Lookup *lookup);
-/* Once it is done: one of the host's addresses, always the same one, as text. NULL if it has none. */
+/* Once it is done: one of the host's addresses, always the same one, as text. NULL if it has none.
+ */
 const char *lookup_address(const Lookup *lookup);
 /* It need not be done. */
 void lookup_close(Lookup *lookup);

@@ -4,11 +4,10 @@
 #include "cli/advice.h"
 #include "cli/interrupt.h"
 #include "cli/setup.h"
+#include "cli/terminal.h"
 #include "reports/game.h"
 #include "reports/gate.h"
-#include "reports/gate_files.h"
 #include "reports/standings.h"
-#include "reports/terminal.h"
 
 #include <signal.h>
 
@@ -49,7 +48,8 @@ static void show_notice(void *context, const Notice *notice) {
     free(sentence);
 }
 
-static void show_trace(void *context, const char *url, bool sent, const char *bytes, size_t length) {
+static void show_trace(void *context, const char *url, bool sent, const char *bytes,
+                       size_t length) {
     progress_trace(&((Console *)context)->progress, url, sent, bytes, length);
 }
 
@@ -82,10 +82,12 @@ static void introduce(void *context, const Schedule *schedule, const Gate *gate)
     int left = schedule_expected_games(schedule) - (schedule->total - schedule->due);
     *progress = progress_begin(schedule->total - schedule->due);
     if (gate)
-        progress_notice(progress, "%s: testing %g Elo against %g, in at most %d pairs, seed %llu", tournament->name,
-                        gate->rules.sprt.elo1, gate->rules.sprt.elo0, tournament->pairs, seed);
+        progress_notice(progress, "%s: testing %g Elo against %g, in at most %d pairs, seed %llu",
+                        tournament->name, gate->rules.sprt.elo1, gate->rules.sprt.elo0,
+                        tournament->pairs, seed);
     else if (tournament->purpose == PURPOSE_EVENT && !tournament->finished)
-        progress_notice(progress, "%s: %d bots, %d game%s to play, seed %llu", tournament->name, tournament->entrants.count, left, plural(left), seed);
+        progress_notice(progress, "%s: %d bots, %d game%s to play, seed %llu", tournament->name,
+                        tournament->entrants.count, left, plural(left), seed);
 }
 
 static void announce(void *context, const Schedule *schedule, const GameRecord *record) {
@@ -97,17 +99,20 @@ static void announce(void *context, const Schedule *schedule, const GameRecord *
     Text summary = {0};
     game_add_summary(&schedule->tournament, record, &summary);
     if (record->is_void)
-        progress_notice(progress, "game %lld is void, and will be played again: %s", (long long)record->id, text_string(&summary));
-    else
-        progress_notice(progress, "[%d/%d] game %lld: %s", schedule->total - schedule->due + 1, schedule_expected_games(schedule),
+        progress_notice(progress, "game %lld is void, and will be played again: %s",
                         (long long)record->id, text_string(&summary));
+    else
+        progress_notice(progress, "[%d/%d] game %lld: %s", schedule->total - schedule->due + 1,
+                        schedule_expected_games(schedule), (long long)record->id,
+                        text_string(&summary));
     text_free(&summary);
 }
 
 static void show_gate(Console *console, const Gate *gate) {
     char *line = gate_status_line(gate);
     progress_show_line(&console->progress, line);
-    if (!console->progress.interactive && gate->counted > console->logged_pairs && clock_steady() - console->logged_at > GATE_LOG_INTERVAL) {
+    if (!console->progress.interactive && gate->counted > console->logged_pairs &&
+        clock_steady() - console->logged_at > GATE_LOG_INTERVAL) {
         progress_notice(&console->progress, "%s", line);
         console->logged_at = clock_steady();
         console->logged_pairs = gate->counted;
@@ -128,7 +133,8 @@ static void show_how_to_resume(void *context, const Tournament *tournament) {
     Console *console = context;
     char *command = console_resume_command(console->arguments, tournament->name);
     progress_clear(&console->progress);
-    terminal_print(stderr, "Stopped. Every game announced is stored. To carry on:\n  %s\n", command);
+    terminal_print(stderr, "Stopped. Every game announced is stored. To carry on:\n  %s\n",
+                   command);
     free(command);
 }
 
@@ -138,7 +144,8 @@ bool console_open(Console *console, const Arguments *arguments, Error *error) {
         .database = option_database(arguments),
         .trace = {option_given(arguments, OPTION_TRACE) ? show_trace : NULL, console},
         .interrupts = &interrupt_count,
-        .observer = {show_notice, show_stored_commands, on_starting, introduce, announce, show_progress, show_how_to_resume, console},
+        .observer = {show_notice, show_stored_commands, on_starting, introduce, announce,
+                     show_progress, show_how_to_resume, console},
     };
     return setup_read_wait(arguments, OPTION_WARM_UP, &console->session.options.warm_up_ms, error);
 }
@@ -147,7 +154,7 @@ bool console_open(Console *console, const Arguments *arguments, Error *error) {
 
 static const struct {
     OptionId option;
-    char *(*compose)(const Gate *gate, const char *trouble);
+    char *(*compose)(const Gate *gate, const char *trouble, Output output);
 } REPORT_FILES[] = {{OPTION_JUNIT, gate_junit}, {OPTION_MARKDOWN, gate_markdown}};
 
 bool console_check_report_files(const Arguments *arguments, Error *error) {
@@ -156,18 +163,21 @@ bool console_check_report_files(const Arguments *arguments, Error *error) {
         if (path && !file_check_writable(path, error))
             return false;
         if (path && file_is_same(path, option_database(arguments)))
-            return REFUSE(error, "--%s would overwrite the database", OPTIONS[REPORT_FILES[i].option].name);
+            return REFUSE(error, "--%s would overwrite the database",
+                          OPTIONS[REPORT_FILES[i].option].name);
     }
     const char *junit = option_string(arguments, OPTION_JUNIT, NULL);
     const char *markdown = option_string(arguments, OPTION_MARKDOWN, NULL);
-    return !junit || !markdown || !file_is_same(junit, markdown) || REFUSE(error, "--junit and --markdown name the same file");
+    return !junit || !markdown || !file_is_same(junit, markdown) ||
+           REFUSE(error, "--junit and --markdown name the same file");
 }
 
 static void write_report_files(const Arguments *arguments, const Gate *gate, Error *error) {
     char *trouble = error->kind ? advice_for_error(error) : NULL;
     for (size_t i = 0; i < COUNT_OF(REPORT_FILES); i++) {
         const char *path = option_string(arguments, REPORT_FILES[i].option, NULL);
-        char *content = path ? REPORT_FILES[i].compose(gate, trouble) : NULL;
+        char *content =
+            path ? REPORT_FILES[i].compose(gate, trouble, option_output(arguments)) : NULL;
         if (content)
             file_write_text(path, content, error);
         free(content);
@@ -181,12 +191,15 @@ static void show_how_to_play_on(const Arguments *arguments, const Gate *gate) {
     if (gate->ending == GATE_OUT_OF_TIME)
         terminal_print(stderr, "To play on: %s\n", command);
     else if (gate->ending == GATE_OUT_OF_PAIRS)
-        terminal_print(stderr, "To play on: %s --max-pairs %d\n", command, LESSER(2 * gate->rules.max_pairs, MAX_PAIRS));
+        terminal_print(stderr, "To play on: %s --max-pairs %d\n", command,
+                       LESSER(2 * gate->rules.max_pairs, MAX_PAIRS));
     free(command);
 }
 
 ExitCode console_report(Console *console, const Outcome *outcome, bool is_complete, Error *error) {
-    static const ExitCode CODES[] = {[VERDICT_PASS] = EXIT_DONE, [VERDICT_FAIL] = EXIT_FAILED, [VERDICT_INCONCLUSIVE] = EXIT_UNDECIDED};
+    static const ExitCode CODES[] = {[VERDICT_PASS] = EXIT_DONE,
+                                     [VERDICT_FAIL] = EXIT_FAILED,
+                                     [VERDICT_INCONCLUSIVE] = EXIT_UNDECIDED};
     const Gate *gate = &outcome->gate;
     progress_clear(&console->progress);
     if (!gate->tournament) {

@@ -17,7 +17,8 @@ typedef struct {
 
 /* Reads the session's options. Close it even if this fails. */
 bool console_open(Console *console, const Arguments *arguments, Error *error);
-/* Refuses report files that cannot be written, so that this is not found out after an hour's play. */
+/* Refuses report files that cannot be written, so that this is not found out after an hour's play.
+ */
 bool console_check_report_files(const Arguments *arguments, Error *error);
 /* Prints the standings or the verdict if it `is_complete`, and writes a gate's report files. */
 ExitCode console_report(Console *console, const Outcome *outcome, bool is_complete, Error *error);

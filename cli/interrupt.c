@@ -13,7 +13,8 @@ static void note_signal(int number) {
 
 static void catch_with(unsigned flags) {
     static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)(flags | SA_RESTART)}, before;
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = (int)(flags | SA_RESTART)},
+                     before;
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++) {
         sigaction(SIGNALS[i], NULL, &before);
         if (SIGNALS[i] != SIGHUP || before.sa_handler != SIG_IGN)

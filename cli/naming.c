@@ -1,8 +1,8 @@
 #include "cli/naming.h"
 
+#include "base/network.h"
 #include "bots/bot.h"
 #include "bots/catalog.h"
-#include "base/network.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -19,8 +19,7 @@ static bool is_a_script(const char *word) {
 /* A word such as "refrence" would otherwise be a host that never answers. */
 static bool check_bare_word(const char *text, Error *error) {
     bool is_a_command = !strpbrk(text, ":,") && strchr(text, ' ');
-    bool could_be_a_typo =
-        *text && !is_a_command && !strpbrk(text, ".:/,") && !host_resolves(text);
+    bool could_be_a_typo = *text && !is_a_command && !strpbrk(text, ".:/,") && !host_resolves(text);
     bool is_a_path = *text == '.' || *text == '/' || access(text, F_OK) == 0;
     bool is_a_file =
         !strchr(text, ':') && (is_a_script(text) || (is_a_path && !host_resolves(text)));

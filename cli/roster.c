@@ -43,7 +43,7 @@ static bool collect(void *context, const SheetRow *cells, Error *error) {
         return REFUSE(error, "line %d: more than the limit of %d entrants", cells->line,
                       MAX_ENTRANTS);
     LIST_PUSH(&roster->rows, (Row){cells->line, unicode_compose(cells->cells[NAME]),
-                                        tidy_url(cells->cells[URL]), cells->overflows});
+                                   tidy_url(cells->cells[URL]), cells->overflows});
     return true;
 }
 

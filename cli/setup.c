@@ -3,10 +3,10 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/machine.h"
-#include "base/number.h"
+#include "base/text.h"
 #include "cli/naming.h"
 #include "cli/roster.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 #include <errno.h>
 #include <math.h>
@@ -146,7 +146,8 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
         tournament->pairs = tournament_generates_openings(tournament)
                                 ? __builtin_popcount(tournament->sizes)
                                 : tournament->openings.count;
-    if (!option_int(arguments, OPTION_PAIRS, 1, MAX_PAIRS, &tournament->pairs, error) || !read_timeout(arguments, tournament, error))
+    if (!option_int(arguments, OPTION_PAIRS, 1, MAX_PAIRS, &tournament->pairs, error) ||
+        !read_timeout(arguments, tournament, error))
         return false;
     Adjustments adjustments;
     if (setup_read_adjustments(arguments, &adjustments, error))
@@ -156,7 +157,8 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
 }
 
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
-    Lineup lineup = {.entrants = &tournament->entrants, .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
+    Lineup lineup = {.entrants = &tournament->entrants,
+                     .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
     Entries entries = {0};
     const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
     if (naming_read_words(arguments->words, arguments->word_count, &entries, error))
@@ -171,8 +173,10 @@ bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *
 bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error) {
     const char *name = option_string(arguments, OPTION_FORMAT, KIND_ROUND_ROBIN);
     if (!tournament_set_kind(tournament, name) || tournament->purpose != PURPOSE_EVENT)
-        return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name, OPTIONS[OPTION_FORMAT].hints.words);
+        return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
+                      OPTIONS[OPTION_FORMAT].hints.words);
     if (option_given(arguments, OPTION_ROUNDS) && !tournament_has_rounds(tournament))
-        return REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs", tournament->kind);
+        return REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs",
+                      tournament->kind);
     return option_int(arguments, OPTION_ROUNDS, 1, MAX_ROUNDS, &tournament->rounds, error);
 }

@@ -126,7 +126,8 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
 }
 
 /* libcurl skips a chunk's extension without a call to us, so an endless one would keep it reading
- * for good. Only its debug callback sees those bytes, and only its progress callback can stop it. */
+ * for good. Only its debug callback sees those bytes, and only its progress callback can stop it.
+ */
 static void limit_chunk_framing(Channel *channel) {
     channel->hop.socket_bytes_before = platform_bytes_received(channel->transfer.socket);
     watch_raw(channel);

@@ -27,8 +27,8 @@ void channel_keep_alive(Channel *channel, bool keep);
 /* The handler is called once, from the event loop. */
 void channel_send(Channel *channel, const Call *call, ReplyHandler *handler, void *context);
 /*
- * A request that was late, or whose reply is no longer wanted, stays open, since the server is still
- * working on it. This calls the handler when it ends, or with a late reply after `patience`.
+ * A request that was late, or whose reply is no longer wanted, stays open, since the server is
+ * still working on it. This calls the handler when it ends, or with a late reply after `patience`.
  * False if no request is open.
  */
 bool channel_await_end(Channel *channel, Micros patience, ReplyHandler *handler, void *context);

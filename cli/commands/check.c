@@ -6,17 +6,21 @@
 #include "referee/formats/bracket.h"
 
 /* `event` gets the kind and the rounds of the event whose length is to be estimated. */
-static bool read_request(const Arguments *arguments, Tournament *tournament, Tournament *event, Error *error) {
+static bool read_request(const Arguments *arguments, Tournament *tournament, Tournament *event,
+                         Error *error) {
     tournament->seed = 0; /* the same games each time, so that a fix can be seen to work */
-    if (!setup_read_options(arguments, tournament, error) || !setup_read_bots(arguments, tournament, error))
+    if (!setup_read_options(arguments, tournament, error) ||
+        !setup_read_bots(arguments, tournament, error))
         return false;
     if (tournament->entrants.count == 0)
-        return REFUSE(error, "check needs a bot or a --roster, as in: kings check http://127.0.0.1:8080");
+        return REFUSE(error,
+                      "check needs a bot or a --roster, as in: kings check http://127.0.0.1:8080");
     event->rounds = bracket_rounds(tournament->entrants.count);
     return setup_read_format(arguments, event, error);
 }
 
-static ExitCode report(const Tournament *tournament, const Tournament *asked, const Exams *exams, Output output) {
+static ExitCode report(const Tournament *tournament, const Tournament *asked, const Exams *exams,
+                       Output output) {
     /* The same settings and bots, less the sparring partner. */
     Tournament event = *tournament;
     tournament_set_kind(&event, asked->kind);
@@ -34,12 +38,14 @@ static ExitCode check(const Arguments *arguments, Error *error) {
     Tournament tournament = setup_defaults(KIND_CHECK), event = {0};
     Exams exams = {0};
     bool is_complete = false;
-    if (console_open(&console, arguments, error) && read_request(arguments, &tournament, &event, error)) {
+    if (console_open(&console, arguments, error) &&
+        read_request(arguments, &tournament, &event, error)) {
         console.is_checking = true;
         is_complete = check_bots(&console.session, &tournament, &exams, error);
     }
     progress_clear(&console.progress);
-    ExitCode code = is_complete ? report(&tournament, &event, &exams, option_output(arguments)) : EXIT_DONE;
+    ExitCode code =
+        is_complete ? report(&tournament, &event, &exams, option_output(arguments)) : EXIT_DONE;
     exams_free(&exams);
     tournament_free(&tournament);
     return console_close(&console, is_complete, code, error);

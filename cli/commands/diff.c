@@ -31,7 +31,8 @@ static ExitCode run_diff(const Arguments *arguments, Error *error) {
         diff_report(console.session.store, &tournament, &diff, option_output(arguments), error);
     free(diff.cases.items);
     tournament_free(&tournament);
-    return console_close(&console, is_complete, diff.result == DIFF_SAME ? EXIT_DONE : EXIT_FAILED, error);
+    return console_close(&console, is_complete, diff.result == DIFF_SAME ? EXIT_DONE : EXIT_FAILED,
+                         error);
 }
 
 const Command COMMAND_DIFF = {

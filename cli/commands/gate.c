@@ -7,13 +7,15 @@ enum { DEFAULT_MAX_PAIRS = 20000, LARGEST_ELO = 1000 };
 #define LEAST_ERROR_RATE 0.000001
 #define MOST_ERROR_RATE 0.49
 
-static bool read_request(const Arguments *arguments, Tournament *tournament, Sprt *sprt, GateBudget *budget, Error *error) {
+static bool read_request(const Arguments *arguments, Tournament *tournament, Sprt *sprt,
+                         GateBudget *budget, Error *error) {
     option_real(arguments, OPTION_ELO0, -LARGEST_ELO, LARGEST_ELO, &sprt->elo0, error);
     option_real(arguments, OPTION_ELO1, -LARGEST_ELO, LARGEST_ELO, &sprt->elo1, error);
     option_real(arguments, OPTION_ALPHA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->alpha, error);
     option_real(arguments, OPTION_BETA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->beta, error);
     if (sprt->elo0 >= sprt->elo1)
-        error_set(error, ERROR_INPUT, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0, sprt->elo1);
+        error_set(error, ERROR_INPUT, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0,
+                  sprt->elo1);
     setup_read_budget(arguments, budget, error);
     console_check_report_files(arguments, error);
     if (error->kind || !setup_read_options(arguments, tournament, error))
@@ -30,8 +32,10 @@ static ExitCode gate(const Arguments *arguments, Error *error) {
     GateBudget budget;
     Outcome outcome = {setup_defaults(KIND_GATE)};
     bool is_complete = false;
-    if (console_open(&console, arguments, error) && read_request(arguments, &outcome.tournament, &rules.sprt, &budget, error))
-        is_complete = gate_run(&console.session, &outcome.tournament, rules, budget, &outcome.gate, error);
+    if (console_open(&console, arguments, error) &&
+        read_request(arguments, &outcome.tournament, &rules.sprt, &budget, error))
+        is_complete =
+            gate_run(&console.session, &outcome.tournament, rules, budget, &outcome.gate, error);
     ExitCode code = console_report(&console, &outcome, is_complete, error);
     outcome_free(&outcome);
     return console_close(&console, is_complete, code, error);

@@ -1,8 +1,8 @@
 #include "db/merge.h"
 #include "base/file.h"
 #include "cli/commands.h"
-#include "cli/terminal.h"
 #include "cli/console.h"
+#include "cli/terminal.h"
 #include "db/tournaments.h"
 
 #include <unistd.h>

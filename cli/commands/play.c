@@ -1,6 +1,6 @@
+#include "app/casual.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "app/casual.h"
 #include "cli/console.h"
 #include "cli/setup.h"
 #include "reports/game.h"
@@ -40,11 +40,13 @@ static bool read_bot_seeds(const char *text, Entrants *entrants, Error *error) {
 }
 
 static bool read_request(const Arguments *arguments, Tournament *tournament, Error *error) {
-    if (!setup_read_options(arguments, tournament, error) || !read_opening(arguments, tournament, error))
+    if (!setup_read_options(arguments, tournament, error) ||
+        !read_opening(arguments, tournament, error))
         return false;
     if (!setup_read_bots(arguments, tournament, error))
         return false;
-    return read_bot_seeds(option_string(arguments, OPTION_BOT_SEEDS, NULL), &tournament->entrants, error);
+    return read_bot_seeds(option_string(arguments, OPTION_BOT_SEEDS, NULL), &tournament->entrants,
+                          error);
 }
 
 static ExitCode play(const Arguments *arguments, Error *error) {

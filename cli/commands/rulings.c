@@ -1,13 +1,17 @@
-/* The organizer's commands: add, withdraw, set-url and void. Each reads a Ruling and has it made. */
+/* The organizer's commands: add, withdraw, set-url and void. Each reads a Ruling and has it made.
+ */
 #include "app/rule.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/naming.h"
-#include "reports/terminal.h"
+#include "cli/terminal.h"
 
 #include <string.h>
 
-#define ORGANIZER_OPTIONS {OPTION_DB}, {OPTION_TOURNAMENT}, {OPTION_NOTE}
+#define ORGANIZER_OPTIONS                                                                          \
+    {OPTION_DB}, {OPTION_TOURNAMENT}, {                                                            \
+        OPTION_NOTE                                                                                \
+    }
 
 static void print_outcome(const Arguments *arguments, const RulingOutcome *outcome) {
     FOR_EACH (char *, sentence, &outcome->done)
@@ -55,9 +59,11 @@ static ExitCode set_url(const Arguments *arguments, Error *error) {
 }
 
 static ExitCode run_void(const Arguments *arguments, Error *error) {
-    const char *bot = option_string(arguments, OPTION_BOT, NULL), *note = option_string(arguments, OPTION_NOTE, "");
+    const char *bot = option_string(arguments, OPTION_BOT, NULL),
+               *note = option_string(arguments, OPTION_NOTE, "");
     Ruling ruling = {RULING_VOID, .bots = &bot, .bot_count = bot != NULL};
-    if (ruling.bot_count + option_given(arguments, OPTION_REASON) != (arguments->word_count > 0 ? 0 : 2))
+    if (ruling.bot_count + option_given(arguments, OPTION_REASON) !=
+        (arguments->word_count > 0 ? 0 : 2))
         error_set(error, ERROR_INPUT, "void takes either games' ids, or both --bot and --reason");
     if (strspn(note, " ") == strlen(note))
         error_set(error, ERROR_INPUT, "void needs a --note that says why");

@@ -1,4 +1,4 @@
-#include "base/number.h"
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/setup.h"
@@ -13,8 +13,11 @@ static bool read_shard(const Arguments *arguments, Tournament *tournament, Error
         return true;
     char *copy = string_copy(text), *count = copy;
     const char *number = strsep(&count, "/");
-    if (!count || !number_parse_int(count, 1, MAX_SHARDS, &tournament->shards) || !number_parse_int(number, 1, tournament->shards, &tournament->shard))
-        error_set(error, ERROR_INPUT, "--shard takes I/N, with I from 1 to N and N at most %d, not \"%s\"", MAX_SHARDS, text);
+    if (!count || !number_parse_int(count, 1, MAX_SHARDS, &tournament->shards) ||
+        !number_parse_int(number, 1, tournament->shards, &tournament->shard))
+        error_set(error, ERROR_INPUT,
+                  "--shard takes I/N, with I from 1 to N and N at most %d, not \"%s\"", MAX_SHARDS,
+                  text);
     else if (!option_given(arguments, OPTION_NAME) || !option_given(arguments, OPTION_SEED))
         error_set(error, ERROR_INPUT, "--shard needs --name and --seed, the same for every shard");
     free(copy);
@@ -22,9 +25,11 @@ static bool read_shard(const Arguments *arguments, Tournament *tournament, Error
 }
 
 static bool read_request(const Arguments *arguments, RunRequest *request, Error *error) {
-    *request = (RunRequest){setup_defaults(KIND_ROUND_ROBIN), .from = option_string(arguments, OPTION_FROM, NULL),
+    *request = (RunRequest){setup_defaults(KIND_ROUND_ROBIN),
+                            .from = option_string(arguments, OPTION_FROM, NULL),
                             .may_resume = option_given(arguments, OPTION_RESUME)};
-    if (!setup_read_options(arguments, &request->tournament, error) || !setup_read_bots(arguments, &request->tournament, error))
+    if (!setup_read_options(arguments, &request->tournament, error) ||
+        !setup_read_bots(arguments, &request->tournament, error))
         return false;
     setup_read_adjustments(arguments, &request->adjustments, error);
     setup_read_format(arguments, &request->tournament, error);
@@ -40,7 +45,8 @@ static ExitCode run_command(const Arguments *arguments, Error *error) {
     RunRequest request = {0};
     Outcome outcome = {0};
     bool is_complete = false;
-    bool is_read = console_open(&console, arguments, error) && read_request(arguments, &request, error);
+    bool is_read =
+        console_open(&console, arguments, error) && read_request(arguments, &request, error);
     if (is_read && !option_given(arguments, OPTION_DRY_RUN))
         is_complete = run(&console.session, &request, &outcome, error);
     else if (is_read && run_plan(&console.session, &request, error))

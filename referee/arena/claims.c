@@ -1,4 +1,5 @@
-/* Between processes, a claim is a named lock in one file that all referees on this machine share. */
+/* Between processes, a claim is a named lock in one file that all referees on this machine share.
+ */
 #include "referee/arena/claims.h"
 
 #include "base/clock.h"
@@ -106,7 +107,8 @@ void claims_leave(Claims *claims, Claim *claim) {
 static bool take_port(Claims *claims, int port) {
     char *server = local_server(port);
     /* Even a trial bind could take the port from another referee's bot, so its lock comes first. */
-    bool is_free = !claims->port_is_ours[port - FIRST_PORT] && !lock_is_held(claims->file, server) && port_is_unused(port);
+    bool is_free = !claims->port_is_ours[port - FIRST_PORT] &&
+                   !lock_is_held(claims->file, server) && port_is_unused(port);
     bool is_taken = is_free && lock_take(claims->file, server);
     claims->port_is_ours[port - FIRST_PORT] |= is_taken;
     free(server);

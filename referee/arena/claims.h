@@ -25,8 +25,8 @@ void identity_list(const Address *address, Strings *servers);
 typedef struct Claims Claims;
 
 typedef struct {
-    int number;    /* of its server, among the claims' names */
-    int endpoints; /* that lead to it */
+    int number;     /* of its server, among the claims' names */
+    int endpoints;  /* that lead to it */
     bool is_in_use; /* by one of those */
 } Claim;
 

@@ -33,7 +33,8 @@ void endpoint_hang_up(Endpoint *endpoint) {
     set_activity(endpoint, ENDPOINT_IDLE);
 }
 
-static void send_request(Endpoint *endpoint, const Request *request, Micros limit, ReplyHandler *handler) {
+static void send_request(Endpoint *endpoint, const Request *request, Micros limit,
+                         ReplyHandler *handler) {
     char timeout[48], seed[48];
     snprintf(timeout, sizeof timeout, HEADER_TIMEOUT ": %d", (int)(limit / MILLISECONDS(1)));
     if (request->kind == REQUEST_START)
@@ -43,7 +44,8 @@ static void send_request(Endpoint *endpoint, const Request *request, Micros limi
         .headers = {timeout, request->kind == REQUEST_START ? seed : NULL},
         .limit = limit,
         .may_repeat = request->kind != REQUEST_PLAY, /* which would make the bot move twice */
-        .looks_up_anew = request->kind == REQUEST_PING, /* its address may be another bot's by now */
+        .looks_up_anew =
+            request->kind == REQUEST_PING, /* its address may be another bot's by now */
     };
     channel_send(endpoint->channel, &call, handler, endpoint);
 }
@@ -92,7 +94,8 @@ static void on_reply(void *context, const Reply *reply) {
     endpoint->handler(endpoint->context, &(Answer){ANSWER_REPLY, reply});
 }
 
-static void ask(Player *player, const Game *game, Micros limit, AnswerHandler *handler, void *context) {
+static void ask(Player *player, const Game *game, Micros limit, AnswerHandler *handler,
+                void *context) {
     Endpoint *endpoint = (Endpoint *)player;
     assert(endpoint->activity == ENDPOINT_PLAYING);
     endpoint->limit_in_game = limit;
@@ -129,14 +132,22 @@ static void leave(Player *player, const Game *game, Seat seat) {
     if (faulted || endpoint->runtime->short_of_descriptors)
         endpoint_hang_up(endpoint);
     bool crashed = faulted && game->record->reason == REASON_UNREACHABLE;
-    endpoint->type->left(endpoint, is_no_show ? LEFT_NO_SHOW : crashed ? LEFT_CRASHED : LEFT_IN_ORDER, game);
+    endpoint->type->left(endpoint,
+                         is_no_show ? LEFT_NO_SHOW
+                         : crashed  ? LEFT_CRASHED
+                                    : LEFT_IN_ORDER,
+                         game);
 }
 
 static const PlayerType ENDPOINT_PLAYER = {ask, join, leave};
 
 Endpoint endpoint_new(const EndpointType *type, Runtime *runtime, const char *name, Micros limit) {
     runtime_wake(runtime);
-    return (Endpoint){.player = {&ENDPOINT_PLAYER}, .type = type, .runtime = runtime, .name = name, .limit = limit,
+    return (Endpoint){.player = {&ENDPOINT_PLAYER},
+                      .type = type,
+                      .runtime = runtime,
+                      .name = name,
+                      .limit = limit,
                       .witness.host = NO_HOST};
 }
 

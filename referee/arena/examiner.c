@@ -44,7 +44,8 @@ static void game_ended(Source *source, GameRecord *record, GameState state) {
 static Endpoint *next_endpoint(const Candidate *candidate) {
     const PooledBot *bot = candidate->bot;
     Endpoint *endpoint = bot->endpoints.items[candidate->exam->series % bot->endpoints.count];
-    bool is_ready = !bot->is_reserved && endpoint->status != ENDPOINT_PREPARING && endpoint_is_idle(endpoint);
+    bool is_ready =
+        !bot->is_reserved && endpoint->status != ENDPOINT_PREPARING && endpoint_is_idle(endpoint);
     return is_ready ? endpoint : NULL;
 }
 
@@ -52,7 +53,8 @@ static bool has_room_for(const Examiner *examiner, const PooledBot *bot) {
     int concurrency = examiner->tournament->concurrency;
     if (!pool_has_room(examiner->pool))
         return false;
-    return concurrency ? examiner->source.playing < concurrency : !bot->traits.thinks || pool_has_free_core(examiner->pool);
+    return concurrency ? examiner->source.playing < concurrency
+                       : !bot->traits.thinks || pool_has_free_core(examiner->pool);
 }
 
 static void start_game(Examiner *examiner, Candidate *candidate) {
@@ -61,7 +63,8 @@ static void start_game(Examiner *examiner, Candidate *candidate) {
         return;
     candidate->record = exam_deal(candidate->exam, examiner->tournament);
     candidate->is_playing = true;
-    Seat own = candidate->record.fixture.players[SEAT_FIRST] == candidate->exam->bot ? SEAT_FIRST : SEAT_SECOND;
+    Seat own = candidate->record.fixture.players[SEAT_FIRST] == candidate->exam->bot ? SEAT_FIRST
+                                                                                     : SEAT_SECOND;
     Seating seats[SEATS];
     seats[own] = (Seating){candidate->bot, &endpoint->player, examiner->tournament->timeout_ms};
     seats[seat_other(own)] = (Seating){.player = &candidate->partner.player};
@@ -81,16 +84,24 @@ static void advance(Source *source) {
             start_game(examiner, candidate);
     }
     if (all_over || examiner->error.kind)
-        examiner->hooks.end(examiner->hooks.context, examiner->error.kind ? &examiner->error : NULL);
+        examiner->hooks.end(examiner->hooks.context,
+                            examiner->error.kind ? &examiner->error : NULL);
 }
 
-Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament *tournament, Exam *exams) {
+Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament *tournament,
+                        Exam *exams) {
     Examiner *examiner = NEW(Examiner);
-    *examiner = (Examiner){.source = {advance, game_ended, .goes_first = true}, .pool = pool, .hooks = *hooks, .tournament = tournament};
+    *examiner = (Examiner){.source = {advance, game_ended, .goes_first = true},
+                           .pool = pool,
+                           .hooks = *hooks,
+                           .tournament = tournament};
     for (int i = 0; i < tournament->entrants.count - 1; i++) {
         const Entrant *entrant = &tournament->entrants.items[i];
-        BotSpec spec = {entrant->name, entrant->address, tournament->directory, 1, tournament->timeout_ms};
-        LIST_PUSH(&examiner->candidates, (Candidate){.examiner = examiner, .bot = pool_acquire(pool, &spec), .exam = &exams[i]});
+        BotSpec spec = {entrant->name, entrant->address, tournament->directory, 1,
+                        tournament->timeout_ms};
+        LIST_PUSH(
+            &examiner->candidates,
+            (Candidate){.examiner = examiner, .bot = pool_acquire(pool, &spec), .exam = &exams[i]});
     }
     FOR_EACH (Candidate, candidate, &examiner->candidates)
         candidate->partner = (BuiltinPlayer){{&BUILTIN_PLAYER}, spar, candidate};

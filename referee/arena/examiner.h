@@ -1,4 +1,5 @@
-/* The source of games for exams: puts bots through them side by side, against a built-in partner. */
+/* The source of games for exams: puts bots through them side by side, against a built-in partner.
+ */
 #pragma once
 
 #include "referee/arena/pool.h"
@@ -15,6 +16,7 @@ typedef struct {
 } ExaminerHooks;
 
 /* Borrows the tournament, whose last entrant is the partner, and an exam for each of the others. */
-Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament *tournament, Exam *exams);
+Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament *tournament,
+                        Exam *exams);
 /* Drops the games in progress. */
 void examiner_close(Examiner *examiner);

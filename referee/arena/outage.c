@@ -53,7 +53,8 @@ static bool is_watching(const Outage *outage) {
 }
 
 bool outage_suspect(Outage *outage, const Witness *witness, Micros asked_at) {
-    if (!is_watching(outage) || witness->host == NO_HOST || witness->silent_at <= witness->answered_at)
+    if (!is_watching(outage) || witness->host == NO_HOST ||
+        witness->silent_at <= witness->answered_at)
         return false;
     if (!outage->queued_at && !was_during_outage(outage, asked_at))
         outage->queued_at = witness->silent_at;
@@ -64,7 +65,8 @@ static HostState state_of(const Outage *outage, const Witness *witness) {
     if (witness->absent_since && witness->absent_since < outage->judged_at)
         return HOST_LEFT_OUT;
     if (outage->paused_at)
-        return witness->answered_at > GREATER(outage->paused_at, witness->silent_at) ? HOST_ANSWERS : HOST_SILENT;
+        return witness->answered_at > GREATER(outage->paused_at, witness->silent_at) ? HOST_ANSWERS
+                                                                                     : HOST_SILENT;
     if (witness->silent_at >= outage->judged_at)
         return HOST_SILENT;
     return witness->answered_at > outage->roll_call_at ? HOST_ANSWERS : HOST_UNKNOWN;
@@ -95,9 +97,13 @@ static bool is_most(const Outage *outage, int hosts) {
 }
 
 OutageNews outage_update(Outage *outage, Micros now) {
+    bool any_needed = false;
+    FOR_EACH (Witness *, witness, &outage->witnesses)
+        any_needed |= (*witness)->is_needed;
     /* Learn at once which hosts are absent from the start. Those do not count toward an outage. */
     FOR_EACH (Witness *, witness, &outage->witnesses)
-        (*witness)->is_called = is_watching(outage) && !(*witness)->answered_at && !(*witness)->silent_at;
+        (*witness)->is_called =
+            any_needed && is_watching(outage) && !(*witness)->answered_at && !(*witness)->silent_at;
     /* Only an answer after a failure vouches for the network, so later failures wait their turn. */
     if (!outage->judged_at && outage->queued_at) {
         outage->judged_at = outage->queued_at;

@@ -2,12 +2,14 @@
 
 #include <assert.h>
 
-static void ask_builtin(Player *player, const Game *game, Micros limit, AnswerHandler *handler, void *context) {
+static void ask_builtin(Player *player, const Game *game, Micros limit, AnswerHandler *handler,
+                        void *context) {
     (void)limit;
     const BuiltinPlayer *builtin = (BuiltinPlayer *)player;
     Answer answer = {ANSWER_READY};
     if (game->action.request.kind == REQUEST_PLAY)
-        answer.kind = builtin->choose(builtin->context, game, &answer.move) ? ANSWER_MOVE : ANSWER_GIVE_UP;
+        answer.kind =
+            builtin->choose(builtin->context, game, &answer.move) ? ANSWER_MOVE : ANSWER_GIVE_UP;
     handler(context, &answer);
 }
 

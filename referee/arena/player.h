@@ -26,7 +26,8 @@ typedef struct Player Player;
 typedef struct {
     /* Puts the game's present request to the player, which has `limit` to answer it. Calls the
      * handler once, now or later, unless the player is told to leave first. */
-    void (*ask)(Player *player, const Game *game, Micros limit, AnswerHandler *handler, void *context);
+    void (*ask)(Player *player, const Game *game, Micros limit, AnswerHandler *handler,
+                void *context);
     /* These two may be NULL. The game that it leaves need not have reached its end. */
     void (*join)(Player *player);
     void (*leave)(Player *player, const Game *game, Seat seat);

@@ -1,7 +1,7 @@
 /*
- * Everything happens in advance(), which runs whenever something has changed: it moves any roll call
- * on, tends the endpoints, hands finished games back to their sources, and lets each source start
- * new ones. A finished game waits in `finished` until outage.c has said whether it counts.
+ * Everything happens in advance(), which runs whenever something has changed: it moves any roll
+ * call on, tends the endpoints, hands finished games back to their sources, and lets each source
+ * start new ones. A finished game waits in `finished` until outage.c has said whether it counts.
  */
 #include "referee/arena/pool.h"
 
@@ -51,21 +51,25 @@ static int endpoints_wanted(const PooledBot *bot, int instances) {
 
 static void add_endpoint(Pool *pool, PooledBot *bot, Micros limit) {
     int instance = bot->endpoints.count;
-    Launch launch = {bot->name, &bot->address, bot->traits.uses_files ? bot->directory : NULL, instance};
+    Launch launch = {bot->name, &bot->address, bot->traits.uses_files ? bot->directory : NULL,
+                     instance};
     Endpoint *endpoint = bot->address.kind == ADDRESS_URLS
-            ? remote_open(&pool->runtime, &pool->outage, bot->name, &bot->address.urls.items[instance], limit)
-            : started_open(&pool->runtime, &launch, limit);
+                             ? remote_open(&pool->runtime, &pool->outage, bot->name,
+                                           &bot->address.urls.items[instance], limit)
+                             : started_open(&pool->runtime, &launch, limit);
     LIST_PUSH(&bot->endpoints, endpoint);
     count_endpoint(pool, bot, 1);
 }
 
 static PooledBot *find_or_add_bot(Pool *pool, const BotSpec *spec) {
     FOR_EACH (PooledBot *, bot, &pool->bots)
-        if (string_equals((*bot)->name, spec->name) && string_equals((*bot)->address_text, spec->address) &&
+        if (string_equals((*bot)->name, spec->name) &&
+            string_equals((*bot)->address_text, spec->address) &&
             string_equals((*bot)->directory, spec->directory))
             return *bot;
     PooledBot *bot = NEW(PooledBot);
-    *bot = (PooledBot){.name = string_copy(spec->name), .address_text = string_copy(spec->address),
+    *bot = (PooledBot){.name = string_copy(spec->name),
+                       .address_text = string_copy(spec->address),
                        .directory = string_copy(spec->directory)};
     address_read(spec->address, &bot->address, &bot->error);
     if (bot->address.kind == ADDRESS_STRATEGY)
@@ -104,8 +108,8 @@ static void close_bot(Pool *pool, PooledBot *bot) {
     free(bot);
 }
 
-/* A server that we cannot stop is kept until it has finished a late request, or else the next source
- * to ask for it would start a game on top of that. */
+/* A server that we cannot stop is kept until it has finished a late request, or else the next
+ * source to ask for it would start a game on top of that. */
 static bool is_still_working(const PooledBot *bot) {
     FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
         if ((*endpoint)->claim && (*endpoint)->activity == ENDPOINT_DRAINING)
@@ -122,13 +126,10 @@ static void tend_bots(Pool *pool) {
             pool->bots.items[kept++] = *each;
     }
     pool->bots.count = kept;
-    FOR_EACH (PooledBot *, each, &pool->bots) {
-        PooledBot *bot = *each;
-        FOR_EACH (Endpoint *, endpoint, &bot->endpoints) {
-            (*endpoint)->witness.is_needed = bot->is_needed;
+    FOR_EACH (PooledBot *, bot, &pool->bots) {
+        (*bot)->is_reserved = false;
+        FOR_EACH (Endpoint *, endpoint, &(*bot)->endpoints)
             (*endpoint)->type->tend(*endpoint);
-        }
-        bot->is_needed = bot->is_reserved = false;
     }
 }
 
@@ -190,7 +191,8 @@ static void on_game_end(LiveGame *live) {
     runtime_wake(&pool->runtime);
 }
 
-void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS], int times_voided) {
+void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS],
+               int times_voided) {
     PoolGame *game = NEW(PoolGame);
     *game = (PoolGame){.live = {.on_move = source->moved ? on_move : NULL, .on_end = on_game_end},
                        .pool = pool,
@@ -251,7 +253,8 @@ static void settle(Pool *pool, const Source *source, RefereeState state) {
         }
         LossFate fate = fate_of(pool, game, state);
         is_held_up |= fate == LOSS_TOO_FRESH;
-        if (fate == LOSS_AWAITS_ROLL_CALL || fate == LOSS_TOO_FRESH || (fate == LOSS_COUNTS && is_held_up))
+        if (fate == LOSS_AWAITS_ROLL_CALL || fate == LOSS_TOO_FRESH ||
+            (fate == LOSS_COUNTS && is_held_up))
             pool->finished.items[kept++] = game;
         else
             hand_back(game, fate);
@@ -265,6 +268,11 @@ static void watch_network(Pool *pool) {
     Runtime *runtime = &pool->runtime;
     const Outage *outage = &pool->outage;
     Micros now = runtime_now(runtime), longest = runtime->options.outage_wait;
+    FOR_EACH (PooledBot *, bot, &pool->bots) {
+        FOR_EACH (Endpoint *, endpoint, &(*bot)->endpoints)
+            (*endpoint)->witness.is_needed = (*bot)->is_needed;
+        (*bot)->is_needed = false;
+    }
     OutageNews news = outage_update(&pool->outage, now);
     if (news == OUTAGE_BEGAN)
         runtime_tell(runtime, (Notice){.cause = CAUSE_OUTAGE},
@@ -273,8 +281,8 @@ static void watch_network(Pool *pool) {
     else if (news == OUTAGE_ENDED)
         runtime_tell(runtime, (Notice){0}, "the network is back; play goes on");
     else if (outage->paused_at && now - outage->paused_at > longest)
-        error_because(&runtime->error, ERROR_SYSTEM, CAUSE_OUTAGE,
-                      "%d of %d hosts are still silent, and the network outage has outlasted the wait for it",
+        error_because(&runtime->error, ERROR_SYSTEM, CAUSE_LONG_OUTAGE,
+                      "%d of %d hosts are still silent, and the network outage has outlasted",
                       outage->silent, outage->counted);
     runtime->is_hushed = outage->paused_at;
 }

@@ -13,7 +13,7 @@ typedef struct Pool Pool;
 /* A bot is the same bot if its name, address and directory are. The strings are copied. */
 typedef struct {
     const char *name, *address, *directory;
-    int instances; /* if we start it */
+    int instances;  /* if we start it */
     int timeout_ms; /* for pings between games */
 } BotSpec;
 
@@ -82,6 +82,7 @@ bool pool_has_room(const Pool *pool);
 bool pool_has_free_core(const Pool *pool);
 
 /* Plays the record, which has been dealt. `times_voided` counts its fixture's earlier outages. */
-void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS], int times_voided);
+void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS],
+               int times_voided);
 /* Cuts the game short, if it is still in progress. True if it was. */
 bool pool_abort(Pool *pool, const GameRecord *record);

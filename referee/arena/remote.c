@@ -3,11 +3,10 @@
  * claimed. From then on the endpoint is taken to be present until it fails a ping, and absent
  * until it answers one.
  *
- *   LOOKING_UP -> PRESENT <-> ABSENT
+ *   LOOKING_UP -> UNHEARD -> PRESENT <-> ABSENT
  *
- * With a warm-up, it must first answer a ping, and rests before each return to PRESENT:
- *
- *   LOOKING_UP -> UNHEARD -> WARMING_UP -> PRESENT -> ABSENT -> WARMING_UP ...
+ * It leaves UNHEARD at once, unless the outage watch or a warm-up wants it pinged first. With a
+ * warm-up it also rests in WARMING_UP each time that it begins to answer.
  */
 #include "referee/arena/remote.h"
 
@@ -32,16 +31,21 @@ static void enter(Remote *remote, RemoteState state) {
     remote->state = state;
     remote->state_since = runtime_now(remote->endpoint.runtime);
     remote->endpoint.witness.absent_since = state == ABSENT ? remote->state_since : 0;
-    endpoint_set_status(&remote->endpoint, state == PRESENT ? ENDPOINT_READY : state == ABSENT ? ENDPOINT_ABSENT : ENDPOINT_PREPARING);
+    endpoint_set_status(&remote->endpoint, state == PRESENT  ? ENDPOINT_READY
+                                           : state == ABSENT ? ENDPOINT_ABSENT
+                                                             : ENDPOINT_PREPARING);
 }
 
 static void note_absence(Remote *remote, const char *detail, const Evidence *evidence) {
     Runtime *runtime = remote->endpoint.runtime;
     if (remote->state != ABSENT) {
-        Notice notice = {.cause = evidence->delivery == DELIVERY_UNTRUSTED ? CAUSE_UNTRUSTED_CERTIFICATE : NO_CAUSE};
+        Notice notice = {.cause = evidence->delivery == DELIVERY_UNTRUSTED
+                                      ? CAUSE_UNTRUSTED_CERTIFICATE
+                                      : NO_CAUSE};
         remote->absence_was_told = !runtime->is_hushed;
         if (remote->absence_was_told)
-            runtime_tell(runtime, notice, "%s is absent, and its games are put off: %s", remote->endpoint.name, detail);
+            runtime_tell(runtime, notice, "%s is absent, and its games are put off: %s",
+                         remote->endpoint.name, detail);
         enter(remote, ABSENT);
     }
     Absence *absence = &remote->absence;
@@ -89,7 +93,7 @@ static void finish_lookup(Remote *remote) {
     identity_free(&identity);
     endpoint->has_started = true;
     if (take_claim(remote))
-        enter(remote, runtime->options.warm_up > 0 ? UNHEARD : PRESENT);
+        enter(remote, UNHEARD);
 }
 
 static void tend(Endpoint *endpoint) {
@@ -100,8 +104,13 @@ static void tend(Endpoint *endpoint) {
         finish_lookup(remote);
         break;
     case UNHEARD:
+        if (!endpoint->witness.is_called && runtime->options.warm_up == 0)
+            enter(remote, PRESENT);
+        else if (endpoint_is_idle(endpoint))
+            endpoint_ping(endpoint);
+        break;
     case PRESENT:
-        if ((remote->state == UNHEARD || endpoint->witness.is_called) && endpoint_is_idle(endpoint))
+        if (endpoint->witness.is_called && endpoint_is_idle(endpoint))
             endpoint_ping(endpoint);
         break;
     case WARMING_UP:
@@ -147,7 +156,8 @@ static void close_remote(Endpoint *endpoint) {
 /* We cannot restart it, so it gets longer than a started bot to finish a late request. */
 static const EndpointType REMOTE = {tend, pinged, left, close_remote, .least_patience = SECONDS(5)};
 
-Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url, Micros limit) {
+Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url,
+                      Micros limit) {
     Remote *remote = NEW(Remote);
     *remote = (Remote){.endpoint = endpoint_new(&REMOTE, runtime, name, limit),
                        .outage = outage,

@@ -10,7 +10,8 @@ typedef struct {
 } Absence;
 
 /* It becomes one of the outage's witnesses, if it is on another machine. */
-Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url, Micros limit);
+Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url,
+                      Micros limit);
 
 /* Only a remote endpoint can be absent, and these two are for one that is. */
 const Absence *remote_absence(const Endpoint *endpoint);

@@ -82,12 +82,14 @@ static void moved(Source *source, const GameRecord *record) {
 }
 
 static bool take_next(Runner *runner, Fixture *fixture) {
-    if (runner->source.playing >= runner->max_playing || !pool_has_room(runner->pool) || !database_keeps_up(runner))
+    if (runner->source.playing >= runner->max_playing || !pool_has_room(runner->pool) ||
+        !database_keeps_up(runner))
         return false;
     bool may_think = tournament_of(runner)->concurrency || pool_has_free_core(runner->pool);
     for (int i = 0; i < runner->bots.count; i++) {
         const PooledBot *bot = runner->bots.items[i];
-        runner->ready[i] = bot && (may_think || !bot->traits.thinks) && pooled_bot_free_endpoint(bot);
+        runner->ready[i] =
+            bot && (may_think || !bot->traits.thinks) && pooled_bot_free_endpoint(bot);
     }
     return schedule_take(runner->schedule, runner->ready, fixture);
 }
@@ -95,8 +97,9 @@ static bool take_next(Runner *runner, Fixture *fixture) {
 static void start_games(Runner *runner) {
     int timeout_ms = tournament_of(runner)->timeout_ms;
     for (Fixture fixture; take_next(runner, &fixture);) {
-        Seating seats[SEATS] = {{runner->bots.items[fixture.players[SEAT_FIRST]], .timeout_ms = timeout_ms},
-                                {runner->bots.items[fixture.players[SEAT_SECOND]], .timeout_ms = timeout_ms}};
+        Seating seats[SEATS] = {
+            {runner->bots.items[fixture.players[SEAT_FIRST]], .timeout_ms = timeout_ms},
+            {runner->bots.items[fixture.players[SEAT_SECOND]], .timeout_ms = timeout_ms}};
         pool_play(runner->pool, &runner->source, take_game(runner, fixture), seats,
                   schedule_times_voided(runner->schedule, fixture));
     }
@@ -107,7 +110,9 @@ static void start_games(Runner *runner) {
 /* Awards the loser's games against everyone in `runner->ready`. Returns how many. */
 static int forfeit(Runner *runner, int loser, const char *detail, const Evidence *evidence) {
     int count = 0;
-    for (Fixture fixture; database_keeps_up(runner) && schedule_take_of(runner->schedule, loser, runner->ready, &fixture); count++) {
+    for (Fixture fixture; database_keeps_up(runner) &&
+                          schedule_take_of(runner->schedule, loser, runner->ready, &fixture);
+         count++) {
         GameRecord *record = take_game(runner, fixture);
         record->winner = fixture.players[SEAT_FIRST] == loser ? SEAT_SECOND : SEAT_FIRST;
         record->reason = REASON_ABSENT;
@@ -182,7 +187,8 @@ static bool winners_are_present(Runner *runner) {
         const PooledBot *bot = bot_with_games(runner, i);
         Endpoint *endpoint = bot ? pooled_bot_free_endpoint(bot) : NULL;
         runner->ready[i] = endpoint != NULL;
-        if (endpoint && bot->address.kind == ADDRESS_URLS && endpoint->witness.answered_at < runner->grace_ends_at) {
+        if (endpoint && bot->address.kind == ADDRESS_URLS &&
+            endpoint->witness.answered_at < runner->grace_ends_at) {
             endpoint_ping(endpoint);
             all_heard = false;
         }
@@ -195,7 +201,8 @@ static int award_games_of(Runner *runner, int loser) {
     const Absence *absence = remote_absence(bot->endpoints.items[0]);
     int count = forfeit(runner, loser, absence->detail, &absence->evidence);
     if (count > 0)
-        runtime_tell(runtime_of(runner), (Notice){0}, "%s is still absent, and forfeits %d game%s", bot->name, count, plural(count));
+        runtime_tell(runtime_of(runner), (Notice){0}, "%s is still absent, and forfeits %d game%s",
+                     bot->name, count, plural(count));
     return count;
 }
 
@@ -219,12 +226,14 @@ static void end_grace(Runner *runner, const char *names) {
         if (is_awaited(runner, i))
             awarded += award_games_of(runner, i);
     if (awarded == 0)
-        error_set(&runner->error, ERROR_SYSTEM, "%d game%s unplayed, because both bots are absent. No answer to /ping from %s",
+        error_set(&runner->error, ERROR_SYSTEM,
+                  "%d game%s unplayed, because both bots are absent. No answer to /ping from %s",
                   due, due == 1 ? " stays" : "s stay", names);
 }
 
 static void forfeit_absent(Runner *runner) {
-    if (runner->games.count > 0 || runner->is_replanning || pool_doubts_network(runner->pool) || !only_absence_holds_us_up(runner))
+    if (runner->games.count > 0 || runner->is_replanning || pool_doubts_network(runner->pool) ||
+        !only_absence_holds_us_up(runner))
         return;
     char *names = name_the_awaited(runner);
     if (!runner->grace_ends_at)
@@ -292,7 +301,8 @@ static void advance(Source *source) {
 static bool has_changed(const Runner *runner, const Schedule *schedule, int number) {
     const Entrant *entrant = &schedule->tournament.entrants.items[number];
     const PooledBot *bot = runner->bots.items[number];
-    return !string_equals(bot ? bot->address_text : NULL, entrant->withdrawn ? NULL : entrant->address);
+    return !string_equals(bot ? bot->address_text : NULL,
+                          entrant->withdrawn ? NULL : entrant->address);
 }
 
 /* Games in progress go on under the new schedule, unless it has no place for them or one of their
@@ -322,7 +332,8 @@ static void limit_concurrency(Runner *runner) {
     int wanted = LESSER(asked ? asked : endpoints, endpoints / SEATS);
     int possible = pool_capacity(runner->pool);
     if (possible < wanted && possible != runner->max_playing)
-        runtime_tell(runtime_of(runner), (Notice){0}, "the open-file limit allows only %d game%s at once; raise ulimit -n for more",
+        runtime_tell(runtime_of(runner), (Notice){0},
+                     "the open-file limit allows only %d game%s at once; raise ulimit -n for more",
                      possible, plural(possible));
     runner->max_playing = LESSER(wanted, possible);
 }
@@ -338,8 +349,9 @@ static void acquire_bots(Runner *runner) {
         if (entrant->withdrawn)
             continue;
         if (!runner->bots.items[i])
-            runner->bots.items[i] = pool_acquire(runner->pool, &(BotSpec){entrant->name, entrant->address, tournament->directory,
-                                                                         tournament->instances, tournament->timeout_ms});
+            runner->bots.items[i] = pool_acquire(
+                runner->pool, &(BotSpec){entrant->name, entrant->address, tournament->directory,
+                                         tournament->instances, tournament->timeout_ms});
         runner->schedule->keeps_order[i] = runner->bots.items[i]->traits.keeps_memory;
     }
     free(runner->ready);
@@ -364,7 +376,8 @@ void runner_confirm(Runner *runner, GameRecord *record) {
     Schedule *schedule = runner->schedule;
     if (record->is_void)
         schedule_void(schedule, record->fixture);
-    else if (schedule_record(schedule, record->fixture, record->winner) && tournament_has_bracket(&schedule->tournament) && !runner->is_stopped)
+    else if (schedule_record(schedule, record->fixture, record->winner) &&
+             tournament_has_bracket(&schedule->tournament) && !runner->is_stopped)
         ask_for_schedule(runner);
     runner->schedule_is_fresh = false;
     forget_game(runner, (TakenGame *)record);
@@ -374,7 +387,8 @@ void runner_confirm(Runner *runner, GameRecord *record) {
 Runner *runner_open(Pool *pool, const RunnerHooks *hooks, Schedule *schedule) {
     Runner *runner = NEW(Runner);
     *runner = (Runner){.source = {advance, game_ended, hooks->moved ? moved : NULL,
-                                  .goes_first = tournament_is_casual(&schedule->tournament), .forgives_outages = true},
+                                  .goes_first = tournament_is_casual(&schedule->tournament),
+                                  .forgives_outages = true},
                        .pool = pool,
                        .hooks = *hooks};
     pool_add_source(pool, &runner->source);

@@ -15,7 +15,8 @@ static void on_soon(uv_idle_t *soon) {
     runtime->is_impatient = false;
     runtime->advance(runtime);
     if (runtime->client)
-        uv_timer_start(&runtime->tick, on_tick, runtime->is_impatient ? IMPATIENT_TICK_MS : TICK_MS, 0);
+        uv_timer_start(&runtime->tick, on_tick, runtime->is_impatient ? IMPATIENT_TICK_MS : TICK_MS,
+                       0);
 }
 
 void runtime_open(Runtime *runtime, const RuntimeOptions *options, void (*advance)(Runtime *)) {
@@ -49,21 +50,24 @@ void runtime_tell(const Runtime *runtime, Notice notice, const char *format, ...
 }
 
 void runtime_fail_for_sockets(Error *error) {
-    error_because(error, ERROR_SYSTEM, CAUSE_NO_SOCKETS, "this machine has no sockets or ports to spare");
+    error_because(error, ERROR_SYSTEM, CAUSE_NO_SOCKETS,
+                  "this machine has no sockets or ports to spare");
 }
 
 void runtime_note_reply(Runtime *runtime, const Reply *reply) {
     const char *ca_file = runtime->options.http.ca_file;
     if (reply->delivery == DELIVERY_NO_CA_FILE)
         error_because(&runtime->error, ERROR_SYSTEM, CAUSE_BAD_CA_FILE,
-                      "cannot read the certificates to trust from %s", ca_file ? ca_file : "the system's store");
+                      "cannot read the certificates to trust from %s",
+                      ca_file ? ca_file : "the system's store");
     if (reply->delivery != DELIVERY_NO_SOCKET)
         return;
     Micros now = runtime_now(runtime);
     if (!runtime->short_since || now - runtime->short_until > SHORTAGE_PATIENCE) {
         runtime->short_since = now;
-        runtime_tell(runtime, (Notice){0},
-                     "this machine is short of sockets or ports; the games it hit will be played again");
+        runtime_tell(
+            runtime, (Notice){0},
+            "this machine is short of sockets or ports; the games it hit will be played again");
     } else if (now - runtime->short_since > SHORTAGE_PATIENCE) {
         runtime_fail_for_sockets(&runtime->error);
     }

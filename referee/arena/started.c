@@ -203,7 +203,8 @@ static void restart(Started *started, const char *why) {
 static void give_up(Started *started, char *why) {
     Text tail = {0};
     add_log_tail(started, &tail);
-    error_set(&started->endpoint.error, ERROR_SYSTEM, "%s did not start: %s. %s", started->endpoint.name, why, text_string(&tail));
+    error_set(&started->endpoint.error, ERROR_SYSTEM, "%s did not start: %s. %s",
+              started->endpoint.name, why, text_string(&tail));
     enter(started, STOPPING);
     text_free(&tail);
     free(why);
@@ -213,13 +214,15 @@ static void give_up(Started *started, char *why) {
 static bool find_port(Started *started, Error *error) {
     const char *name = started->endpoint.name;
     int fixed = started->launch.address->command.fixed_port;
-    started->port = fixed ? fixed : claims_take_free_port(started->endpoint.runtime->options.claims);
+    started->port =
+        fixed ? fixed : claims_take_free_port(started->endpoint.runtime->options.claims);
     if (!started->port)
         return FAIL(error, ERROR_SYSTEM, "there is no free port for %s", name);
     if (!fixed || !port_is_listening(fixed))
         return true;
     if (time_in_state(started) > BUSY_PORT_PATIENCE)
-        error_set(error, ERROR_SYSTEM, "%s did not start: another program is using port %d. Stop it first", name, fixed);
+        error_set(error, ERROR_SYSTEM,
+                  "%s did not start: another program is using port %d. Stop it first", name, fixed);
     return false;
 }
 
@@ -233,24 +236,30 @@ static void launch(Started *started) {
 
 /* The port that we chose was free, but another program can take it before the bot binds it. */
 static void on_early_exit(Started *started) {
-    bool lost_its_port = !started->launch.address->command.fixed_port && port_is_listening(started->port);
+    bool lost_its_port =
+        !started->launch.address->command.fixed_port && port_is_listening(started->port);
     if (lost_its_port && ++started->no_shows < MAX_NO_SHOWS)
         restart(started, "lost its port to another program");
     else
-        give_up(started, string_format("it exited with status %d before answering /ping", started->process->exit_code));
+        give_up(started, string_format("it exited with status %d before answering /ping",
+                                       started->process->exit_code));
 }
 
 static void await_start(Started *started) {
-    static const char NO_LISTENER[] = "nothing listens there; a command learns its port from {port} or $PORT, unless cmd@PORT: says which it has";
+    static const char NO_LISTENER[] = "nothing listens there; a command learns its port from "
+                                      "{port} or $PORT, unless cmd@PORT: says which it has";
     Endpoint *endpoint = &started->endpoint;
     endpoint->runtime->is_impatient = true;
     if (started->process->has_ended) {
         on_early_exit(started);
     } else if (endpoint->last_chance_at > started->state_since + START_PATIENCE) {
-        give_up(started, string_format("no good /ping on port %d in %d s (%s)", started->port, (int)(START_PATIENCE / SECONDS(1)),
+        give_up(started, string_format("no good /ping on port %d in %d s (%s)", started->port,
+                                       (int)(START_PATIENCE / SECONDS(1)),
                                        started->ping_fault ? started->ping_fault : NO_LISTENER));
-    } else if (endpoint_is_idle(endpoint) && runtime_now(endpoint->runtime) >= started->next_ping_at) {
-        char *url = string_format("http://%s:%d", started->try_ipv6 ? "[::1]" : "127.0.0.1", started->port);
+    } else if (endpoint_is_idle(endpoint) &&
+               runtime_now(endpoint->runtime) >= started->next_ping_at) {
+        char *url =
+            string_format("http://%s:%d", started->try_ipv6 ? "[::1]" : "127.0.0.1", started->port);
         channel_close(endpoint->channel);
         endpoint->channel = channel_open(endpoint->runtime->client, url);
         free(url);
@@ -291,7 +300,8 @@ static void pinged(Endpoint *endpoint, const Reply *reply, const char *fault) {
         enter(started, RUNNING);
         return;
     }
-    started->next_ping_at = runtime_now(endpoint->runtime) + LESSER(time_in_state(started) / 10, MILLISECONDS(100));
+    started->next_ping_at =
+        runtime_now(endpoint->runtime) + LESSER(time_in_state(started) / 10, MILLISECONDS(100));
     if (reply->delivery == DELIVERY_NO_CONNECTION) {
         started->try_ipv6 = !started->try_ipv6; /* some servers listen only on ::1 */
     } else {
@@ -311,7 +321,8 @@ static void left(Endpoint *endpoint, Leaving how, const Game *game) {
     else if (how == LEFT_NO_SHOW && ++started->no_shows < MAX_NO_SHOWS)
         restart(started, "failed /ping");
     else if (how == LEFT_NO_SHOW && game)
-        give_up(started, string_format("it keeps failing /ping after a restart (%s)", game->record->detail));
+        give_up(started,
+                string_format("it keeps failing /ping after a restart (%s)", game->record->detail));
 }
 
 static void close_started(Endpoint *endpoint) {
@@ -326,9 +337,10 @@ static const EndpointType STARTED = {tend, pinged, left, close_started};
 
 Endpoint *started_open(Runtime *runtime, const Launch *launch, Micros limit) {
     Started *started = NEW(Started);
-    *started = (Started){.endpoint = endpoint_new(&STARTED, runtime, launch->name, limit),
-                         .launch = *launch,
-                         .log_path = name_log(runtime->options.log_directory, launch->name, launch->instance)};
+    *started = (Started){
+        .endpoint = endpoint_new(&STARTED, runtime, launch->name, limit),
+        .launch = *launch,
+        .log_path = name_log(runtime->options.log_directory, launch->name, launch->instance)};
     enter(started, DOWN);
     return &started->endpoint;
 }

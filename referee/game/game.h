@@ -7,9 +7,9 @@
 #include "referee/game/record.h"
 
 typedef enum {
-    GAME_ASK,      /* send `request` to `seat`, and pass its reply to game_step() */
-    GAME_OVER,     /* the record is complete */
-    GAME_NO_SHOW,  /* `seat` failed /ping, so there was no game; the record's detail says how */
+    GAME_ASK,       /* send `request` to `seat`, and pass its reply to game_step() */
+    GAME_OVER,      /* the record is complete */
+    GAME_NO_SHOW,   /* `seat` failed /ping, so there was no game; the record's detail says how */
     GAME_ABANDONED, /* through our own fault; play it again */
     GAME_CUT_SHORT, /* on purpose, with no result */
 } GameState;

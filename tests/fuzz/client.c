@@ -100,7 +100,8 @@ void fuzz_client(Input input) {
         channel_keep_alive(channel, choice & 2);
         rig.closes = !(choice & 4);
         rig.verdicts = 0;
-        Call call = {request.target, .limit = MILLISECONDS(TIMEOUT_MS), .may_repeat = !(choice & 1)};
+        Call call = {request.target, .limit = MILLISECONDS(TIMEOUT_MS),
+                     .may_repeat = !(choice & 1)};
         channel_send(channel, &call, on_reply, &request);
         while (rig.verdicts == 0)
             uv_run(uv_default_loop(), UV_RUN_ONCE);

@@ -161,7 +161,8 @@ void fuzz_address(Input input) {
     REQUIRE(address_read(text, &again, &error));
     char *same_text = address_text(&again);
     REQUIRE(string_equals(text, same_text) && address.kind == again.kind);
-    REQUIRE(address.urls.count == again.urls.count && address.command.fixed_port == again.command.fixed_port);
+    REQUIRE(address.urls.count == again.urls.count &&
+            address.command.fixed_port == again.command.fixed_port);
     free(text);
     free(same_text);
     address_free(&address);

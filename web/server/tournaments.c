@@ -186,7 +186,7 @@ cJSON *document_standings(Store *store, int tournament, Error *error) {
         json_add_string(document, "revision", revision);
         add_labels(document, &leaderboard.standings, tournament == 0);
         add_crosstable(document, &leaderboard.standings);
-        if (tournament_has_rounds(&leaderboard.tournament))
+        if (tournament && tournament_has_rounds(&leaderboard.tournament))
             add_rounds(document, &leaderboard);
         if (leaderboard.tournament.purpose == PURPOSE_GATE)
             add_gate(document, store, &leaderboard.tournament, error);
