@@ -19,10 +19,12 @@ static bool apply_budget(GateBudget budget, Tournament *tournament, GateRules *r
         return false;
     if (!set_limit(&rules->max_pairs, budget.max_pairs, is_stored, CAUSE_BAD_MAX_PAIRS, error))
         return false;
-    if (rules->min_pairs > rules->max_pairs)
-        return REFUSE_FOR(error, CAUSE_BAD_MAX_PAIRS,
-                          "(%d) must not be below the minimum of %d pairs", rules->max_pairs,
-                          rules->min_pairs);
+    if (rules->min_pairs > rules->max_pairs) {
+        error_because(error, ERROR_INPUT, CAUSE_MIN_ABOVE_MAX, "(%d) must not be above",
+                      rules->min_pairs);
+        error->subject = string_format("(%d)", rules->max_pairs);
+        return false;
+    }
     if (rules->min_pairs > tournament->openings.count)
         return REFUSE_FOR(error, CAUSE_BAD_MIN_PAIRS,
                           "is %d, but each pair needs its own opening and there are only %d",

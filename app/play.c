@@ -175,6 +175,8 @@ static void on_errand_done(void *context) {
         play->store_has_failed = true;
         stop(play, REFEREE_STOPPING);
     }
+    if (session_is_interrupted(play->session))
+        stop(play, REFEREE_SIGNALLED);
     free(errand->records.items);
     strings_free(&errand->rulings);
     error_clear(&errand->error);

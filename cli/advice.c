@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-/* Each follows the message directly. If there is a subject, that comes next, as a shell word. */
+/* Each follows the message directly. If there is a subject, that comes next. */
 static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_NO_DATABASE] = ". Play some games with kings run, or name another file",
     [CAUSE_DATABASE_MOVED] = ". To carry on: kings resume --db ",
@@ -15,6 +15,7 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_NAME_TAKEN] = ". Choose another --name, or give that one to kings resume",
     [CAUSE_TOO_FEW_BOTS] = ", as in: kings run reference random",
     [CAUSE_TOO_MANY_GAMES] = ". Lower --pairs",
+    [CAUSE_MIN_ABOVE_MAX] = " --max-pairs ",
     [CAUSE_NO_LATECOMERS] = ". Start another with kings run",
     [CAUSE_SHARD_NEEDS_COMMANDS] = ". Give a cmd: line, so that each starts its own",
     [CAUSE_SHARD_NEEDS_OWN_FILE] = ". Give each shard a --db of its own",
@@ -28,6 +29,7 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_GRACE] = " (--grace)",
     [CAUSE_ABSENT_VERSION] = ". Start it, or raise --grace",
     [CAUSE_OUTAGE] = " (--outage-wait)",
+    [CAUSE_LONG_OUTAGE] = " --outage-wait",
     [CAUSE_PORT_TAKEN] = ". Choose another with --host or --port",
     [CAUSE_NO_WEIGHTS] = "; kings bot --list shows which strategies have",
     [CAUSE_NO_SUCH_WEIGHT] = "; kings bot --list names those it has",
@@ -37,9 +39,8 @@ static const char *const ADVICE[CAUSE_COUNT] = {
 
 /* Where the trouble is with one setting, its flag comes before the message. */
 static const char *const FLAGS[CAUSE_COUNT] = {
-    [CAUSE_BAD_NOTE] = "--note ",
-    [CAUSE_BAD_TOP] = "--top ",
-    [CAUSE_BAD_MIN_PAIRS] = "--min-pairs ",
+    [CAUSE_BAD_NOTE] = "--note ",           [CAUSE_BAD_TOP] = "--top ",
+    [CAUSE_BAD_MIN_PAIRS] = "--min-pairs ", [CAUSE_MIN_ABOVE_MAX] = "--min-pairs ",
     [CAUSE_BAD_MAX_PAIRS] = "--max-pairs ",
 };
 
@@ -50,8 +51,10 @@ char *advice_for_notice(const Notice *notice) {
     text_add(&text, notice->text);
     if (ADVICE[notice->cause])
         text_add(&text, ADVICE[notice->cause]);
-    if (notice->subject)
+    if (notice->cause == CAUSE_DATABASE_MOVED)
         text_add_shell_word(&text, notice->subject);
+    else if (notice->subject)
+        text_add(&text, notice->subject);
     if (notice->rest)
         text_add(&text, notice->rest);
     return text_take(&text);

@@ -28,6 +28,7 @@ enum {
     CAUSE_BAD_NOTE,
     CAUSE_BAD_MIN_PAIRS,
     CAUSE_BAD_MAX_PAIRS,
+    CAUSE_MIN_ABOVE_MAX, /* the subject is the most pairs */
     CAUSE_SHARD_NEEDS_COMMANDS,
     CAUSE_SHARD_NEEDS_OWN_FILE,
     CAUSE_NOT_ENTERED,
@@ -41,6 +42,7 @@ enum {
     CAUSE_GRACE,
     CAUSE_ABSENT_VERSION,
     CAUSE_OUTAGE,
+    CAUSE_LONG_OUTAGE,
     CAUSE_PORT_TAKEN,
     /* The shipped bots. */
     CAUSE_NO_WEIGHTS,

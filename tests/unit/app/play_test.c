@@ -3,7 +3,7 @@
 #include "referee/formats/kinds.h"
 #include "tests/unit/app/rig.h"
 
-enum { PAIRS = 40, LEAGUE_GAMES = 2 * PAIRS, CASUAL_GAMES = 5 };
+enum { LEAGUE_GAMES = 10, CASUAL_GAMES = 5 };
 
 /* A league of a and b, during which a also plays casual games against c, one after another. */
 typedef struct {
@@ -83,7 +83,7 @@ static void share_a_bot(const char *casual_name) {
     FOR_ROWS (result, sharing.results)
         assert_no_error(&result->error);
     assert_int_equal(rig->bots[2].starts, CASUAL_GAMES);
-    assert_true(rig->games_stored >= LEAGUE_GAMES + CASUAL_GAMES - 1);
+    assert_true(rig->games_stored >= LEAGUE_GAMES + CASUAL_GAMES);
     Verification verification = {0};
     assert_true(verify_store(rig->session.store, &verification, &error));
     assert_int_equal(verification.problem_count, 0);

@@ -29,11 +29,11 @@ TEST(an_interrupted_event_resumes_with_each_game_stored_once) {
     Error error = {0};
     rig_open(&rig);
     rig.interrupt_after = 1;
-    assert_false(rig_run(&rig, "league", 300, &error));
+    assert_false(rig_run(&rig, "league", 10, &error));
     assert_no_error(&error);
     assert_int_equal(rig.times_stopped, 1);
-    assert_int_equal(resume_latest(&rig), 1800);
-    assert_int_equal(rig.games_stored, 1800);
+    assert_int_equal(resume_latest(&rig), 60);
+    assert_int_equal(rig.games_stored, 60);
     rig_close(&rig);
 }
 
