@@ -27,7 +27,7 @@ IsoTime clock_iso(Micros calendar);
  */
 typedef struct {
     Micros last_read;
-    Micros stalled; /* all the time that it has left out */
+    Micros stalled; /* the total length of the stalls so far */
 } StallClock;
 
 enum { STALL_TICK_MS = 10, SHORTEST_STALL_MS = 30 };

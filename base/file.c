@@ -1,3 +1,7 @@
+/*
+ * Files from users are read whole, under a size limit, checked to be UTF-8 and given Unix line
+ * ends. Parsers can then treat them as plain C strings.
+ */
 #include "base/file.h"
 
 #include "base/clock.h"
@@ -20,10 +24,13 @@ static bool read_bytes(const char *path, int limit_mib, Text *content, Error *er
     char block[1 << 16];
     while (content->length <= limit && (length = fread(block, 1, sizeof block, file)) > 0)
         text_append(content, block, length);
-    bool read = !ferror(file) || REFUSE(error, "cannot read %s: %s", path, strerror(errno));
+    bool ok = true;
+    if (ferror(file))
+        ok = REFUSE(error, "cannot read %s: %s", path, strerror(errno));
+    else if (content->length > limit)
+        ok = REFUSE(error, "%s is larger than the limit of %d MiB", path, limit_mib);
     fclose(file);
-    return read && (content->length <= limit ||
-                    REFUSE(error, "%s is larger than the limit of %d MiB", path, limit_mib));
+    return ok;
 }
 
 static bool check_encoding(const char *path, const Text *content, Error *error) {
@@ -40,7 +47,8 @@ static bool check_encoding(const char *path, const Text *content, Error *error) 
                   path, line);
 }
 
-static void tidy(char *text) {
+/* Drops a byte-order mark, and turns CR LF and a lone CR into LF, in place. */
+static void normalize(char *text) {
     const char *from = string_after(text, BYTE_ORDER_MARK);
     for (from = from ? from : text; *from; from++) {
         if (*from != '\r')
@@ -58,7 +66,7 @@ char *file_read_text(const char *path, int limit_mib, Error *error) {
         return NULL;
     }
     char *text = text_take(&content);
-    tidy(text);
+    normalize(text);
     return text;
 }
 
@@ -78,8 +86,9 @@ bool file_check_writable(const char *path, Error *error) {
     if (exists && S_ISDIR(file.st_mode))
         return REFUSE(error, "cannot write %s: it is a directory", path);
     char *copy = string_copy(path);
-    bool writable = access(exists ? path : dirname(copy), W_OK) == 0 ||
-                    REFUSE(error, "cannot write %s: %s", path, strerror(errno));
+    bool writable = access(exists ? path : dirname(copy), W_OK) == 0;
+    if (!writable)
+        error_set(error, ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
     free(copy);
     return writable;
 }
@@ -99,21 +108,30 @@ bool file_is_same(const char *a, const char *b) {
     return same;
 }
 
-bool file_write_text(const char *path, const char *text, Error *error) {
-    FILE *file = fopen(path, "w");
-    bool written = file && fputs(text, file) != EOF;
-    written = file && fclose(file) == 0 && written;
-    return written || FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+/* Closes the file whatever happens. On failure, errno says why. */
+static bool write_and_close(FILE *file, const char *text, bool durably) {
+    bool written = fputs(text, file) != EOF;
+    if (written && durably)
+        written = fflush(file) == 0 && fsync(fileno(file)) == 0;
+    bool closed = fclose(file) == 0;
+    return written && closed;
 }
 
+bool file_write_text(const char *path, const char *text, Error *error) {
+    FILE *file = fopen(path, "w");
+    if (!file || !write_and_close(file, text, false))
+        return FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
+    return true;
+}
+
+/* Writes a temporary file beside the target, and renames it over the target. */
 bool file_replace_text(const char *path, const char *text, Error *error) {
-    char *draft = string_format(
-        "%s.%016llx.part", path,
-        (unsigned long long)hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()));
+    uint64_t unique = hash_number((uint64_t)clock_calendar(), (uint64_t)getpid());
+    char *draft = string_format("%s.%016llx.part", path, (unsigned long long)unique);
     FILE *file = fopen(draft, "wx");
-    bool written =
-        file && fputs(text, file) != EOF && fflush(file) == 0 && fsync(fileno(file)) == 0;
-    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    bool written = file && write_and_close(file, text, true);
+    if (written)
+        written = rename(draft, path) == 0;
     if (!written)
         error_set(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
     if (file && !written)

@@ -8,9 +8,9 @@ char *file_read_text(const char *path, int limit_mib, Error *error);
 /* Cuts the next line out of such a text, in place. NULL at the end. */
 char *file_next_line(char **cursor);
 
-/* Without making or changing the file. */
+/* Checks that the file could be written, without creating or changing it. */
 bool file_check_writable(const char *path, Error *error);
-/* The same file, or the same name for one that is still to be made. */
+/* Do both paths name one file? It need not exist yet. */
 bool file_is_same(const char *a, const char *b);
 bool file_write_text(const char *path, const char *text, Error *error);
 /* All or nothing, even if the power fails: a reader finds the old text or the new. */

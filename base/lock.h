@@ -2,7 +2,7 @@
  * Named locks, as byte ranges of one empty file. A lock belongs to the descriptor that took it, so
  * two descriptors exclude each other even within a process. The kernel drops a lock when that
  * descriptor is closed, however its process ends. A child shares its parent's locks until it calls
- * exec, so do not fork one that runs on without.
+ * exec, so a child must exec or exit promptly.
  */
 #pragma once
 
@@ -13,7 +13,7 @@ int lock_file_open(const char *path, Error *error);
 /* True as well if this descriptor holds it already. */
 bool lock_take(int file, const char *name);
 void lock_release(int file, const char *name);
-/* Through another descriptor. For this and lock_holder(), `file` need only be open for reading. */
+/* Is it held through another descriptor? Here and below, a read-only `file` is enough. */
 bool lock_is_held(int file, const char *name);
 
 typedef struct {

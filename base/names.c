@@ -1,3 +1,7 @@
+/*
+ * The set of names is a hash table with linear probing, kept at most half full. Its slots point
+ * into a list that holds the names in the order they were added.
+ */
 #include "base/names.h"
 
 #include "base/hash.h"
@@ -9,11 +13,12 @@ bool name_check(const char *name, Error *error) {
     if (unicode_length(name) > NAME_LIMIT_CHARACTERS)
         return REFUSE(error, "the name is longer than the limit of %d characters",
                       NAME_LIMIT_CHARACTERS);
-    return unicode_is_printable(name) ||
-           REFUSE(
-               error,
-               "the name \"%s\" has a line break, a control character or bytes that are not UTF-8",
-               name);
+    if (!unicode_is_printable(name))
+        return REFUSE(
+            error,
+            "the name \"%s\" has a line break, a control character or bytes that are not UTF-8",
+            name);
+    return true;
 }
 
 bool name_equals(const char *a, const char *b) {

@@ -8,7 +8,7 @@ enum { NAME_UNKNOWN = -1, NAME_LIMIT_CHARACTERS = 100 };
 
 /* Refuses a name of a bot, a version or a tournament that is empty, too long or unprintable. */
 bool name_check(const char *name, Error *error);
-/* Alike but for letter case and invisible marks. */
+/* Compares names, ignoring letter case and invisible marks. */
 bool name_equals(const char *a, const char *b);
 /* "name@version", or the name alone for a NULL version. Caller frees. */
 char *name_with_version(const char *name, const char *version);

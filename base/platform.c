@@ -1,7 +1,5 @@
 #include "base/platform.h"
 
-#ifdef __linux__
-
 #include <linux/tcp.h>
 #include <netinet/in.h>
 #include <signal.h>
@@ -52,32 +50,3 @@ void platform_signal_strays(int signal_number, int group) {
 void platform_die_with_parent(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
-
-#else
-
-bool platform_time_since_data(int socket, Micros *age) {
-    (void)socket, (void)age;
-    return false;
-}
-
-int64_t platform_bytes_received(int socket) {
-    (void)socket;
-    return 0;
-}
-
-void platform_acknowledge_now(int socket) {
-    (void)socket;
-}
-
-void platform_adopt_orphans(const char *name) {
-    (void)name;
-}
-
-void platform_signal_strays(int signal_number, int group) {
-    (void)signal_number, (void)group;
-}
-
-void platform_die_with_parent(void) {
-}
-
-#endif

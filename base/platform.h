@@ -1,4 +1,4 @@
-/* Everything that only Linux offers. Elsewhere each call does the nearest portable thing. */
+/* Linux's own calls for TCP sockets and processes, which POSIX lacks. */
 #pragma once
 
 #include "base/clock.h"

@@ -1,8 +1,14 @@
+/*
+ * The separator is not known in advance, so the text is parsed with each candidate in turn, until
+ * one gives a header row: a row with all the wanted columns. The rows below it go to the reader as
+ * they are parsed. If no separator gives a header, the error quotes the row that came closest.
+ */
 #include "base/sheet.h"
 
 #include "base/memory.h"
 #include "base/unicode.h"
 
+#include <assert.h>
 #include <csv.h>
 #include <string.h>
 #include <strings.h>
@@ -32,6 +38,7 @@ static char *cell(const Scan *scan, int place) {
                                       : "";
 }
 
+/* 2 for a column's own name, 1 for a synonym, and 0 for anything else. */
 static int heading_rank(const SheetColumn column, const char *heading) {
     for (int i = 0; i < SHEET_MAX_HEADINGS && column[i]; i++)
         if (strcasecmp(column[i], heading) == 0)
@@ -39,7 +46,7 @@ static int heading_rank(const SheetColumn column, const char *heading) {
     return 0;
 }
 
-/* `rival` is left at a second place that fits the column as well as the first. */
+/* The index of the best heading for a column. `rival` is set if another is just as good. */
 static int find_column(const Scan *scan, const SheetColumn column, int *rival) {
     int found = MISSING, best = 0;
     *rival = MISSING;
@@ -99,7 +106,7 @@ static void try_as_header(Scan *scan) {
     scan->header_width = scan->starts.count;
 }
 
-/* As joined files do. */
+/* Files that were concatenated have their header more than once. */
 static bool repeats_header(const SheetReader *reader, const SheetRow *row) {
     for (int i = 0; i < reader->column_count; i++)
         if (!heading_rank(reader->columns[i], row->cells[i]))
@@ -187,6 +194,7 @@ static void refuse_headless(const SheetReader *reader, const NearMiss *near_miss
 }
 
 bool sheet_read(const char *text, const SheetReader *reader, Error *error) {
+    assert(reader->column_count <= SHEET_MAX_COLUMNS);
     NearMiss near_miss = {0};
     bool found = false;
     for (const char *separator = ",;\t|"; *separator && !found; separator++)

@@ -1,4 +1,4 @@
-/* Building and cutting strings. */
+/* Building, cutting and parsing strings. */
 #pragma once
 
 #include <stdarg.h>
@@ -40,12 +40,12 @@ bool string_equals(const char *a, const char *b);
 const char *string_after(const char *string, const char *prefix);
 /* Cuts white space, of any width or none, from both ends, in place. */
 char *string_trim(char *string);
-/* Anywhere in it, anything that string_trim() would cut from an end. */
+/* Does it contain, anywhere, a character that string_trim() treats as white space? */
 bool string_has_blank(const char *string);
 /* The "s" of "2 games". */
 const char *plural(long long count);
 
-/* Numbers from text. Nothing may follow the number, and it must lie within the bounds. */
+/* Nothing may follow the number, and it must lie within the bounds. */
 bool number_parse_int(const char *text, int low, int high, int *value);
 bool number_parse_u64(const char *text, uint64_t *value);
 bool number_parse_real(const char *text, double low, double high, double *value);

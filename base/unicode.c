@@ -1,3 +1,7 @@
+/*
+ * Every function here walks its text a character at a time with utf8proc. A byte that is not valid
+ * UTF-8 counts as one unprintable character, so any bytes at all can be measured and shown.
+ */
 #include "base/unicode.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* UTF-8 from strangers: checking it, measuring it and making it safe to show. */
+/* Untrusted UTF-8: checking it, measuring it and making it safe to show. */
 #pragma once
 
 #include "base/text.h"
@@ -7,7 +7,7 @@
 
 /* How many leading bytes are UTF-8 with no NUL. */
 size_t unicode_valid_length(const char *bytes, size_t length);
-/* Valid, with nothing that would steer a terminal or reorder the line around it. */
+/* Valid, with no control characters, line separators or bidirectional overrides. */
 bool unicode_is_printable(const char *string);
 /* Adds the bytes, spelling what is not printable as \n, \r, \t or \xNN. */
 void unicode_escape(Text *text, const char *bytes, size_t length);

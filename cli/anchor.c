@@ -21,7 +21,7 @@ static bool is_labelled(const Standing *row, const char *label) {
     return same;
 }
 
-/* By name and version, or by a name that has only one version. */
+/* Finds the row for "name@version", or for a bare name if that bot has only one version. */
 static const Standing *find(const Standings *standings, const char *label, Error *error) {
     const Standing *found = NULL;
     int versions = 0;

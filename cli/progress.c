@@ -1,3 +1,8 @@
+/*
+ * The status line has no line end. It is redrawn by returning to the start of the line and erasing
+ * it, and is erased before any notice is printed. The ETA extrapolates the pace since
+ * progress_begin().
+ */
 #include "cli/progress.h"
 
 #include "base/memory.h"

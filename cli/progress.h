@@ -9,16 +9,16 @@ typedef struct {
     bool line_is_showing;
     Micros began_at;
     long long done_at_start;
-    double least_seconds_left; /* a floor under the ETA, for a caller that knows one */
+    double least_seconds_left; /* a lower bound on the ETA, if the caller knows one */
 } Progress;
 
-/* `done` is the work already done, which says nothing of the pace. */
+/* `done` is the work done by earlier runs. It is left out of the pace. */
 Progress progress_begin(long long done);
 /* Draws a bar with an ETA, on a terminal only. */
 void progress_show_bar(Progress *progress, long long done, long long total, const char *unit);
 /* Draws any line in the bar's place, cut to the terminal's width. */
 void progress_show_line(Progress *progress, const char *line);
-/* A line that stays. */
+/* Prints a permanent line above the status line. */
 void progress_notice(Progress *progress, const char *format, ...) PRINTF_LIKE(2);
 /* Raw HTTP, a line at a time. */
 void progress_trace(Progress *progress, const char *url, bool sent, const char *bytes,

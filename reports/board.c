@@ -1,5 +1,6 @@
 #include "reports/board.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -7,10 +8,12 @@ typedef struct {
     Style style;
 } Mark;
 
+/* By seat, and then by whether the king stands there now. */
+static const Style STYLES[SEATS][2] = {{STYLE_FIRST, STYLE_FIRST_KING},
+                                       {STYLE_SECOND, STYLE_SECOND_KING}};
+static const char *const LETTERS[SEATS] = {"xX", "oO"};
+
 static Mark mark_of(Seat seat, int ply, bool is_king) {
-    static const Style STYLES[SEATS][2] = {{STYLE_FIRST, STYLE_FIRST_KING},
-                                           {STYLE_SECOND, STYLE_SECOND_KING}};
-    static const char *const LETTERS[SEATS] = {"xX", "oO"};
     Mark mark = {.style = STYLES[seat][is_king]};
     snprintf(mark.text, sizeof mark.text, "%c%d", LETTERS[seat][is_king], (uint8_t)ply);
     return mark;
@@ -18,6 +21,7 @@ static Mark mark_of(Seat seat, int ply, bool is_king) {
 
 void board_print(const GameRecord *record, int plies, const BoardNote *notes, int note_count,
                  Output output) {
+    assert(plies >= 0 && plies <= record->plies);
     Mark marks[256] = {0};
     marks[record->opening.starts[SEAT_FIRST]] = mark_of(SEAT_FIRST, 0, plies < 1);
     marks[record->opening.starts[SEAT_SECOND]] = mark_of(SEAT_SECOND, 0, plies < 2);
@@ -49,10 +53,13 @@ void board_print(const GameRecord *record, int plies, const BoardNote *notes, in
     fprintf(output.stream, "%s\n", plain);
 }
 
-void board_print_legend(const char *first, const char *second, Output output) {
-    const char *plain = output_style(output, STYLE_PLAIN);
-    fprintf(output.stream, "%sx%s ", output_style(output, STYLE_FIRST), plain);
-    output_print(output, "%s (first)   ", first);
-    fprintf(output.stream, "%so%s ", output_style(output, STYLE_SECOND), plain);
-    output_print(output, "%s (second)\nNumbers are plies; capitals are the kings.\n", second);
+void board_print_legend(const Tournament *tournament, const GameRecord *record, Output output) {
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
+        fprintf(output.stream, "%s%s%c%s ", seat == SEAT_FIRST ? "\n" : "   ",
+                output_style(output, STYLES[seat][false]), LETTERS[seat][false],
+                output_style(output, STYLE_PLAIN));
+        output_print(output, "%s (%s)", entrant_in_seat(tournament, record, seat)->name,
+                     seat_name(seat));
+    }
+    fputs("\nNumbers are plies; capitals are the kings.\n", output.stream);
 }

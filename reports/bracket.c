@@ -1,3 +1,8 @@
+/*
+ * The tree is drawn line by line. Column 0 holds the entrants and column r the winners of round r,
+ * and each label stands halfway between the two that it came from. A bracket that is too wide is
+ * listed as a table.
+ */
 #include "reports/bracket.h"
 
 #include "base/unicode.h"
@@ -76,10 +81,7 @@ static bool print_tree_if_it_fits(const Tournament *tournament, const Bracket *b
 
 static void print_list(const Tournament *tournament, const Bracket *bracket, Output output) {
     Table table = {.output = output};
-    table_column(&table, "Round", ALIGN_RIGHT);
-    table_column(&table, "Bot", ALIGN_LEFT);
-    table_column(&table, "Opponent", ALIGN_LEFT);
-    table_column(&table, "Winner", ALIGN_LEFT);
+    table_columns(&table, ">Round|Bot|Opponent|Winner");
     FOR_EACH (const Tie, tie, &bracket->ties) {
         char *result = result_of(tournament, tie);
         table_cell(&table, "%d", tie->round);

@@ -1,3 +1,7 @@
+/*
+ * One bot gets a line for every check. Several bots get only their warnings and failures, then a
+ * table that compares them, and a forecast from their reply times.
+ */
 #include "reports/check.h"
 
 #include "reports/game.h"
@@ -7,38 +11,44 @@
 
 #define INDENT "            "
 
-static char *curl_line(const Tournament *tournament, const Finding *finding) {
+static char *curl_line(const Tournament *tournament, const CheckResult *result) {
     Text line = {0};
-    if (finding->game)
-        replay_add_curl_line(finding->earlier, finding->game, tournament, &line);
+    if (result->game)
+        replay_add_curl_line(result->earlier, result->game, tournament, &line);
     return line.bytes;
 }
 
-static void print_finding(const Tournament *tournament, const Exam *exam, const Finding *finding,
-                          Output output) {
+/* Caller frees. */
+static char *likely_cause(const CheckResult *result, Output output) {
+    if (result->game && result->game->evidence.delivery == DELIVERY_UNTRUSTED)
+        return string_format("%s%s", result->cause, output_hint(output, HINT_TRUST_CERTIFICATE));
+    return string_copy(result->cause);
+}
+
+static void print_result(const Tournament *tournament, const Exam *exam, const CheckResult *result,
+                         Output output) {
     Text text = {0};
-    text_format(&text, "  %-8s  %s",
-                finding->grade == GRADE_FAILED ? "FAILED" : grade_name(finding->grade),
-                finding->title);
-    text_format(&text, "%s%s\n", finding->detail ? ": " : "",
-                finding->detail ? finding->detail : "");
-    if (finding->cause)
-        text_format(&text, INDENT "Likely cause: %s.\n", finding->cause);
-    if (finding->game) {
-        char *line = curl_line(tournament, finding);
-        game_add_evidence(&finding->game->evidence, INDENT, &text);
+    char *cause = likely_cause(result, output), *curl = curl_line(tournament, result);
+    text_format(&text, "  %-8s  %s%s%s\n",
+                result->grade == GRADE_FAILED ? "FAILED" : grade_name(result->grade), result->title,
+                result->detail ? ": " : "", result->detail ? result->detail : "");
+    if (cause)
+        text_format(&text, INDENT "Likely cause: %s.\n", cause);
+    if (result->game) {
+        const Evidence *evidence = &result->game->evidence;
+        game_add_evidence(evidence, INDENT, &text);
         text_format(&text, INDENT "Game     %s%lld\n", output_hint(output, HINT_SHOW_GAME),
-                    (long long)finding->game->id);
-        char *start =
-            replay_start_line(&tournament->entrants.items[exam->bot], &finding->game->evidence);
+                    (long long)result->game->id);
+        char *start = replay_start_line(&tournament->entrants.items[exam->bot], evidence);
         if (start)
             text_format(&text, INDENT "To reproduce it, start the bot with: %s\n", start);
         free(start);
-        text_format(&text, INDENT "%s\n", line);
-        free(line);
+        text_format(&text, INDENT "%s\n", curl);
     }
     output_print(output, "%s", text_string(&text));
     text_free(&text);
+    free(cause);
+    free(curl);
 }
 
 static const char *outcome(const Exam *exam) {
@@ -50,9 +60,9 @@ static const char *outcome(const Exam *exam) {
 
 static void print_exam(const Tournament *tournament, const Exam *exam, Grade least, Output output) {
     output_print(output, "%s\n", tournament->entrants.items[exam->bot].name);
-    for (int i = 0; i < EXAM_FINDINGS; i++)
-        if (exam->findings[i].grade >= least)
-            print_finding(tournament, exam, &exam->findings[i], output);
+    for (int i = 0; i < EXAM_CHECKS; i++)
+        if (exam->results[i].grade >= least)
+            print_result(tournament, exam, &exam->results[i], output);
     fputc('\n', output.stream);
 }
 
@@ -63,10 +73,7 @@ static void print_side_by_side(const Tournament *tournament, const Exam *exams, 
         if (exam_grade(exam) >= GRADE_WARNING)
             print_exam(tournament, exam, GRADE_WARNING, output);
     Table table = {.output = output};
-    table_column(&table, "Bot", ALIGN_LEFT);
-    table_column(&table, "Mean ms", ALIGN_RIGHT);
-    table_column(&table, "Most ms", ALIGN_RIGHT);
-    table_column(&table, "Result", ALIGN_LEFT);
+    table_columns(&table, "Bot|>Mean ms|>Most ms|Result");
     for (const Exam *exam = exams; exam < exams + count; exam++) {
         table_cell(&table, "%s", tournament->entrants.items[exam->bot].name);
         table_cell(&table, exam->replies ? "%.1f" : "-", exam_mean_reply_ms(exam));
@@ -78,21 +85,23 @@ static void print_side_by_side(const Tournament *tournament, const Exam *exams, 
     fprintf(output.stream, "\n%d of %d bots passed.\n", count - failed, count);
 }
 
-static void add_finding_json(cJSON *array, const Tournament *tournament, const Exam *exam,
-                             const Finding *finding) {
+static void add_result_json(cJSON *array, const Tournament *tournament, const Exam *exam,
+                            const CheckResult *result, Output output) {
     cJSON *object = json_append_object(array);
-    char *line = curl_line(tournament, finding);
+    char *line = curl_line(tournament, result), *cause = likely_cause(result, output);
     json_add_string(object, "bot", tournament->entrants.items[exam->bot].name);
-    json_add_string(object, "check", finding->title);
-    json_add_string(object, "result", grade_name(finding->grade));
-    json_add_string(object, "detail", finding->detail);
-    json_add_string(object, "cause", finding->cause);
-    json_add_real(object, "game", finding->game, finding->game ? (double)finding->game->id : 0, 0);
+    json_add_string(object, "check", result->title);
+    json_add_string(object, "result", grade_name(result->grade));
+    json_add_string(object, "detail", result->detail);
+    json_add_string(object, "cause", cause);
+    json_add_real(object, "game", result->game, result->game ? (double)result->game->id : 0, 0);
     json_add_string(object, "curl", line);
     free(line);
+    free(cause);
 }
 
-static cJSON *check_json(const Tournament *tournament, const Exam *exams, int count) {
+static cJSON *check_json(const Tournament *tournament, const Exam *exams, int count,
+                         Output output) {
     cJSON *object = cJSON_CreateObject(), *bots = cJSON_CreateArray(),
           *checks = cJSON_CreateArray();
     bool passed = true;
@@ -102,8 +111,8 @@ static cJSON *check_json(const Tournament *tournament, const Exam *exams, int co
         json_add_string(bot, "result", grade_name(exam_grade(exam)));
         json_add_real(bot, "mean_reply_ms", exam->replies, exam_mean_reply_ms(exam), 3);
         json_add_real(bot, "max_reply_ms", exam->replies, (double)exam->slowest_reply / 1000, 3);
-        for (int i = 0; i < EXAM_FINDINGS; i++)
-            add_finding_json(checks, tournament, exam, &exam->findings[i]);
+        for (int i = 0; i < EXAM_CHECKS; i++)
+            add_result_json(checks, tournament, exam, &exam->results[i], output);
         passed = passed && exam_grade(exam) != GRADE_FAILED;
     }
     cJSON_AddBoolToObject(object, "passed", passed);
@@ -125,7 +134,7 @@ void check_report(const Tournament *event, const Exam *exams, Output output) {
     int count = event->entrants.count;
     Forecast forecast = count > 1 ? forecast_of(event, exams) : (Forecast){0};
     if (output.format != OUTPUT_TEXT) {
-        cJSON *object = check_json(event, exams, count);
+        cJSON *object = check_json(event, exams, count, output);
         if (count > 1)
             cJSON_AddItemToObject(object, "forecast", plan_forecast_json(event, &forecast));
         data_print(object, "checks", output);

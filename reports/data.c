@@ -1,3 +1,8 @@
+/*
+ * A report builds one cJSON object, and CSV is derived from it: the keys of an array's first row
+ * are the header, and each row is a line. So the two formats cannot disagree. Text from users and
+ * bots is escaped for each format here.
+ */
 #include "reports/data.h"
 
 #include "base/memory.h"
@@ -71,6 +76,7 @@ static void csv_print_text(const char *string, Output output) {
     text_free(&cell);
 }
 
+/* Prints either the keys or the values of an object. */
 static void csv_print_line(const cJSON *object, bool keys, Output output) {
     const char *separator = "";
     for (const cJSON *item = object->child; item; item = item->next) {

@@ -1,4 +1,4 @@
-/* Output for programs: JSON, and CSV made from the same objects. */
+/* Output for programs: JSON, CSV and XML. */
 #pragma once
 
 #include "reports/output.h"

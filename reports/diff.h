@@ -1,4 +1,4 @@
-/* What `kings diff` found. */
+/* Whether two versions of a bot play the same moves. */
 #pragma once
 
 #include "db/store.h"

@@ -1,3 +1,8 @@
+/*
+ * The text form shows the board, the result, the evidence of any fault, and the commands that
+ * reproduce the game. The JSON form is the game's row of the view game_history, with those details
+ * added.
+ */
 #include "reports/game.h"
 
 #include "base/unicode.h"
@@ -9,21 +14,16 @@ typedef struct {
     const StoredGame *game;
     const Analysis *analysis; /* may be NULL */
     Output output;
-} Subject;
-
-static const Entrant *entrant_in(const Tournament *tournament, const GameRecord *record,
-                                 Seat seat) {
-    return &tournament->entrants.items[record->fixture.players[seat]];
-}
+} GameReport;
 
 static const char *name_in(const StoredGame *game, Seat seat) {
-    return entrant_in(&game->tournament, &game->record, seat)->name;
+    return entrant_in_seat(&game->tournament, &game->record, seat)->name;
 }
 
 void game_add_summary(const Tournament *tournament, const GameRecord *record, Text *text) {
     text_format(text, "%s beat %s on %dx%d in %d %s (%s",
-                entrant_in(tournament, record, record->winner)->name,
-                entrant_in(tournament, record, seat_other(record->winner))->name,
+                entrant_in_seat(tournament, record, record->winner)->name,
+                entrant_in_seat(tournament, record, seat_other(record->winner))->name,
                 record->opening.size, record->opening.size, record->plies,
                 record->plies == 1 ? "ply" : "plies", reason_name(record->reason));
     if (reason_is_fault(record->reason))
@@ -67,7 +67,7 @@ static void add_fault(const StoredGame *game, const char *database, Text *text) 
         text_add(text, "before the first move:\n");
     game_add_evidence(&record->evidence, "  ", text);
     char *start =
-        replay_start_line(entrant_in(&game->tournament, record, loser), &record->evidence);
+        replay_start_line(entrant_in_seat(&game->tournament, record, loser), &record->evidence);
     if (start)
         text_format(
             text,
@@ -102,8 +102,7 @@ static void print_text(const StoredGame *game, const char *database, Output outp
     output_print(output, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
                  game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
     board_print(record, record->plies, NULL, 0, output);
-    fputc('\n', output.stream);
-    board_print_legend(name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND), output);
+    board_print_legend(&game->tournament, record, output);
     fputc('\n', output.stream);
     print_result(game, output);
     Text text = {0};
@@ -159,8 +158,8 @@ static cJSON *evidence_json(const StoredGame *game) {
 
 /* A RowVisitor for the game's row of game_history. */
 static void print_json(void *context, cJSON *row) {
-    const Subject *subject = context;
-    const StoredGame *game = subject->game;
+    const GameReport *report = context;
+    const StoredGame *game = report->game;
     cJSON *object = cJSON_Duplicate(row, true);
     Text line = {0};
     replay_add_play_line(&game->tournament, &game->record, &line);
@@ -169,9 +168,9 @@ static void print_json(void *context, cJSON *row) {
     json_add_string(object, "replay", text_string(&line));
     cJSON_AddItemToObject(object, "evidence", evidence_json(game));
     cJSON_AddItemToObject(object, "move_history", moves_json(game));
-    if (subject->analysis)
-        cJSON_AddItemToObject(object, "analysis", analysis_json(subject->analysis, &game->record));
-    json_print(object, subject->output);
+    if (report->analysis)
+        cJSON_AddItemToObject(object, "analysis", analysis_json(report->analysis, &game->record));
+    json_print(object, report->output);
     text_free(&line);
 }
 
@@ -188,7 +187,7 @@ bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *an
     const GameRecord *record = &game->record;
     if (output.format == OUTPUT_JSON)
         history_list_games(store, &(GameFilter){.game = record->id}, false, print_json,
-                           &(Subject){game, analysis, output}, error);
+                           &(GameReport){game, analysis, output}, error);
     else if (output.format == OUTPUT_CSV)
         print_csv(game, output);
     else

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "db/games.h"
-#include "reports/analysis.h"
+#include "reports/solution.h"
 
 /* The board and the result; the same as JSON; or, as CSV, a row for each move. */
 bool game_report(Store *store, int64_t id, Output output, Error *error);
-/* The same for a game in hand. `analysis` may be NULL, and has no place in CSV. */
+/* The same for a game that is already loaded. `analysis` may be NULL, and is left out of CSV. */
 bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *analysis,
                         Output output, Error *error);
 /* Adds "a beat b on 8x8 in 31 plies (trapped)", and what happened if it was a fault. */

@@ -1,3 +1,8 @@
+/*
+ * Every form of the report is built from the same pieces, which come first in this file: the
+ * verdict as a sentence, each side's faults, and the openings that the new version lost from both
+ * seats. The forms follow: a status line, text, JSON, and Markdown and JUnit for CI.
+ */
 #include "reports/gate.h"
 
 #include "base/unicode.h"
@@ -7,9 +12,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LOST_OPENINGS_SHOWN = 20 };
-
-typedef LIST(int) PairNumbers;
+enum { LOST_OPENINGS_SHOWN = 20, GAUGE_WIDTH = 11 };
 
 char *version_label(const Tournament *tournament, int number) {
     const Entrant *entrant = &tournament->entrants.items[number];
@@ -21,56 +24,56 @@ static double pair_counts_percent(PairCounts counts) {
     return (100.0 * counts.won + 50.0 * counts.split) / GREATER(pair_counts_total(counts), 1);
 }
 
+/* What a pass or a fail means depends on which side of zero the two hypotheses lie. */
 static void add_claim(const Gate *gate, const char *new, const char *old, Text *text) {
     const Sprt *sprt = &gate->rules.sprt;
     bool passed = gate->ending == GATE_ACCEPTED;
-    text_format(text, "%s: %s is ", passed ? "PASS" : "FAIL", new);
+    const char *relation = passed ? "rather better" : "rather worse";
     if (sprt->elo1 <= 0)
-        text_format(text, "%s than %s", passed ? "no worse" : "worse", old);
+        relation = passed ? "no worse" : "worse";
     else if (sprt->elo0 >= 0)
-        text_format(text, "%s than %s", passed ? "better" : "no better", old);
-    else
-        text_format(text, "%s than %s", passed ? "rather better" : "rather worse", old);
-    text_format(text, " (the games favour %g Elo over %g).", passed ? sprt->elo1 : sprt->elo0,
+        relation = passed ? "better" : "no better";
+    text_format(text, "%s: %s is %s than %s (the games favour %g Elo over %g).",
+                passed ? "PASS" : "FAIL", new, relation, old, passed ? sprt->elo1 : sprt->elo0,
                 passed ? sprt->elo0 : sprt->elo1);
 }
 
-/* Caller frees. */
-static char *likely_cause_of_faults(const Gate *gate, Output output) {
+static void add_shared_cause(const Gate *gate, Text *text, Output output) {
     int timeouts =
         gate->faults[VERSION_NEW][REASON_TIMEOUT] + gate->faults[VERSION_OLD][REASON_TIMEOUT];
     if (timeouts >= gate->no_evidence)
-        return string_format("both think for too long, or the machine is overloaded.%s",
-                             output_hint(output, HINT_BOTH_TIME_OUT));
-    if (!string_equals(gate->tournament->opening_source, OPENINGS_CORNERS))
-        return string_format("they only know corner starts, or share some other bug.%s",
-                             output_hint(output, HINT_CORNERS_OR_BUG));
-    return string_format("they share a bug.%s", output_hint(output, HINT_SHARED_BUG));
+        text_format(text, "both think for too long, or the machine is overloaded.%s",
+                    output_hint(output, HINT_BOTH_TIME_OUT));
+    else if (!string_equals(gate->tournament->opening_source, OPENINGS_CORNERS))
+        text_format(text, "they only know corner starts, or share some other bug.%s",
+                    output_hint(output, HINT_CORNERS_OR_BUG));
+    else
+        text_format(text, "they share a bug.%s", output_hint(output, HINT_SHARED_BUG));
 }
 
 static void add_undecided(const Gate *gate, const char *new, const char *old, Text *text,
                           Output output) {
     text_add(text, "INCONCLUSIVE: ");
     if (gate->ending == GATE_BOTH_FAULT) {
-        char *cause = likely_cause_of_faults(gate, output);
         text_format(
-            text, "both %s and %s faulted in %d of %d pairs, which are no evidence. Most likely %s",
-            new, old, gate->no_evidence, gate->counted, cause);
-        free(cause);
-    } else if (gate->ending == GATE_OUT_OF_OPENINGS)
+            text,
+            "both %s and %s faulted in %d of %d pairs, so those pairs prove nothing. Most likely ",
+            new, old, gate->no_evidence, gate->counted);
+        add_shared_cause(gate, text, output);
+    } else if (gate->ending == GATE_OUT_OF_OPENINGS) {
+        bool is_random = string_equals(gate->tournament->opening_source, OPENINGS_RANDOM);
         text_format(text,
                     "%s and %s have played all %d openings, and playing them again would prove "
                     "nothing. %s gives more.",
                     new, old, gate->counted,
-                    string_equals(gate->tournament->opening_source, OPENINGS_RANDOM)
-                        ? output_hint(output, HINT_MORE_SIZES)
-                        : output_hint(output, HINT_RANDOM_OPENINGS));
-    else if (gate->ending == GATE_OPEN)
+                    output_hint(output, is_random ? HINT_MORE_SIZES : HINT_RANDOM_OPENINGS));
+    } else if (gate->ending == GATE_OPEN) {
         text_format(text, "%s against %s was stopped before a verdict.", new, old);
-    else
+    } else {
+        Hint limit = gate->ending == GATE_OUT_OF_PAIRS ? HINT_PAIR_LIMIT : HINT_TIME_LIMIT;
         text_format(text, "%s against %s was undecided at %s.", new, old,
-                    output_hint(output, gate->ending == GATE_OUT_OF_PAIRS ? HINT_PAIR_LIMIT
-                                                                          : HINT_TIME_LIMIT));
+                    output_hint(output, limit));
+    }
 }
 
 void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text *text,
@@ -96,44 +99,33 @@ void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text 
                     gate_total_faults(gate, VERSION_OLD), old);
 }
 
-static void add_faults_of(const Gate *gate, int version, Text *text) {
-    if (!gate->first_fault[version]) {
-        text_add(text, "none");
-        return;
-    }
-    const char *separator = "";
-    for (Reason reason = 0; reason < REASON_COUNT; reason++) {
-        int count = gate->faults[version][reason];
-        if (count > 0) {
-            text_format(text, "%s%d %s", separator, count, reason_name(reason));
-            separator = ", ";
-        }
-    }
-    text_format(text, "; the first is game %lld", (long long)gate->first_fault[version]);
-}
-
-static void gate_add_faults(const Gate *gate, char *const labels[2], const char *bullet,
-                            Text *text) {
+static void add_faults(const Gate *gate, char *const labels[2], const char *bullet, Text *text) {
     for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
         text_format(text, "%sFaults of %s: ", bullet, labels[version]);
-        add_faults_of(gate, version, text);
-        text_add(text, ".\n");
+        const char *separator = "";
+        for (Reason reason = 0; reason < REASON_COUNT; reason++) {
+            int count = gate->faults[version][reason];
+            if (count > 0) {
+                text_format(text, "%s%d %s", separator, count, reason_name(reason));
+                separator = ", ";
+            }
+        }
+        if (gate->first_fault[version])
+            text_format(text, "; the first is game %lld.\n", (long long)gate->first_fault[version]);
+        else
+            text_add(text, "none.\n");
     }
     if (gate->no_evidence > 0)
         text_format(text, "%sLeft out, because both sides faulted: %d pair%s.\n", bullet,
                     gate->no_evidence, plural(gate->no_evidence));
 }
 
-static PairNumbers gate_lost_pairs(const Gate *gate) {
-    PairNumbers lost = {0};
-    for (int pair = 0; pair < gate->counted; pair++)
-        if (!gate->pairs.items[pair].games[SEAT_FIRST].new_won &&
-            !gate->pairs.items[pair].games[SEAT_SECOND].new_won)
-            LIST_PUSH(&lost, pair);
-    return lost;
+static bool lost_both(const GateGame games[SEATS]) {
+    return !games[SEAT_FIRST].new_won && !games[SEAT_SECOND].new_won;
 }
 
-static void gate_add_play_line(const Gate *gate, int pair, Seat seat, Text *text) {
+/* The shell line for the game of that pair in which NEW had `seat`. */
+static void add_play_line(const Gate *gate, int pair, Seat seat, Text *text) {
     Fixture fixture = {.round = 1, .pair = pair};
     fixture.players[seat] = VERSION_NEW;
     fixture.players[seat_other(seat)] = VERSION_OLD;
@@ -145,27 +137,27 @@ static void gate_add_play_line(const Gate *gate, int pair, Seat seat, Text *text
     record_free(&record);
 }
 
-static void gate_add_lost_openings(const Gate *gate, const char *indent, Text *text,
-                                   Output output) {
-    PairNumbers lost = gate_lost_pairs(gate);
-    for (int i = 0; i < LESSER(lost.count, LOST_OPENINGS_SHOWN); i++) {
-        const GateGame *games = gate->pairs.items[lost.items[i]].games;
+/* Adds the first few openings that NEW lost from both seats, as a shell script. */
+static void add_lost_openings(const Gate *gate, const char *indent, Text *text, Output output) {
+    int lost = 0;
+    for (int pair = 0; pair < gate->counted; pair++) {
+        const GateGame *games = gate->pairs.items[pair].games;
+        lost += lost_both(games);
+        if (!lost_both(games) || lost > LOST_OPENINGS_SHOWN)
+            continue;
         text_format(text, "%s# games %lld and %lld: ", indent, (long long)games[SEAT_FIRST].id,
                     (long long)games[SEAT_SECOND].id);
-        opening_write(tournament_opening(gate->tournament, lost.items[i]), text);
+        opening_write(tournament_opening(gate->tournament, pair), text);
         for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
             text_add(text, indent);
-            gate_add_play_line(gate, lost.items[i], seat, text);
+            add_play_line(gate, pair, seat, text);
             text_add(text, "\n");
         }
     }
-    if (lost.count > LOST_OPENINGS_SHOWN)
-        text_format(text, "%s# and %d more%s\n", indent, lost.count - LOST_OPENINGS_SHOWN,
+    if (lost > LOST_OPENINGS_SHOWN)
+        text_format(text, "%s# and %d more%s\n", indent, lost - LOST_OPENINGS_SHOWN,
                     output_hint(output, HINT_FULL_LIST));
-    free(lost.items);
 }
-
-enum { GAUGE_WIDTH = 11 };
 
 char *gate_status_line(const Gate *gate) {
     double lower = sprt_lower_bound(&gate->rules.sprt), upper = sprt_upper_bound(&gate->rules.sprt);
@@ -191,10 +183,9 @@ static void add_counts(Table *table, PairCounts counts) {
 }
 
 static void print_sizes(const Gate *gate, Output output) {
-    static const char *const HEADINGS[] = {"Size", "Pairs lost", "Split", "Won", "Score"};
+
     Table table = {.output = output};
-    for (size_t i = 0; i < COUNT_OF(HEADINGS); i++)
-        table_column(&table, HEADINGS[i], ALIGN_RIGHT);
+    table_columns(&table, ">Size|>Pairs lost|>Split|>Won|>Score");
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++) {
         if (pair_counts_total(gate->by_size[size]) > 0) {
             table_cell(&table, "%d", size);
@@ -211,7 +202,7 @@ static void print_text(const Gate *gate, char *const labels[2], Output output) {
     int pairs = pair_counts_total(gate->counts);
     if (gate->counts.lost > 0) {
         text_format(&text, "Openings that %s lost from both seats:\n", labels[VERSION_NEW]);
-        gate_add_lost_openings(gate, "  ", &text, output);
+        add_lost_openings(gate, "  ", &text, output);
         output_print(output, "%s\n", text.bytes);
         text_clear(&text);
     }
@@ -222,7 +213,7 @@ static void print_text(const Gate *gate, char *const labels[2], Output output) {
                     labels[VERSION_NEW], gate->wins_by_seat[SEAT_FIRST], pairs,
                     gate->wins_by_seat[SEAT_SECOND], pairs);
     }
-    gate_add_faults(gate, labels, "", &text);
+    add_faults(gate, labels, "", &text);
     output_print(output, "%sLLR %.2f, with bounds %.2f and %.2f.\n\n", text_string(&text),
                  gate->llr, sprt_lower_bound(&gate->rules.sprt),
                  sprt_upper_bound(&gate->rules.sprt));
@@ -266,9 +257,11 @@ static void add_faults_json(cJSON *faults, const Gate *gate) {
 }
 
 static void add_lost_openings_json(cJSON *array, const Gate *gate) {
-    PairNumbers lost = gate_lost_pairs(gate);
-    FOR_EACH (const int, pair, &lost) {
-        Opening opening = tournament_opening(gate->tournament, *pair);
+    for (int pair = 0; pair < gate->counted; pair++) {
+        const GateGame *played = gate->pairs.items[pair].games;
+        if (!lost_both(played))
+            continue;
+        Opening opening = tournament_opening(gate->tournament, pair);
         cJSON *row = json_append_object(array);
         cJSON_AddNumberToObject(row, "size", opening.size);
         json_add_string(row, "first_start", square_name(opening.starts[SEAT_FIRST]).text);
@@ -277,14 +270,12 @@ static void add_lost_openings_json(cJSON *array, const Gate *gate) {
               *replays = cJSON_AddArrayToObject(row, "replay");
         for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
             Text line = {0};
-            gate_add_play_line(gate, *pair, seat, &line);
-            cJSON_AddItemToArray(
-                games, cJSON_CreateNumber((double)gate->pairs.items[*pair].games[seat].id));
+            add_play_line(gate, pair, seat, &line);
+            cJSON_AddItemToArray(games, cJSON_CreateNumber((double)played[seat].id));
             cJSON_AddItemToArray(replays, cJSON_CreateString(line.bytes));
             text_free(&line);
         }
     }
-    free(lost.items);
 }
 
 void gate_add_figures_json(const Gate *gate, cJSON *object) {
@@ -351,6 +342,7 @@ static char *code_span(const char *name) {
     return text_take(&span);
 }
 
+/* The fence is longer than any run of backticks inside it. Long text is cut at a line end. */
 static void add_code_block(Text *text, const char *lines) {
     int ticks = GREATER(longest_backtick_run(lines) + 1, 3);
     size_t length = strlen(lines);
@@ -411,11 +403,11 @@ char *gate_markdown(const Gate *gate, const char *trouble, Output output) {
     }
     if (pair_counts_total(gate->counts) > 0)
         add_markdown_results(gate, &text);
-    gate_add_faults(gate, spans, "- ", &text);
+    add_faults(gate, spans, "- ", &text);
     text_format(&text, "- LLR %.2f, with bounds %.2f and %.2f. Seed %llu.\n", gate->llr,
                 sprt_lower_bound(&gate->rules.sprt), sprt_upper_bound(&gate->rules.sprt),
                 (unsigned long long)gate->tournament->seed);
-    gate_add_lost_openings(gate, "", &lost, output);
+    add_lost_openings(gate, "", &lost, output);
     if (lost.length > 0) {
         text_format(&text, "\n<details><summary>Openings lost from both seats: %d</summary>\n\n",
                     gate->counts.lost);
@@ -436,8 +428,8 @@ char *gate_junit(const Gate *gate, const char *trouble, Output output) {
     text_format(&details, "%s\n%s%s", sentence.bytes, trouble ? trouble : "", trouble ? "\n" : "");
     text_format(&details, "Pairs lost %d, split %d, won %d. LLR %.2f.\n", gate->counts.lost,
                 gate->counts.split, gate->counts.won, gate->llr);
-    gate_add_faults(gate, (char *[]){new, old}, "", &details);
-    gate_add_lost_openings(gate, "", &details, output);
+    add_faults(gate, (char *[]){new, old}, "", &details);
+    add_lost_openings(gate, "", &details, output);
     /* Undecided is an error, not a skip: the exit code is not 0, and the report must agree. */
     Verdict verdict = trouble ? VERDICT_INCONCLUSIVE : gate_verdict(gate);
     const char *element = verdict == VERDICT_PASS   ? "system-out"

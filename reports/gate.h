@@ -1,4 +1,4 @@
-/* A gate's progress and outcome, for the terminal and for programs. */
+/* A gate's progress and outcome, for people and for programs. */
 #pragma once
 
 #include "referee/compare/gate.h"

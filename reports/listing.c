@@ -1,17 +1,8 @@
+/*
+ * A listing may have millions of rows, so each is printed as it arrives and none is kept. The
+ * opening of the output waits for the first row, so a query that fails prints nothing.
+ */
 #include "reports/listing.h"
-
-#include <stdio.h>
-
-static void add_game_columns(Table *table) {
-    table_column(table, "Game", ALIGN_RIGHT);
-    table_column(table, "Tournament", ALIGN_LEFT);
-    table_column(table, "First", ALIGN_LEFT);
-    table_column(table, "Second", ALIGN_LEFT);
-    table_column(table, "Size", ALIGN_RIGHT);
-    table_column(table, "Winner", ALIGN_LEFT);
-    table_column(table, "Plies", ALIGN_RIGHT);
-    table_column(table, "Reason", ALIGN_LEFT);
-}
 
 static void add_game_cells(Table *table, const cJSON *row) {
     table_cell(table, "%lld", json_integer(row, "id"));
@@ -31,7 +22,7 @@ const ListingStyle GAME_LISTING = {
                   "start,second_start,winner,loser,winner_seat,reason,detail,plies,moves,repeat,"
                   "started_at,ended_at,pair",
     .empty_note = "No game matches.",
-    .add_columns = add_game_columns,
+    .headings = ">Game|Tournament|First|Second|>Size|Winner|>Plies|Reason",
     .add_cells = add_game_cells,
 };
 
@@ -39,17 +30,7 @@ static void add_time(Table *table, const char *iso) {
     table_cell(table, "%.10s %.5s", iso, *iso ? iso + sizeof "yyyy-mm-dd" : "");
 }
 
-static void add_tournament_columns(Table *table) {
-    table_column(table, "Tournament", ALIGN_LEFT);
-    table_column(table, "Kind", ALIGN_LEFT);
-    table_column(table, "Bots", ALIGN_RIGHT);
-    table_column(table, "Games", ALIGN_RIGHT);
-    table_column(table, "State", ALIGN_LEFT);
-    table_column(table, "Started (UTC)", ALIGN_LEFT);
-}
-
 static void add_tournament_cells(Table *table, const cJSON *row) {
-
     table_cell(table, "%s", json_string(row, "tournament"));
     table_cell(table, "%s", json_string(row, "kind"));
     table_cell(table, "%lld", json_integer(row, "entrants"));
@@ -64,17 +45,9 @@ const ListingStyle TOURNAMENT_LISTING = {
     .csv_header = "tournament,kind,entrants,games,planned_games,seed,pairs,rounds,sizes,openings,"
                   "timeout_ms,grace_ms,started_at,finished_at,state",
     .empty_note = "There is no tournament yet.",
-    .add_columns = add_tournament_columns,
+    .headings = "Tournament|Kind|>Bots|>Games|State|Started (UTC)",
     .add_cells = add_tournament_cells,
 };
-
-static void add_action_columns(Table *table) {
-    table_column(table, "Time (UTC)", ALIGN_LEFT);
-    table_column(table, "Tournament", ALIGN_LEFT);
-    table_column(table, "By", ALIGN_LEFT);
-    table_column(table, "What", ALIGN_LEFT);
-    table_column(table, "Note", ALIGN_LEFT);
-}
 
 static void add_action_cells(Table *table, const cJSON *row) {
     add_time(table, json_string(row, "at"));
@@ -88,7 +61,7 @@ const ListingStyle ACTION_LISTING = {
     .json_key = "actions",
     .csv_header = "id,tournament,at,actor,action,bot,detail,note",
     .empty_note = "Nothing has been added, withdrawn, moved or voided.",
-    .add_columns = add_action_columns,
+    .headings = "Time (UTC)|Tournament|By|What|Note",
     .add_cells = add_action_cells,
 };
 
@@ -99,7 +72,7 @@ static void begin(Listing *listing) {
     else if (listing->output.format == OUTPUT_CSV)
         fprintf(listing->output.stream, "%s\n", listing->style->csv_header);
     else
-        listing->style->add_columns(&listing->table);
+        table_columns(&listing->table, listing->style->headings);
 }
 
 void listing_add(void *context, cJSON *row) {

@@ -6,9 +6,9 @@
 
 typedef struct {
     const char *json_key;   /* of the array that holds the rows */
-    const char *csv_header; /* for when there are none */
+    const char *csv_header; /* printed even if there are no rows */
     const char *empty_note;
-    void (*add_columns)(Table *table);
+    const char *headings; /* for table_columns() */
     void (*add_cells)(Table *table, const cJSON *row);
 } ListingStyle;
 

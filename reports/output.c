@@ -1,3 +1,8 @@
+/*
+ * All text is formatted first and escaped afterwards, so a name or a reply cannot send control
+ * codes to a screen. Colour codes are therefore written with plain stdio, never with
+ * output_print().
+ */
 #include "reports/output.h"
 
 #include "base/unicode.h"

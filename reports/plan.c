@@ -41,9 +41,7 @@ void plan_report(const Tournament *tournament, Output output) {
         return;
     }
     Table table = {.output = output};
-    table_column(&table, "", ALIGN_RIGHT);
-    table_column(&table, "Bot", ALIGN_LEFT);
-    table_column(&table, "Address", ALIGN_LEFT);
+    table_columns(&table, ">|Bot|Address");
     for (int i = 0; i < tournament->entrants.count; i++) {
         table_cell(&table, "%d", i + 1);
         table_cell(&table, "%s", tournament->entrants.items[i].name);

@@ -1,3 +1,8 @@
+/*
+ * Requests are not stored, so they are rebuilt from the game's opening, seeds and moves, by the
+ * same functions that the referee used to send them. Every word from a user is quoted for the
+ * shell.
+ */
 #include "reports/replay.h"
 
 #include "referee/arena/address.h"
@@ -15,8 +20,7 @@ static void add_ca_file(const Tournament *tournament, const char *option, Text *
 }
 
 static void add_bot(const Entrant *entrant, Text *text) {
-    /* A roster can give a name that the command line cannot spell; the game does not depend on it.
-     */
+    /* A roster allows names that a command line cannot express. Such a name is left out. */
     bool can_be_named = !strpbrk(entrant->name, "=:@") && *entrant->name != '-' &&
                         !string_equals(entrant->name, entrant->address);
     char *spec = can_be_named ? entrant_word(entrant) : string_copy(entrant->address);

@@ -12,6 +12,5 @@ void replay_add_curl_lines(const GameRecord *record, const Tournament *tournamen
  * the same seat. */
 void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record,
                           const Tournament *tournament, Text *text);
-/* The line that starts a bot where it was at the fault. NULL unless it is a command. Caller frees.
- */
+/* The line that starts a bot on the port it had at the fault, or NULL for a URL. Caller frees. */
 char *replay_start_line(const Entrant *entrant, const Evidence *evidence);

@@ -1,20 +1,21 @@
 #include "reports/sim.h"
 
+#include "reports/board.h"
+
 #include <math.h>
 
 void sim_print_game(const Tournament *tournament, const GameRecord *record, Output output) {
-    const Entrant *entrants = tournament->entrants.items;
-    const int *players = record->fixture.players;
+
     Text moves = {0};
     record_write_moves(record, &moves);
     cJSON *row = cJSON_CreateObject();
     cJSON_AddNumberToObject(row, "pair", record->fixture.pair + 1);
-    json_add_string(row, "first", entrants[players[SEAT_FIRST]].name);
-    json_add_string(row, "second", entrants[players[SEAT_SECOND]].name);
+    json_add_string(row, "first", entrant_in_seat(tournament, record, SEAT_FIRST)->name);
+    json_add_string(row, "second", entrant_in_seat(tournament, record, SEAT_SECOND)->name);
     cJSON_AddNumberToObject(row, "size", record->opening.size);
     json_add_string(row, "first_start", square_name(record->opening.starts[SEAT_FIRST]).text);
     json_add_string(row, "second_start", square_name(record->opening.starts[SEAT_SECOND]).text);
-    json_add_string(row, "winner", entrants[players[record->winner]].name);
+    json_add_string(row, "winner", entrant_in_seat(tournament, record, record->winner)->name);
     json_add_string(row, "reason", reason_name(record->reason));
     cJSON_AddNumberToObject(row, "plies", record->plies);
     json_add_string(row, "moves", text_string(&moves));

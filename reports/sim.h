@@ -1,4 +1,4 @@
-/* The outcome of `kings sim`. */
+/* The outcome of a simulation: games between two shipped strategies, played without HTTP. */
 #pragma once
 
 #include "referee/formats/tournament.h"

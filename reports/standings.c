@@ -1,3 +1,7 @@
+/*
+ * The text form is a ranking, then a bracket or a crosstable if it fits, then notes on the ratings.
+ * Warnings about the fit are part of every form.
+ */
 #include "reports/standings.h"
 
 #include "referee/formats/schedule.h"
@@ -8,7 +12,8 @@
 
 enum { MOST_IN_CROSSTABLE = 100, MOST_NAMED = 3 };
 
-/* Names the usual cause: a bot that won, or lost, every rated game. */
+/* Warns that the fit is not finite, and names the usual cause: a bot that never won or never lost.
+ */
 static char *explain_disconnection(const Standings *standings) {
     double *won = NEW_ARRAY(double, standings->rows.count),
            *lost = NEW_ARRAY(double, standings->rows.count);
@@ -32,8 +37,8 @@ static char *explain_disconnection(const Standings *standings) {
     text_add(&text, named == 0 ? "some group of bots never beat, or never lost to, the rest"
                     : named > MOST_NAMED ? " and so on"
                                          : "");
-    text_add(&text, ", so the games cannot measure every gap. The size of such a gap comes from "
-                    "the prior, an assumed spread of ratings.");
+    text_add(&text, ", so some rating gaps are only a rough guess. They come from the prior (an "
+                    "assumed spread of ratings), not from the games.");
     free(won);
     free(lost);
     return text_take(&text);
@@ -45,8 +50,9 @@ static Strings warnings_of(const Leaderboard *leaderboard) {
     if (standings->disconnected)
         LIST_PUSH(&warnings, explain_disconnection(standings));
     if (standings->seat_decides)
-        LIST_PUSH(&warnings, string_copy("one seat won every game, so the size of the first-move "
-                                         "advantage comes from the prior, not from the games."));
+        LIST_PUSH(&warnings,
+                  string_copy("one seat won every game, so the first-move advantage is only a "
+                              "rough guess. It comes from the prior, not from the games."));
     return warnings;
 }
 
@@ -101,7 +107,7 @@ static void add_name(Table *table, const Standing *row) {
     free(label);
 }
 
-/* The columns that appear only when they have something to say. */
+/* The columns that are left out when they would be empty. */
 typedef struct {
     bool byes, faults, tiebreaks, withdrawals;
 } Extras;
@@ -136,20 +142,17 @@ static void print_ranking(const Standings *standings, bool knows_faults, Output 
         extras.withdrawals |= row->withdrawn;
     }
     Table table = {.output = output};
-    table_column(&table, "Rank", ALIGN_RIGHT);
-    table_column(&table, "Bot", ALIGN_LEFT);
-    table_column(&table, standings->ranking == RANK_BY_ELO ? "Wins" : "Points", ALIGN_RIGHT);
+    table_columns(&table, ">Rank|Bot");
+    table_columns(&table, standings->ranking == RANK_BY_ELO ? ">Wins" : ">Points");
     if (extras.byes)
-        table_column(&table, "By bye", ALIGN_RIGHT);
-    table_column(&table, "Games", ALIGN_RIGHT);
-    table_column(&table, "Elo", ALIGN_RIGHT);
-    table_column(&table, "± 95%", ALIGN_RIGHT);
+        table_columns(&table, ">By bye");
+    table_columns(&table, ">Games|>Elo|>± 95%");
     if (extras.faults)
-        table_column(&table, "Faults", ALIGN_RIGHT);
+        table_columns(&table, ">Faults");
     if (extras.tiebreaks)
-        table_column(&table, "Tie-break", ALIGN_LEFT);
+        table_columns(&table, "Tie-break");
     if (extras.withdrawals)
-        table_column(&table, "", ALIGN_LEFT);
+        table_columns(&table, "");
     FOR_EACH (const Standing, row, &standings->rows)
         add_ranking_row(&table, row, extras);
     table_print(&table);
@@ -169,11 +172,10 @@ static void print_crosstable_if_it_fits(const Standings *standings, Output outpu
     if (count > MOST_IN_CROSSTABLE || standings->games == 0)
         return;
     Table table = {.output = output};
-    table_column(&table, "", ALIGN_RIGHT);
-    table_column(&table, "Won-lost", ALIGN_LEFT);
+    table_columns(&table, ">|Won-lost");
     for (int i = 0; i < count; i++) {
-        char *heading = string_format("%d", i + 1);
-        table_column(&table, heading, ALIGN_RIGHT);
+        char *heading = string_format(">%d", i + 1);
+        table_columns(&table, heading);
         free(heading);
     }
     for (int i = 0; i < count; i++) {

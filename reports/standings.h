@@ -4,7 +4,7 @@
 #include "db/leaderboard.h"
 #include "reports/data.h"
 
-/* With JSON or CSV, warnings about the ratings go to standard error as well. */
+/* With JSON or CSV, warnings about the ratings also go to the stream for warnings. */
 void standings_report(const Leaderboard *leaderboard, Output output);
 /* Release with cJSON_Delete(). */
 cJSON *standings_json(const Leaderboard *leaderboard);

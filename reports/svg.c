@@ -1,11 +1,15 @@
+/*
+ * The picture has the two players at the top, the board in the middle and the result below. The
+ * board is drawn in units of CELL and scaled as a group, so every size fills the same area. It is
+ * painted in layers: squares, trails, kings, and a badge for how the game ended.
+ */
 #include "reports/svg.h"
 
 #include "base/unicode.h"
 #include "db/archive.h"
 #include "db/games.h"
+#include "reports/board.h"
 #include "reports/data.h"
-
-#include <stdio.h>
 
 #define INK "#1f2933"
 #define FAINT_INK "#616e7c"
@@ -13,7 +17,7 @@
 
 /* In pixels. A king is drawn for a square of CELL, and the board is scaled to fit. */
 enum { CELL = 40, BOARD = 600, LEFT = 48, TOP = 108, WIDTH = 680, HEIGHT = 816 };
-/* Longer names are cut, but stand whole in the title. */
+/* Longer names are cut, except in the title. */
 enum { NAME_COLUMNS = 40 };
 
 /* Dash and shape repeat what colour says, for those who cannot tell the colours apart. */
@@ -47,7 +51,7 @@ static Spot last_spot(const GameRecord *record, Seat seat) {
 
 /* Caller frees. */
 static char *name_of(const StoredGame *game, Seat seat) {
-    return unicode_shorten(game->tournament.entrants.items[game->record.fixture.players[seat]].name,
+    return unicode_shorten(entrant_in_seat(&game->tournament, &game->record, seat)->name,
                            NAME_COLUMNS);
 }
 
@@ -113,9 +117,9 @@ static void add_trail(Text *svg, const GameRecord *record, Seat seat) {
 
 /* A badge on the corner of the square where the loser ended: a cross, a bar or a "!". */
 static void add_badge(Text *svg, Spot at, Reason reason) {
-    const char *sign = reason == REASON_CAPTURE   ? "M-3-3 3 3M3-3-3 3"
-                       : reason == REASON_TRAPPED ? "M-3.5 0H3.5"
-                                                  : "M0-4V.5M0 4V4.1";
+    const char *sign = reason_is_fault(reason)    ? "M0-4V.5M0 4V4.1"
+                       : reason == REASON_CAPTURE ? "M-3-3 3 3M3-3-3 3"
+                                                  : "M-3.5 0H3.5";
     text_format(svg,
                 "<g class='%s' transform='translate(%d %d)' stroke='" PAPER "'>"
                 "<circle r='8' fill='" INK "' stroke-width='1.5'/>"
@@ -165,10 +169,9 @@ static void add_player(Text *svg, const StoredGame *game, Seat seat) {
 static char *describe_ending(const StoredGame *game) {
     const GameRecord *record = &game->record;
     char *loser = name_of(game, seat_other(record->winner));
-    const char *verb = record->reason == REASON_CAPTURE   ? "was"
-                       : record->reason == REASON_TRAPPED ? "had"
-                       : record->reason == REASON_ABSENT  ? "was absent:"
-                                                          : "faulted:";
+    const char *verb = record->reason == REASON_CAPTURE ? "was" : "had";
+    if (reason_is_fault(record->reason))
+        verb = record->reason == REASON_ABSENT ? "was absent:" : "faulted:";
     char *sentence = string_format("%s %s %s", loser, verb, record->detail);
     free(loser);
     return sentence;
@@ -196,7 +199,7 @@ static void add_result(Text *svg, const StoredGame *game) {
 static void add_title(Text *svg, const StoredGame *game) {
     text_add(svg, "<title>");
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        xml_add_text(svg, game->tournament.entrants.items[game->record.fixture.players[seat]].name);
+        xml_add_text(svg, entrant_in_seat(&game->tournament, &game->record, seat)->name);
         text_add(svg, seat == SEAT_FIRST ? " against " : "</title>\n");
     }
 }

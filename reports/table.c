@@ -1,6 +1,13 @@
+/*
+ * Cells are escaped and held until the table is printed, since a column is as wide as its widest
+ * cell. A very long table is printed in batches of ROWS_HELD rows, to bound its memory.
+ */
 #include "reports/table.h"
 
 #include "base/unicode.h"
+
+#include <assert.h>
+#include <string.h>
 
 enum { GAP = 2, NARROWEST_CUT = 12, ROWS_HELD = 5000 };
 
@@ -13,26 +20,25 @@ static void add_cell(Table *table, const Text *raw) {
 }
 
 static void print_row(const Table *table, char *const *cells) {
-    int owed = 0; /* spaces, held back so that no line ends in them */
+    int pending = 0; /* spaces, held back so that no line ends in them */
     for (int i = 0; i < table->columns.count; i++) {
         const Column *column = &table->columns.items[i];
         int padding = column->width - unicode_width(cells[i]);
-        owed += column->alignment == ALIGN_RIGHT ? padding : 0;
+        pending += column->aligns_right ? padding : 0;
         if (*cells[i]) {
-            fprintf(table->output.stream, "%*s%s", owed, "", cells[i]);
-            owed = 0;
+            fprintf(table->output.stream, "%*s%s", pending, "", cells[i]);
+            pending = 0;
         }
-        owed += GAP + (column->alignment == ALIGN_LEFT ? padding : 0);
+        pending += GAP + (column->aligns_right ? 0 : padding);
     }
 }
 
-/* Wrapped rows are unreadable, so on a terminal the widest text gives way. A pipe gets it whole. */
-static void fit_terminal(Table *table) {
+/* Wrapped rows are unreadable, so the widest text column is narrowed until the table fits. */
+static void fit_to_width(Table *table) {
     for (int excess = table_width(table) - table->output.width; excess > 0; excess--) {
         Column *widest = NULL;
         FOR_EACH (Column, column, &table->columns)
-            if (column->alignment == ALIGN_LEFT &&
-                column->width > (widest ? widest->width : NARROWEST_CUT))
+            if (!column->aligns_right && column->width > (widest ? widest->width : NARROWEST_CUT))
                 widest = column;
         if (widest)
             widest->width--;
@@ -47,7 +53,7 @@ static void fit_terminal(Table *table) {
 
 static void flush(Table *table) {
     if (table->output.wraps)
-        fit_terminal(table);
+        fit_to_width(table);
     for (int start = 0; start < table->cells.count; start += table->columns.count) {
         if (!table->has_begun)
             fputs(output_style(table->output, STYLE_BOLD), table->output.stream);
@@ -59,9 +65,16 @@ static void flush(Table *table) {
     strings_free(&table->cells);
 }
 
-void table_column(Table *table, const char *heading, Alignment alignment) {
-    LIST_PUSH(&table->columns, (Column){alignment, 0});
-    table_cell(table, "%s", heading);
+void table_columns(Table *table, const char *headings) {
+    assert(!table->has_begun && table->cells.count == table->columns.count);
+    do {
+        bool aligns_right = *headings == '>';
+        headings += aligns_right;
+        int length = (int)strcspn(headings, "|");
+        LIST_PUSH(&table->columns, (Column){aligns_right, 0});
+        table_cell(table, "%.*s", length, headings);
+        headings += length;
+    } while (*headings++ == '|');
 }
 
 void table_cell(Table *table, const char *format, ...) {

@@ -1,17 +1,15 @@
-/* Aligned columns on standard output. Cells may hold anyone's text. */
+/* Aligned columns of text. Cells are escaped, so they may hold untrusted text. */
 #pragma once
 
 #include "base/names.h"
 #include "reports/output.h"
 
-typedef enum { ALIGN_LEFT, ALIGN_RIGHT } Alignment;
-
 typedef struct {
-    Alignment alignment;
+    bool aligns_right;
     int width;
 } Column;
 
-/* Empty when zeroed. Add the columns, then the cells row by row, and then print it. */
+/* Set `output` and zero the rest. Add the columns, then the cells row by row, and then print it. */
 typedef struct {
     Output output;
     LIST(Column) columns;
@@ -19,7 +17,8 @@ typedef struct {
     bool has_begun;
 } Table;
 
-void table_column(Table *table, const char *heading, Alignment alignment);
+/* Adds columns, as in ">Rank|Bot". A heading that starts with > is aligned to the right. */
+void table_columns(Table *table, const char *headings);
 /* A long table starts to print before it is complete, so that its memory stays bounded. */
 void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2);
 int table_width(const Table *table);

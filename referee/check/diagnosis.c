@@ -1,8 +1,12 @@
+/*
+ * Each diagnosis is a list of symptoms, tried from the most specific to the most general. The first
+ * that matches gives the cause, as a clause about the bot.
+ */
 #include "referee/check/diagnosis.h"
 
 #include <string.h>
 
-enum { PLIES_THAT_SHOW_IT_KNOWS_ITS_PLACE = 4 };
+enum { MIN_PLIES_FOR_REVISIT = 4 };
 
 bool diagnosis_is_cornered(const Position *position) {
     Moves moves = position_moves(position);
@@ -20,7 +24,7 @@ static bool was_hung_up_on(const GameRecord *record) {
     return record->reason == REASON_UNREACHABLE && record->evidence.delivery == DELIVERY_DROPPED;
 }
 
-static const char *of_status(const Evidence *evidence) {
+static const char *diagnose_status(const Evidence *evidence) {
     if (evidence->status / 100 == 3)
         return "it redirects in a loop or to another address. Give the address that it ends up at";
     if (evidence->status == 404 && evidence->url &&
@@ -36,13 +40,13 @@ static const char *of_status(const Evidence *evidence) {
     return NULL;
 }
 
-/* After some good moves, a step onto a visited square is poor bookkeeping, whatever the game was
- * testing. */
-static const char *of_revisit(const GameRecord *record) {
+/* A bot that has made some legal moves, and then steps onto its opponent's trail, is failing to
+ * record the moves that it is sent. That holds whatever the game was testing. */
+static const char *diagnose_revisit(const GameRecord *record) {
     const Text *reply = &record->evidence.reply;
     Position position = record_position(record, record->plies);
     Point to;
-    if (record->plies < PLIES_THAT_SHOW_IT_KNOWS_ITS_PLACE || diagnosis_is_cornered(&position) ||
+    if (record->plies < MIN_PLIES_FOR_REVISIT || diagnosis_is_cornered(&position) ||
         reply_read_move(text_string(reply), reply->length, &to) ||
         position_judge(&position, to) != MOVE_VISITED)
         return NULL;
@@ -67,8 +71,7 @@ const char *diagnosis_of_reply(const GameRecord *record) {
     if (record->reason == REASON_TIMEOUT)
         return "its /start takes too long, or never sends a reply";
     if (evidence->delivery == DELIVERY_UNTRUSTED)
-        return "no authority that this machine trusts has signed its certificate for this name. To "
-               "trust a certificate of its own, give that file as --ca-file";
+        return "no authority that this machine trusts has signed its certificate for this name";
     if (evidence->delivery == DELIVERY_INDENTED)
         return "it sends a multi-line string with its indentation. Start each header line with the "
                "header's name";
@@ -79,9 +82,9 @@ const char *diagnosis_of_reply(const GameRecord *record) {
         return "it closes the connection without a whole reply. Its /ping throws an exception, or "
                "the port speaks https or forwards to nothing";
     if (record->reason == REASON_ILLEGAL_MOVE)
-        return of_revisit(record);
+        return diagnose_revisit(record);
     if (record->reason != REASON_BAD_REPLY || evidence->ply == 0 || evidence->status / 100 != 2)
-        return of_status(evidence);
+        return diagnose_status(evidence);
     if (string_after(body, "\"{"))
         return "it encodes its reply twice, and so sends a JSON string. Send the object";
     if (body[strspn(body, " \t\r\n")] != '{' && strchr(body, '{'))

@@ -1,3 +1,10 @@
+/*
+ * An exam is a fixed script of games, STEPS. Each step tests one topic, and each topic has one
+ * result, which is the worst that its games earned. When a game ends in a fault, the likely cause
+ * is taken from the reply if that shows it, and otherwise from the topic. Steps that an earlier
+ * failure would spoil are skipped. Nothing here does I/O: the caller plays each game and hands back
+ * its record.
+ */
 #include "referee/check/exam.h"
 
 #include "referee/check/diagnosis.h"
@@ -26,7 +33,7 @@ typedef enum {
 
 static const struct {
     const char *title, *cause;
-} TOPICS[EXAM_FINDINGS] = {
+} TOPICS[EXAM_CHECKS] = {
     [PING] = {"answers /ping", "it is not running, or not on this host and port. To be reached "
                                "from another machine it must listen on 0.0.0.0"},
     [FIRST_SEAT] = {"moves first on 8x8", "its first /play carries the opponent's start square, "
@@ -49,7 +56,7 @@ static const struct {
     [CORNERED] = {"moves when cornered", NULL},
     [OFF_CORNER] = {"starts off the corners",
                     "it only knows corner starts. That is enough for the official openings, but "
-                    "not for --openings random or kings gate"},
+                    "not for random openings, which a gate uses"},
     [LATENCY] = {"replies well within the limit",
                  "it thinks for too long. Budget by the Kings-Timeout-Ms header, and leave room "
                  "for a busy machine and network"},
@@ -61,13 +68,13 @@ typedef struct {
     int size;
     Point first, second;
     bool is_abandoned;
-    bool has_a_past; /* it tests what is left of the game before, which had the same seat */
+    bool follows_on; /* it looks for state left from the previous game, which had the same seat */
 } Step;
 
 static const Step STEPS[] = {
     {FIRST_SEAT, SEAT_FIRST, 8, {1, 1}, {8, 8}},
-    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .has_a_past = true, .is_abandoned = true},
-    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .has_a_past = true},
+    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .follows_on = true, .is_abandoned = true},
+    {RESTART, SEAT_FIRST, 8, {1, 1}, {8, 8}, .follows_on = true},
     {SECOND_SEAT, SEAT_SECOND, 8, {1, 1}, {8, 8}},
     {SWAPPED, SEAT_FIRST, 8, {8, 8}, {1, 1}},
     {SWAPPED, SEAT_SECOND, 8, {8, 8}, {1, 1}},
@@ -76,7 +83,7 @@ static const Step STEPS[] = {
     {TWO_DIGITS, SEAT_FIRST, 11, {1, 1}, {11, 11}},
     {LARGEST, SEAT_FIRST, 15, {1, 1}, {15, 15}},
     {LARGEST, SEAT_SECOND, 15, {1, 1}, {15, 15}},
-    {SMALL_AFTER_LARGE, SEAT_SECOND, 8, {1, 1}, {8, 8}, .has_a_past = true},
+    {SMALL_AFTER_LARGE, SEAT_SECOND, 8, {1, 1}, {8, 8}, .follows_on = true},
     {OFF_CORNER, SEAT_FIRST, 8, {4, 6}, {7, 2}},
     {OFF_CORNER, SEAT_SECOND, 9, {8, 5}, {2, 7}},
 };
@@ -91,8 +98,8 @@ const char *grade_name(Grade grade) {
 
 Exam exam_begin(int bot, int partner) {
     Exam exam = {.bot = bot, .partner = partner};
-    for (int topic = 0; topic < EXAM_FINDINGS; topic++)
-        exam.findings[topic].title = TOPICS[topic].title;
+    for (int topic = 0; topic < EXAM_CHECKS; topic++)
+        exam.results[topic].title = TOPICS[topic].title;
     return exam;
 }
 
@@ -118,19 +125,19 @@ bool exam_has_seen_enough(const Exam *exam, const GameRecord *record) {
             record_reply_times(record, step->seat).total > allowed);
 }
 
-/* Keeps the first of the worst. Takes over the detail. */
-static void find(Exam *exam, Topic topic, Finding finding) {
-    Finding *held = &exam->findings[topic];
-    if (finding.grade < held->grade || (finding.grade == held->grade && held->detail)) {
-        free(finding.detail);
+/* A topic keeps its worst result, and the first among equals. Takes ownership of the detail. */
+static void record_result(Exam *exam, Topic topic, CheckResult result) {
+    CheckResult *kept = &exam->results[topic];
+    if (result.grade < kept->grade || (result.grade == kept->grade && kept->detail)) {
+        free(result.detail);
         return;
     }
-    free(held->detail);
-    finding.title = held->title;
-    *held = finding;
+    free(kept->detail);
+    result.title = kept->title;
+    *kept = result;
 }
 
-static void study_moves(Exam *exam, const GameRecord *record, Seat seat) {
+static void measure_moves(Exam *exam, const GameRecord *record, Seat seat) {
     Position position = position_start(record->opening);
     for (int i = 0; i < record->plies; i++) {
         if (position_turn(&position) == seat) {
@@ -144,16 +151,16 @@ static void study_moves(Exam *exam, const GameRecord *record, Seat seat) {
 }
 
 static bool has_failed(const Exam *exam, Topic topic) {
-    return exam->findings[topic].grade == GRADE_FAILED;
+    return exam->results[topic].grade == GRADE_FAILED;
 }
 
 static const char *likely_cause(const Exam *exam, Topic topic, const GameRecord *record) {
     const char *cause = diagnosis_of_reply(record);
     if (cause && (topic != OFF_CORNER || record->reason == REASON_TIMEOUT))
         return cause;
-    if (topic == PING && exam->findings[PING].grade == GRADE_OK)
+    if (topic == PING && exam->results[PING].grade == GRADE_OK)
         return "it answered at first, so it has since crashed or exited; see its log";
-    /* A topic explains a fault only if the bot has coped without that topic's difficulty. */
+    /* Blame the topic only if the bot has passed the basic game, which lacks that difficulty. */
     bool is_general = topic == FIRST_SEAT ? record->evidence.ply != 1
                                           : topic == CORNERED || has_failed(exam, FIRST_SEAT);
     return is_general && topic != PING ? diagnosis_of_play(record) : TOPICS[topic].cause;
@@ -164,53 +171,56 @@ static void mark_fault(Exam *exam, Topic topic, const GameRecord *record) {
     if (record->evidence.ply > 0 && record->reason != REASON_TIMEOUT &&
         diagnosis_is_cornered(&position) && (topic != OFF_CORNER || has_failed(exam, CORNERED)))
         topic = CORNERED;
-    bool has_a_past = topic == STEPS[exam->step].topic && STEPS[exam->step].has_a_past;
+    bool follows_on = topic == STEPS[exam->step].topic && STEPS[exam->step].follows_on;
     const char *cause = likely_cause(exam, topic, record);
-    /* If it cannot make its first move from either seat, moving first is not the trouble. */
-    Finding *first = &exam->findings[FIRST_SEAT];
+    /* If it cannot make its first move from either seat, both failures have the same cause. */
+    CheckResult *first = &exam->results[FIRST_SEAT];
     if (topic == SECOND_SEAT && record->evidence.ply == 2 &&
         first->cause == TOPICS[FIRST_SEAT].cause && first->game->reason == record->reason)
         first->cause = cause;
     exam->timeouts += record->reason == REASON_TIMEOUT;
-    find(exam, topic,
-         (Finding){
-             .grade = topic == OFF_CORNER ? GRADE_WARNING : GRADE_FAILED,
-             .detail = string_format("%s: %s", reason_name(record->reason), record->detail),
-             .cause = cause,
-             .game = record,
-             .earlier = has_a_past ? exam->games.items[exam->games.count - 2] : NULL,
-         });
+    record_result(
+        exam, topic,
+        (CheckResult){
+            .grade = topic == OFF_CORNER ? GRADE_WARNING : GRADE_FAILED,
+            .detail = string_format("%s: %s", reason_name(record->reason), record->detail),
+            .cause = cause,
+            .game = record,
+            .earlier = follows_on ? exam->games.items[exam->games.count - 2] : NULL,
+        });
 }
 
 static void conclude(Exam *exam, int timeout_ms) {
     exam->is_over = true;
     if (exam->was_cornered)
-        find(exam, CORNERED, (Finding){.grade = GRADE_OK});
+        record_result(exam, CORNERED, (CheckResult){.grade = GRADE_OK});
     else if (exam->cornering_time > 0)
-        find(exam, CORNERED,
-             (Finding){.grade = GRADE_SKIPPED,
-                       .detail = string_copy("it could not be cornered in the time allowed")});
+        record_result(
+            exam, CORNERED,
+            (CheckResult){.grade = GRADE_SKIPPED,
+                          .detail = string_copy("it could not be cornered in the time allowed")});
     if (exam->replies == 0)
         return;
     bool is_close = exam->timeouts > 0 || 2 * exam->slowest_reply > MILLISECONDS(timeout_ms);
-    find(exam, LATENCY,
-         (Finding){
-             .grade = is_close ? GRADE_WARNING : GRADE_OK,
-             .detail = string_format("%.1f ms on average and %.1f ms at most, of %d ms%s",
-                                     exam_mean_reply_ms(exam), (double)exam->slowest_reply / 1000,
-                                     timeout_ms, exam->timeouts > 0 ? ", besides timing out" : ""),
-             .cause = is_close ? TOPICS[LATENCY].cause : NULL,
-         });
+    record_result(
+        exam, LATENCY,
+        (CheckResult){
+            .grade = is_close ? GRADE_WARNING : GRADE_OK,
+            .detail = string_format("%.1f ms on average and %.1f ms at most, of %d ms%s",
+                                    exam_mean_reply_ms(exam), (double)exam->slowest_reply / 1000,
+                                    timeout_ms, exam->timeouts > 0 ? ", besides timing out" : ""),
+            .cause = is_close ? TOPICS[LATENCY].cause : NULL,
+        });
 }
 
-/* Cornering cannot be forced, so that step comes round again until it happens. */
-static bool needs_another_try(Exam *exam) {
+/* Cornering cannot be forced, so that step is repeated until it happens. */
+static bool needs_another_try(const Exam *exam) {
     return STEPS[exam->step].topic == CORNERED && !exam->was_cornered &&
            !has_failed(exam, CORNERED) && exam->cornering_time < TIME_FOR_CORNERING &&
-           ++exam->steps_repeated < CORNERING_GAMES;
+           exam->steps_repeated + 1 < CORNERING_GAMES;
 }
 
-/* Some bugs would spoil later games too, and there be taken for bugs that the bot has not got. */
+/* Some bugs would make later games fail too, and those failures would be misdiagnosed. */
 static bool is_worth_playing(const Exam *exam, const Step *step) {
     if (has_failed(exam, FIRST_SEAT) && (step->topic != SECOND_SEAT || exam->timeouts > 0))
         return false;
@@ -219,44 +229,48 @@ static bool is_worth_playing(const Exam *exam, const Step *step) {
            !has_failed(exam, SMALL_AFTER_LARGE);
 }
 
-static void move_on(Exam *exam, int timeout_ms) {
-    exam->step += !needs_another_try(exam);
+static void next_step(Exam *exam, int timeout_ms) {
+    if (needs_another_try(exam))
+        exam->steps_repeated++;
+    else
+        exam->step++;
     while (exam->step < (int)COUNT_OF(STEPS) && !is_worth_playing(exam, &STEPS[exam->step]))
         exam->step++;
     if (exam->step == COUNT_OF(STEPS))
         conclude(exam, timeout_ms);
     else
-        exam->series += !STEPS[exam->step].has_a_past;
+        exam->series += !STEPS[exam->step].follows_on;
 }
 
 void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms) {
+    assert(!exam->is_over);
     const Step *step = &STEPS[exam->step];
     GameRecord *kept = NEW(GameRecord);
     *kept = *record;
     *record = (GameRecord){0};
     LIST_PUSH(&exam->games, kept);
-    study_moves(exam, kept, step->seat);
+    measure_moves(exam, kept, step->seat);
     if (step->topic == CORNERED)
         exam->cornering_time += record_reply_times(kept, step->seat).total;
     if (state == GAME_NO_SHOW) {
-        /* A bot that an odd start has killed still only needs to keep to the corners. */
-        if (exam->findings[OFF_CORNER].grade != GRADE_WARNING)
+        /* If an off-corner start crashed the bot, its absence now is part of that warning. */
+        if (exam->results[OFF_CORNER].grade != GRADE_WARNING)
             mark_fault(exam, PING, kept);
         kept->reason = REASON_ABSENT;
     } else {
-        find(exam, PING, (Finding){.grade = GRADE_OK});
+        record_result(exam, PING, (CheckResult){.grade = GRADE_OK});
         if (state == GAME_OVER && reason_is_fault(kept->reason))
             mark_fault(exam, step->topic, kept);
         else if (step->topic != CORNERED)
-            find(exam, step->topic, (Finding){.grade = GRADE_OK});
+            record_result(exam, step->topic, (CheckResult){.grade = GRADE_OK});
     }
-    move_on(exam, timeout_ms);
+    next_step(exam, timeout_ms);
 }
 
 Grade exam_grade(const Exam *exam) {
     Grade worst = GRADE_SKIPPED;
-    for (int topic = 0; topic < EXAM_FINDINGS; topic++)
-        worst = GREATER(worst, exam->findings[topic].grade);
+    for (int topic = 0; topic < EXAM_CHECKS; topic++)
+        worst = GREATER(worst, exam->results[topic].grade);
     return worst;
 }
 
@@ -265,8 +279,8 @@ double exam_mean_reply_ms(const Exam *exam) {
 }
 
 void exam_free(Exam *exam) {
-    for (int topic = 0; topic < EXAM_FINDINGS; topic++)
-        free(exam->findings[topic].detail);
+    for (int topic = 0; topic < EXAM_CHECKS; topic++)
+        free(exam->results[topic].detail);
     FOR_EACH (GameRecord *, game, &exam->games) {
         record_free(*game);
         free(*game);

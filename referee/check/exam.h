@@ -1,4 +1,4 @@
-/* The games that `kings check` plays against one bot, and what they showed. */
+/* A conformance test of one bot: the games to play against it, and what they showed. */
 #pragma once
 
 #include "referee/formats/tournament.h"
@@ -13,14 +13,14 @@ typedef struct {
     const char *cause; /* the likely one; NULL unless something went wrong */
     /* The game that went wrong, and the one before it if that may have played a part. */
     const GameRecord *game, *earlier;
-} Finding;
+} CheckResult;
 
-enum { EXAM_FINDINGS = 11 };
+enum { EXAM_CHECKS = 11 };
 
 /* Release with exam_free(). */
 typedef struct {
     int bot, partner; /* entrants' numbers */
-    Finding findings[EXAM_FINDINGS];
+    CheckResult results[EXAM_CHECKS];
     LIST(GameRecord *) games; /* one that was cut short has no detail */
     int step, steps_repeated;
     int series; /* counts runs of games that must all go to one replica */
@@ -34,9 +34,9 @@ Exam exam_begin(int bot, int partner);
 GameRecord exam_deal(const Exam *exam, const Tournament *tournament);
 /* Asked on the partner's turns: has this game shown what it can? */
 bool exam_has_seen_enough(const Exam *exam, const GameRecord *record);
-/* Takes over the record of a game that ended in `state`, which is GAME_ASK if it was cut short. */
+/* Grades a game and takes ownership of it. `state` is GAME_ASK if the game was cut short. */
 void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms);
-/* The worst of its findings. */
+/* The worst of its results. */
 Grade exam_grade(const Exam *exam);
 double exam_mean_reply_ms(const Exam *exam);
 const char *grade_name(Grade grade);

@@ -1,24 +1,28 @@
+/*
+ * Games are compared by their fingerprints. They may finish in any order, but cases are compared in
+ * schedule order, so the difference that is reported is the same in every run.
+ */
 #include "referee/compare/diff.h"
 
-bool diff_has_parting(const Diff *diff) {
+bool diff_has_divergence(const Diff *diff) {
     return diff->result == DIFF_DIFFERENT || diff->result == DIFF_NOT_DETERMINISTIC;
 }
 
 static void compare(Diff *diff, const DiffCase *next) {
     bool differs = next->new.fingerprint != next->old.fingerprint;
-    bool wavers = next->old_again.fingerprint != next->old.fingerprint;
+    bool is_unstable = next->old_again.fingerprint != next->old.fingerprint;
     diff->compared++;
     diff->different += differs;
     diff->faults += next->old.ended_in_fault;
     if (next->old.ended_in_fault && !diff->first_fault)
         diff->first_fault = next->old.id;
-    /* A difference proves nothing if OLD wavers anywhere, so that finding replaces it. */
-    if (wavers || (differs && !diff_has_parting(diff))) {
-        diff->result = wavers ? DIFF_NOT_DETERMINISTIC : DIFF_DIFFERENT;
+    /* A difference proves nothing if OLD also differs from itself, so that result overrides it. */
+    if (is_unstable || (differs && !diff_has_divergence(diff))) {
+        diff->result = is_unstable ? DIFF_NOT_DETERMINISTIC : DIFF_DIFFERENT;
         diff->expected = next->old.id;
-        diff->actual = wavers ? next->old_again.id : next->new.id;
+        diff->actual = is_unstable ? next->old_again.id : next->new.id;
     }
-    if (!diff_has_parting(diff))
+    if (!diff_has_divergence(diff))
         diff->result = 2 * diff->faults < diff->compared ? DIFF_SAME : DIFF_FAULTED;
 }
 

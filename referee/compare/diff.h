@@ -24,7 +24,7 @@ typedef enum {
 /* Empty when zeroed. Release with free(cases.items). */
 typedef struct {
     LIST(DiffCase) cases;
-    int compared;          /* so many cases from the first */
+    int compared;          /* how many cases, from the first on, have been compared */
     int different, faults; /* cases in which NEW differs, and in which a fault ended OLD's game */
     int64_t first_fault;   /* the id of OLD's game in the first of those, or 0 */
     DiffResult result;
@@ -33,6 +33,6 @@ typedef struct {
 
 void diff_record(Diff *diff, const GameRecord *record);
 /* Whether two games differ, so that `expected` and `actual` are set. */
-bool diff_has_parting(const Diff *diff);
-/* The first ply, from 1, at which two games on one opening part. */
+bool diff_has_divergence(const Diff *diff);
+/* The first ply, from 1, at which two games on one opening differ. */
 int diff_first_ply(const GameRecord *a, const GameRecord *b);

@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-/* The first few pairs can be left out by chance, so mid-run their share is of at least this many.
- */
+/* Both sides may fault in the first few pairs by chance. So while the gate is open, the share of
+ * such pairs is taken out of at least this many. */
 enum { PAIRS_TO_JUDGE_FAULTS = 100 };
 
 Gate gate_begin(const Tournament *tournament, GateRules rules) {

@@ -19,7 +19,7 @@ typedef struct {
     bool strict;   /* NEW's first fault fails it */
     int min_pairs; /* it cannot pass sooner, but it can fail */
     int max_pairs;
-    int max_time_ms;        /* for each sitting; 0 for no limit */
+    int max_time_ms;        /* for each run or resume; 0 for no limit */
     int both_fault_percent; /* with more of the pairs left out, it is inconclusive */
 } GateRules;
 
@@ -42,7 +42,7 @@ typedef struct {
     Reason reason;
 } GateGame;
 
-/* By the seat that NEW had. */
+/* The games are indexed by the seat that NEW had. */
 typedef struct {
     GateGame games[SEATS];
     LIST(GateGame) void_games; /* they score nothing, but their faults are counted */
@@ -53,8 +53,8 @@ typedef struct {
     const Tournament *tournament; /* borrowed, with its openings */
     GateRules rules;
     LIST(GatePair) pairs;
-    int counted; /* so many pairs from the first, those that are no evidence too */
-    int no_evidence;
+    int counted;     /* how many pairs, from the first on, are in the tallies */
+    int no_evidence; /* of those, the pairs left out because both sides faulted */
     PairCounts counts, by_size[MAX_SIZE + 1];
     int wins_by_seat[SEATS];
     int faults[2][REASON_COUNT]; /* of VERSION_NEW and VERSION_OLD */

@@ -1,6 +1,14 @@
+/*
+ * The knockout format. A bracket has no state of its own: it is rebuilt from the matches whenever
+ * it is needed, so a resumed or partly voided knockout needs no special case. Ties are stored round
+ * by round, and the winners of slots 2k and 2k + 1 meet in slot k of the next round. Each tie is
+ * drawn as soon as both of its players are known.
+ */
 #include "referee/formats/bracket.h"
 
 #include "referee/formats/format.h"
+
+#include <assert.h>
 
 int bracket_rounds(int entrants) {
     int rounds = 1;
@@ -10,6 +18,7 @@ int bracket_rounds(int entrants) {
 }
 
 Tie *bracket_tie(const Bracket *bracket, int round, int slot) {
+    assert(round >= 1 && round <= bracket->rounds);
     int lines = 1 << bracket->rounds;
     return &bracket->ties.items[lines - (lines >> (round - 1)) + slot];
 }
@@ -49,9 +58,10 @@ static void decide(Tie *tie) {
     }
 }
 
-/* NULL if the bracket has no such place. */
+/* NULL if the bracket has no such round or slot. */
 static Tie *tie_of(const Bracket *bracket, const Match *match) {
-    if (match->round > bracket->rounds || match->slot >= 1 << (bracket->rounds - match->round))
+    if (match->round < 1 || match->round > bracket->rounds ||
+        match->slot >= 1 << (bracket->rounds - match->round))
         return NULL;
     return bracket_tie(bracket, match->round, match->slot);
 }
@@ -80,7 +90,8 @@ Bracket bracket_read(const Tournament *tournament, const Matches *matches) {
     return bracket;
 }
 
-bool bracket_next_match(const Tournament *tournament, const Tie *tie, Match *match) {
+/* The match that the tie needs now. False if it is decided, being played or lacks a player. */
+static bool next_match(const Tournament *tournament, const Tie *tie, Match *match) {
     *match = match_new(tournament, tie->players[0], tie->players[1], tie->round);
     match->slot = (int16_t)tie->slot;
     if (tie->state == TIE_LEVEL) {
@@ -94,13 +105,13 @@ bool bracket_next_match(const Tournament *tournament, const Tie *tie, Match *mat
 
 static bool is_next_match(const Tournament *tournament, const Tie *tie, const Match *match) {
     Match next;
-    if (!bracket_next_match(tournament, tie, &next))
+    if (!next_match(tournament, tie, &next))
         return false;
     return match->players[0] == next.players[0] && match->players[1] == next.players[1] &&
            match->first_pair == next.first_pair && match->games == next.games;
 }
 
-/* Empties each tie but for its players, and draws it again match by match. */
+/* Resets each tie, keeping its players, and checks that each stored match is the one then due. */
 const Match *bracket_find_stray(const Tournament *tournament, const Matches *matches) {
     Bracket bracket = bracket_read(tournament, matches);
     FOR_EACH (Tie, tie, &bracket.ties) {
@@ -120,3 +131,59 @@ const Match *bracket_find_stray(const Tournament *tournament, const Matches *mat
     free(bracket.ties.items);
     return stray;
 }
+
+static void draw_ready_ties(Schedule *schedule) {
+    /* A match between two who have withdrawn is over as soon as it is drawn, so look again. */
+    for (int before = -1; before < schedule->matches.count;) {
+        before = schedule->matches.count;
+        Bracket bracket = bracket_read(&schedule->tournament, &schedule->matches);
+        FOR_EACH (const Tie, tie, &bracket.ties) {
+            Match match;
+            if (next_match(&schedule->tournament, tie, &match))
+                schedule_add(schedule, match);
+        }
+        free(bracket.ties.items);
+    }
+}
+
+/* Adds openings from `source` that are not yet in the list, until it has `wanted`. */
+static void add_unused(Openings *openings, const Openings *source, int from, int wanted) {
+    for (int i = from; i < source->count && openings->count < wanted; i++) {
+        bool is_unused = true;
+        FOR_EACH (const Opening, used, openings)
+            is_unused = is_unused && opening_code(*used) != opening_code(source->items[i]);
+        if (is_unused)
+            LIST_PUSH(openings, source->items[i]);
+    }
+}
+
+/* Extra pairs take the tournament's own openings while unused ones last, and then random ones. */
+static void list_openings(Schedule *schedule) {
+    Tournament *tournament = &schedule->tournament;
+    Openings listed = {0}, random = openings_random(tournament->sizes, tournament->seed);
+    for (int pair = 0; pair < tournament->pairs; pair++)
+        LIST_PUSH(&listed, openings_at(&tournament->openings, pair));
+    add_unused(&listed, &tournament->openings, tournament->pairs,
+               tournament->pairs + MAX_EXTRA_PAIRS);
+    if (LESSER(tournament->pairs, tournament->openings.count) < random.count)
+        add_unused(&listed, &random, 0, tournament->pairs + MAX_EXTRA_PAIRS);
+    free(random.items);
+    free(tournament->openings.items);
+    tournament->openings = listed;
+}
+
+static int count_rounds(const Tournament *tournament) {
+    return bracket_rounds(tournament->entrants.count);
+}
+
+static int64_t count_games(const Tournament *tournament) {
+    return (int64_t)(tournament->entrants.count - 1) * 2 * tournament->pairs;
+}
+
+const Format FORMAT_KNOCKOUT = {
+    .eliminates = true,
+    .prepare = list_openings,
+    .draw = draw_ready_ties,
+    .count_rounds = count_rounds,
+    .count_games = count_games,
+};

@@ -1,10 +1,10 @@
-/* The state of a knockout, read off its matches. Entrants' numbers are their seeds, best first. */
+/* The state of a knockout, derived from its matches. Entrants' numbers are their seeds, best first.
+ */
 #pragma once
 
 #include "referee/formats/schedule.h"
 
-/* A level tie gets this many extra pairs at most, one at a time; then the better seed goes through.
- */
+/* A level tie plays extra pairs one at a time. After this many, the better seed goes through. */
 enum { MAX_EXTRA_PAIRS = 4 };
 
 typedef enum {
@@ -35,8 +35,6 @@ typedef struct {
 int bracket_rounds(int entrants);
 Bracket bracket_read(const Tournament *tournament, const Matches *matches);
 Tie *bracket_tie(const Bracket *bracket, int round, int slot);
-/* The match that the tie needs now. False if it is decided, being played or lacks a player. */
-bool bracket_next_match(const Tournament *tournament, const Tie *tie, Match *match);
 /* The first match that the results do not call for, such as a final with the loser of a semi-final
  * in it. NULL if the bracket is sound. */
 const Match *bracket_find_stray(const Tournament *tournament, const Matches *matches);

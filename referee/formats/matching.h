@@ -1,4 +1,4 @@
-/* Pairing off the vertices of a graph, by Edmonds' blossom algorithm. */
+/* Maximum matching in a general graph, by Edmonds' blossom algorithm. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,8 +15,9 @@ typedef struct {
 
 Matching matching_new(int size);
 void matching_allow(Matching *matching, int a, int b);
-/* Pairs off as many as can be. */
+/* Matches as many vertices as possible. */
 void matching_maximise(Matching *matching);
-/* In a matching that is perfect, makes this pair final, unless that would leave someone out. */
+/* Makes this pair final, if the other vertices can still all be matched. Needs a perfect matching.
+ */
 bool matching_settle(Matching *matching, int a, int b);
 void matching_free(Matching *matching);

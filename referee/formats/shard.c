@@ -1,16 +1,20 @@
+/*
+ * Every shard builds the whole schedule and plays only its own pairs. Shards recognise each other
+ * by a hash of their settings, so they need no coordinator.
+ */
 #include "referee/formats/shard.h"
 
 #include "base/hash.h"
 #include "base/names.h"
 
 bool shard_has(const Tournament *tournament, int unit) {
-    /* Dealt round the table, each time starting one further on, so that no shard keeps getting one
-     * board size. */
+    /* Pairs are dealt to the shards in turn. Each lap starts one shard later, because board sizes
+     * rotate too, and a shard could otherwise get the same size every time. */
     return !tournament->shard ||
            (unit + unit / tournament->shards) % tournament->shards == tournament->shard - 1;
 }
 
-/* A file may lie elsewhere on each machine, so it is known by what it holds. */
+/* A file may lie elsewhere on each machine, so it is identified by a hash of its content. */
 static char *describe_openings(const Tournament *tournament) {
     if (tournament_generates_openings(tournament))
         return string_format("--openings %s", tournament->opening_source);
@@ -21,7 +25,7 @@ static char *describe_openings(const Tournament *tournament) {
                          (unsigned long long)hash);
 }
 
-/* All that decides which games there are and how they go. */
+/* Every setting that affects the games. These strings are hashed into stored ids: never reword. */
 static Strings describe(const Tournament *t) {
     Strings settings = {0};
     char *sizes = sizes_text(t->sizes);

@@ -7,8 +7,7 @@ enum { MAX_SHARDS = 10000 };
 
 /* `unit` counts the tournament's pairs in schedule order. True for all if it is not a shard. */
 bool shard_has(const Tournament *tournament, int unit);
-/* NULL if two have the settings and entrants to be parts of one whole; or else what differs. Caller
- * frees. */
+/* The first setting or entrant in which two shards differ, or NULL. Caller frees. */
 char *shard_difference(const Tournament *a, const Tournament *b);
-/* The same for all the parts of one whole. Caller frees. */
+/* An id that all the shards of one tournament share. Caller frees. */
 char *shard_uid(const Tournament *tournament);

@@ -1,6 +1,8 @@
 /*
- * Each round pairs entrants with like points. From the top down, each gets the nearest opponent
- * below that still lets everyone else be paired without a rematch or a second bye.
+ * The Swiss format: each round pairs entrants with similar points. First a perfect matching is
+ * found that has as few rematches and second byes as possible. Then, from the top of the ranking
+ * down, each entrant gets the nearest opponent below who leaves such a matching possible for the
+ * rest. The bye is paired as if it were one more entrant, ranked last.
  */
 #include "referee/formats/format.h"
 #include "referee/formats/matching.h"
@@ -40,7 +42,7 @@ static void rank_field(const Schedule *schedule, Field *field) {
 }
 
 static void count_meetings(const Schedule *schedule, Field *field) {
-    /* Shifted by one twice over: NOBODY has a slot, and 0 means "not in the field". */
+    /* Indexed by number + 1, to make room for NOBODY. Holds place + 1, or 0 if withdrawn. */
     int *place_of = NEW_ARRAY(int, schedule->tournament.entrants.count + 1);
     for (int place = 0; place < field->places.count; place++)
         place_of[field->places.items[place].number + 1] = place + 1;
@@ -62,7 +64,7 @@ static Matching match_field(const Field *field) {
             if (*meetings_of(field, a, b) == 0)
                 matching_allow(&matching, a, b);
     matching_maximise(&matching);
-    /* Those left over have all met. From the bye upward, each takes the one it has met least. */
+    /* The unmatched have all met each other. From the bottom up, each gets whoever it met least. */
     for (int a = count - 1; a >= 0; a--) {
         int best = UNMATCHED;
         for (int b = a - 1; b >= 0 && matching.partner[a] == UNMATCHED; b--)
@@ -85,8 +87,9 @@ static void pair_field(Schedule *schedule, Field *field, int round) {
     count_meetings(schedule, field);
     Matching matching = match_field(field);
     int last = field->places.count - 1, slot = 0;
-    for (int lowest = last - 1; has_bye && !matching_settle(&matching, last, lowest);)
-        lowest--;
+    /* The bye goes to the lowest entrant who can take it. */
+    for (int above = last - 1; has_bye && !matching.settled[last]; above--)
+        matching_settle(&matching, last, above);
     for (int place = 0; place <= last; place++) {
         for (int below = place + 1; !matching.settled[place]; below++)
             matching_settle(&matching, place, below);

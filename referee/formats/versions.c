@@ -1,4 +1,7 @@
-/* The schedules of gate and diff, which compare two versions of a bot. */
+/*
+ * The schedules that compare two versions of a bot. In a gate the two play each other. In a diff
+ * each plays a third bot, on the same openings and with the same seeds.
+ */
 #include "referee/formats/format.h"
 #include "referee/formats/schedule.h"
 
@@ -24,8 +27,7 @@ static void list_each_opening_twice(Schedule *schedule) {
     tournament->openings = doubled;
 }
 
-/* On each opening NEW plays one pair and OLD two, the second to show that it plays alike each time.
- */
+/* On each opening NEW plays one pair and OLD two. OLD's second pair tests its determinism. */
 static void pair_with_opponent(Schedule *schedule) {
     for (int pair = 0; pair < 2 * schedule->tournament.pairs; pair += 2) {
         schedule_add(schedule, (Match){.players = {VERSION_NEW, DIFF_OPPONENT},

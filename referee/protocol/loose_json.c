@@ -1,4 +1,9 @@
-/* Rewrites the object as strict JSON, and leaves the parsing to cJSON. */
+/*
+ * Bots print their replies by hand, or with their language's own notation: bare keys, single
+ * quotes, True and None. One pass rewrites the first object of the reply as strict JSON, token by
+ * token, and cJSON then parses that. The pass also replaces the few things that cJSON would
+ * misread.
+ */
 #include "referee/protocol/loose_json.h"
 
 #include "base/memory.h"
@@ -51,7 +56,7 @@ static long code_unit(const Rewrite *rewrite, int offset) {
     return digits && strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : 0;
 }
 
-/* Of the escape that comes next, or 0 if it is not one that cJSON reads rightly. */
+/* The length of the escape that comes next, or 0 if cJSON would not read it correctly. */
 static size_t escape_length(const Rewrite *rewrite) {
     enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, SURROGATE_MASK = 0xFC00 };
     if (rewrite->end - rewrite->at >= 2 && rewrite->at[1] && strchr("\"\\/bfnrt", rewrite->at[1]))

@@ -1,9 +1,15 @@
+/*
+ * An opening is a board size and two start squares. Every source of openings gives a plain list,
+ * and pair n plays item n, wrapping round at the end. The random list is a seeded shuffle of all
+ * possible openings, so none is repeated until all have been used.
+ */
 #include "referee/rules/openings.h"
 
 #include "base/file.h"
 #include "base/text.h"
 #include "referee/rules/rng.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <string.h>
 
@@ -32,9 +38,10 @@ bool sizes_parse(const char *text, SizeSet *sizes, Error *error) {
     while (valid && rest)
         valid = add_size_range(strsep(&rest, ","), sizes);
     free(copy);
-    return valid ||
-           REFUSE(error, "\"%s\" is not a list of sizes from %d to %d, such as 8-15 or 8,10", text,
-                  MIN_SIZE, MAX_SIZE);
+    if (!valid)
+        return REFUSE(error, "\"%s\" is not a list of sizes from %d to %d, such as 8-15 or 8,10",
+                      text, MIN_SIZE, MAX_SIZE);
+    return true;
 }
 
 char *sizes_text(SizeSet sizes) {
@@ -68,8 +75,10 @@ bool opening_parse_starts(const char *first, const char *second, Opening *openin
     for (int seat = 0; seat < SEATS; seat++)
         if (!square_parse(starts[seat], n, &opening->starts[seat]))
             return REFUSE(error, "\"%.40s\" is not a square from 1|1 to %d|%d", starts[seat], n, n);
-    return opening->starts[SEAT_FIRST] != opening->starts[SEAT_SECOND] ||
-           REFUSE(error, "both kings start on %s", square_name(opening->starts[SEAT_FIRST]).text);
+    if (opening->starts[SEAT_FIRST] == opening->starts[SEAT_SECOND])
+        return REFUSE(error, "both kings start on %s",
+                      square_name(opening->starts[SEAT_FIRST]).text);
+    return true;
 }
 
 int opening_code(Opening opening) {
@@ -94,6 +103,7 @@ Openings openings_corners(SizeSet sizes) {
     return openings;
 }
 
+/* An inside-out Fisher-Yates shuffle of every opening of one size. */
 static Openings shuffled_for_size(int size, uint64_t seed) {
     Openings openings = {0};
     Rng rng = rng_seeded(hash_number(seed, (uint64_t)size));
@@ -189,6 +199,7 @@ bool openings_parse(const char *text, SizeSet sizes, Openings *openings, Error *
 }
 
 Opening openings_at(const Openings *openings, int pair) {
+    assert(openings->count > 0);
     return openings->items[pair % openings->count];
 }
 

@@ -1,11 +1,15 @@
-/* The rules of the game, as pure functions on values. */
+/*
+ * The rules of the game, as pure functions on values. A position is the set of unvisited squares,
+ * the two kings and the number of plies played. It is small enough to copy, so there is no undo. A
+ * capture leaves both kings on one square.
+ */
 #pragma once
 
 #include "referee/rules/bitboard.h"
 
 typedef enum { SEAT_FIRST, SEAT_SECOND } Seat;
 
-/* Every square but the two starts, and then a capture. */
+/* The longest game visits every square but the two starts, and then ends in a capture. */
 enum { SEATS = 2, MAX_PLIES = MAX_SIZE * MAX_SIZE - 1 };
 
 typedef struct {
@@ -65,12 +69,12 @@ Position position_start(Opening opening);
 Moves position_moves(const Position *position);
 /* No king may have been captured yet. */
 Legality position_judge(const Position *position, Point to);
-/* The unvisited neighbours of a square. */
+/* How many unvisited neighbours a square has. */
 static inline int position_exits(const Position *position, Square square) {
     static const uint8_t BITS_IN[8] = {0, 1, 1, 2, 1, 2, 2, 3};
     int exits = -bitboard_has(&position->open, square);
-    /* Three squares from each of three rows. Doubling the row makes room for the column before the
-     * first. */
+    /* Counts three bits in each of three rows. Each row is shifted left by one first, so that the
+     * leftmost column has an empty neighbour. */
     for (unsigned step = 15; step <= 17; step++) {
         unsigned row = (square / 16U + step) % 16;
         unsigned bits = (uint16_t)(position->open.words[row / 4] >> row % 4 * 16);

@@ -14,9 +14,9 @@ typedef struct {
 /* Why a game was lost. Plies count from 1, and are the loser's turns; 0 is none. */
 typedef struct {
     int lost_from;     /* on this turn and all later ones, every move loses */
-    int thrown_at;     /* the last turn with a winning move; past the last move for a fault */
+    int thrown_at;     /* the last turn with a winning move; may be the ply of a fault */
     int unknown_at;    /* the turn at which the work was stopped */
-    Solution solution; /* of the turn that was thrown, or unknown */
+    Solution solution; /* of the position at thrown_at, or else at unknown_at */
 } Postmortem;
 
 static inline bool solution_is_complete(const Solution *solution) {

@@ -26,8 +26,10 @@ static bool read_coordinate(const char **cursor, int *value) {
 }
 
 bool point_parse(const char *text, Point *point) {
-    return read_coordinate(&text, &point->x) && *text++ == '|' &&
-           read_coordinate(&text, &point->y) && !*text;
+    if (!read_coordinate(&text, &point->x) || *text != '|')
+        return false;
+    text++;
+    return read_coordinate(&text, &point->y) && !*text;
 }
 
 bool point_is_on_board(Point point, int size) {

@@ -5,22 +5,22 @@
 
 #include <stdbool.h>
 
-/* The error bars take a matrix of players squared. */
+/* The error bars need a dense matrix with a row and a column for each player. */
 enum { MAX_RATED_PLAYERS = 4000 };
 
 /* All games with one player moving first and another second. */
 typedef struct {
     int first, second;
     int games, first_wins;
-    double weight, first_weight; /* the rated ones, and those the first mover won, as weighed */
+    double weight, first_weight; /* of the rated games, and of the first mover's wins */
 } Meeting;
 
 typedef LIST(Meeting) Meetings;
 
 typedef struct {
-    bool rated; /* false, with no numbers, for one that has no rated game */
+    bool rated; /* false, with no numbers, for a player who has no rated game */
     double elo;
-    double error; /* 95% */
+    double error; /* half the width of the 95% interval */
 } Rating;
 
 typedef struct {

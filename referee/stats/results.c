@@ -1,3 +1,7 @@
+/*
+ * Each row of the sheet is counted as it is read. Players are matched by their case-folded names,
+ * and numbered in order of first appearance.
+ */
 #include "referee/stats/results.h"
 
 #include "base/names.h"
@@ -10,63 +14,64 @@ enum { FIRST, SECOND, WINNER, COLUMN_COUNT };
 
 static const SheetColumn COLUMNS[COLUMN_COUNT] = {{"first"}, {"second"}, {"winner"}};
 
-/* Folding a name is slow, so each spelling is folded once and remembered. */
+/* Case-folding a name is slow, so each spelling is folded once and remembered. */
 typedef struct {
     Standings *standings;
     Names spellings;
     LIST(int) player_of_spelling;
     Names folded; /* numbered as the players are */
-} Reading;
+} Importer;
 
-static bool find_player(Reading *reading, const char *name, int *player, Error *error) {
-    int spelling = names_add(&reading->spellings, name);
-    if (spelling == reading->player_of_spelling.count) {
+static bool find_player(Importer *importer, const char *name, int *player, Error *error) {
+    int spelling = names_add(&importer->spellings, name);
+    if (spelling == importer->player_of_spelling.count) {
         if (!name_check(name, error))
             return false;
         char *key = unicode_fold(name);
-        int number = names_add(&reading->folded, key);
+        int number = names_add(&importer->folded, key);
         free(key);
         if (number == MAX_RATED_PLAYERS)
             return REFUSE(error, "more than the limit of %d players", MAX_RATED_PLAYERS);
-        if (number == reading->standings->rows.count)
-            standings_add_player(reading->standings, name, NULL);
-        LIST_PUSH(&reading->player_of_spelling, number);
+        if (number == importer->standings->rows.count)
+            standings_add_player(importer->standings, name, NULL);
+        LIST_PUSH(&importer->player_of_spelling, number);
     }
-    *player = reading->player_of_spelling.items[spelling];
+    *player = importer->player_of_spelling.items[spelling];
     return true;
 }
 
-static bool find_winner(const Reading *reading, const SheetRow *row, Tally *tally, Error *error) {
+static bool find_winner(const Importer *importer, const SheetRow *row, Tally *tally, Error *error) {
     const char *winner = row->cells[WINNER];
     bool first = string_equals(winner, row->cells[FIRST]),
          second = string_equals(winner, row->cells[SECOND]);
     if (!first && !second) {
         char *key = unicode_fold(winner);
-        int player = names_find(&reading->folded, key);
+        int player = names_find(&importer->folded, key);
         free(key);
         bool is_player = player == tally->first || player == tally->second;
         first = is_player ? player == tally->first : strcasecmp(winner, "first") == 0;
         second = is_player ? player == tally->second : strcasecmp(winner, "second") == 0;
     }
     tally->first_wins = tally->rated_first_wins = first;
-    return first || second ||
-           REFUSE(error, "the winner \"%.100s\" is neither %s nor %s (there are no draws)", winner,
-                  row->cells[FIRST], row->cells[SECOND]);
+    if (!first && !second)
+        return REFUSE(error, "the winner \"%.100s\" is neither %s nor %s (there are no draws)",
+                      winner, row->cells[FIRST], row->cells[SECOND]);
+    return true;
 }
 
-static bool count_row(Reading *reading, const SheetRow *row, Error *error) {
+static bool count_row(Importer *importer, const SheetRow *row, Error *error) {
     for (int column = 0; column < COLUMN_COUNT; column++)
         if (!*row->cells[column])
             return REFUSE(error, "the cell \"%s\" is empty", COLUMNS[column][0]);
     Tally tally = {.games = 1, .rated = 1, .distinct = 1};
-    if (!find_player(reading, row->cells[FIRST], &tally.first, error) ||
-        !find_player(reading, row->cells[SECOND], &tally.second, error))
+    if (!find_player(importer, row->cells[FIRST], &tally.first, error) ||
+        !find_player(importer, row->cells[SECOND], &tally.second, error))
         return false;
     if (tally.first == tally.second)
         return REFUSE(error, "%s plays itself", row->cells[FIRST]);
-    if (!find_winner(reading, row, &tally, error))
+    if (!find_winner(importer, row, &tally, error))
         return false;
-    standings_count(reading->standings, tally);
+    standings_count(importer->standings, tally);
     return true;
 }
 
@@ -78,10 +83,13 @@ static bool visit_row(void *context, const SheetRow *row, Error *error) {
 }
 
 bool results_parse(const char *text, Standings *standings, Error *error) {
-    Reading reading = {.standings = standings};
-    bool read = sheet_read(text, &(SheetReader){COLUMNS, COLUMN_COUNT, visit_row, &reading}, error);
-    names_free(&reading.spellings);
-    names_free(&reading.folded);
-    free(reading.player_of_spelling.items);
-    return read && (standings->games > 0 || REFUSE(error, "there are no games below the header"));
+    Importer importer = {.standings = standings};
+    bool read =
+        sheet_read(text, &(SheetReader){COLUMNS, COLUMN_COUNT, visit_row, &importer}, error);
+    names_free(&importer.spellings);
+    names_free(&importer.folded);
+    free(importer.player_of_spelling.items);
+    if (read && standings->games == 0)
+        return REFUSE(error, "there are no games below the header");
+    return read;
 }

@@ -1,3 +1,8 @@
+/*
+ * This is the generalized SPRT, as chess engine testers use it. Each hypothesis fixes only the mean
+ * score of a pair. The log-likelihood ratio (LLR) compares the best trinomial distributions with
+ * those means, and the test stops when it crosses one of Wald's two bounds.
+ */
 #include "referee/stats/sprt.h"
 
 #include <math.h>
@@ -5,7 +10,9 @@
 enum { SCORES = 3, BISECTIONS = 50 };
 
 void pair_counts_add(PairCounts *counts, int wins) {
-    ++*(wins == 0 ? &counts->lost : wins == 1 ? &counts->split : &counts->won);
+    counts->lost += wins == 0;
+    counts->split += wins == 1;
+    counts->won += wins == 2;
 }
 
 int pair_counts_total(PairCounts counts) {
@@ -13,21 +20,24 @@ int pair_counts_total(PairCounts counts) {
 }
 
 /*
- * How much likelihood is lost by holding the mean score to `mean`: the maximum over t of
- * the sum of n ln(1 + t (score - mean)). The usual shortcut by mean and variance is far out on
+ * The log-likelihood that is lost by constraining the mean score to `mean`: the maximum over t of
+ * the sum of n ln(1 + t (score - mean)). The usual normal approximation is badly wrong on
  * the short, lopsided runs that deterministic bots give.
  */
 static double misfit(PairCounts counts, double mean) {
     const int n[SCORES] = {counts.lost, counts.split, counts.won};
     const double offsets[SCORES] = {0 - mean, 0.5 - mean, 1 - mean};
     double low = -1 / (1 - mean), high = 1 / mean, t = 0, sum = 0;
-    /* The sum is concave, so the sign of its slope says which half holds the top. */
+    /* The sum is concave, so the sign of its slope says which half holds the maximum. */
     for (int step = 0; step < BISECTIONS; step++) {
         double slope = 0;
         t = (low + high) / 2;
         for (int i = 0; i < SCORES; i++)
             slope += n[i] ? n[i] * offsets[i] / (1 + t * offsets[i]) : 0;
-        *(slope > 0 ? &low : &high) = t;
+        if (slope > 0)
+            low = t;
+        else
+            high = t;
     }
     for (int i = 0; i < SCORES; i++)
         sum += n[i] ? n[i] * log1p(t * offsets[i]) : 0;

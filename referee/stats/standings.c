@@ -1,7 +1,14 @@
+/*
+ * Results are summed per player, and per meeting: all the games that one player moved first in
+ * against another. The meetings are all that the Elo fit and the tie-breaks need, so no game is
+ * kept.
+ *
+ * Ranking by points is recursive. The rows are sorted by one criterion, and each run that is still
+ * tied is sorted by the next. docs/organizers.md publishes these rules.
+ */
 #include "referee/stats/standings.h"
 
 #include "base/text.h"
-#include "referee/stats/tiebreaks.h"
 
 #include <assert.h>
 #include <math.h>
@@ -16,21 +23,22 @@ int standings_add_player(Standings *standings, const char *name, const char *ver
     return number;
 }
 
-/* Laid out in growing square shells, so that n players touch only the first n * n places. */
-static size_t place_of(int first, int second) {
+/* An index into the matrix of meetings. The matrix is laid out in growing square shells, so n
+ * players use only its first n * n cells, and the kernel never has to supply the other pages. */
+static size_t cell_of(int first, int second) {
     size_t shell = (size_t)GREATER(first, second);
     return shell * shell + (first > second ? (size_t)second : shell + (size_t)first);
 }
 
 static Meeting *meeting_of(Standings *standings, int first, int second) {
-    if (!standings->meeting_places)
-        standings->meeting_places = NEW_ARRAY(int, (size_t)MAX_RATED_PLAYERS *MAX_RATED_PLAYERS);
-    int *place = &standings->meeting_places[place_of(first, second)];
-    if (!*place) {
+    if (!standings->meeting_index)
+        standings->meeting_index = NEW_ARRAY(int, (size_t)MAX_RATED_PLAYERS *MAX_RATED_PLAYERS);
+    int *position = &standings->meeting_index[cell_of(first, second)];
+    if (!*position) {
         LIST_PUSH(&standings->meetings, (Meeting){.first = first, .second = second});
-        *place = standings->meetings.count;
+        *position = standings->meetings.count;
     }
-    return &standings->meetings.items[*place - 1];
+    return &standings->meetings.items[*position - 1];
 }
 
 static void credit(Standing *row, const Tally *tally, int wins, int faults) {
@@ -42,6 +50,8 @@ static void credit(Standing *row, const Tally *tally, int wins, int faults) {
 }
 
 void standings_count(Standings *standings, Tally tally) {
+    assert(tally.first >= 0 && tally.first < standings->rows.count);
+    assert(tally.second >= 0 && tally.second < standings->rows.count);
     credit(&standings->rows.items[tally.first], &tally, tally.first_wins, tally.first_faults);
     credit(&standings->rows.items[tally.second], &tally, tally.games - tally.first_wins,
            tally.second_faults);
@@ -51,7 +61,7 @@ void standings_count(Standings *standings, Tally tally) {
     Meeting *meeting = meeting_of(standings, tally.first, tally.second);
     meeting->games += tally.games;
     meeting->first_wins += tally.first_wins;
-    /* Repeats keep the score and add no certainty: together they weigh as the distinct games do. */
+    /* Repeated games count in the score, but all together weigh only as much as the distinct. */
     if (tally.rated > 0) {
         meeting->weight += tally.distinct;
         meeting->first_weight += (double)tally.distinct * tally.rated_first_wins / tally.rated;
@@ -59,8 +69,8 @@ void standings_count(Standings *standings, Tally tally) {
 }
 
 static Meeting find_meeting(const Standings *standings, int first, int second) {
-    int place = standings->meeting_places ? standings->meeting_places[place_of(first, second)] : 0;
-    return place ? standings->meetings.items[place - 1] : (Meeting){0};
+    int position = standings->meeting_index ? standings->meeting_index[cell_of(first, second)] : 0;
+    return position ? standings->meetings.items[position - 1] : (Meeting){0};
 }
 
 int standings_wins(const Standings *standings, int a, int b) {
@@ -68,7 +78,7 @@ int standings_wins(const Standings *standings, int a, int b) {
     return find_meeting(standings, a, b).first_wins + as_second.games - as_second.first_wins;
 }
 
-/* To a thousandth, so that rounding noise does not part equal players. */
+/* Ratings are rounded to a thousandth, so that floating-point noise does not split a tie. */
 static int compare_elo(const Standing *a, const Standing *b) {
     if (a->rating.rated != b->rating.rated)
         return a->rating.rated ? -1 : 1;
@@ -88,6 +98,80 @@ static void rank_by_elo(Standing *rows, int count) {
         rows[i].rank = i > 0 && compare_elo(&rows[i - 1], &rows[i]) == 0 ? rows[i - 1].rank : i + 1;
 }
 
+/* In the order in which they are tried. A Swiss uses Buchholz in position of Sonneborn-Berger. */
+typedef enum { BY_POINTS, HEAD_TO_HEAD, SONNEBORN_BERGER, BUCHHOLZ, SHARED } Criterion;
+
+static const char *const TIEBREAK_NAMES[] = {NULL, "head-to-head", "Sonneborn-Berger", "Buchholz",
+                                             "shared"};
+
+/* Adjacent rows that are tied so far. */
+typedef struct {
+    Standing *begin, *end;
+} Group;
+
+static int games_between(const Standings *standings, const Standing *a, const Standing *b) {
+    return standings_wins(standings, a->number, b->number) +
+           standings_wins(standings, b->number, a->number);
+}
+
+static bool have_all_met(const Standings *standings, Group group) {
+    for (const Standing *a = group.begin; a < group.end; a++)
+        for (const Standing *b = a + 1; b < group.end; b++)
+            if (games_between(standings, a, b) == 0)
+                return false;
+    return true;
+}
+
+/* A row's score under one criterion. More is better. */
+static int64_t merit_of(const Standings *standings, Group group, const Standing *row,
+                        Criterion criterion) {
+    int64_t merit = 0;
+    if (criterion == BY_POINTS) {
+        merit = (int64_t)row->rounds_survived << 32 | row->points;
+    } else if (criterion == HEAD_TO_HEAD) {
+        for (const Standing *other = group.begin; other < group.end; other++)
+            merit += standings_wins(standings, row->number, other->number);
+    } else {
+        FOR_EACH (const Standing, other, &standings->rows) {
+            int games = criterion == BUCHHOLZ
+                            ? games_between(standings, row, other)
+                            : standings_wins(standings, row->number, other->number);
+            merit += (int64_t)games * other->points;
+        }
+    }
+    return merit;
+}
+
+/* Players who end up sharing a rank are listed by name. */
+static int by_merit(const void *left, const void *right) {
+    const Standing *a = left, *b = right;
+    return a->merit != b->merit ? COMPARE(b->merit, a->merit) : strcmp(a->name, b->name);
+}
+
+/* Sorts the group by one criterion, and hands each run of rows that are still tied to the next. */
+static void rank_group(Standings *standings, Group group, Criterion criterion) {
+    /* Head-to-head scores can be compared only if everyone in the group has met everyone else. */
+    if (criterion == HEAD_TO_HEAD && !have_all_met(standings, group))
+        criterion = SONNEBORN_BERGER;
+    if (criterion == SONNEBORN_BERGER && standings->ranking == RANK_AS_SWISS)
+        criterion = BUCHHOLZ;
+    for (Standing *row = group.begin; row < group.end; row++) {
+        row->rank = (int)(group.begin - standings->rows.items) + 1;
+        row->tiebreak = TIEBREAK_NAMES[criterion];
+        row->merit = criterion == SHARED ? 0 : merit_of(standings, group, row, criterion);
+    }
+    if (criterion == SHARED)
+        return;
+    memory_sort(group.begin, (int)(group.end - group.begin), sizeof(Standing), by_merit);
+    for (Group run = {group.begin, group.begin}; run.begin < group.end; run.begin = run.end) {
+        while (run.end < group.end && run.end->merit == run.begin->merit)
+            run.end++;
+        run.begin->rank = (int)(run.begin - standings->rows.items) + 1;
+        if (run.end - run.begin > 1)
+            rank_group(standings, run, criterion < SONNEBORN_BERGER ? criterion + 1 : SHARED);
+    }
+}
+
 void standings_finish(Standings *standings, Ranking ranking) {
     Standing *rows = standings->rows.items;
     int count = standings->rows.count;
@@ -101,8 +185,8 @@ void standings_finish(Standings *standings, Ranking ranking) {
     standings->seat_decides = ratings.seat_decides;
     if (ranking == RANK_BY_ELO)
         rank_by_elo(rows, count);
-    else
-        tiebreaks_rank(standings);
+    else if (count > 0)
+        rank_group(standings, (Group){rows, rows + count}, BY_POINTS);
 }
 
 void standings_free(Standings *standings) {
@@ -112,6 +196,6 @@ void standings_free(Standings *standings) {
     }
     free(standings->rows.items);
     free(standings->meetings.items);
-    free(standings->meeting_places);
+    free(standings->meeting_index);
     *standings = (Standings){0};
 }

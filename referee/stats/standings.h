@@ -8,21 +8,21 @@ typedef struct {
     int first, second;
     int games, first_wins;
     int rated, rated_first_wins;
-    int distinct; /* among the rated ones */
+    int distinct; /* rated games that are not repeats */
     int first_faults, second_faults;
 } Tally;
 
 typedef struct {
     char *name;
     char *version; /* may be NULL */
-    int number;    /* as meetings know it */
-    int rank;      /* shared by those that nothing separates */
+    int number;    /* its index in meetings, which survives the sorting of the rows */
+    int rank;      /* players whom no tie-break separates share one */
     int points, games, wins, faults, rated_games;
     Rating rating;
-    int rounds_survived; /* in a knockout, where it comes before points */
+    int rounds_survived; /* ranks before points; 0 except in a knockout */
     bool withdrawn;
     const char *tiebreak; /* the rule that settled its rank, or "shared"; NULL if none was needed */
-    int64_t merit;        /* scratch, for the tie-breaks */
+    int64_t merit;        /* the sort key of the current tie-break */
 } Standing;
 
 typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_BY_ELO } Ranking;
@@ -31,7 +31,7 @@ typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_BY_ELO } Ranking;
 typedef struct {
     LIST(Standing) rows; /* by number; best first once finished */
     Meetings meetings;
-    int *meeting_places; /* by first and second; each holds a place plus one */
+    int *meeting_index; /* by first and second player: an index in `meetings` plus one, or 0 */
     Ranking ranking;
     int games, rated_games, repeats;
     Rating first_move;

@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "referee/stats/tiebreaks.h"
+#include "referee/stats/standings.h"
 
 /* `names` has a letter for each player, and `games` a word for each game: "ab" if a beat b. */
 static Standings played(const char *names, const char *games, Ranking ranking) {
@@ -18,7 +18,7 @@ static Standings played(const char *names, const char *games, Ranking ranking) {
 
 /* As "1a 2b:head-to-head ". Frees the standings. */
 static char *ranked(Standings standings) {
-    tiebreaks_rank(&standings);
+    standings_finish(&standings, standings.ranking);
     Text text = {0};
     FOR_EACH (const Standing, row, &standings.rows)
         text_format(&text, "%d%s%s%s ", row->rank, row->name, row->tiebreak ? ":" : "",
