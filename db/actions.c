@@ -27,13 +27,16 @@ bool actions_begin(Actions *actions, Store *store, int64_t tournament, const cha
     return true;
 }
 
-/* Takes over the sentence. Returns the action's id. */
+/* Comes before the change, so that it can record the entrant's old address. Takes over the
+ * sentence, and returns the action's id. */
 static int64_t log_action(Actions *actions, const char *action, int number, char *sentence) {
     sql_run(actions->store,
-            "INSERT INTO actions (tournament, at_ms, by_organizer, action, entrant, detail, note) "
-            "VALUES (?, ?, 1, ?, ?, ?, ?)",
-            WITH(INTEGER(actions->tournament.id), INTEGER(clock_calendar() / 1000), STRING(action),
-                 INTEGER_IF(number != NOBODY, number), STRING(sentence), STRING(actions->note)));
+            "INSERT INTO actions (tournament, entrant, at_ms, by_organizer, action, detail, note, "
+            "uid, old_address) VALUES (?1, ?2, ?, 1, ?, ?, ?, hex(randomblob(16)), "
+            "(SELECT address FROM entrants WHERE (tournament, number) = (?1, ?2)))",
+            WITH(INTEGER(actions->tournament.id), INTEGER_IF(number != NOBODY, number),
+                 INTEGER(clock_calendar() / 1000), STRING(action), STRING(sentence),
+                 STRING(actions->note)));
     LIST_PUSH(&actions->done, sentence);
     return sqlite3_last_insert_rowid(actions->store->db);
 }
@@ -50,49 +53,53 @@ int actions_rounds_drawn(const Actions *actions) {
 }
 
 void actions_add(Actions *actions, const Entrant *entrant) {
+    Store *store = actions->store;
     int64_t id = actions->tournament.id;
     int number = tournament_find(&actions->tournament, entrant->name);
     bool is_back = number != NOBODY;
-    if (is_back) {
-        sql_run(
-            actions->store,
-            "UPDATE entrants SET withdrawn = 0, address = ?, version = ? WHERE tournament = ? AND "
-            "number = ?",
-            WITH(STRING(entrant->address), STRING(entrant->version), INTEGER(id), INTEGER(number)));
-    } else {
-        number =
-            (int)sql_integer(actions->store, "SELECT count(*) FROM entrants WHERE tournament = ?",
-                             WITH(INTEGER(id)));
-        tournaments_insert_entrant(actions->store, id, number, entrant);
-    }
+    if (!is_back)
+        number = (int)sql_integer(store, "SELECT count(*) FROM entrants WHERE tournament = ?",
+                                  WITH(INTEGER(id)));
     log_action(actions, "add", number,
                string_format("%s entered %s, at %s", entrant->name, is_back ? "again" : "late",
                              entrant->address));
+    if (is_back)
+        sql_run(
+            store,
+            "UPDATE entrants SET withdrawn = 0, address = ?, version = ? "
+            "WHERE tournament = ? AND number = ?",
+            WITH(STRING(entrant->address), STRING(entrant->version), INTEGER(id), INTEGER(number)));
+    else
+        tournaments_insert_entrant(store, id, number, entrant);
 }
 
 void actions_withdraw(Actions *actions, int number) {
-    sql_run(actions->store, "UPDATE entrants SET withdrawn = 1 WHERE tournament = ? AND number = ?",
-            WITH(INTEGER(actions->tournament.id), INTEGER(number)));
     log_action(actions, "withdraw", number,
                string_format("%s withdrew", entrant_of(actions, number)->name));
+    sql_run(actions->store, "UPDATE entrants SET withdrawn = 1 WHERE tournament = ? AND number = ?",
+            WITH(INTEGER(actions->tournament.id), INTEGER(number)));
 }
 
 void actions_set_address(Actions *actions, int number, const char *address) {
     const Entrant *entrant = entrant_of(actions, number);
-    sql_run(actions->store, "UPDATE entrants SET address = ? WHERE tournament = ? AND number = ?",
-            WITH(STRING(address), INTEGER(actions->tournament.id), INTEGER(number)));
     log_action(actions, "set-url", number,
                string_format("%s moved from %s to %s", entrant->name, entrant->address, address));
+    sql_run(actions->store, "UPDATE entrants SET address = ? WHERE tournament = ? AND number = ?",
+            WITH(STRING(address), INTEGER(actions->tournament.id), INTEGER(number)));
 }
 
 void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *games) {
-    Query *query = sql_query(
-        actions->store,
-        "SELECT id FROM games WHERE tournament = ? AND voided_by IS NULL AND iif(winner_seat, "
-        "first, second) = ? AND reason = ? ORDER BY id",
-        WITH(INTEGER(actions->tournament.id), INTEGER(number), STRING(reason_name(reason))));
-    while (sql_row(actions->store, query))
-        LIST_PUSH(games, sqlite3_column_int64(query, 0));
+    Store *store = actions->store;
+    GameFilter filter = {.tournament = actions->tournament.id,
+                         .bot.entrant = entrant_of(actions, number)->name,
+                         .result = BOT_LOST,
+                         .reason = reason_name(reason)};
+    filter.bot.bot =
+        sql_integer(store, "SELECT bot FROM entrants WHERE tournament = ? AND number = ?",
+                    WITH(INTEGER(filter.tournament), INTEGER(number)));
+    Error failure = {0};
+    history_find_games(store, &filter, games, NULL, &failure);
+    store->failure = failure; /* for actions_end() to report */
 }
 
 /* Voids the later extra pairs of each voided game's tie, and each tie on its way to the final.

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/names.h"
-#include "db/store.h"
+#include "db/history.h"
 #include "referee/formats/tournament.h"
 
 /* Release with actions_free(). */
@@ -15,8 +15,6 @@ typedef struct {
     const char *note;      /* may be NULL */
     Strings done;          /* a sentence for each change */
 } Actions;
-
-typedef LIST(int64_t) GameIds;
 
 bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
                    Error *error);

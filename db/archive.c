@@ -8,12 +8,10 @@ enum { LARGEST_TOURNAMENT_ID = 10000000 };
 
 bool archive_prepare_store(Store *store, Error *error) {
     /* A temporary view hides the table of its name from every query on this connection. */
-    sql_script(
-        store,
-        "PRAGMA temp_store = MEMORY; "
-        "CREATE TEMP VIEW entrants AS SELECT tournament, number, coalesce(alias, name) AS name, "
-        "lineage, version, address, fixed_seed, withdrawn, rank, elo, error FROM main.entrants; "
-        "PRAGMA query_only = ON");
+    sql_script(store, "PRAGMA temp_store = MEMORY; "
+                      "CREATE TEMP VIEW entrants AS SELECT * FROM _public_entrants; "
+                      "CREATE TEMP VIEW bots AS SELECT * FROM _public_bots; "
+                      "PRAGMA query_only = ON");
     return sql_check(store, error);
 }
 

@@ -7,13 +7,13 @@
 /* Logs that the game about to be stored is void for an outage. Returns the action. */
 static int64_t log_outage(Store *store, const Tournament *tournament, const GameRecord *record) {
     Fixture fixture = record->fixture;
-    sql_run(store,
-            "INSERT INTO actions (tournament, at_ms, by_organizer, action, entrant, detail, note) "
-            "SELECT ?, ?, 0, ?, ?, 'game ' || (coalesce(max(id), 0) + 1) || ' was voided', ? FROM "
-            "games",
-            WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000), STRING("outage"),
-                 INTEGER(fixture.players[seat_other(record->winner)]),
-                 STRING("the network was down")));
+    sql_run(
+        store,
+        "INSERT INTO actions (tournament, at_ms, entrant, by_organizer, action, uid, detail, note) "
+        "SELECT ?, ?, ?, 0, 'outage', hex(randomblob(16)), "
+        "'game ' || (coalesce(max(id), 0) + 1) || ' was voided', 'the network was down' FROM games",
+        WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000),
+             INTEGER(fixture.players[seat_other(record->winner)])));
     return sqlite3_last_insert_rowid(store->db);
 }
 
@@ -38,7 +38,8 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
             "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
             "second_version, first_seed, second_seed, size, first_start, second_start, "
             "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by, "
-            "first_total_us, first_slowest_us, second_total_us, second_slowest_us) VALUES (?, ?, "
+            "first_total_us, first_slowest_us, second_total_us, second_slowest_us, by_withdrawal) "
+            "VALUES (?, ?, ?, "
             "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament->id), INTEGER(fixture.round),
                  INTEGER(tournament_stage(tournament, fixture.round)), INTEGER(fixture.pair),
@@ -50,7 +51,7 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
                  INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
                  INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000),
                  INTEGER_IF(voided_by, voided_by), INTEGER(first.total), INTEGER(first.slowest),
-                 INTEGER(second.total), INTEGER(second.slowest)));
+                 INTEGER(second.total), INTEGER(second.slowest), INTEGER(r->by_withdrawal)));
     r->id = sqlite3_last_insert_rowid(store->db);
     r->is_void = voided_by != 0;
     if (!r->is_void && tournament_has_bracket(tournament))
@@ -120,6 +121,7 @@ static bool read_row(Query *query, GameRecord *record) {
     record->opening.size = (uint8_t)size;
     record->winner = sql_int(query, 11) ? SEAT_SECOND : SEAT_FIRST;
     record->detail = string_copy(sql_string(query, 13));
+    record->by_withdrawal = sql_int(query, 18);
     record->started_at = MILLISECONDS(sqlite3_column_int64(query, 14));
     record->ended_at = MILLISECONDS(sqlite3_column_int64(query, 15));
     bool valid = size >= MIN_SIZE && size <= MAX_SIZE &&
@@ -138,7 +140,7 @@ bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournamen
         sql_query(store,
                   "SELECT first, second, first_version, second_version, first_seed, second_seed, "
                   "first_start, second_start, round, pair, size, winner_seat, reason, detail, "
-                  "started_ms, ended_ms, plies, tournament FROM games WHERE id = ?",
+                  "started_ms, ended_ms, plies, tournament, by_withdrawal FROM games WHERE id = ?",
                   WITH(INTEGER(id)));
     if (!sql_row(store, query))
         return false;

@@ -1,23 +1,116 @@
+/*
+ * Every search for games goes through one GameFilter, which has two query plans.
+ *
+ * With a player, the search seeks in the index games_by_play once for each opponent and seat, so it
+ * reads only that player's games. With none, it walks back from the newest game until the page is
+ * full, and takes the total from the table game_counts.
+ *
+ * Names are read from `bots` and `entrants`, so on a connection where the public views stand in for
+ * those tables, a bot cannot be found by its host and port.
+ */
 #include "db/history.h"
 
-#include "base/names.h"
 #include "db/sql.h"
+#include "referee/causes.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* ?1 to ?3 bound the scan; ?4 and on filter it. */
-#define FILTERED_GAMES                                                                             \
-    " FROM _games WHERE id BETWEEN ?1 AND ?2 AND (voided_by IS NULL OR ?9)"                        \
-    " AND (?3 = 0 OR tournament_id = ?3 OR (?4 AND casual AND tournament_id > ?3))"                \
-    " AND (?5 IS NULL OR ?5 IN (first, second)) AND (?6 IS NULL OR ?6 IN (first, second))"         \
-    " AND (?5 IS NULL OR ?6 IS NULL OR ?5 <> ?6)"                                                  \
-    " AND (?7 IS NULL OR reason = ?7) AND (?8 = 0 OR size = ?8)"                                   \
-    " AND NOT (?10 AND reason IN ('capture', 'trapped'))"
-#define FILTER_VALUES(filter, low, high)                                                           \
-    INTEGER(low), INTEGER(high), INTEGER((filter)->tournament),                                    \
-        INTEGER((filter)->with_later_casual), STRING((filter)->bot), STRING((filter)->opponent),   \
-        STRING((filter)->reason), INTEGER((filter)->size), INTEGER((filter)->game != 0),           \
-        INTEGER((filter)->only_faults)
+/* The parameters are those that query_games() binds. */
+#define TOURNAMENTS                                                                                \
+    "SELECT id FROM tournaments WHERE (?1 IN (0, id) OR (?2 AND casual AND id > ?1)) "             \
+    "AND NOT (?3 AND casual)"
+#define SIZE_AND_REASON                                                                            \
+    " AND ?4 IN (0, size) AND (?5 IS NULL OR reason = ?5) AND NOT (?6 AND reason IN "              \
+    "_board_endings)"
+#define NEWEST_FIRST " AND g.id < ?14 ORDER BY g.id DESC LIMIT ?15"
+#define GAMES_OF_PLAYER                                                                            \
+    " FROM entrants a CROSS JOIN entrants b USING (tournament) "                                   \
+    "CROSS JOIN (SELECT 0 AS seat UNION ALL SELECT 1) CROSS JOIN games g INDEXED BY "              \
+    "games_by_play "                                                                               \
+    "WHERE a.bot = ?7 AND (?8 IS NULL OR fold(a.name) = fold(?8)) "                                \
+    "AND ?10 IN (0, b.bot) AND (?11 IS NULL OR fold(b.name) = fold(?11)) "                         \
+    "AND +a.tournament IN (" TOURNAMENTS                                                           \
+    ") AND g.tournament = a.tournament AND voided_by IS NULL "                                     \
+    "AND first = iif(seat, b.number, a.number) AND second = iif(seat, a.number, b.number) "        \
+    "AND (?9 IS NULL OR ?9 = coalesce(iif(seat, second_version, first_version), '')) "             \
+    "AND (?12 IS NULL OR ?12 = coalesce(iif(seat, first_version, second_version), '')) "           \
+    "AND (?13 IS NULL OR ?13 = (winner_seat = seat))" SIZE_AND_REASON
+
+static const char COUNT_OF_PLAYER[] = "SELECT count(DISTINCT g.id)" GAMES_OF_PLAYER;
+static const char PAGE_OF_PLAYER[] = "SELECT DISTINCT g.id" GAMES_OF_PLAYER NEWEST_FIRST;
+static const char COUNT_OF_ALL[] =
+    "SELECT sum(games) FROM game_counts WHERE tournament IN (" TOURNAMENTS ")" SIZE_AND_REASON;
+/* Only the tournaments that have a match are searched, from their first game to their last. */
+static const char PAGE_OF_ALL[] =
+    "WITH chosen (id) AS (SELECT DISTINCT tournament FROM game_counts "
+    "WHERE games AND tournament IN (" TOURNAMENTS ")" SIZE_AND_REASON ") "
+    "SELECT id FROM games g NOT INDEXED WHERE tournament IN chosen AND voided_by IS NULL "
+    "AND id >= (SELECT min((SELECT min(id) FROM games WHERE tournament = c.id)) FROM chosen c) "
+    "AND id <= (SELECT min(?14, max((SELECT max(id) FROM games WHERE tournament = c.id))) "
+    "FROM chosen c)" SIZE_AND_REASON " AND +g.id < ?14 ORDER BY g.id DESC LIMIT ?15";
+
+static Query *query_games(Store *store, const char *sql, const GameFilter *filter) {
+    /* The search starts from a player who is named, so a lone opponent changes sides. */
+    bool swap = !filter->bot.bot;
+    PlayerFilter own = swap ? filter->opponent : filter->bot;
+    PlayerFilter other = swap ? filter->bot : filter->opponent;
+    return sql_query(store, sql,
+                     WITH(INTEGER(filter->tournament), INTEGER(filter->with_later_casual),
+                          INTEGER(filter->without_casual), INTEGER(filter->size),
+                          STRING(filter->reason), INTEGER(filter->only_faults), INTEGER(own.bot),
+                          STRING(own.entrant), STRING(own.version), INTEGER(other.bot),
+                          STRING(other.entrant), STRING(other.version),
+                          INTEGER_IF(filter->result, (filter->result == BOT_WON) != swap),
+                          INTEGER(filter->before ? filter->before : INT64_MAX),
+                          INTEGER(filter->limit ? filter->limit : -1)));
+}
+
+bool history_find_games(Store *store, const GameFilter *filter, GameIds *games, int64_t *total,
+                        Error *error) {
+    assert(!filter->game && filter->limit >= 0);
+    bool has_player = filter->bot.bot || filter->opponent.bot;
+    /* A savepoint makes both queries read one state, inside a transaction or outside. */
+    sql_run(store, "SAVEPOINT search", NULL);
+    Query *page = query_games(store, has_player ? PAGE_OF_PLAYER : PAGE_OF_ALL, filter);
+    while (sql_row(store, page))
+        LIST_PUSH(games, sql_int64(page, 0));
+    if (total) {
+        Query *count = query_games(store, has_player ? COUNT_OF_PLAYER : COUNT_OF_ALL, filter);
+        *total = sql_row(store, count) ? sql_int64(count, 0) : 0;
+        sql_done(count);
+    }
+    sqlite3_exec(store->db, "RELEASE search", NULL, NULL, NULL); /* even after a failure */
+    return sql_check(store, error);
+}
+
+/* Looks for the first `length` bytes of the name. Returns the bot's id, or 0. */
+static int64_t find_bot(Store *store, const char *name, size_t length) {
+    char *key = string_slice(name, name + length);
+    int64_t bot = sql_integer(store, "SELECT id FROM bots WHERE key = fold(?)", WITH(STRING(key)));
+    free(key);
+    return bot;
+}
+
+bool history_find_player(Store *store, const char *name, NameKind kind, PlayerFilter *player,
+                         Error *error) {
+    *player = (PlayerFilter){.version = kind == NAME_OF_VERSION ? "" : NULL};
+    if (kind != NAME_OF_ENTRANT)
+        player->bot = find_bot(store, name, strlen(name));
+    if (!player->bot && kind != NAME_OF_VERSION)
+        *player = (PlayerFilter){
+            .bot = sql_integer(store, "SELECT bot FROM entrants WHERE fold(name) = fold(?)",
+                               WITH(STRING(name))),
+            .entrant = name};
+    /* A name from a roster can have an @ in it, and so can a version. */
+    for (const char *at = strchr(name, '@'); at && at[1] && !player->bot && kind != NAME_OF_ENTRANT;
+         at = strchr(at + 1, '@'))
+        *player = (PlayerFilter){find_bot(store, name, (size_t)(at - name)), .version = at + 1};
+    if (!player->bot)
+        error_because(error, ERROR_INPUT, CAUSE_NO_SUCH_BOT, "no bot in %s is called \"%s\"",
+                      store->path, name);
+    return sql_check(store, error);
+}
 
 static void visit_rows(Store *store, Query *query, RowVisitor *visit, void *context) {
     while (sql_row(store, query)) {
@@ -37,39 +130,24 @@ static void visit_rows(Store *store, Query *query, RowVisitor *visit, void *cont
 
 bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowVisitor *visit,
                         void *context, Error *error) {
-    int64_t low = filter->game, high = filter->game ? filter->game : INT64_MAX;
+    GameIds games = {0};
     sql_begin_reading(store);
-    if (filter->tournament && !filter->game)
-        low = sql_integer(store, "SELECT min(id) FROM games WHERE tournament = ?",
-                          WITH(INTEGER(filter->tournament)));
-    if (filter->last)
-        low = sql_integer(
-            store, "SELECT min(id) FROM (SELECT id" FILTERED_GAMES " ORDER BY id DESC LIMIT ?11)",
-            WITH(FILTER_VALUES(filter, low, high), INTEGER(filter->last)));
-    Query *query = sql_query(
-        store,
-        "SELECT id, tournament, kind, round, first, first_version, second, second_version, size, "
-        "first_start, second_start, winner, loser, winner_seat, reason, detail, plies, iif(?11, "
-        "'', "
-        "moves) AS moves, repeat, started_at, ended_at, pair" FILTERED_GAMES " ORDER BY id",
-        WITH(FILTER_VALUES(filter, low, high), INTEGER(brief)));
-    visit_rows(store, query, visit, context);
+    if (filter->game)
+        LIST_PUSH(&games, filter->game);
+    else
+        history_find_games(store, filter, &games, NULL, error);
+    for (int i = games.count - 1; i >= 0; i--) {
+        Query *row = sql_query(
+            store,
+            "SELECT id, tournament, kind, round, first, first_version, second, second_version, "
+            "size, first_start, second_start, winner, loser, winner_seat, reason, detail, plies, "
+            "iif(?, '', moves) AS moves, repeat, started_at, ended_at, pair FROM _games WHERE id = "
+            "?",
+            WITH(INTEGER(brief), INTEGER(games.items[i])));
+        visit_rows(store, row, visit, context);
+    }
+    free(games.items);
     return sql_end(store, error);
-}
-
-char *history_find_bot(Store *store, const char *name, Error *error) {
-    char *found = NULL;
-    Query *query = sql_query(store, "SELECT DISTINCT name FROM entrants ORDER BY name = ? DESC",
-                             WITH(STRING(name)));
-    while (!found && sql_row(store, query))
-        if (name_equals(sql_string(query, 0), name))
-            found = string_copy(sql_string(query, 0));
-    sql_done(query);
-    if (!found)
-        error_set(error, ERROR_INPUT, "no bot in %s is called \"%s\"; %s", store->path, name,
-                  strchr(name, '@') ? "leave out the version" : "kings standings lists them");
-    sql_check(store, error);
-    return found;
 }
 
 static void is_running(sqlite3_context *call, int count, sqlite3_value **values) {
@@ -104,12 +182,11 @@ bool history_list_career(Store *store, const char *name, int64_t tournament, Row
                          void *context, Error *error) {
     Query *query = sql_query(
         store,
-        "SELECT t.name AS tournament, e.name AS bot, version, strftime('%Y-%m-%dT%H:%M:%fZ', "
-        "created_ms / 1000.0, 'unixepoch') AS started_at, rank, "
-        "(SELECT count(*) FROM entrants WHERE tournament = t.id) AS entrants, elo, error FROM "
-        "entrants e JOIN tournaments t ON t.id = e.tournament "
-        "WHERE NOT casual AND coalesce(lineage, e.name) = ?1 AND ?2 IN (0, t.id) ORDER BY t.id, "
-        "number DESC",
+        "SELECT t.name AS tournament, e.name AS bot, version, "
+        "strftime('%Y-%m-%dT%H:%M:%fZ', created_ms / 1000.0, 'unixepoch') AS started_at, rank, "
+        "(SELECT count(*) FROM entrants WHERE tournament = t.id) AS entrants, elo, error "
+        "FROM entrants e JOIN bots b ON b.id = e.bot JOIN tournaments t ON t.id = e.tournament "
+        "WHERE NOT casual AND key = fold(?1) AND ?2 IN (0, t.id) ORDER BY t.id, number DESC",
         WITH(STRING(name), INTEGER(tournament)));
     visit_rows(store, query, visit, context);
     return sql_check(store, error);

@@ -10,8 +10,8 @@
 #define TALLY_COLUMNS                                                                              \
     "count(*), sum(winner_seat = 0), count(fingerprint), "                                         \
     "sum(winner_seat = 0 AND fingerprint IS NOT NULL), count(DISTINCT fingerprint), "              \
-    "sum(winner_seat = 1 AND reason NOT IN ('capture', 'trapped')), "                              \
-    "sum(winner_seat = 0 AND reason NOT IN ('capture', 'trapped'))"
+    "sum(winner_seat = 1 AND reason NOT IN _board_endings), "                                      \
+    "sum(winner_seat = 0 AND reason NOT IN _board_endings)"
 
 enum { AFTER_TALLY = 7 };
 
@@ -99,16 +99,16 @@ bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error
     *leaderboard = (Leaderboard){.knows_faults = true};
     Standings *standings = &leaderboard->standings;
     Names known = {0};
-    Query *query =
-        sql_query(store,
-                  "SELECT " TALLY_COLUMNS ", coalesce(a.lineage, a.name) AS mover, first_version, "
-                  "coalesce(b.lineage, b.name) AS waiter, second_version "
-                  "FROM games g JOIN tournaments t ON t.id = g.tournament AND NOT t.casual "
-                  "JOIN entrants a ON (a.tournament, a.number) = (g.tournament, g.first) "
-                  "JOIN entrants b ON (b.tournament, b.number) = (g.tournament, g.second) "
-                  "WHERE voided_by IS NULL GROUP BY mover, first_version, waiter, second_version, "
-                  "size, first_start, second_start",
-                  NULL);
+    Query *query = sql_query(
+        store,
+        "SELECT " TALLY_COLUMNS ", mover.name, first_version, waiter.name, second_version "
+        "FROM games g JOIN tournaments t ON t.id = g.tournament AND NOT t.casual "
+        "JOIN entrants a ON (a.tournament, a.number) = (g.tournament, g.first) "
+        "JOIN entrants b ON (b.tournament, b.number) = (g.tournament, g.second) "
+        "JOIN bots mover ON mover.id = a.bot JOIN bots waiter ON waiter.id = b.bot "
+        "WHERE voided_by IS NULL GROUP BY mover.name, first_version, waiter.name, "
+        "second_version, size, first_start, second_start",
+        NULL);
     while (!error->kind && sql_row(store, query)) {
         int first = player_in_history(standings, &known, query, AFTER_TALLY);
         int second = player_in_history(standings, &known, query, AFTER_TALLY + 2);

@@ -4,30 +4,26 @@
 -- if this script leaves a row in `conflicts`.
 CREATE TEMP TABLE conflicts (tournament INTEGER, cause TEXT);
 
--- An action is known by its time and its words.
 CREATE TEMP TABLE incoming_actions AS
 SELECT s.* FROM source.actions s JOIN tournament_ids t ON t.theirs = s.tournament
-WHERE NOT EXISTS (
-    SELECT 1 FROM main.actions m
-    WHERE (m.tournament, m.at_ms, m.action, m.detail) = (t.ours, s.at_ms, s.action, s.detail)
-) ORDER BY s.id;
+WHERE (t.ours, s.uid) NOT IN (SELECT tournament, uid FROM main.actions) ORDER BY s.id;
 UPDATE incoming_actions SET id = NULL, tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament);
 INSERT INTO main.actions SELECT * FROM incoming_actions;
 
 CREATE TEMP TABLE action_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
 INSERT OR IGNORE INTO action_ids
 SELECT s.id, m.id FROM source.actions s JOIN tournament_ids t ON t.theirs = s.tournament
-JOIN main.actions m ON (m.tournament, m.at_ms, m.action, m.detail) = (t.ours, s.at_ms, s.action, s.detail);
+JOIN main.actions m ON (m.tournament, m.uid) = (t.ours, s.uid);
+
+-- Their unnamed bots are numbered after ours.
+INSERT OR IGNORE INTO main.bots (key, name) SELECT key, name FROM source.bots ORDER BY id;
+UPDATE main.bots AS m SET unnamed = s.unnamed + (SELECT coalesce(max(unnamed), 0) FROM main.bots)
+FROM source.bots s WHERE s.key = m.key AND m.unnamed IS NULL;
 
 CREATE TEMP TABLE incoming_entrants AS SELECT * FROM source.entrants;
-UPDATE incoming_entrants SET tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament);
-UPDATE incoming_entrants AS e SET alias = coalesce(
-    (SELECT alias FROM main.entrants WHERE name = e.name AND alias NOT NULL),
-    'unnamed-' || (
-        coalesce((SELECT max(0 + substr(alias, length('unnamed-') + 1)) FROM main.entrants), 0)
-        + substr(alias, length('unnamed-') + 1)
-    )
-) WHERE alias NOT NULL;
+UPDATE incoming_entrants SET
+    tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament),
+    bot = (SELECT m.id FROM source.bots s JOIN main.bots m USING (key) WHERE s.id = bot);
 
 -- An entrant has an address, and is in or withdrawn. Each of the two comes from the side that has
 -- ruled on it since they parted. `add` rules on both.
@@ -125,8 +121,8 @@ WHERE winners_differ GROUP BY c.tournament;
 -- Where the two went differently, our game stands and theirs is kept as void.
 DELETE FROM incoming_games WHERE id IN (SELECT theirs FROM twins);
 CREATE TEMP TABLE clashes AS SELECT id, tournament FROM incoming_games WHERE id IN (SELECT theirs FROM contested);
-INSERT INTO main.actions (tournament, at_ms, by_organizer, action, detail, note)
-SELECT tournament, 1000 * unixepoch(), 0, 'merge', count(*) || ' merged in as void',
+INSERT INTO main.actions (tournament, at_ms, by_organizer, action, uid, detail, note)
+SELECT tournament, 1000 * unixepoch(), 0, 'merge', hex(randomblob(16)), count(*) || ' merged in as void',
     'the same fixtures had been played here already, and went differently'
 FROM clashes GROUP BY tournament;
 UPDATE incoming_games AS g SET voided_by = (SELECT max(id) FROM main.actions WHERE tournament = g.tournament)

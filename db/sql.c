@@ -1,5 +1,6 @@
 #include "db/sql.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { BUSY_STEP_MS = 10, BUSY_PATIENCE_MS = 60000 };
@@ -75,9 +76,11 @@ static int bind_value(Query *query, int place, const SqlValue *value) {
 
 Query *sql_query(Store *store, const char *sql, const SqlValue *values) {
     Query *query = store->failure.kind ? NULL : prepare(store, sql);
-    for (int i = 0; query && values && values[i].type != SQL_END; i++)
+    for (int i = 0; query && i < sqlite3_bind_parameter_count(query); i++) {
+        assert(values && values[i].type != SQL_END);
         if (bind_value(query, i + 1, &values[i]) != SQLITE_OK)
             note_failure(store);
+    }
     return query;
 }
 
@@ -113,6 +116,10 @@ void sql_script(Store *store, const char *sql) {
 
 int sql_int(Query *query, int column) {
     return sqlite3_column_int(query, column);
+}
+
+int64_t sql_int64(Query *query, int column) {
+    return sqlite3_column_int64(query, column);
 }
 
 const char *sql_string(Query *query, int column) {

@@ -47,7 +47,7 @@ typedef struct {
     { SQL_TEXT, .bytes = (value) }
 #define BLOB(text)                                                                                 \
     { SQL_BLOB, .bytes = text_string(text), .length = (text)->length }
-/* The parameters ?1, ?2 and so on. Pass NULL for none. */
+/* The parameters ?1, ?2 and so on; a statement may leave the last ones unused. NULL for none. */
 #define WITH(...) ((const SqlValue[]){__VA_ARGS__, {SQL_END, .integer = 0}})
 
 typedef sqlite3_stmt Query;
@@ -64,6 +64,7 @@ int64_t sql_integer(Store *store, const char *sql, const SqlValue *values);
 void sql_script(Store *store, const char *sql);
 
 int sql_int(Query *query, int column);
+int64_t sql_int64(Query *query, int column);
 /* NULL for NULL. Valid until the next row. */
 const char *sql_string(Query *query, int column);
 

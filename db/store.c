@@ -6,6 +6,7 @@
 #include "db/sql.h"
 
 #include "base/lock.h"
+#include "base/unicode.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -115,6 +116,13 @@ static void check_for_older_referee(Store *store, Error *error) {
                       store->path, sql_string(query, 1));
 }
 
+/* The SQL function fold(). */
+static void fold(sqlite3_context *call, int count, sqlite3_value **values) {
+    (void)count;
+    const char *name = (const char *)sqlite3_value_text(values[0]);
+    sqlite3_result_text(call, name ? unicode_fold(name) : NULL, -1, free);
+}
+
 static bool migrate(Store *store, Error *error) {
     sql_begin_writing(store);
     /* Read again under the lock: another referee may have got here first. */
@@ -193,6 +201,8 @@ static bool prepare_file(Store *store, StoreAccess access, Error *error) {
                       store->files.source == SOURCE_FROZEN, NULL);
     if (is_old && !store->writes && !switch_to_copy(store, error))
         return false;
+    sqlite3_create_function(store->db, "fold", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, fold,
+                            NULL, NULL);
     if (is_old && !migrate(store, error))
         return false;
     if (store->writes && !switch_to_wal(store, error))

@@ -6,29 +6,30 @@
 #include "referee/formats/kinds.h"
 #include "referee/formats/shard.h"
 
-/* A bot that was never named goes by its host and port, which the web page must not show. */
-static void give_alias(Store *store, int64_t tournament, int number) {
-    sql_run(store,
-            "UPDATE entrants AS e SET alias = coalesce((SELECT alias FROM entrants WHERE name = "
-            "e.name AND alias NOT NULL), "
-            "'unnamed-' || (SELECT count(DISTINCT alias) + 1 FROM entrants)) WHERE (tournament, "
-            "number) = (?, ?) "
-            "AND (address LIKE 'http%' AND (name GLOB '*://*' OR (name GLOB '*:[0-9]*' AND "
-            "instr(lower(address), substr(name, 1, instr(name, ':') - 1)))) "
-            /* After set-url, --from brings the name along with another address. */
-            "OR (instr(name, ':') AND name IN (SELECT name FROM entrants WHERE alias NOT NULL)))",
-            WITH(INTEGER(tournament), INTEGER(number)));
+#include <string.h>
+
+/* A roster can have a bot's address where its name should be. That is as private as any address. */
+static bool is_named_by_address(const Entrant *entrant, const char *name) {
+    const char *found = strstr(entrant->address, name);
+    return found && strchr(name, ':') && string_after(entrant->address, "http") &&
+           (found == entrant->address || strchr("/@", found[-1]));
 }
 
 void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
                                 const Entrant *entrant) {
+    const char *name = entrant->lineage ? entrant->lineage : entrant->name;
+    int64_t bot = sql_integer(
+        store,
+        "INSERT INTO bots (key, name, unnamed) "
+        "VALUES (fold(?1), ?1, iif(?2, (SELECT coalesce(max(unnamed), 0) + 1 FROM bots), NULL)) "
+        "ON CONFLICT DO UPDATE SET unnamed = coalesce(unnamed, excluded.unnamed) RETURNING id",
+        WITH(STRING(name), INTEGER(entrant->is_unnamed || is_named_by_address(entrant, name))));
     sql_run(store,
-            "INSERT INTO entrants (tournament, number, name, lineage, version, address, "
-            "fixed_seed) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            WITH(INTEGER(tournament), INTEGER(number), STRING(entrant->name),
+            "INSERT INTO entrants (tournament, number, bot, name, lineage, version, address, "
+            "fixed_seed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            WITH(INTEGER(tournament), INTEGER(number), INTEGER(bot), STRING(entrant->name),
                  STRING(entrant->lineage), STRING(entrant->version), STRING(entrant->address),
                  INTEGER_IF(entrant->seed_is_fixed, entrant->fixed_seed)));
-    give_alias(store, tournament, number);
 }
 
 static int64_t id_of(Store *store, const char *name) {
@@ -108,6 +109,7 @@ bool tournaments_discard_if_empty(Store *store, int64_t id) {
         sql_run(store, "DELETE FROM gates WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM matches WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM entrants WHERE tournament = ?", WITH(INTEGER(id)));
+        sql_run(store, "DELETE FROM bots WHERE id NOT IN (SELECT bot FROM entrants)", NULL);
         sql_run(store, "DELETE FROM tournaments WHERE id = ?", WITH(INTEGER(id)));
     }
     bool discarded = sql_end(store, &kept) && empty;
@@ -157,7 +159,8 @@ bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
 static void read_entrants(Store *store, Tournament *tournament) {
     Query *query = sql_query(store,
                              "SELECT name, lineage, version, address, withdrawn, fixed_seed, "
-                             "number FROM entrants WHERE tournament = ? ORDER BY number",
+                             "number, (SELECT unnamed FROM bots WHERE id = bot) "
+                             "FROM entrants WHERE tournament = ? ORDER BY number",
                              WITH(INTEGER(tournament->id)));
     while (sql_row(store, query)) {
         if (sql_int(query, 6) != tournament->entrants.count ||
@@ -169,6 +172,7 @@ static void read_entrants(Store *store, Tournament *tournament) {
                                              .version = string_copy(sql_string(query, 2)),
                                              .address = string_copy(sql_string(query, 3)),
                                              .withdrawn = sql_int(query, 4),
+                                             .is_unnamed = sql_int(query, 7),
                                              .seed_is_fixed = sql_string(query, 5) != NULL,
                                              .fixed_seed = (uint32_t)sql_int(query, 5),
                                          });

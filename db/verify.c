@@ -65,9 +65,9 @@ static void verify_forfeits(Store *store, Verification *verification) {
         "JOIN entrants loser ON (loser.tournament, number) = (t.id, iif(winner_seat, first, "
         "second)) "
         "LEFT JOIN evidence e ON e.game = g.id WHERE reason = 'absent' "
-        "AND (detail = 'withdrew' OR NOT instr(address || ',', url || ',')) "
-        "AND (t.id, number) NOT IN (SELECT tournament, entrant FROM actions WHERE action IN "
-        "('withdraw', 'set-url'))",
+        "AND (by_withdrawal OR NOT instr(address || ',', url || ',')) "
+        "AND NOT EXISTS (SELECT 1 FROM actions a WHERE (a.tournament, entrant) = (t.id, number) "
+        "AND (action = 'withdraw' OR instr(old_address || ',', url || ',')))",
         NULL);
     while (sql_row(store, query))
         verification_add(

@@ -11,7 +11,7 @@ static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *e
         return false;
     filter->reason = reason == REASON_COUNT ? NULL : reason_name(reason);
     return option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &filter->size, error) &&
-           option_int(arguments, OPTION_LAST, 1, INT32_MAX, &filter->last, error);
+           option_int(arguments, OPTION_LAST, 1, INT32_MAX, &filter->limit, error);
 }
 
 static bool choose_tournament(Store *store, const Arguments *arguments, GameFilter *filter,
@@ -24,10 +24,10 @@ static bool choose_tournament(Store *store, const Arguments *arguments, GameFilt
            tournaments_find_latest(store, &filter->tournament, error);
 }
 
-static char *find_bot(Store *store, const Arguments *arguments, OptionId id, Error *error) {
-    return option_given(arguments, id)
-               ? history_find_bot(store, option_string(arguments, id, NULL), error)
-               : NULL;
+static bool find_player(Store *store, const Arguments *arguments, OptionId id, PlayerFilter *player,
+                        Error *error) {
+    const char *name = option_string(arguments, id, NULL);
+    return !name || history_find_player(store, name, NAME_OF_BOT, player, error);
 }
 
 static ExitCode games(const Arguments *arguments, Error *error) {
@@ -37,18 +37,14 @@ static ExitCode games(const Arguments *arguments, Error *error) {
                        : NULL;
     if (!store)
         return EXIT_BAD_INPUT;
-    char *bot = find_bot(store, arguments, OPTION_BOT, error),
-         *opponent = find_bot(store, arguments, OPTION_OPPONENT, error);
-    filter.bot = bot;
-    filter.opponent = opponent;
+    find_player(store, arguments, OPTION_BOT, &filter.bot, error);
+    find_player(store, arguments, OPTION_OPPONENT, &filter.opponent, error);
     Listing listing = {.style = &GAME_LISTING, .output = option_output(arguments)};
     if (!error->kind && choose_tournament(store, arguments, &filter, error)) {
         history_list_games(store, &filter, listing.output.format == OUTPUT_TEXT, listing_add,
                            &listing, error);
         listing_finish(&listing);
     }
-    free(bot);
-    free(opponent);
     store_close(store);
     return EXIT_DONE;
 }

@@ -33,9 +33,11 @@ typedef struct Format Format;
 /* An entrant's number is its place in the list, and never changes. */
 typedef struct {
     char *name;
-    char *lineage; /* the name it has across tournaments, if that is not `name` */
-    char *version; /* NULL leaves it to the bot's /ping */
-    char *address; /* how to reach or start it; see arena/address.h */
+    char *lineage;   /* the name it has across tournaments, if that is not `name` */
+    char *version;   /* NULL leaves it to the bot's /ping */
+    char *address;   /* how to reach or start it; see arena/address.h */
+    bool is_unnamed; /* it was given as a bare URL, so its name is its host and port: keep it
+                        private */
     bool withdrawn;
     bool seed_is_fixed; /* to replay a stored game */
     uint32_t fixed_seed;

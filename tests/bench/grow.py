@@ -54,7 +54,8 @@ FILL = """
 INSERT INTO games
 SELECT c.id, 1, c.round, 0, c.pair, c.first, c.second, NULL, NULL, first_seed, second_seed, size,
     first_start, second_start, winner_seat, reason, detail, plies, fingerprint, first_total_us,
-    first_slowest_us, second_total_us, second_slowest_us, started_ms + c.id, ended_ms + c.id, NULL
+    first_slowest_us, second_total_us, second_slowest_us, started_ms + c.id, ended_ms + c.id, NULL,
+    by_withdrawal
 FROM copies c CROSS JOIN played.games g ON g.id = model;
 INSERT INTO moves SELECT id, ply, square, reply_us
 FROM copies CROSS JOIN played.moves ON game = model;
@@ -74,10 +75,12 @@ def play_models(path, pairs):
 
 
 def enter_bots(db, bots, pairs):
-    for table in ("evidence", "moves", "games", "actions", "entrants"):
+    for table in ("evidence", "moves", "games", "actions", "entrants", "bots"):
         db.execute(f"DELETE FROM main.{table}")
-    db.executemany("INSERT INTO entrants (tournament, number, name, address) "
-                   "VALUES (1, ?, ?, 'random')", [(n, f"bot-{n + 1}") for n in range(bots)])
+    db.executemany("INSERT INTO bots (key, name) VALUES (:name, :name)",
+                   [dict(name=f"bot-{n + 1}") for n in range(bots)])
+    db.execute("INSERT INTO entrants (tournament, number, bot, name, address) "
+               "SELECT 1, id - 1, id, name, 'random' FROM main.bots")
     db.execute("UPDATE tournaments SET pairs = ?, planned_games = ?",
                (pairs, bots * (bots - 1) * pairs))
 

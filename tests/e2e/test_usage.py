@@ -132,14 +132,15 @@ def test_advice_names_the_tournament_and_resume_takes_it_either_way(kings):
     assert kings("resume", "--tournament=cup", "--json").json()["games"] == 2
 
 
-def test_games_lists_all_faults_and_wants_no_version(kings, mock):
+def test_games_lists_all_faults_and_picks_a_version(kings, mock):
     bot = mock(version="2")
     bot.fail("off_board")
     bot.fail("error_500", on="start", nth=3)
     kings("run", f"bot={bot.url}", "reference", "--pairs=2")
     games = kings("games", "--reason=fault", "--last=9", "--json").json()["games"]
     assert [game["reason"] for game in games] == ["illegal_move", "bad_reply"]
-    assert "leave out the version" in kings("games", "--bot=bot@2", code=2).stderr
+    assert len(kings("games", "--bot=bot@2", "--json").json()["games"]) == 4
+    assert kings("games", "--bot=bot@3", "--json").json()["games"] == []
 
 
 def test_a_timeout_that_looks_like_seconds_gets_a_warning(kings):
