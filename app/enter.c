@@ -81,9 +81,11 @@ static bool has_another_version(const Lineup *lineup, const Entrant *entrant) {
 
 static bool enter_one(Lineup *lineup, const Entry *entry, Error *error) {
     Entrants *entrants = lineup->entrants;
-    LIST_PUSH(entrants, (Entrant){.name = string_copy(entry->name),
-                                  .version = string_copy(entry->version),
-                                  .address = address_text(&entry->address)});
+    LIST_PUSH(entrants,
+              (Entrant){.name = string_copy(entry->name),
+                        .version = string_copy(entry->version),
+                        .address = address_text(&entry->address),
+                        .is_unnamed = entry->is_unnamed && entry->address.kind == ADDRESS_URLS});
     Entrant *entrant = &entrants->items[entrants->count - 1];
     if (!lineup_reserve_endpoints(lineup, &entry->address, entry->name, error))
         return false;

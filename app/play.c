@@ -1,9 +1,8 @@
 /*
  * A Play joins a Runner, which plays games on the loop, to the writer, which has the database. It
- * keeps one errand at a time with the writer. An errand either stores the games that have ended,
- * looks for rulings and makes a new schedule if one is needed, or else works out the ratings. Since
- * nothing else stores this tournament's games meanwhile, a new schedule holds exactly the games
- * that the runner has had confirmed.
+ * keeps one errand at a time with the writer. An errand stores the games that have ended, looks for
+ * rulings, and makes a new schedule if one is needed. Since nothing else stores this tournament's
+ * games meanwhile, a new schedule holds exactly the games that the runner has had confirmed.
  */
 #include "app/play.h"
 
@@ -30,12 +29,11 @@ typedef LIST(GameRecord *) Records;
 /* The writer's while it is out. */
 typedef struct {
     Records records;
-    bool rates, polls, replans;
+    bool polls, replans;
     /* What comes back: */
     bool has_stored;
     Strings rulings;
     Schedule *schedule;
-    Micros took;
     Error error;
 } Errand;
 
@@ -48,13 +46,37 @@ typedef struct {
     Runner *runner; /* NULL until the first schedule has come */
     Records unstored;
     Errand errand;
+    Rater rater;
     int64_t last_action; /* the errand's too */
-    bool errand_is_out, wants_schedule, ratings_are_stale, is_stopping, store_has_failed;
-    Micros next_commit_at, next_poll_at, next_rating_at, next_progress_at;
+    bool errand_is_out, wants_schedule, is_stopping, store_has_failed;
+    Micros next_commit_at, next_poll_at, next_progress_at;
     Micros began_at, deadline; /* the latter on the pool's clock, which stops in a stall */
     int games_played;
     Workload workloads[MAX_ENTRANTS];
 } Play;
+
+static void rate(void *context, Store *store) {
+    Rater *rater = context;
+    Micros start = clock_steady();
+    error_clear(&rater->error);
+    leaderboard_refresh(store, rater->tournament, &rater->error);
+    rater->took = clock_steady() - start;
+}
+
+static void on_rated(void *context) {
+    Rater *rater = context;
+    rater->is_out = false;
+    rater->next_at = clock_steady() + GREATER(RATING_INTERVAL, RATING_REST_FACTOR * rater->took);
+}
+
+bool rater_tend(Rater *rater, bool at_once) {
+    if (!rater->is_out && rater->is_stale && (at_once || clock_steady() >= rater->next_at)) {
+        rater->is_stale = false;
+        rater->is_out = true;
+        writer_submit(rater->writer, (WriterJob){rate, on_rated, rater});
+    }
+    return rater->is_out;
+}
 
 static void send_errand(Play *play);
 
@@ -72,6 +94,10 @@ static void finish(Play *play) {
         play->result->bots_started = runner_has_started(play->runner);
         runner_free(play->runner);
     }
+    error_copy(&play->result->error, &play->rater.error);
+    error_clear(&play->rater.error);
+    if (play->hooks.ended)
+        play->hooks.ended(play->hooks.context);
     session_leave(play->session, &play->activity);
     free(play->unstored.items);
     free(play);
@@ -111,7 +137,6 @@ static void run_errand(void *context, Store *store) {
     Errand *errand = &play->errand;
     Error *error = &errand->error;
     int64_t id = play->tournament->id;
-    Micros start = clock_steady();
     if (errand->records.count > 0)
         errand->has_stored = games_save(store, play->tournament, errand->records.items,
                                         errand->records.count, error);
@@ -119,11 +144,8 @@ static void run_errand(void *context, Store *store) {
         actions_since(store, id, &play->last_action, &errand->rulings, error);
     if (!error->kind && (errand->replans || errand->rulings.count > 0))
         errand->schedule = schedules_plan(store, id, error);
-    if (errand->rates)
-        leaderboard_refresh(store, id, error);
     /* Also between commits, so that a lost file stops a run whose games are slow. */
     store_check_file(store, error);
-    errand->took = clock_steady() - start;
 }
 
 static void confirm(Play *play, GameRecord *record) {
@@ -166,10 +188,8 @@ static void on_errand_done(void *context) {
         session_tell(play->session, (Notice){0}, "organizer: %s", *ruling);
     if (errand->schedule)
         follow(play, errand->schedule);
-    if (errand->rates)
-        play->next_rating_at =
-            clock_steady() + GREATER(RATING_INTERVAL, RATING_REST_FACTOR * errand->took);
-    play->ratings_are_stale |= errand->has_stored || errand->rulings.count > 0;
+    if (!tournament_is_casual(play->tournament))
+        play->rater.is_stale |= errand->has_stored || errand->rulings.count > 0;
     if (errand->error.kind) {
         error_copy(&play->result->error, &errand->error);
         play->store_has_failed = true;
@@ -189,12 +209,6 @@ static bool choose_errand(Play *play, Errand *errand) {
     Micros now = clock_steady();
     bool has_games = play->unstored.count > 0;
     bool must_store = play->is_stopping ? has_games : play->wants_schedule;
-    bool may_rate = play->ratings_are_stale && !tournament_is_casual(play->tournament);
-    if (!must_store && may_rate && (play->is_stopping || now >= play->next_rating_at)) {
-        *errand = (Errand){.rates = true};
-        play->ratings_are_stale = false;
-        return true;
-    }
     if (!must_store &&
         (play->is_stopping || now < (has_games ? play->next_commit_at : play->next_poll_at)))
         return false;
@@ -213,9 +227,12 @@ static void send_errand(Play *play) {
     if (play->errand_is_out)
         return;
     play->errand_is_out = !play->store_has_failed && choose_errand(play, &play->errand);
-    if (play->errand_is_out)
+    if (play->errand_is_out) {
         writer_submit(play->session->writer, (WriterJob){run_errand, on_errand_done, play});
-    else if (play->is_stopping)
+        return;
+    }
+    play->rater.is_stale &= !play->store_has_failed;
+    if (!rater_tend(&play->rater, play->is_stopping) && play->is_stopping)
         finish(play);
 }
 
@@ -262,7 +279,7 @@ void play_start(Session *session, const Tournament *tournament, const PlayHooks 
     play->hooks = *hooks;
     play->result = result;
     play->last_action = tournament->last_action;
-    play->ratings_are_stale = true;
+    play->rater = (Rater){session->writer, tournament->id, !tournament_is_casual(tournament)};
     play->began_at = clock_steady();
     play->deadline = runtime_now(pool_runtime(session->pool)) + MILLISECONDS(hooks->max_time_ms);
     *result = (PlayResult){0};

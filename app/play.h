@@ -10,6 +10,8 @@ typedef struct {
     bool (*stored)(void *context, const GameRecord *record);
     /* After each move, long before its game is stored. */
     void (*moved)(void *context, const GameRecord *record);
+    /* The play is over, and its result is filled in. */
+    void (*ended)(void *context);
     void *context;
     const Gate *gate; /* for the observer */
     int max_time_ms;  /* ends the play after so long; 0 for no limit */
@@ -30,3 +32,17 @@ void play_start(Session *session, const Tournament *tournament, const PlayHooks 
  * a bot will not start, it is discarded, since the user will mend that and want the name again. */
 bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks,
                 Error *error);
+
+/* Keeps a tournament's stored ranks and ratings up to date. Set the first three fields. */
+typedef struct {
+    Writer *writer;
+    int64_t tournament;
+    bool is_stale;
+    bool is_out;
+    Micros next_at, took;
+    Error error; /* the writer's while it is out */
+} Rater;
+
+/* Sends it to the writer if it is stale, and has rested or must go `at_once`. True while it is out.
+ */
+bool rater_tend(Rater *rater, bool at_once);

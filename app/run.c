@@ -63,9 +63,7 @@ static void inherit_entrants(const Tournament *earlier, RunRequest *request) {
     Tournament *tournament = &request->tournament;
     FOR_EACH (const Entrant, entrant, &earlier->entrants)
         if (!entrant->withdrawn)
-            LIST_PUSH(&tournament->entrants, (Entrant){.name = string_copy(entrant->name),
-                                                       .version = string_copy(entrant->version),
-                                                       .address = string_copy(entrant->address)});
+            LIST_PUSH(&tournament->entrants, entrant_copy(entrant));
     replace_path(&tournament->directory, earlier->directory);
     replace_path(&tournament->ca_file, earlier->ca_file);
     adjustments_apply(&request->adjustments, tournament);

@@ -25,9 +25,9 @@ void identity_list(const Address *address, Strings *servers);
 typedef struct Claims Claims;
 
 typedef struct {
-    int number;     /* of its server, among the claims' names */
-    int endpoints;  /* that lead to it */
-    bool is_in_use; /* by one of those */
+    int number;    /* of its server, among the claims' names */
+    int endpoints; /* that lead to it */
+    int in_use;    /* how many of those are using it */
 } Claim;
 
 Claims *claims_open(Error *error);

@@ -6,10 +6,9 @@
 #include <stdio.h>
 
 static void set_activity(Endpoint *endpoint, EndpointActivity activity) {
-    if (endpoint->claim && (endpoint->activity != ENDPOINT_IDLE || activity != ENDPOINT_IDLE)) {
-        assert(endpoint->claim->is_in_use == (endpoint->activity != ENDPOINT_IDLE));
-        endpoint->claim->is_in_use = activity != ENDPOINT_IDLE;
-    }
+    if (endpoint->claim)
+        endpoint->claim->in_use +=
+            (activity != ENDPOINT_IDLE) - (endpoint->activity != ENDPOINT_IDLE);
     endpoint->activity = activity;
 }
 
@@ -19,7 +18,7 @@ void endpoint_set_status(Endpoint *endpoint, EndpointStatus status) {
 }
 
 bool endpoint_is_idle(const Endpoint *endpoint) {
-    return endpoint->activity == ENDPOINT_IDLE && !(endpoint->claim && endpoint->claim->is_in_use);
+    return endpoint->activity == ENDPOINT_IDLE && !(endpoint->claim && endpoint->claim->in_use);
 }
 
 bool endpoint_is_free(const Endpoint *endpoint) {
@@ -84,7 +83,7 @@ void endpoint_ping(Endpoint *endpoint) {
 
 static void join(Player *player) {
     Endpoint *endpoint = (Endpoint *)player;
-    assert(endpoint_is_idle(endpoint));
+    assert(endpoint->activity == ENDPOINT_IDLE);
     set_activity(endpoint, ENDPOINT_PLAYING);
 }
 

@@ -49,17 +49,11 @@ static Endpoint *next_endpoint(const Candidate *candidate) {
     return is_ready ? endpoint : NULL;
 }
 
-static bool has_room_for(const Examiner *examiner, const PooledBot *bot) {
-    int concurrency = examiner->tournament->concurrency;
-    if (!pool_has_room(examiner->pool))
-        return false;
-    return concurrency ? examiner->source.playing < concurrency
-                       : !bot->traits.thinks || pool_has_free_core(examiner->pool);
-}
-
 static void start_game(Examiner *examiner, Candidate *candidate) {
     Endpoint *endpoint = next_endpoint(candidate);
-    if (candidate->is_playing || !endpoint || !has_room_for(examiner, candidate->bot))
+    if (candidate->is_playing || !endpoint ||
+        !pool_has_room_for(examiner->pool, &examiner->source, candidate->bot,
+                           examiner->tournament->concurrency))
         return;
     candidate->record = exam_deal(candidate->exam, examiner->tournament);
     candidate->is_playing = true;
@@ -97,11 +91,9 @@ Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament
                            .tournament = tournament};
     for (int i = 0; i < tournament->entrants.count - 1; i++) {
         const Entrant *entrant = &tournament->entrants.items[i];
-        BotSpec spec = {entrant->name, entrant->address, tournament->directory, 1,
-                        tournament->timeout_ms};
-        LIST_PUSH(
-            &examiner->candidates,
-            (Candidate){.examiner = examiner, .bot = pool_acquire(pool, &spec), .exam = &exams[i]});
+        LIST_PUSH(&examiner->candidates, (Candidate){.examiner = examiner,
+                                                     .bot = pool_acquire(pool, tournament, entrant),
+                                                     .exam = &exams[i]});
     }
     FOR_EACH (Candidate, candidate, &examiner->candidates)
         candidate->partner = (BuiltinPlayer){{&BUILTIN_PLAYER}, spar, candidate};

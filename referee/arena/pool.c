@@ -61,17 +61,20 @@ static void add_endpoint(Pool *pool, PooledBot *bot, Micros limit) {
     count_endpoint(pool, bot, 1);
 }
 
-static PooledBot *find_or_add_bot(Pool *pool, const BotSpec *spec) {
+bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant) {
+    return string_equals(bot->name, entrant->name) &&
+           string_equals(bot->address_text, entrant->address);
+}
+
+static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char *directory) {
     FOR_EACH (PooledBot *, bot, &pool->bots)
-        if (string_equals((*bot)->name, spec->name) &&
-            string_equals((*bot)->address_text, spec->address) &&
-            string_equals((*bot)->directory, spec->directory))
+        if (pooled_bot_is_for(*bot, entrant) && string_equals((*bot)->directory, directory))
             return *bot;
     PooledBot *bot = NEW(PooledBot);
-    *bot = (PooledBot){.name = string_copy(spec->name),
-                       .address_text = string_copy(spec->address),
-                       .directory = string_copy(spec->directory)};
-    address_read(spec->address, &bot->address, &bot->error);
+    *bot = (PooledBot){.name = string_copy(entrant->name),
+                       .address_text = string_copy(entrant->address),
+                       .directory = string_copy(directory)};
+    address_read(entrant->address, &bot->address, &bot->error);
     if (bot->address.kind == ADDRESS_STRATEGY)
         bot->traits = pool->runtime.options.traits_of(bot->address.strategy);
     else if (bot->address.kind == ADDRESS_COMMAND)
@@ -80,11 +83,11 @@ static PooledBot *find_or_add_bot(Pool *pool, const BotSpec *spec) {
     return bot;
 }
 
-PooledBot *pool_acquire(Pool *pool, const BotSpec *spec) {
-    PooledBot *bot = find_or_add_bot(pool, spec);
+PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
+    PooledBot *bot = find_or_add_bot(pool, entrant, tournament->directory);
     bot->users++;
-    while (bot->endpoints.count < endpoints_wanted(bot, spec->instances))
-        add_endpoint(pool, bot, MILLISECONDS(spec->timeout_ms));
+    while (bot->endpoints.count < endpoints_wanted(bot, tournament->instances))
+        add_endpoint(pool, bot, MILLISECONDS(tournament->timeout_ms));
     return bot;
 }
 
@@ -108,12 +111,15 @@ static void close_bot(Pool *pool, PooledBot *bot) {
     free(bot);
 }
 
-/* A server that we cannot stop is kept until it has finished a late request, or else the next
+/* A server that we cannot stop is also kept until it has finished a late request, or else the next
  * source to ask for it would start a game on top of that. */
 static bool is_still_working(const PooledBot *bot) {
-    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
-        if ((*endpoint)->claim && (*endpoint)->activity == ENDPOINT_DRAINING)
+    FOR_EACH (Endpoint *, each, &bot->endpoints) {
+        const Endpoint *endpoint = *each;
+        if (endpoint->activity == ENDPOINT_PLAYING ||
+            (endpoint->claim && endpoint->activity == ENDPOINT_DRAINING))
             return true;
+    }
     return false;
 }
 
@@ -152,6 +158,23 @@ bool pooled_bot_has_started(const PooledBot *bot) {
         if (!(*endpoint)->has_started)
             return false;
     return true;
+}
+
+Attendance pooled_bot_call(PooledBot *bot, Micros since) {
+    if (pooled_bot_is_absent(bot)) {
+        bool all_missed = true;
+        FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+            all_missed &= remote_has_missed(*endpoint, since);
+        return all_missed ? BOT_ABSENT : BOT_UNHEARD;
+    }
+    Endpoint *endpoint = pooled_bot_free_endpoint(bot);
+    if (!endpoint)
+        return BOT_UNHEARD;
+    /* We know without asking whether a process of ours is running. */
+    if (bot->address.kind != ADDRESS_URLS || endpoint->witness.answered_at >= since)
+        return BOT_PRESENT;
+    endpoint_ping(endpoint);
+    return BOT_UNHEARD;
 }
 
 const Error *pooled_bot_error(const PooledBot *bot) {
@@ -323,12 +346,12 @@ int pool_capacity(const Pool *pool) {
     return GREATER(pool->descriptors / SEATS, 1);
 }
 
-bool pool_has_room(const Pool *pool) {
-    return pool->playing.count < pool_capacity(pool);
-}
-
-bool pool_has_free_core(const Pool *pool) {
-    return pool->free_cores > 0;
+bool pool_has_room_for(const Pool *pool, const Source *source, const PooledBot *bot,
+                       int concurrency) {
+    if (pool->playing.count >= pool_capacity(pool))
+        return false;
+    return concurrency ? source->playing < concurrency
+                       : !bot->traits.thinks || pool->free_cores > 0;
 }
 
 void pool_add_source(Pool *pool, Source *source) {

@@ -7,16 +7,11 @@
 
 #include "referee/arena/address.h"
 #include "referee/arena/endpoint.h"
+#include "referee/formats/tournament.h"
 
 typedef struct Pool Pool;
 
-/* A bot is the same bot if its name, address and directory are. The strings are copied. */
-typedef struct {
-    const char *name, *address, *directory;
-    int instances;  /* if we start it */
-    int timeout_ms; /* for pings between games */
-} BotSpec;
-
+/* Two entrants are the same bot to the pool if they have one name, address and directory. */
 typedef struct {
     char *name, *address_text, *directory;
     Address address;
@@ -61,13 +56,20 @@ void pool_add_source(Pool *pool, Source *source);
 void pool_remove_source(Pool *pool, Source *source, RefereeState why);
 
 /* Starts the bot if need be. It is stopped when the last of its users has released it. */
-PooledBot *pool_acquire(Pool *pool, const BotSpec *spec);
+PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant);
 void pool_release(Pool *pool, PooledBot *bot);
 
+bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant);
 /* NULL if none is free. */
 Endpoint *pooled_bot_free_endpoint(const PooledBot *bot);
 bool pooled_bot_is_absent(const PooledBot *bot);
 bool pooled_bot_has_started(const PooledBot *bot);
+
+typedef enum { BOT_UNHEARD, BOT_PRESENT, BOT_ABSENT } Attendance;
+
+/* Whether it is free and has answered since that time, or has failed a ping that was sent since
+ * then. If neither is known yet, this pings it when it can, so call it again later. */
+Attendance pooled_bot_call(PooledBot *bot, Micros since);
 /* Why it will never play, or NULL. */
 const Error *pooled_bot_error(const PooledBot *bot);
 
@@ -77,9 +79,11 @@ bool pool_is_paused(Pool *pool);
 bool pool_doubts_network(const Pool *pool);
 /* How many games at once the open-file limit allows. */
 int pool_capacity(const Pool *pool);
-bool pool_has_room(const Pool *pool);
-/* Bots that think on too few cores lose on time through no fault of theirs. */
-bool pool_has_free_core(const Pool *pool);
+/* May the source start a game with this bot? `concurrency` limits its games, unless it is 0. Then
+ * the cores do, since bots that think on too few of them lose on time through no fault of theirs.
+ */
+bool pool_has_room_for(const Pool *pool, const Source *source, const PooledBot *bot,
+                       int concurrency);
 
 /* Plays the record, which has been dealt. `times_voided` counts its fixture's earlier outages. */
 void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating seats[SEATS],

@@ -81,15 +81,17 @@ static void moved(Source *source, const GameRecord *record) {
     hooks->moved(hooks->context, record);
 }
 
+static bool has_room_for(const Runner *runner, const PooledBot *bot) {
+    return pool_has_room_for(runner->pool, &runner->source, bot,
+                             tournament_of(runner)->concurrency);
+}
+
 static bool take_next(Runner *runner, Fixture *fixture) {
-    if (runner->source.playing >= runner->max_playing || !pool_has_room(runner->pool) ||
-        !database_keeps_up(runner))
+    if (runner->source.playing >= runner->max_playing || !database_keeps_up(runner))
         return false;
-    bool may_think = tournament_of(runner)->concurrency || pool_has_free_core(runner->pool);
     for (int i = 0; i < runner->bots.count; i++) {
         const PooledBot *bot = runner->bots.items[i];
-        runner->ready[i] =
-            bot && (may_think || !bot->traits.thinks) && pooled_bot_free_endpoint(bot);
+        runner->ready[i] = bot && pooled_bot_free_endpoint(bot) && has_room_for(runner, bot);
     }
     return schedule_take(runner->schedule, runner->ready, fixture);
 }
@@ -114,12 +116,8 @@ static int forfeit(Runner *runner, int loser, const char *detail, const Evidence
                           schedule_take_of(runner->schedule, loser, runner->ready, &fixture);
          count++) {
         GameRecord *record = take_game(runner, fixture);
-        record->winner = fixture.players[SEAT_FIRST] == loser ? SEAT_SECOND : SEAT_FIRST;
-        record->reason = REASON_ABSENT;
+        record_forfeit(record, loser, detail, evidence);
         record->by_withdrawal = !runner->bots.items[loser];
-        record->detail = string_copy(detail);
-        record->evidence = evidence_copy(evidence);
-        record->started_at = record->ended_at = clock_calendar();
         runner->hooks.store(runner->hooks.context, record);
     }
     return count;
@@ -164,34 +162,21 @@ static bool only_absence_holds_us_up(const Runner *runner) {
         const PooledBot *bot = bot_with_games(runner, i);
         if (is_awaited(runner, i))
             any_absent = true;
-        else if (bot && !pooled_bot_free_endpoint(bot))
+        else if (bot && !(pooled_bot_free_endpoint(bot) && has_room_for(runner, bot)))
             return false;
     }
-    return any_absent && pool_has_room(runner->pool) && pool_has_free_core(runner->pool);
+    return any_absent;
 }
 
-/* Nobody forfeits on old news: each absent bot is pinged once more when the grace has ended. */
-static bool losers_are_absent(Runner *runner) {
-    bool all_missed = true;
-    for (int i = 0; i < runner->bots.count; i++)
-        if (is_awaited(runner, i))
-            FOR_EACH (Endpoint *, endpoint, &runner->bots.items[i]->endpoints)
-                all_missed &= remote_has_missed(*endpoint, runner->grace_ends_at);
-    return all_missed;
-}
-
-/* A bot must be there to win by forfeit, so those not heard from since then are pinged too. */
-static bool winners_are_present(Runner *runner) {
+/* Nobody wins or loses by forfeit on old news, so every bot with games left is called once more
+ * when the grace has ended. Marks those that are present as ready. */
+static bool all_are_heard_from(Runner *runner) {
     bool all_heard = true;
     for (int i = 0; i < runner->bots.count; i++) {
-        const PooledBot *bot = bot_with_games(runner, i);
-        Endpoint *endpoint = bot ? pooled_bot_free_endpoint(bot) : NULL;
-        runner->ready[i] = endpoint != NULL;
-        if (endpoint && bot->address.kind == ADDRESS_URLS &&
-            endpoint->witness.answered_at < runner->grace_ends_at) {
-            endpoint_ping(endpoint);
-            all_heard = false;
-        }
+        PooledBot *bot = bot_with_games(runner, i);
+        Attendance attendance = bot ? pooled_bot_call(bot, runner->grace_ends_at) : BOT_ABSENT;
+        runner->ready[i] = attendance == BOT_PRESENT;
+        all_heard &= attendance != BOT_UNHEARD;
     }
     return all_heard;
 }
@@ -239,7 +224,7 @@ static void forfeit_absent(Runner *runner) {
     if (!runner->grace_ends_at)
         begin_grace(runner, names);
     bool is_over = runtime_now(runtime_of(runner)) >= runner->grace_ends_at;
-    if (is_over && losers_are_absent(runner) && winners_are_present(runner))
+    if (is_over && all_are_heard_from(runner))
         end_grace(runner, names);
     free(names);
 }
@@ -301,8 +286,7 @@ static void advance(Source *source) {
 static bool has_changed(const Runner *runner, const Schedule *schedule, int number) {
     const Entrant *entrant = &schedule->tournament.entrants.items[number];
     const PooledBot *bot = runner->bots.items[number];
-    return !string_equals(bot ? bot->address_text : NULL,
-                          entrant->withdrawn ? NULL : entrant->address);
+    return entrant->withdrawn ? bot != NULL : !bot || !pooled_bot_is_for(bot, entrant);
 }
 
 /* Games in progress go on under the new schedule, unless it has no place for them or one of their
@@ -349,9 +333,7 @@ static void acquire_bots(Runner *runner) {
         if (entrant->withdrawn)
             continue;
         if (!runner->bots.items[i])
-            runner->bots.items[i] = pool_acquire(
-                runner->pool, &(BotSpec){entrant->name, entrant->address, tournament->directory,
-                                         tournament->instances, tournament->timeout_ms});
+            runner->bots.items[i] = pool_acquire(runner->pool, tournament, entrant);
         runner->schedule->keeps_order[i] = runner->bots.items[i]->traits.keeps_memory;
     }
     free(runner->ready);

@@ -133,6 +133,13 @@ char *entrant_word(const Entrant *entrant) {
     return word;
 }
 
+Entrant entrant_copy(const Entrant *entrant) {
+    return (Entrant){.name = string_copy(entrant->name),
+                     .version = string_copy(entrant->version),
+                     .address = string_copy(entrant->address),
+                     .is_unnamed = entrant->is_unnamed};
+}
+
 void entrant_free(Entrant *entrant) {
     free(entrant->name);
     free(entrant->lineage);

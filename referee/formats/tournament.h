@@ -36,8 +36,7 @@ typedef struct {
     char *lineage;   /* the name it has across tournaments, if that is not `name` */
     char *version;   /* NULL leaves it to the bot's /ping */
     char *address;   /* how to reach or start it; see arena/address.h */
-    bool is_unnamed; /* it was given as a bare URL, so its name is its host and port: keep it
-                        private */
+    bool is_unnamed; /* so its name is its host and port, which the web page must not show */
     bool withdrawn;
     bool seed_is_fixed; /* to replay a stored game */
     uint32_t fixed_seed;
@@ -105,5 +104,7 @@ void tournament_free(Tournament *tournament);
 
 /* As on a command line: NAME[@VERSION]=ADDRESS. Caller frees. */
 char *entrant_word(const Entrant *entrant);
+/* To enter it in another tournament. */
+Entrant entrant_copy(const Entrant *entrant);
 void entrant_free(Entrant *entrant);
 void entrants_free(Entrants *entrants);

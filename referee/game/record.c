@@ -68,6 +68,14 @@ ReplyTimes record_reply_times(const GameRecord *record, Seat seat) {
     return times;
 }
 
+void record_forfeit(GameRecord *record, int loser, const char *detail, const Evidence *evidence) {
+    record->winner = record->fixture.players[SEAT_FIRST] == loser ? SEAT_SECOND : SEAT_FIRST;
+    record->reason = REASON_ABSENT;
+    record->detail = string_copy(detail);
+    record->evidence = evidence_copy(evidence);
+    record->started_at = record->ended_at = clock_calendar();
+}
+
 Position record_position(const GameRecord *record, int plies) {
     Position position = position_start(record->opening);
     for (int i = 0; i < plies; i++)

@@ -69,6 +69,8 @@ typedef struct {
 } ReplyTimes;
 
 ReplyTimes record_reply_times(const GameRecord *record, Seat seat);
+/* Completes a record that has been dealt, as lost by that entrant for absence. Copies the rest. */
+void record_forfeit(GameRecord *record, int loser, const char *detail, const Evidence *evidence);
 /* The position after the first `plies` moves. */
 Position record_position(const GameRecord *record, int plies);
 /* Where the opponent stood when `ply`, counted from 1, was asked for. */

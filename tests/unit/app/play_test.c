@@ -77,7 +77,8 @@ static void share_a_bot(const char *casual_name) {
     }
     session_start(&rig->session, &sharing.league);
     play_start(&rig->session, &sharing.league,
-               &(PlayHooks){league_goes_on, on_league_move, &sharing}, &sharing.results[0]);
+               &(PlayHooks){league_goes_on, on_league_move, .context = &sharing},
+               &sharing.results[0]);
     session_wait(&rig->session);
 
     FOR_ROWS (result, sharing.results)
