@@ -1,3 +1,9 @@
+/*
+ * A ruling is one transaction. It logs a row in `actions` for each change, makes the change, and
+ * has db/schedules.c work out whether the tournament has more to play. While it holds the write
+ * lock it reads only the games that the change concerns. The ratings are fitted again after the
+ * commit.
+ */
 #include "db/actions.h"
 
 #include "db/leaderboard.h"
@@ -5,6 +11,8 @@
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/formats/schedule.h"
+
+#include <assert.h>
 
 bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
                    Error *error) {
@@ -42,6 +50,7 @@ static int64_t log_action(Actions *actions, const char *action, int number, char
 }
 
 static const Entrant *entrant_of(const Actions *actions, int number) {
+    assert(number >= 0 && number < actions->tournament.entrants.count);
     return &actions->tournament.entrants.items[number];
 }
 
@@ -57,6 +66,7 @@ void actions_add(Actions *actions, const Entrant *entrant) {
     int64_t id = actions->tournament.id;
     int number = tournament_find(&actions->tournament, entrant->name);
     bool is_back = number != NOBODY;
+    actions->affects_results = true;
     if (!is_back)
         number = (int)sql_integer(store, "SELECT count(*) FROM entrants WHERE tournament = ?",
                                   WITH(INTEGER(id)));
@@ -74,6 +84,7 @@ void actions_add(Actions *actions, const Entrant *entrant) {
 }
 
 void actions_withdraw(Actions *actions, int number) {
+    actions->affects_results = true;
     log_action(actions, "withdraw", number,
                string_format("%s withdrew", entrant_of(actions, number)->name));
     sql_run(actions->store, "UPDATE entrants SET withdrawn = 1 WHERE tournament = ? AND number = ?",
@@ -114,17 +125,21 @@ static int void_consequences(Store *store, int64_t tournament, int64_t action) {
             "cause.round OR later.first_pair > cause.first_pair) "
             "WHERE d.tournament = ?1 AND d.voided_by = ?2 AND cause.voided_by IS NULL)",
             WITH(INTEGER(tournament), INTEGER(action)));
-    sql_run(store,
-            "UPDATE games SET voided_by = ?2 WHERE id IN (SELECT game FROM _drawn_games d JOIN "
-            "matches m ON m.id = d.match "
-            "WHERE d.tournament = ?1 AND d.voided_by IS NULL AND m.voided_by = ?2)",
-            WITH(INTEGER(tournament), INTEGER(action)));
+    sql_run(
+        store,
+        "UPDATE games SET voided_by = ?2 WHERE id IN (SELECT g.id FROM matches m "
+        "CROSS JOIN games g INDEXED BY games_by_fixture ON (g.tournament, stage) = (?1, m.round) "
+        "AND g.first IN (m.first, m.second) AND g.second IN (m.first, m.second) "
+        "AND pair BETWEEN first_pair AND first_pair + m.games / 2 - 1 "
+        "WHERE m.tournament = ?1 AND m.voided_by = ?2 AND g.voided_by IS NULL)",
+        WITH(INTEGER(tournament), INTEGER(action)));
     return sqlite3_changes(store->db);
 }
 
 bool actions_void(Actions *actions, const GameIds *games, Error *error) {
     Store *store = actions->store;
     int64_t id = actions->tournament.id;
+    actions->affects_results = true;
     int64_t action = log_action(
         actions, "void", NOBODY,
         games->count == 1 ? string_format("game %lld was voided", (long long)games->items[0])
@@ -151,9 +166,11 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
 }
 
 bool actions_end(Actions *actions, Error *error) {
-    if (!error->kind)
+    if (!error->kind && actions->affects_results)
         schedules_review(actions->store, actions->tournament.id);
-    return sql_end(actions->store, error) &&
+    if (!sql_end(actions->store, error))
+        return false;
+    return !actions->affects_results ||
            leaderboard_refresh(actions->store, actions->tournament.id, error);
 }
 
@@ -169,7 +186,7 @@ bool actions_since(Store *store, int64_t tournament, int64_t *last, Strings *sen
         "SELECT id, detail, tournament = ? AND by_organizer FROM actions WHERE id > ? ORDER BY id",
         WITH(INTEGER(tournament), INTEGER(*last)));
     while (sql_row(store, query)) {
-        *last = sqlite3_column_int64(query, 0);
+        *last = sql_int64(query, 0);
         if (sql_int(query, 2))
             LIST_PUSH(sentences, string_copy(sql_string(query, 1)));
     }

@@ -13,6 +13,7 @@ typedef struct {
     Store *store;
     Tournament tournament; /* as it was at the start */
     const char *note;      /* may be NULL */
+    bool affects_results;  /* a new address alone does not */
     Strings done;          /* a sentence for each change */
 } Actions;
 
@@ -26,7 +27,7 @@ void actions_withdraw(Actions *actions, int number);
 void actions_set_address(Actions *actions, int number, const char *address);
 /* In a knockout, whatever was drawn from a game's result is void with it. */
 bool actions_void(Actions *actions, const GameIds *games, Error *error);
-/* Adds the games that an entrant lost for that reason. */
+/* Adds the games that an entrant lost for that reason, newest first. */
 void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *games);
 /* Commits, unless `error` is set, and brings the ranks and ratings up to date. */
 bool actions_end(Actions *actions, Error *error);

@@ -16,7 +16,8 @@
 
 #include "db/files.h"
 
-#include "db/sql.h"
+#include "base/memory.h"
+#include "referee/causes.h"
 
 #include <assert.h>
 #include <errno.h>
@@ -31,6 +32,8 @@ enum {
     HEAD_BYTES = 128 * 1024,
     /* Long enough for the web page's usual query to end. A slower reader is not waited for. */
     CHECKPOINT_PATIENCE_MS = 250,
+    BUSY_STEP_MS = 10,
+    BUSY_PATIENCE_MS = 60000,
 };
 
 static struct stat status_of(const char *path) {
@@ -55,15 +58,15 @@ static bool has_changed(const char *path, const struct stat *known) {
                                 now.st_mtim.tv_nsec != known->st_mtim.tv_nsec));
 }
 
-sqlite3_file *files_descriptor(const Store *store) {
+sqlite3_file *files_descriptor(const Files *files) {
     sqlite3_file *file = NULL;
-    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    sqlite3_file_control(files->db, "main", SQLITE_FCNTL_FILE_POINTER, &file);
     assert(file && file->pMethods);
     return file;
 }
 
-int files_copy(Store *store, sqlite3 *target, const char *schema) {
-    sqlite3_backup *backup = sqlite3_backup_init(target, schema, store->db, "main");
+int files_copy(Files *files, sqlite3 *target, const char *schema) {
+    sqlite3_backup *backup = sqlite3_backup_init(target, schema, files->db, "main");
     if (!backup)
         return sqlite3_errcode(target);
     int code = sqlite3_backup_step(backup, -1);
@@ -71,17 +74,39 @@ int files_copy(Store *store, sqlite3 *target, const char *schema) {
     return code == SQLITE_DONE ? SQLITE_OK : code;
 }
 
+int files_wait_for_lock(void *context, int tries) {
+    Files *files = context;
+    int waited_ms = LESSER(tries, INT32_MAX / BUSY_STEP_MS) * BUSY_STEP_MS;
+    sqlite3_sleep(BUSY_STEP_MS);
+    return files->keep_waiting ? files->keep_waiting(files->waiting_context, waited_ms)
+                               : waited_ms < BUSY_PATIENCE_MS;
+}
+
 /* Opening */
 
-bool files_find(Store *store, Error *error) {
-    Files *files = &store->files;
-    files->name = string_copy(sqlite3_db_filename(store->db, "main"));
+static bool connect_to(Files *files, const char *name, int flags, Error *error) {
+    sqlite3_close(files->db);
+    if (sqlite3_open_v2(name, &files->db, flags | SQLITE_OPEN_NOMUTEX, NULL) == SQLITE_OK)
+        return true;
+    return REFUSE(error, "cannot open the database %s: %s", files->path,
+                  strerror(sqlite3_system_errno(files->db)));
+}
+
+bool files_open(Files *files, bool may_create, Error *error) {
+    /* With "./" before it, SQLite cannot take the path for ":memory:" or a URI. */
+    char *plain = string_format("%s%s", *files->path == '/' ? "" : "./", files->path);
+    bool is_open = connect_to(files, plain,
+                              SQLITE_OPEN_READWRITE | (may_create ? SQLITE_OPEN_CREATE : 0), error);
+    free(plain);
+    if (!is_open)
+        return false;
+    files->name = string_copy(sqlite3_db_filename(files->db, "main"));
     files->log_name = string_format("%s-wal", files->name);
     files->index_name = string_format("%s-shm", files->name);
     /* O_PATH, because closing any other kind of descriptor would drop SQLite's locks. */
     files->handle = open(files->name, O_PATH | O_CLOEXEC);
     if (files->handle < 0 || fstat(files->handle, &files->file) != 0)
-        return FAIL(error, ERROR_SYSTEM, "cannot open the database %s: %s", store->path,
+        return FAIL(error, ERROR_SYSTEM, "cannot open the database %s: %s", files->path,
                     strerror(errno));
     files->log = status_of(files->log_name);
     return true;
@@ -100,11 +125,10 @@ static int obstacle_to_writing(const Files *files) {
 /* Everyone who has the file open in WAL mode holds a shared lock on it. So if an exclusive lock can
  * be had, an index or an empty log is left over, from another user's sqlite3 or from a former file
  * of this name. Neither holds any data. */
-static void remove_leftovers(Store *store) {
-    const Files *files = &store->files;
+static void remove_leftovers(Files *files) {
     if (!exists(files->log_name) && !exists(files->index_name))
         return;
-    sqlite3_file *file = files_descriptor(store);
+    sqlite3_file *file = files_descriptor(files);
     int code = file->pMethods->xLock(file, SQLITE_LOCK_SHARED);
     if (code == SQLITE_OK)
         code = file->pMethods->xLock(file, SQLITE_LOCK_EXCLUSIVE);
@@ -116,28 +140,25 @@ static void remove_leftovers(Store *store) {
     file->pMethods->xUnlock(file, SQLITE_LOCK_NONE);
 }
 
-static bool check_side_file(const Store *store, const char *name, Error *error) {
+static bool check_side_file(const Files *files, const char *name, Error *error) {
     if (access(name, W_OK) == 0 || errno != EACCES)
         return true;
     return FAIL(error, ERROR_SYSTEM,
                 "cannot write to %s, because %s belongs to user %u and is not writable. Have that "
                 "user close the database, and make the file writable or, if it is empty, delete it",
-                store->path, name, (unsigned)status_of(name).st_uid);
+                files->path, name, (unsigned)status_of(name).st_uid);
 }
 
 /* `options` are the parameters of an SQLite URI. */
-static bool reconnect_to_read(Store *store, const char *options, Error *error) {
+static bool reconnect_to_read(Files *files, const char *options, Error *error) {
     Text uri = {0};
     text_add(&uri, "file://");
-    for (const char *byte = store->files.name; *byte; byte++)
+    for (const char *byte = files->name; *byte; byte++)
         text_format(&uri, strchr("%?#", *byte) ? "%%%02X" : "%c", *byte);
     text_format(&uri, "?%s", options);
-    sqlite3_close(store->db);
-    int code = sqlite3_open_v2(uri.bytes, &store->db,
-                               SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, NULL);
+    bool is_open = connect_to(files, uri.bytes, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, error);
     text_free(&uri);
-    return code == SQLITE_OK || REFUSE(error, "cannot open the database %s: %s", store->path,
-                                       strerror(sqlite3_system_errno(store->db)));
+    return is_open;
 }
 
 static bool has_rollback_journal(const Files *files) {
@@ -147,47 +168,46 @@ static bool has_rollback_journal(const Files *files) {
     return found;
 }
 
-static bool connect_as_guest(Store *store, Error *error) {
-    Files *files = &store->files;
-    if (!reconnect_to_read(store, "readonly_shm=1", error))
+static bool connect_as_guest(Files *files, Error *error) {
+    if (!reconnect_to_read(files, "readonly_shm=1", error))
         return false;
     /* Without this lock the owner could close and remove the log once we had seen it, and SQLite
      * would then make one of ours. The first statement takes the lock over. */
-    sqlite3_file *file = files_descriptor(store);
+    sqlite3_file *file = files_descriptor(files);
     for (int tries = 0; file->pMethods->xLock(file, SQLITE_LOCK_SHARED) == SQLITE_BUSY; tries++)
-        if (!sql_wait_for_lock(store, tries))
+        if (!files_wait_for_lock(files, tries))
             return FAIL(error, ERROR_SYSTEM,
                         "%s is locked by another program. End its transaction and try again",
-                        store->path);
+                        files->path);
     if ((exists(files->log_name) && exists(files->index_name)) || has_rollback_journal(files))
         return true;
     files->source = SOURCE_FROZEN;
     fstat(files->handle, &files->file);
     files->log = status_of(files->log_name);
     if (files->log.st_size == 0)
-        return reconnect_to_read(store, "immutable=1", error);
+        return reconnect_to_read(files, "immutable=1", error);
     /* A log that was copied without its index. In exclusive mode SQLite builds the index in memory,
      * and under unix-none that mode locks nobody out. */
-    if (!reconnect_to_read(store, "vfs=unix-none", error))
+    if (!reconnect_to_read(files, "vfs=unix-none", error))
         return false;
-    sql_script(store, "PRAGMA locking_mode = EXCLUSIVE");
-    return sql_check(store, error);
+    return sqlite3_exec(files->db, "PRAGMA locking_mode = EXCLUSIVE", NULL, NULL, NULL) ==
+               SQLITE_OK ||
+           FAIL(error, ERROR_SYSTEM, "%s: %s", files->path, sqlite3_errmsg(files->db));
 }
 
-bool files_arrange(Store *store, Error *error) {
-    const Files *files = &store->files;
+bool files_arrange(Files *files, Error *error) {
     int obstacle = obstacle_to_writing(files);
     /* SQLite gives the files that root makes to the database's owner. */
     bool is_owner = geteuid() == files->file.st_uid || geteuid() == 0;
-    if (!store->writes && (obstacle || !is_owner))
-        return connect_as_guest(store, error);
+    if (!files->writes && (obstacle || !is_owner))
+        return connect_as_guest(files, error);
     if (obstacle)
         return FAIL(error, ERROR_SYSTEM,
                     "cannot write to %s or its folder: %s. Get write access, or work on a copy",
-                    store->path, strerror(obstacle));
-    remove_leftovers(store);
-    return !store->writes || (check_side_file(store, files->log_name, error) &&
-                              check_side_file(store, files->index_name, error));
+                    files->path, strerror(obstacle));
+    remove_leftovers(files);
+    return !files->writes || (check_side_file(files, files->log_name, error) &&
+                              check_side_file(files, files->index_name, error));
 }
 
 /* Watching */
@@ -208,9 +228,8 @@ static Checkpoints read_checkpoints(sqlite3_file *file) {
 
 /* `cp` onto the file keeps its identity. But only a checkpoint may write to a file in WAL mode, so
  * a change with no checkpoint since the last look is someone else's. */
-static void look_for_overwriting(Store *store) {
-    Files *files = &store->files;
-    sqlite3_file *file = files_descriptor(store);
+static void look_for_overwriting(Files *files) {
+    sqlite3_file *file = files_descriptor(files);
     char *head = NEW_ARRAY(char, HEAD_BYTES);
     Checkpoints earlier = files->checkpoints;
     files->checkpoints = read_checkpoints(file);
@@ -226,64 +245,50 @@ static void look_for_overwriting(Store *store) {
     files->head = head;
 }
 
-void files_watch(Store *store) {
-    Files *files = &store->files;
-    if (files->source != SOURCE_LIVE)
-        return;
-    /* A file that has just been put in WAL mode gets its log at the next read. */
-    sql_run(store, "PRAGMA user_version", NULL);
-    Query *mode = sql_query(store, "PRAGMA journal_mode", NULL);
-    files->has_log = sql_row(store, mode) && string_equals(sql_string(mode, 0), "wal");
-    sql_done(mode);
-    if (!files->has_log)
-        return;
+void files_watch(Files *files) {
+    assert(files->source == SOURCE_LIVE);
+    files->has_log = true;
     files->log = status_of(files->log_name);
     files->index = status_of(files->index_name);
-    look_for_overwriting(store);
+    look_for_overwriting(files);
 }
 
-static StoreState look_at_files(Store *store) {
-    Files *files = &store->files;
+bool files_are_lost(Files *files) {
     if (files->has_log)
-        look_for_overwriting(store);
-    if (files->is_lost || files->is_overwritten || !is_at(store->path, &files->file))
-        return STORE_LOST;
-    if (files->has_log) {
-        bool is_whole =
-            is_at(files->log_name, &files->log) && is_at(files->index_name, &files->index);
-        return is_whole ? STORE_CURRENT : STORE_LOST;
-    }
-    if (has_changed(store->path, &files->file))
-        return files->source == SOURCE_FROZEN ? STORE_LOST : STORE_OUTDATED;
-    return has_changed(files->log_name, &files->log) ? STORE_OUTDATED : STORE_CURRENT;
+        look_for_overwriting(files);
+    bool lacks_log = files->has_log && !(is_at(files->log_name, &files->log) &&
+                                         is_at(files->index_name, &files->index));
+    bool changed_unlocked =
+        files->source == SOURCE_FROZEN && has_changed(files->path, &files->file);
+    /* They stay lost even if the file comes back, since a commit may have been dropped by now. */
+    files->is_lost |=
+        lacks_log || changed_unlocked || files->is_overwritten || !is_at(files->path, &files->file);
+    return files->is_lost;
 }
 
-StoreState store_state(Store *store) {
-    StoreState state = look_at_files(store);
-    /* For good, even if the file comes back: a commit may have been dropped on this answer. */
-    store->files.is_lost = state == STORE_LOST;
-    return state;
+bool files_are_outdated(const Files *files) {
+    return !files->has_log &&
+           (has_changed(files->path, &files->file) || has_changed(files->log_name, &files->log));
 }
 
 /* Saving a lost file's games */
 
 /* Moves the whole log into the file, through descriptors that are good whatever the names are. */
-static bool empty_log(Store *store) {
-    sqlite3_busy_timeout(store->db, CHECKPOINT_PATIENCE_MS);
-    int code = sqlite3_wal_checkpoint_v2(store->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    sqlite3_busy_handler(store->db, sql_wait_for_lock, store);
+static bool empty_log(Files *files) {
+    sqlite3_busy_timeout(files->db, CHECKPOINT_PATIENCE_MS);
+    int code = sqlite3_wal_checkpoint_v2(files->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_handler(files->db, files_wait_for_lock, files);
     return code == SQLITE_OK;
 }
 
 /* Gives the file's present name, once all its commits are with it. NULL if it has no name left. */
-static char *complete_moved_file(Store *store) {
-    const Files *files = &store->files;
+static char *complete_moved_file(Files *files) {
     char *link = string_format("/proc/self/fd/%d", files->handle);
     char *place = realpath(link, NULL);
     free(link);
     /* NFS and FUSE keep a deleted file under a hidden name, but only until it is closed. */
     bool is_complete = place && is_at(place, &files->file) && strrchr(place, '/')[1] != '.';
-    if (is_complete && !empty_log(store)) {
+    if (is_complete && !empty_log(files)) {
         /* A slow reader still needs the log, so the log follows the file. */
         char *log_name = string_format("%s-wal", place);
         is_complete = is_at(files->log_name, &files->log) && rename(files->log_name, log_name) == 0;
@@ -297,19 +302,19 @@ static char *complete_moved_file(Store *store) {
 
 /* A move to another disk is a copy and a deletion, and that copy lacks what was in the log. So even
  * a deleted file is worth saving. Gives the new file's name, or NULL. */
-static char *write_rescue_copy(Store *store) {
-    char *name = string_format("%s-rescued-XXXXXX", store->files.name);
+static char *write_rescue_copy(Files *files) {
+    char *name = string_format("%s-rescued-XXXXXX", files->name);
     int file = mkstemp(name);
     if (file < 0) {
         free(name);
         return NULL;
     }
-    fchmod(file, (store->files.file.st_mode & ACCESSPERMS) | S_IWUSR);
+    fchmod(file, (files->file.st_mode & ACCESSPERMS) | S_IWUSR);
     close(file);
     sqlite3 *copy = NULL;
     int code = sqlite3_open_v2(name, &copy, SQLITE_OPEN_READWRITE, NULL);
     if (code == SQLITE_OK)
-        code = files_copy(store, copy, "main");
+        code = files_copy(files, copy, "main");
     sqlite3_close(copy);
     if (code == SQLITE_OK)
         return name;
@@ -326,58 +331,58 @@ static void remove_log(const Files *files) {
         unlink(files->index_name);
 }
 
-static void rescue(Store *store) {
-    Files *files = &store->files;
-    char *place = files->is_overwritten ? NULL : complete_moved_file(store);
+static void rescue(Files *files) {
+    char *place = files->is_overwritten ? NULL : complete_moved_file(files);
     if (!place && !files->is_overwritten)
-        place = write_rescue_copy(store);
+        place = write_rescue_copy(files);
     bool name_is_taken = exists(files->name) && !is_at(files->name, &files->file);
     bool is_in_place = is_at(files->name, &files->file) && !files->is_overwritten;
     if (!is_in_place && (place || name_is_taken || files->is_overwritten))
         remove_log(files);
-    Text message = {0};
-    text_format(&message, "%s %s while it was in use. ", store->path,
-                files->is_overwritten ? "was overwritten"
-                : is_in_place         ? "or its -wal or -shm file was moved or deleted"
-                : name_is_taken       ? "was replaced"
-                                      : "was moved or deleted");
-    if (place) {
-        text_format(&message, "Every game stored so far is in %s. To carry on: kings resume --db ",
-                    place);
-        text_add_shell_word(&message, place);
-    } else {
-        text_add(&message, "Its games could not be saved. Restore a backup, or start again");
-    }
-    files->loss = (Error){ERROR_SYSTEM, text_take(&message)};
-    free(place);
+    const char *fate = files->is_overwritten ? "was overwritten"
+                       : is_in_place         ? "or its -wal or -shm file was moved or deleted"
+                       : name_is_taken       ? "was replaced"
+                                             : "was moved or deleted";
+    if (place)
+        error_because(&files->loss, ERROR_SYSTEM, CAUSE_DATABASE_MOVED,
+                      "%s %s while it was in use. Every game stored so far is in %s", files->path,
+                      fate, place);
+    else
+        error_set(&files->loss, ERROR_SYSTEM,
+                  "%s %s while it was in use. Its games could not be saved. "
+                  "Restore a backup, or start again",
+                  files->path, fate);
+    files->loss.subject = place;
 }
 
-void files_check(Store *store) {
-    Error *loss = &store->files.loss;
-    if (store_state(store) != STORE_LOST)
+void files_check(Files *files, Error *failure) {
+    if (!files_are_lost(files))
         return;
-    if (store->writes && !loss->kind)
-        rescue(store);
-    error_set(loss, ERROR_SYSTEM, "%s changed while it was being read. Try again", store->path);
+    if (files->writes && !files->loss.kind)
+        rescue(files);
+    error_set(&files->loss, ERROR_SYSTEM, "%s changed while it was being read. Try again",
+              files->path);
     /* Whatever else has failed, this is the cause. */
-    error_clear(&store->failure);
-    error_set(&store->failure, loss->kind, "%s", loss->message);
+    error_clear(failure);
+    error_copy(failure, &files->loss);
 }
 
-void files_leave(Store *store) {
-    const Files *files = &store->files;
-    if (!files->has_log)
-        return;
+/* Closing */
+
+static void leave_log(Files *files) {
     /* On closing, SQLite would write our log into a stranger's file, or delete a stranger's log. */
-    if (store_state(store) == STORE_LOST)
-        sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
+    if (files_are_lost(files))
+        sqlite3_db_config(files->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true, NULL);
     /* SQLite does this only for the last user to close. But someone who moves or copies the file
-     * while kings serve has it open expects it to hold every game. */
-    if (store->writes && !files->is_overwritten && !files->loss.kind)
-        empty_log(store);
+     * while a web server has it open expects it to hold every game. */
+    if (files->writes && !files->is_overwritten && !files->loss.kind)
+        empty_log(files);
 }
 
-void files_free(Files *files) {
+void files_close(Files *files) {
+    if (files->has_log)
+        leave_log(files);
+    sqlite3_close(files->db);
     if (files->handle >= 0)
         close(files->handle);
     error_clear(&files->loss);

@@ -1,9 +1,10 @@
-/* A store's dealings with the files under it, for db/store.c and db/sql.c. */
+/* An SQLite connection and the files under it. Only db/store.c and db/sql.c use this. */
 #pragma once
 
-#include "db/store.h"
+#include "base/error.h"
 
 #include <sqlite3.h>
+#include <stdint.h>
 #include <sys/stat.h>
 
 typedef enum {
@@ -18,7 +19,13 @@ typedef struct {
     uint32_t salt, frames_moved;
 } Checkpoints;
 
+/* Set `path` and `writes`, and `handle` to -1, and zero the rest. Release with files_close(). */
 typedef struct {
+    const char *path; /* as the user gave it; borrowed */
+    bool writes;
+    sqlite3 *db;
+    bool (*keep_waiting)(void *context, int waited_ms); /* see store_on_busy(); may be NULL */
+    void *waiting_context;
     char *name, *log_name, *index_name; /* absolute, with links resolved */
     int handle;                         /* follows the file wherever it goes */
     Source source;
@@ -30,22 +37,26 @@ typedef struct {
     Error loss; /* what the user is told */
 } Files;
 
-/* These three follow each other when a store is opened. The first comes before any statement. */
-bool files_find(Store *store, Error *error);
-/* Makes sure that the connection can work, and will leave nothing in the way of the file's owner.
- * It may put another connection in its place. */
-bool files_arrange(Store *store, Error *error);
-/* Notes the log that the connection has opened by now. */
-void files_watch(Store *store);
+/* Connects, but reads nothing yet. */
+bool files_open(Files *files, bool may_create, Error *error);
+/* Comes before any statement. Makes sure that the connection can work, and will leave nothing in
+ * the way of the file's owner. It may replace `db`. */
+bool files_arrange(Files *files, Error *error);
+/* Call this once the connection has opened a write-ahead log, which is then watched too. */
+void files_watch(Files *files);
 
-/* Fails the store if it has lost its file, after saving what a writer had committed. Outside a
- * transaction. */
-void files_check(Store *store);
-/* Readies the files for the connection to close. */
-void files_leave(Store *store);
-void files_free(Files *files);
+/* Were they moved, deleted or replaced, or changed under a read without locks? */
+bool files_are_lost(Files *files);
+/* Has the file changed in a way that this connection cannot follow? */
+bool files_are_outdated(const Files *files);
+/* If they are lost, saves what a writer had committed, and replaces `failure` with the news. Call
+ * it outside a transaction. */
+void files_check(Files *files, Error *failure);
+void files_close(Files *files);
 
+/* SQLite's busy handler, whose context is the Files: waits a moment, and says whether to retry. */
+int files_wait_for_lock(void *context, int tries);
 /* SQLite's own descriptor of the file. Closing one of ours would drop SQLite's locks on it. */
-sqlite3_file *files_descriptor(const Store *store);
-/* Copies the whole store over a schema of another connection. Gives SQLite's result code. */
-int files_copy(Store *store, sqlite3 *target, const char *schema);
+sqlite3_file *files_descriptor(const Files *files);
+/* Copies the whole database over a schema of another connection. Gives SQLite's result code. */
+int files_copy(Files *files, sqlite3 *target, const char *schema);

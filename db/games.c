@@ -1,7 +1,13 @@
+/*
+ * A game is one row of `games`, a row of `moves` for each ply, and a row of `evidence` if it ended
+ * in a fault. Games are stored in batches, one transaction a batch. After that a game changes only
+ * by being voided, which points it to the action that says why.
+ */
 #include "db/games.h"
 
 #include "db/sql.h"
 #include "db/tournaments.h"
+#include "referee/causes.h"
 #include "referee/formats/schedule.h"
 
 /* Logs that the game about to be stored is void for an outage. Returns the action. */
@@ -17,8 +23,8 @@ static int64_t log_outage(Store *store, const Tournament *tournament, const Game
     return sqlite3_last_insert_rowid(store->db);
 }
 
-/* A tie can be voided while its games are on their way here. */
-static void share_fate_of_match(Store *store, GameRecord *record) {
+/* An organizer can void a knockout tie while its games are being played. They are then void too. */
+static void void_if_tie_is_void(Store *store, GameRecord *record) {
     int64_t action = sql_integer(store,
                                  "SELECT m.voided_by FROM _drawn_games d JOIN matches m ON m.id = "
                                  "d.match WHERE d.game = ? ORDER BY m.id DESC",
@@ -55,7 +61,7 @@ static void insert_game(Store *store, const Tournament *tournament, GameRecord *
     r->id = sqlite3_last_insert_rowid(store->db);
     r->is_void = voided_by != 0;
     if (!r->is_void && tournament_has_bracket(tournament))
-        share_fate_of_match(store, r);
+        void_if_tie_is_void(store, r);
     for (int i = 0; i < r->plies; i++)
         sql_run(store, "INSERT INTO moves (game, ply, square, reply_us) VALUES (?, ?, ?, ?)",
                 WITH(INTEGER(r->id), INTEGER(i + 1), INTEGER(r->moves[i]),
@@ -93,7 +99,7 @@ static bool read_moves(Store *store, GameRecord *record) {
         valid = record->plies < MAX_PLIES && sql_int(query, 0) == record->plies + 1 &&
                 read_square(query, 1, record->opening.size, &record->moves[record->plies]);
         if (valid)
-            record->reply_micros[record->plies++] = (uint32_t)sqlite3_column_int64(query, 2);
+            record->reply_micros[record->plies++] = (uint32_t)sql_int64(query, 2);
     }
     sql_done(query);
     return valid;
@@ -108,7 +114,7 @@ static void read_evidence(Store *store, GameRecord *record) {
                                       .url = string_copy(sql_string(query, 1)),
                                       .request = string_copy(sql_string(query, 2)),
                                       .status = sql_int(query, 3),
-                                      .waited = sqlite3_column_int64(query, 4)};
+                                      .waited = sql_int64(query, 4)};
         const char *bytes = sqlite3_column_blob(query, 5);
         text_append(&record->evidence.reply, bytes, (size_t)sqlite3_column_bytes(query, 5));
     }
@@ -122,8 +128,8 @@ static bool read_row(Query *query, GameRecord *record) {
     record->winner = sql_int(query, 11) ? SEAT_SECOND : SEAT_FIRST;
     record->detail = string_copy(sql_string(query, 13));
     record->by_withdrawal = sql_int(query, 18);
-    record->started_at = MILLISECONDS(sqlite3_column_int64(query, 14));
-    record->ended_at = MILLISECONDS(sqlite3_column_int64(query, 15));
+    record->started_at = MILLISECONDS(sql_int64(query, 14));
+    record->ended_at = MILLISECONDS(sql_int64(query, 15));
     bool valid = size >= MIN_SIZE && size <= MAX_SIZE &&
                  reason_parse(sql_string(query, 12), &record->reason);
     for (int seat = 0; seat < SEATS; seat++) {
@@ -145,7 +151,7 @@ bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournamen
     if (!sql_row(store, query))
         return false;
     record->id = id;
-    *tournament = sqlite3_column_int64(query, 17);
+    *tournament = sql_int64(query, 17);
     bool valid =
         read_row(query, record) && read_moves(store, record) && record->plies == sql_int(query, 16);
     sql_done(query);
@@ -154,8 +160,8 @@ bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournamen
 }
 
 static void refuse_unknown(const Store *store, int64_t id, Error *error) {
-    error_set(error, ERROR_INPUT, "%s has no game %lld; kings games lists those it has",
-              store->path, (long long)id);
+    error_because(error, ERROR_INPUT, CAUSE_NO_SUCH_GAME, "%s has no game %lld", store->path,
+                  (long long)id);
 }
 
 bool games_find_tournament(Store *store, int64_t id, int64_t *tournament, Error *error) {

@@ -1,3 +1,7 @@
+/*
+ * A gate is a tournament with one more row, in `gates`, which holds its rules and its latest
+ * outcome. To resume it, its stored games are fed to the sequential test again.
+ */
 #include "db/gates.h"
 
 #include "db/sql.h"
@@ -41,7 +45,7 @@ bool gates_load_games(Store *store, Gate *gate, Error *error) {
                   WITH(INTEGER(gate->tournament->id)));
     while (sql_row(store, query)) {
         GameRecord record = {
-            .id = sqlite3_column_int64(query, 0),
+            .id = sql_int64(query, 0),
             .fixture = {{sql_int(query, 1), sql_int(query, 2)}, 1, sql_int(query, 3)},
             .winner = sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST,
             .is_void = sql_int(query, 6)};

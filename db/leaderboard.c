@@ -1,9 +1,15 @@
+/*
+ * SQL sums the games into one tally for each two players, seating and opening, and referee/stats
+ * ranks and rates from the tallies. The reading and the fit take no write lock. Ranks and ratings
+ * are then copied into `entrants`, only so that the view `leaderboard` can show them.
+ */
 #include "db/leaderboard.h"
 
 #include "base/names.h"
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
+#include "referee/causes.h"
 #include "referee/formats/schedule.h"
 
 /* The columns that read_tally() expects, over games that share players, seats and opening. */
@@ -113,10 +119,9 @@ bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error
         int first = player_in_history(standings, &known, query, AFTER_TALLY);
         int second = player_in_history(standings, &known, query, AFTER_TALLY + 2);
         if (first == NOBODY || second == NOBODY)
-            error_set(error, ERROR_INPUT,
-                      "%s holds more than the %d bots and versions that can be rated together. Use "
-                      "--tournament",
-                      store->path, MAX_RATED_PLAYERS);
+            error_because(error, ERROR_INPUT, CAUSE_TOO_MANY_TO_RATE,
+                          "%s holds more than the %d bots and versions that can be rated together",
+                          store->path, MAX_RATED_PLAYERS);
         else if (first != second)
             standings_count(standings, read_tally(query, first, second));
     }

@@ -21,18 +21,19 @@ static const unsigned char COPY_ROWS[] = {
 #include "db/merge.sql.inc"
 };
 
+/* A tournament that was split into shards, and the file in which it was first seen. */
 typedef struct {
     Tournament tournament;
     const char *path;
-} Witness;
+} SplitTournament;
 
-typedef LIST(Witness) Witnesses;
+typedef LIST(SplitTournament) SplitTournaments;
 
-/* Takes over the tournament. Two that are each whole already may differ: they are two tournaments.
- */
-static void compare_with_earlier(Witnesses *seen, Witness witness, Error *error) {
-    const Tournament *own = &witness.tournament;
-    FOR_EACH (const Witness, earlier, seen) {
+/* Shards of one name must have the same settings. Two whole tournaments of one name need not. Takes
+ * over the tournament. */
+static void compare_with_earlier(SplitTournaments *seen, SplitTournament split, Error *error) {
+    const Tournament *own = &split.tournament;
+    FOR_EACH (const SplitTournament, earlier, seen) {
         if (!string_equals(earlier->tournament.name, own->name) ||
             (!earlier->tournament.shard && !own->shard))
             continue;
@@ -40,29 +41,29 @@ static void compare_with_earlier(Witnesses *seen, Witness witness, Error *error)
         if (difference)
             error_set(error, ERROR_INPUT,
                       "the shards of %s in %s and %s do not belong together: %s", own->name,
-                      earlier->path, witness.path, difference);
+                      earlier->path, split.path, difference);
         free(difference);
-        tournament_free(&witness.tournament);
+        tournament_free(&split.tournament);
         return;
     }
-    LIST_PUSH(seen, witness);
+    LIST_PUSH(seen, split);
 }
 
-static void compare_shards(Store *store, const char *path, Witnesses *seen, Error *error) {
+static void compare_shards(Store *store, const char *path, SplitTournaments *seen, Error *error) {
     for (Query *query = sql_query(store, "SELECT id FROM tournaments WHERE shards > 0", NULL);
          sql_row(store, query);) {
-        Witness witness = {.path = path};
-        tournaments_read(store, sqlite3_column_int64(query, 0), &witness.tournament);
+        SplitTournament split = {.path = path};
+        tournaments_read(store, sql_int64(query, 0), &split.tournament);
         if (store->failure.kind)
-            tournament_free(&witness.tournament);
+            tournament_free(&split.tournament);
         else
-            compare_with_earlier(seen, witness, error);
+            compare_with_earlier(seen, split, error);
     }
     sql_check(store, error);
 }
 
 /* Attaching checks for damage too, but by then the files before this one have been merged. */
-static void check_input(const char *path, Witnesses *seen, Error *error) {
+static void check_input(const char *path, SplitTournaments *seen, Error *error) {
     Store *store = store_open(path, STORE_READ, error);
     if (!store)
         return;
@@ -73,7 +74,7 @@ static void check_input(const char *path, Witnesses *seen, Error *error) {
 }
 
 Store *merge_open(const char *target, const Paths *inputs, Error *error) {
-    Witnesses seen = {0};
+    SplitTournaments seen = {0};
     /* A target that is there sets the standard for shards, though a killed merge may have left it
      * empty. A missing one is made only once the inputs have passed. */
     Store *store = access(target, F_OK) == 0 ? store_open(target, STORE_CREATE, error) : NULL;
@@ -83,8 +84,8 @@ Store *merge_open(const char *target, const Paths *inputs, Error *error) {
         check_input(inputs->items[i], &seen, error);
     if (!store && !error->kind)
         store = store_open(target, STORE_CREATE, error);
-    FOR_EACH (Witness, witness, &seen)
-        tournament_free(&witness->tournament);
+    FOR_EACH (SplitTournament, split, &seen)
+        tournament_free(&split->tournament);
     free(seen.items);
     if (!error->kind)
         return store;
@@ -93,12 +94,11 @@ Store *merge_open(const char *target, const Paths *inputs, Error *error) {
 }
 
 char *merge_describe_shard(Store *store) {
-    Query *query = sql_query(
-        store, "SELECT shard, shards, name FROM tournaments WHERE shard ORDER BY id", NULL);
-    char *shard = NULL;
-    if (sql_row(store, query))
-        shard = string_format("shard %d/%d of %s", sql_int(query, 0), sql_int(query, 1),
-                              sql_string(query, 2));
+    Query *query = sql_query(store,
+                             "SELECT printf('shard %d/%d of %s', shard, shards, name) "
+                             "FROM tournaments WHERE shard ORDER BY id",
+                             NULL);
+    char *shard = sql_row(store, query) ? string_copy(sql_string(query, 0)) : NULL;
     sql_done(query);
     return shard;
 }
@@ -187,7 +187,7 @@ static void check_joined(Store *store, const char *path, Error *error) {
                       "WHERE kind = 'knockout' AND uid NOT IN (SELECT uid FROM incoming)",
                       NULL);
     while (sql_row(store, query)) {
-        char *misfit = find_misfit(store, sqlite3_column_int64(query, 0));
+        char *misfit = find_misfit(store, sql_int64(query, 0));
         if (misfit)
             refuse_copies(store, path, sql_string(query, 1), misfit, error);
         free(misfit);
@@ -202,7 +202,7 @@ static void reopen_events(Store *store) {
                              "WHERE finished_ms NOT NULL AND NOT casual AND kind <> 'gate'",
                              NULL);
     while (sql_row(store, query))
-        schedules_review(store, sqlite3_column_int64(query, 0));
+        schedules_review(store, sql_int64(query, 0));
 }
 
 static void take_tournaments(Store *store, Merger *merger, Error *error) {
@@ -211,7 +211,7 @@ static void take_tournaments(Store *store, Merger *merger, Error *error) {
                              "ours FROM tournament_ids)",
                              NULL);
     while (sql_row(store, query)) {
-        int64_t id = sqlite3_column_int64(query, 0);
+        int64_t id = sql_int64(query, 0);
         bool is_known = false;
         FOR_EACH (const int64_t, known, &merger->tournaments)
             is_known = is_known || *known == id;

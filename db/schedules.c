@@ -1,8 +1,19 @@
+/*
+ * A schedule is never stored. It is derived from the tournament's settings, the matches drawn so
+ * far and the results, so resuming needs no code of its own. Only new draws and the progress (the
+ * number of planned games, and whether the tournament is finished) are written back.
+ *
+ * Reading every result can take a second, and the write lock would hold up all other writers for as
+ * long. So planning reads without the lock, and takes it only to store the plan. A review, which
+ * runs inside a ruling's transaction, counts the games instead of reading them.
+ */
 #include "db/schedules.h"
 
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/formats/schedule.h"
+
+#include <assert.h>
 
 static void read_draws(Store *store, Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
@@ -26,16 +37,23 @@ static void read_draws(Store *store, Schedule *schedule) {
     }
 }
 
-static void read_results(Store *store, Schedule *schedule) {
-    Query *query = sql_query(store,
-                             "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY "
-                             "games_by_play WHERE tournament = ? AND voided_by IS NULL",
-                             WITH(INTEGER(schedule->tournament.id)));
-    while (sql_row(store, query)) {
-        Fixture fixture = {
-            {sql_int(query, 0), sql_int(query, 1)}, sql_int(query, 2), sql_int(query, 3)};
-        schedule_record(schedule, fixture, sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST);
-    }
+static const char ALL_RESULTS[] =
+    "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY games_by_play "
+    "WHERE tournament = ? AND voided_by IS NULL";
+static const char RESULTS_AMONG_WITHDRAWN[] =
+    "WITH gone AS (SELECT number FROM entrants WHERE tournament = ?1 AND withdrawn) "
+    "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY games_by_play "
+    "WHERE tournament = ?1 AND voided_by IS NULL AND first IN gone AND second IN gone";
+
+static Fixture read_fixture(Query *query) {
+    return (Fixture){{sql_int(query, 0), sql_int(query, 1)}, sql_int(query, 2), sql_int(query, 3)};
+}
+
+static void read_results(Store *store, const char *sql, Schedule *schedule) {
+    Query *query = sql_query(store, sql, WITH(INTEGER(schedule->tournament.id)));
+    while (sql_row(store, query))
+        schedule_record(schedule, read_fixture(query),
+                        sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST);
 }
 
 static void read_outages(Store *store, Schedule *schedule) {
@@ -45,27 +63,11 @@ static void read_outages(Store *store, Schedule *schedule) {
         "a.id = voided_by WHERE g.tournament = ? AND voided_by NOT NULL AND action = 'outage'",
         WITH(INTEGER(schedule->tournament.id)));
     while (sql_row(store, query))
-        schedule_void(schedule, (Fixture){{sql_int(query, 0), sql_int(query, 1)},
-                                          sql_int(query, 2),
-                                          sql_int(query, 3)});
+        schedule_void(schedule, read_fixture(query));
 }
 
-static void draw(Store *store, Schedule *schedule) {
-    int known = schedule->matches.count;
-    schedule_draw(schedule);
-    for (; known < schedule->matches.count; known++) {
-        const Match *match = &schedule->matches.items[known];
-        sql_run(store,
-                "INSERT INTO matches (tournament, round, slot, first, second, first_pair, games) "
-                "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                WITH(INTEGER(schedule->tournament.id), INTEGER(match->round), INTEGER(match->slot),
-                     INTEGER(match->players[0]),
-                     INTEGER_IF(match->players[1] != NOBODY, match->players[1]),
-                     INTEGER(match->first_pair), INTEGER(match->games)));
-    }
-}
-
-static Schedule *derive(Store *store, int64_t id, bool may_draw) {
+/* A schedule that knows of the results that the query gives, and is not yet open. */
+static Schedule *read_schedule(Store *store, int64_t id, const char *results) {
     Tournament tournament;
     tournaments_read(store, id, &tournament);
     if (store->failure.kind) {
@@ -76,51 +78,105 @@ static Schedule *derive(Store *store, int64_t id, bool may_draw) {
     Schedule *schedule = schedule_new(&tournament);
     read_draws(store, schedule);
     read_outages(store, schedule);
-    read_results(store, schedule);
-    if (may_draw)
-        draw(store, schedule);
-    schedule_open(schedule);
+    read_results(store, results, schedule);
     return schedule;
 }
 
 Schedule *schedules_derive(Store *store, int64_t tournament) {
-    return derive(store, tournament, false);
+    Schedule *schedule = read_schedule(store, tournament, ALL_RESULTS);
+    if (schedule)
+        schedule_open(schedule);
+    return schedule;
+}
+
+/* Draws what can be drawn, and returns how many matches that adds. */
+static int draw(Schedule *schedule) {
+    int known = schedule->matches.count;
+    schedule_draw(schedule);
+    return schedule->matches.count - known;
 }
 
 static void save_progress(Store *store, const Schedule *schedule, bool finished) {
     sql_run(store,
-            "UPDATE tournaments SET planned_games = ?2, finished_ms = iif(?3, "
-            "coalesce(finished_ms, ?4), NULL) WHERE id = ?1",
+            "UPDATE tournaments SET planned_games = ?2, "
+            "finished_ms = iif(?3, coalesce(finished_ms, ?4), NULL) WHERE id = ?1",
             WITH(INTEGER(schedule->tournament.id),
                  INTEGER(finished ? schedule->total : schedule_expected_games(schedule)),
                  INTEGER(finished), INTEGER(clock_calendar() / 1000)));
 }
 
-/* Spoils the schedule, since it draws without storing. */
-static bool is_still_finished(Schedule *schedule) {
-    if (!schedule->tournament.finished || schedule->due > 0)
-        return false;
-    int known = schedule->matches.count;
-    schedule_draw(schedule);
-    return schedule->matches.count == known;
+static bool has_more_to_draw(Store *store, int64_t tournament) {
+    Schedule *schedule = schedules_derive(store, tournament);
+    bool has_more = schedule && draw(schedule) > 0;
+    schedule_free(schedule);
+    return has_more;
 }
 
+/* Every match is played in full, except between two entrants who have both withdrawn. So theirs are
+ * the only results that the total depends on. The others are needed only if a finished Swiss or
+ * knockout still lacks no game, to see whether it can now draw another match. */
 void schedules_review(Store *store, int64_t tournament) {
-    Schedule *schedule = schedules_derive(store, tournament);
-    if (schedule)
-        save_progress(store, schedule, is_still_finished(schedule));
+    Schedule *schedule = read_schedule(store, tournament, RESULTS_AMONG_WITHDRAWN);
+    if (!schedule)
+        return;
+    schedule_open(schedule);
+    int64_t played = sql_integer(store, "SELECT sum(games) FROM game_counts WHERE tournament = ?",
+                                 WITH(INTEGER(tournament)));
+    bool finished = schedule->tournament.finished && played >= schedule->total;
+    if (finished && tournament_draws_from_results(&schedule->tournament))
+        finished = !has_more_to_draw(store, tournament);
+    save_progress(store, schedule, finished);
     schedule_free(schedule);
+}
+
+/* Grows with each game, draw and action of the tournament, which is all that can change its plan.
+ */
+static int64_t read_revision(Store *store, int64_t tournament) {
+    return sql_integer(store,
+                       "SELECT (SELECT coalesce(max(id), 0) FROM games WHERE tournament = ?1) "
+                       "+ (SELECT count(*) FROM matches WHERE tournament = ?1) "
+                       "+ (SELECT count(*) FROM actions WHERE tournament = ?1)",
+                       WITH(INTEGER(tournament)));
+}
+
+static void save_plan(Store *store, const Schedule *schedule, int drawn) {
+    for (int i = schedule->matches.count - drawn; i < schedule->matches.count; i++) {
+        const Match *match = &schedule->matches.items[i];
+        sql_run(store,
+                "INSERT INTO matches (tournament, round, slot, first, second, first_pair, games) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                WITH(INTEGER(schedule->tournament.id), INTEGER(match->round), INTEGER(match->slot),
+                     INTEGER(match->players[0]),
+                     INTEGER_IF(match->players[1] != NOBODY, match->players[1]),
+                     INTEGER(match->first_pair), INTEGER(match->games)));
+    }
+    save_progress(store, schedule, schedule->tournament.finished);
+}
+
+/* NULL on an error, and also if a ruling came between the reading and the writing. */
+static Schedule *try_to_plan(Store *store, int64_t tournament, Error *error) {
+    sql_begin_reading(store);
+    int64_t revision = read_revision(store, tournament);
+    Schedule *schedule = read_schedule(store, tournament, ALL_RESULTS);
+    if (sql_end(store, error)) {
+        assert(schedule);
+        int drawn = draw(schedule);
+        schedule_open(schedule);
+        schedule->tournament.finished = schedule->due == 0;
+        sql_begin_writing(store);
+        bool is_current = read_revision(store, tournament) == revision;
+        if (is_current)
+            save_plan(store, schedule, drawn);
+        if (sql_end(store, error) && is_current)
+            return schedule;
+    }
+    schedule_free(schedule);
+    return NULL;
 }
 
 Schedule *schedules_plan(Store *store, int64_t tournament, Error *error) {
-    sql_begin_writing(store);
-    Schedule *schedule = derive(store, tournament, true);
-    if (schedule) {
-        schedule->tournament.finished = schedule->due == 0;
-        save_progress(store, schedule, schedule->tournament.finished);
-    }
-    if (sql_end(store, error))
-        return schedule;
-    schedule_free(schedule);
-    return NULL;
+    Schedule *schedule = NULL;
+    while (!schedule && !error->kind)
+        schedule = try_to_plan(store, tournament, error);
+    return schedule;
 }

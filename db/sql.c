@@ -1,9 +1,13 @@
+/*
+ * Each statement is prepared once for a store, and found again by the address of its text. SQLite's
+ * result codes are put into the user's words here, and the first failure is kept in the store. A
+ * commit checks the files before and after, so that success means the rows are where the user
+ * looks.
+ */
 #include "db/sql.h"
 
 #include <assert.h>
 #include <string.h>
-
-enum { BUSY_STEP_MS = 10, BUSY_PATIENCE_MS = 60000 };
 
 static void note_failure(Store *store) {
     Error *failure = &store->failure;
@@ -36,14 +40,6 @@ void sql_fail_damaged(Store *store, const char *what) {
               "%s is damaged (%s). Restore a backup, or save what can be saved with the sqlite3 "
               "shell's .recover",
               store->path, what);
-}
-
-int sql_wait_for_lock(void *context, int tries) {
-    Store *store = context;
-    int waited_ms = LESSER(tries, INT32_MAX / BUSY_STEP_MS) * BUSY_STEP_MS;
-    sqlite3_sleep(BUSY_STEP_MS);
-    return store->keep_waiting ? store->keep_waiting(store->waiting_context, waited_ms)
-                               : waited_ms < BUSY_PATIENCE_MS;
 }
 
 static Query *prepare(Store *store, const char *sql) {
@@ -136,7 +132,7 @@ void sql_begin_writing(Store *store) {
 
 bool sql_check(Store *store, Error *error) {
     if (store->files.source == SOURCE_FROZEN)
-        files_check(store);
+        files_check(&store->files, &store->failure);
     if (store->failure.kind) {
         /* Whatever the caller concluded from the missing rows, this is the cause. */
         error_clear(error);
@@ -147,14 +143,15 @@ bool sql_check(Store *store, Error *error) {
 }
 
 bool sql_end(Store *store, Error *error) {
-    bool has_written = store->writes && sqlite3_txn_state(store->db, "main") == SQLITE_TXN_WRITE;
+    bool has_written =
+        store->files.writes && sqlite3_txn_state(store->db, "main") == SQLITE_TXN_WRITE;
     /* A commit can start a checkpoint, which would ruin a file that was copied over ours. */
-    bool is_lost = has_written && store_state(store) == STORE_LOST;
+    bool is_lost = has_written && files_are_lost(&store->files);
     if (!error->kind && !is_lost)
         sql_run(store, "COMMIT", NULL);
     if (!sqlite3_get_autocommit(store->db))
         sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
     if (has_written)
-        files_check(store);
+        files_check(&store->files, &store->failure);
     return sql_check(store, error);
 }

@@ -6,7 +6,6 @@
 
 #include "base/memory.h"
 #include "db/files.h"
-#include "db/store.h"
 
 #include <sqlite3.h>
 
@@ -15,17 +14,14 @@ typedef struct {
     sqlite3_stmt *statement;
 } Prepared;
 
-struct Store {
-    sqlite3 *db;
-    char *path;
-    bool writes;
+typedef struct Store {
     Files files;
+    sqlite3 *db; /* the connection that `files` owns */
+    char *path;
     LIST(Prepared) prepared;
     Error failure;
     int lock_file; /* -1 until needed */
-    bool (*keep_waiting)(void *context, int waited_ms);
-    void *waiting_context;
-};
+} Store;
 
 typedef struct {
     enum { SQL_END, SQL_NULL, SQL_INTEGER, SQL_REAL, SQL_TEXT, SQL_BLOB } type;
@@ -75,16 +71,7 @@ void sql_begin_writing(Store *store);
 /* Commits, unless a statement failed or `error` is set, in which case it rolls back. True means
  * that what was written is in the file that the store's path names. */
 bool sql_end(Store *store, Error *error);
+/* Reports a failure, outside a transaction or without ending it. */
 bool sql_check(Store *store, Error *error);
 /* Fails the store, for a stored value that `kings` cannot have written. */
 void sql_fail_damaged(Store *store, const char *what);
-/* The busy handler, whose context is the store: waits a moment, and says whether to try again. */
-int sql_wait_for_lock(void *context, int tries);
-
-/* Attaches one state of the database at `path` as `schema`, in the current format and checked for
- * damage. It is a temporary copy, which DETACH drops, so the file need only be readable, and is
- * neither upgraded nor kept locked. Outside a transaction. */
-bool store_attach_for_reading(Store *store, const char *path, const char *schema, Error *error);
-
-/* The path in a form that SQLite cannot take for ":memory:" or a URI. Caller frees. */
-char *store_plain_path(const char *path);

@@ -3,10 +3,12 @@
  * writes upgrades the file, since an older kings cannot open it afterwards. A reader runs the same
  * migrations on a temporary copy. db/files.c looks after the files themselves.
  */
-#include "db/sql.h"
+#include "db/store.h"
 
 #include "base/lock.h"
 #include "base/unicode.h"
+#include "db/sql.h"
+#include "referee/causes.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -46,12 +48,18 @@ const char *store_path(const Store *store) {
 
 void store_on_busy(Store *store, bool (*keep_waiting)(void *context, int waited_ms),
                    void *context) {
-    store->keep_waiting = keep_waiting;
-    store->waiting_context = context;
+    store->files.keep_waiting = keep_waiting;
+    store->files.waiting_context = context;
+}
+
+StoreState store_state(Store *store) {
+    if (files_are_lost(&store->files))
+        return STORE_LOST;
+    return files_are_outdated(&store->files) ? STORE_OUTDATED : STORE_CURRENT;
 }
 
 bool store_check_file(Store *store, Error *error) {
-    files_check(store);
+    files_check(&store->files, &store->failure);
     return sql_check(store, error);
 }
 
@@ -70,7 +78,7 @@ static uint32_t big_endian(const unsigned char *bytes) {
 static bool check_header(const Store *store, Error *error) {
     enum { SCHEMA_COOKIE_AT = 40, APPLICATION_ID_AT = 68, HEADER_BYTES = 100 };
     unsigned char header[HEADER_BYTES];
-    sqlite3_file *file = files_descriptor(store);
+    sqlite3_file *file = files_descriptor(&store->files);
     if (store->files.file.st_size == 1)
         return REFUSE(error, "%s is not a Kings Arena database. Name another file", store->path);
     if (file->pMethods->xRead(file, header, sizeof header, 0) != SQLITE_OK ||
@@ -105,11 +113,11 @@ static void check_for_damage(Store *store) {
     sql_done(check);
 }
 
-/* It would go on writing rows of the old format. */
+/* A running referee of an older release would go on writing rows of the old format. */
 static void check_for_older_referee(Store *store, Error *error) {
     Query *query = sql_query(store, "SELECT id, name FROM tournaments", NULL);
     while (sql_row(store, query))
-        if (store_tournament_is_running(store, sqlite3_column_int64(query, 0)))
+        if (store_tournament_is_running(store, sql_int64(query, 0)))
             error_set(error, ERROR_INPUT,
                       "%s must be upgraded first, but an older kings is running %s in it. Let that "
                       "end, or use the same kings",
@@ -127,7 +135,7 @@ static bool migrate(Store *store, Error *error) {
     sql_begin_writing(store);
     /* Read again under the lock: another referee may have got here first. */
     int version = read_version(store, error);
-    if (store->writes && version > 0 && version < store_format_version())
+    if (store->files.writes && version > 0 && version < store_format_version())
         check_for_older_referee(store, error);
     for (; !error->kind && version < store_format_version(); version++) {
         char *stamp = string_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
@@ -143,22 +151,21 @@ static bool migrate(Store *store, Error *error) {
 static bool switch_to_wal(Store *store, Error *error) {
     for (int tries = 0;
          sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) == SQLITE_BUSY &&
-         sql_wait_for_lock(store, tries);)
+         files_wait_for_lock(&store->files, tries);)
         tries++;
     /* FULL, so that a game that was announced survives a power cut too. */
     sql_script(store, "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
     return sql_check(store, error);
 }
 
-static void disconnect(Store *store) {
+static void forget_statements(Store *store) {
     FOR_EACH (Prepared, prepared, &store->prepared)
         sqlite3_finalize(prepared->statement);
     store->prepared.count = 0;
-    sqlite3_close(store->db);
 }
 
 static bool copy_to_temporary(Store *store, sqlite3 *target, const char *schema, Error *error) {
-    int code = files_copy(store, target, schema);
+    int code = files_copy(&store->files, target, schema);
     if (code != SQLITE_OK)
         error_set(error, ERROR_SYSTEM,
                   "cannot make a temporary copy of %s: %s. TMPDIR must name a folder with room "
@@ -175,68 +182,63 @@ static bool switch_to_copy(Store *store, Error *error) {
         sqlite3_close(copy);
         return false;
     }
-    disconnect(store);
-    store->db = copy;
+    forget_statements(store);
+    sqlite3_close(store->db);
+    store->db = store->files.db = copy;
     store->files.source = SOURCE_COPY;
     return true;
 }
 
+static bool has_log(Store *store) {
+    /* A file that has just been put in WAL mode gets its log at the next read. */
+    sql_run(store, "PRAGMA user_version", NULL);
+    return sql_integer(store, "SELECT journal_mode = 'wal' FROM pragma_journal_mode", NULL);
+}
+
 static bool prepare_file(Store *store, StoreAccess access, Error *error) {
+    if (!files_open(&store->files, access == STORE_CREATE, error) || !check_header(store, error) ||
+        !files_arrange(&store->files, error))
+        return false;
+    store->db = store->files.db;
     /* Closing a file that we refuse must not fold its owner's log into it. */
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, store->files.log.st_size > 0,
                       NULL);
-    sqlite3_busy_handler(store->db, sql_wait_for_lock, store);
+    sqlite3_busy_handler(store->db, files_wait_for_lock, &store->files);
     sql_begin_reading(store);
     int version = read_version(store, error);
     if (!error->kind && version == 0 && access != STORE_CREATE)
-        error_set(error, ERROR_INPUT, "%s holds no games yet. Play some with kings run",
-                  store->path);
+        error_because(error, ERROR_INPUT, CAUSE_NO_GAMES_YET, "%s holds no games yet", store->path);
     bool is_old = version < store_format_version();
-    if (!error->kind && version > 0 && (store->writes || is_old))
+    if (!error->kind && version > 0 && (store->files.writes || is_old))
         check_for_damage(store);
     if (!sql_end(store, error))
         return false;
     /* A frozen store holds no lock, so it would take itself for the last user of the log. */
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE,
                       store->files.source == SOURCE_FROZEN, NULL);
-    if (is_old && !store->writes && !switch_to_copy(store, error))
+    if (is_old && !store->files.writes && !switch_to_copy(store, error))
         return false;
     sqlite3_create_function(store->db, "fold", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL, fold,
                             NULL, NULL);
     if (is_old && !migrate(store, error))
         return false;
-    if (store->writes && !switch_to_wal(store, error))
+    if (store->files.writes && !switch_to_wal(store, error))
         return false;
-    files_watch(store);
+    if (store->files.source == SOURCE_LIVE && has_log(store))
+        files_watch(&store->files);
     return sql_check(store, error);
-}
-
-char *store_plain_path(const char *path) {
-    return string_format("%s%s", *path == '/' ? "" : "./", path);
 }
 
 Store *store_open(const char *path, StoreAccess access, Error *error) {
     if (stat(path, &(struct stat){0}) != 0 && (errno != ENOENT || access != STORE_CREATE)) {
-        error_set(
-            error, ERROR_INPUT,
-            "cannot open the database %s: %s. Play some games with kings run, or name another file",
-            path, strerror(errno));
+        error_because(error, ERROR_INPUT, CAUSE_NO_DATABASE, "cannot open the database %s: %s",
+                      path, strerror(errno));
         return NULL;
     }
     Store *store = NEW(Store);
-    *store = (Store){.path = string_copy(path),
-                     .writes = access != STORE_READ,
-                     .files.handle = -1,
-                     .lock_file = -1};
-    char *plain = store_plain_path(path);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX |
-                (access == STORE_CREATE ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(plain, &store->db, flags, NULL) != SQLITE_OK)
-        error_set(error, ERROR_INPUT, "cannot open the database %s: %s", path,
-                  strerror(sqlite3_system_errno(store->db)));
-    free(plain);
-    if (!error->kind && files_find(store, error) && check_header(store, error) &&
-        files_arrange(store, error) && prepare_file(store, access, error))
+    *store = (Store){.path = string_copy(path), .lock_file = -1};
+    store->files = (Files){.path = store->path, .writes = access != STORE_READ, .handle = -1};
+    if (!error->kind && prepare_file(store, access, error))
         return store;
     store_close(store);
     return NULL;
@@ -290,9 +292,8 @@ bool store_tournament_is_running(Store *store, int64_t tournament) {
 void store_close(Store *store) {
     if (!store)
         return;
-    files_leave(store);
-    disconnect(store);
-    files_free(&store->files);
+    forget_statements(store);
+    files_close(&store->files);
     if (store->lock_file >= 0)
         close(store->lock_file);
     error_clear(&store->failure);

@@ -35,4 +35,8 @@ void store_on_busy(Store *store, bool (*keep_waiting)(void *context, int waited_
 bool store_lock_tournament(Store *store, int64_t tournament, Error *error);
 /* Is it being refereed through another store? */
 bool store_tournament_is_running(Store *store, int64_t tournament);
+/* Attaches a temporary copy of the database at `path` as `schema`, in the current format and
+ * checked for damage. So the file need only be readable, and is neither upgraded nor kept locked.
+ * DETACH drops the copy. Call this outside a transaction. */
+bool store_attach_for_reading(Store *store, const char *path, const char *schema, Error *error);
 void store_close(Store *store);

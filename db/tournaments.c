@@ -1,8 +1,14 @@
+/*
+ * A tournament is one row of settings and a row for each entrant. Each entrant points to a row of
+ * `bots`, which is found by its folded name, so a bot is the same bot in every tournament. What is
+ * read back is checked, because the rest of the program indexes arrays by these numbers.
+ */
 #include "db/tournaments.h"
 
 #include "base/text.h"
 #include "db/gates.h"
 #include "db/sql.h"
+#include "referee/causes.h"
 #include "referee/formats/kinds.h"
 #include "referee/formats/shard.h"
 
@@ -58,9 +64,9 @@ static void insert_tournament(Store *store, Tournament *t) {
     sql_run(store,
             "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
             "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
-            "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, uid) VALUES (?, ?, "
-            "?, ?, ?, ?, "
-            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, lower(hex(randomblob(16)))))",
+            "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, uid) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+            "coalesce(?, lower(hex(randomblob(16)))))",
             WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
                  INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
                  INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
@@ -81,10 +87,8 @@ bool tournaments_create(Store *store, Tournament *tournament, const GateRules *r
     if (!tournament->name)
         tournament->name = unused_name(store, tournament->kind);
     if (id_of(store, tournament->name)) {
-        error_set(error, ERROR_INPUT,
-                  "%s already has a tournament called \"%s\". Choose another --name, or give that "
-                  "one to kings resume",
-                  store->path, tournament->name);
+        error_because(error, ERROR_INPUT, CAUSE_NAME_TAKEN,
+                      "%s already has a tournament called \"%s\"", store->path, tournament->name);
         return sql_end(store, error);
     }
     insert_tournament(store, tournament);
@@ -133,12 +137,11 @@ bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error)
     else
         tournaments_find_latest(store, id, error);
     if (!*id && name)
-        error_set(error, ERROR_INPUT,
-                  "%s has no tournament called \"%s\"; kings tournaments lists those it has",
-                  store->path, name);
+        error_because(error, ERROR_INPUT, CAUSE_NO_SUCH_TOURNAMENT,
+                      "%s has no tournament called \"%s\"", store->path, name);
     else if (!*id)
-        error_set(error, ERROR_INPUT, "%s holds no tournament yet. Play one with kings run",
-                  store->path);
+        error_because(error, ERROR_INPUT, CAUSE_NO_TOURNAMENT_YET, "%s holds no tournament yet",
+                      store->path);
     return sql_check(store, error);
 }
 
@@ -148,9 +151,9 @@ bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
         NULL);
     bool found_idle = false;
     for (*id = 0; sql_row(store, query);) {
-        bool idle = !store_tournament_is_running(store, sqlite3_column_int64(query, 0));
+        bool idle = !store_tournament_is_running(store, sql_int64(query, 0));
         if (idle || !found_idle)
-            *id = sqlite3_column_int64(query, 0);
+            *id = sql_int64(query, 0);
         found_idle |= idle;
     }
     return sql_check(store, error);
@@ -193,7 +196,7 @@ static bool read_settings(Query *query, Tournament *t) {
     t->directory = string_copy(sql_string(query, 12));
     t->finished = sql_int(query, 13);
     t->outage_wait_ms = sql_int(query, 14);
-    t->last_action = sqlite3_column_int64(query, 15);
+    t->last_action = sql_int64(query, 15);
     t->shard = sql_int(query, 16);
     t->shards = sql_int(query, 17);
     t->ca_file = string_copy(sql_string(query, 18));

@@ -1,3 +1,8 @@
+/*
+ * Verification reads one state of the database and reports every problem that it finds. It checks
+ * SQLite's own structures first, and then that no game is missing. Then it replays each game under
+ * the rules, and compares each tournament's games and draws with its schedule.
+ */
 #include "db/verify.h"
 
 #include "base/unicode.h"
@@ -131,7 +136,7 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
     bool is_scheduled = !tournament_is_casual(tournament) && !sql_int(row, 2);
     if (problem)
         return problem;
-    if ((uint64_t)sqlite3_column_int64(row, 1) != fingerprint || !sql_int(row, 3))
+    if ((uint64_t)sql_int64(row, 1) != fingerprint || !sql_int(row, 3))
         return string_copy("its moves or its result have changed since it was stored");
     if (is_scheduled && !schedule_has(schedule, record->fixture))
         return string_copy("it is not a game of its tournament's schedule");
@@ -152,7 +157,7 @@ static void verify_tournament(Store *store, int64_t id, Verification *verificati
     while (sql_row(store, row)) {
         GameRecord record;
         char *problem =
-            games_read(store, sqlite3_column_int64(row, 0), &record, &(int64_t){0})
+            games_read(store, sql_int64(row, 0), &record, &(int64_t){0})
                 ? find_problem(schedule, row, &record)
                 : string_copy("its opening, its reason or its moves are malformed or missing");
         if (problem)
@@ -177,6 +182,6 @@ bool verify_store(Store *store, Verification *verification, Error *error) {
     verify_forfeits(store, verification);
     for (Query *query = sql_query(store, "SELECT id FROM tournaments ORDER BY id", NULL);
          sql_row(store, query);)
-        verify_tournament(store, sqlite3_column_int64(query, 0), verification);
+        verify_tournament(store, sql_int64(query, 0), verification);
     return sql_end(store, error);
 }

@@ -1,93 +1,54 @@
-#include "db/merge.h"
-#include "base/file.h"
+#include "app/merge.h"
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/terminal.h"
-#include "db/tournaments.h"
 
-#include <unistd.h>
-
-/* A pattern such as *.db takes in the target too, once that is there. */
-static Paths list_inputs(const Arguments *arguments) {
-    const char *target = arguments->words[0];
-    bool target_exists = access(target, F_OK) == 0;
-    Paths inputs = {0};
-    for (int i = 1; i < arguments->word_count; i++)
-        if (!target_exists || !file_is_same(arguments->words[i], target))
-            LIST_PUSH(&inputs, arguments->words[i]);
-    return inputs;
+static void print_shortfall(const Shortfall *shortfall, char *target) {
+    int due = shortfall->due;
+    const char *them = due == 1 ? "it" : "them";
+    char *command =
+        console_resume_command(&(Arguments){.values[OPTION_DB] = target}, shortfall->name);
+    if (shortfall->missing_shards.length > 0)
+        terminal_print(stdout, "%s is missing these of its %d shards: %s.\n", shortfall->name,
+                       shortfall->shards, shortfall->missing_shards.bytes);
+    terminal_print(stdout, "%s lacks %d game%s. Merge %s, or play %s here:\n  %s\n",
+                   shortfall->name, due, plural(due), them, them, command);
+    free(command);
 }
 
-/* `kings merge league-*.db` makes the first shard OUT. Scripts may mean that, so it is allowed. */
-static void warn_if_shard(Store *store) {
-    char *shard = merge_describe_shard(store);
-    if (shard)
+static void print_totals(const Merger *totals, const char *target) {
+    FOR_EACH (char *, sentence, &totals->renamings)
+        terminal_print(stdout, "%s\n", *sentence);
+    terminal_print(stdout, "Added %lld game%s to %s; %lld %s there already.\n", totals->games_added,
+                   plural(totals->games_added), target, totals->games_known,
+                   totals->games_known == 1 ? "was" : "were");
+}
+
+static ExitCode merge(const Arguments *arguments, Error *error) {
+    char *target = string_copy(arguments->words[0]);
+    Paths inputs = {0};
+    for (int i = 1; i < arguments->word_count; i++)
+        LIST_PUSH(&inputs, arguments->words[i]);
+    MergeOutcome outcome;
+    merge_databases(target, &inputs, &outcome, error);
+    /* `kings merge league-*.db` makes the first shard OUT. Scripts may mean that, so it is allowed.
+     */
+    if (outcome.target_shard)
         terminal_paragraph(stderr,
                            "Warning: merging into %s, which holds %s. The first file named is OUT. "
                            "If you left OUT out, no game is lost: merge again with a new file "
                            "named first.",
-                           store_path(store), shard);
-    free(shard);
-}
-
-static void report_on(Store *store, const Arguments *arguments, int64_t id, Error *error) {
-    Tournament tournament = {0};
-    Text missing = {0};
-    int due;
-    if (merge_settle(store, id, &due, error) && tournaments_load(store, id, &tournament, error) &&
-        merge_add_missing_shards(store, id, &missing, error) && due > 0) {
-        Arguments resuming = {.values[OPTION_DB] = string_copy(arguments->words[0])};
-        char *command = console_resume_command(&resuming, tournament.name);
-        if (missing.length > 0)
-            terminal_print(stdout, "%s is missing these of its %d shards: %s.\n", tournament.name,
-                           tournament.shards, missing.bytes);
-        terminal_print(stdout, "%s lacks %d game%s. Merge %s, or play %s here:\n  %s\n",
-                       tournament.name, due, plural(due), due == 1 ? "it" : "them",
-                       due == 1 ? "it" : "them", command);
-        free(command);
-        free(resuming.values[OPTION_DB]);
-    }
-    text_free(&missing);
-    tournament_free(&tournament);
-}
-
-static void print_totals(const Merger *merger, const char *target) {
-    FOR_EACH (char *, sentence, &merger->renamings)
-        terminal_print(stdout, "%s\n", *sentence);
-    terminal_print(stdout, "Added %lld game%s to %s; %lld %s there already.\n", merger->games_added,
-                   plural(merger->games_added), target, merger->games_known,
-                   merger->games_known == 1 ? "was" : "were");
-}
-
-static void merge_all(Store *store, const Arguments *arguments, const Paths *inputs, Error *error) {
-    Merger merger = {0};
-    Error failure = {0};
-    int merged = 0;
-    while (merged < inputs->count && merge_file(store, inputs->items[merged], &merger, &failure))
-        merged++;
-    if (!failure.kind)
-        print_totals(&merger, store_path(store));
-    else if (merged > 0)
+                           target, outcome.target_shard);
+    if (outcome.is_complete)
+        print_totals(&outcome.totals, target);
+    if (outcome.stopped_at)
         terminal_print(stderr, "The files before %s are merged into %s; the rest are not.\n",
-                       inputs->items[merged], store_path(store));
-    /* Files before one that failed are in, and their tournaments must be left in order. */
-    for (int i = 0; i < merger.tournaments.count && !error->kind; i++)
-        report_on(store, arguments, merger.tournaments.items[i], error);
-    if (failure.kind)
-        error_set(error, failure.kind, "%s", failure.message);
-    error_clear(&failure);
-    merger_free(&merger);
-}
-
-static ExitCode merge(const Arguments *arguments, Error *error) {
-    Paths inputs = list_inputs(arguments);
-    Store *store = merge_open(arguments->words[0], &inputs, error);
-    if (store) {
-        warn_if_shard(store);
-        merge_all(store, arguments, &inputs, error);
-    }
-    store_close(store);
+                       outcome.stopped_at, target);
+    FOR_EACH (const Shortfall, shortfall, &outcome.shortfalls)
+        print_shortfall(shortfall, target);
+    merge_outcome_free(&outcome);
     free(inputs.items);
+    free(target);
     return EXIT_DONE;
 }
 

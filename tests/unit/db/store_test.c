@@ -1,5 +1,6 @@
-#include "db/sql.h"
+#include "db/store.h"
 
+#include "db/sql.h"
 #include "tests/unit/support.h"
 
 #include <unistd.h>
