@@ -3,7 +3,10 @@
 
 #include "bots/bot.h"
 #include "bots/catalog.h"
+#include "bots/sim.h"
 #include "tests/unit/bots/boards.h"
+
+#include <inttypes.h>
 
 enum { GAMES = 4, ODD_POSITIONS = 150 };
 
@@ -87,5 +90,58 @@ TEST(a_game_depends_on_neither_the_kit_nor_earlier_games) {
     }
 }
 
-TEST_GROUP(strategies, CASE(every_strategy_moves_legally_and_captures_in_any_position),
+/* A hash of every move of some games against `flood`, on all sizes and from both seats. */
+static uint64_t digest_of_games(const char *spec) {
+    Bot bot, flood;
+    Error error = {0};
+    assert_true(bot_open(&bot, spec, &error) && bot_open(&flood, "flood", &error));
+    Rng rng = rng_seeded(1);
+    /* Half of the games start alike, so that a bot with a memory has a use for it. */
+    Opening repeated = opening_from_corners(MIN_SIZE);
+    uint64_t digest = 0;
+    for (uint32_t game = 0; game < 32; game++) {
+        GameRecord record = {.opening = game < 16 ? any_opening(&rng) : repeated,
+                             .seeds = {game, game}};
+        Bot *bots[SEATS] = {&flood, &flood};
+        bots[game % SEATS] = &bot;
+        sim_play(bots, &record);
+        for (int ply = 0; ply < record.plies; ply++)
+            digest = hash_number(digest, record.moves[ply]);
+    }
+    bot_close(&bot);
+    bot_close(&flood);
+    return digest;
+}
+
+/* Users replay stored games and compare against these bots, so no digest may ever change. */
+TEST(every_strategy_keeps_the_moves_it_was_released_with) {
+    static const struct {
+        const char *spec;
+        uint64_t digest;
+    } RELEASED[] = {
+        {"reference", 0x8B8301DE9B1223BF},
+        {"random", 0x990ED032DE6CFF60},
+        {"random:seed=7", 0xDED61FB725426093},
+        {"flood", 0xD942DE794F7F0609},
+        {"forager", 0x4BCA2EB0A586E6D2},
+        {"forager:weights=start", 0x91705D2027E51417},
+        {"learner", 0xC263FD097FEC6812},
+        {"search:nodes=3000", 0xB4769B29C2340720},
+        {"search:depth=4,weights=start", 0x344BAE42DF6064FE},
+        {"sparring", 0xC8FE04CCEA293ABC},
+    };
+    FOR_ROWS (row, RELEASED) {
+        uint64_t digest = digest_of_games(row->spec);
+        assert_that(digest == row->digest, "%s has the digest 0x%016" PRIX64, row->spec, digest);
+    }
+    for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++) {
+        bool is_listed = false;
+        FOR_ROWS (row, RELEASED)
+            is_listed |= catalog_find(row->spec) == *strategy;
+        assert_that(is_listed, "%s needs a digest", (*strategy)->name);
+    }
+}
+
+TEST_GROUP(strategies, CASE(every_strategy_keeps_the_moves_it_was_released_with),
+           CASE(every_strategy_moves_legally_and_captures_in_any_position),
            CASE(a_game_depends_on_neither_the_kit_nor_earlier_games))
