@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "bots/catalog.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,6 +92,7 @@ Square bot_move(Bot *bot, const Position *position) {
                  .deadline = bot->deadline};
     bool can_capture = square_distance(position_mover(position), position_waiter(position)) == 1;
     Square move = can_capture ? position_waiter(position) : bot->strategy->choose(&turn);
+    assert(can_capture || bitboard_has(&position->open, move));
     bot->was_cut_short = turn.was_cut_short;
     if (bot->strategy->moved)
         bot->strategy->moved(bot->state, position, move);

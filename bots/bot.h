@@ -1,4 +1,8 @@
-/* A strategy with its settings, playing one game at a time. It knows nothing of HTTP. */
+/*
+ * A Bot is a strategy with its settings and weights, playing one game at a time. It is opened from
+ * a spec, such as "search:depth=4". It takes any capture itself and asks the strategy for every
+ * other move. It knows nothing of HTTP.
+ */
 #pragma once
 
 #include "bots/strategy.h"

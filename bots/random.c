@@ -1,4 +1,4 @@
-/* The floor of the field: it captures, avoids being captured, and otherwise wanders. */
+/* `random` is the weakest bot: it picks any move that does not let the opponent capture it. */
 #include "bots/strategy.h"
 
 static Square choose(Turn *turn) {

@@ -1,4 +1,8 @@
-/* The partner in `kings check`. It plays to leave the other king only moves next to its own. */
+/*
+ * `sparring` is the opponent in the exam of `kings check`. A shallow alpha-beta search tries to
+ * corner the other king, so that its only moves are next to ours. That shows how the examined bot
+ * behaves when it has no safe move.
+ */
 #include "bots/strategy.h"
 
 #include "base/memory.h"
@@ -38,8 +42,10 @@ static Square choose(Turn *turn) {
     int best_value = -2 * WON;
     for (int i = 0; i < moves.count; i++) {
         Position next = position_after(turn->position, moves.to[i]);
-        /* Noise takes each game somewhere new. It hangs on the seed and the ply alone, so one Bot
-         * can spar in many games at once. */
+        /*
+         * Noise varies the games. It depends only on the seed and the move, so one Bot can play
+         * many games at once.
+         */
         int noise =
             (int)(hash_number(turn->rng->seed, (uint64_t)next.plies << 8 | moves.to[i]) % 8);
         int value = noise - worth(&next, DEPTH - 1, -2 * WON, 2 * WON);

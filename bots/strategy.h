@@ -7,7 +7,7 @@
 #include "bots/weights.h"
 #include "referee/rules/rng.h"
 
-/* Rows for the settings of any strategy that draws lots, or has weights. bot.c acts on them. */
+/* Settings for any strategy that uses random numbers, or has weights. bot.c acts on them. */
 #define SEED_SETTING                                                                               \
     { "seed", "mixed with each game's Kings-Seed", 0, INT32_MAX, 0 }
 #define WEIGHTS_SETTING                                                                            \
@@ -24,7 +24,7 @@ typedef struct {
     const double *weights; /* by place in the strategy's table */
     void *state;           /* from open() */
     Rng *rng;              /* seeded for this game; the only randomness allowed */
-    Micros deadline;       /* on clock_steady(); it beats every setting */
+    Micros deadline;       /* on clock_steady(); it overrides every setting */
     bool was_cut_short;    /* set this if the deadline changed how far it thought */
 } Turn;
 

@@ -1,7 +1,7 @@
 #include "bots/weights.h"
 
 #include "base/file.h"
-#include "base/text.h"
+#include "referee/causes.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -34,11 +34,11 @@ static bool assign(const char *strategy, const Weight *table, const char *key, c
                        error,
                        "%s takes a number from %g to %g, with a point for decimals, not \"%.100s\"",
                        key, table[i].low, table[i].high, value);
-    return REFUSE(error, "%s has no weight \"%.100s\"; kings bot --list names those it has",
-                  strategy, key);
+    return REFUSE_FOR(error, CAUSE_NO_SUCH_WEIGHT, "%s has no weight \"%.100s\"", strategy, key);
 }
 
-/* Cuts the line at the end of its key. Only one sign is skipped, or "= ,5" would be read as 5. */
+/* Cuts the line at the end of its key. Only one separator is skipped, or "= ,5" would be read as 5.
+ */
 static const char *split_off_value(char *line) {
     char *end = line + strcspn(line, " \t=:,;"), *value = end + strspn(end, " \t");
     value += *value && strchr("=:,;", *value);

@@ -35,6 +35,9 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_NO_SUCH_WEIGHT] = "; kings bot --list names those it has",
     [CAUSE_TUNING_FILE_TAKEN] = ", or choose another --out",
     [CAUSE_TUNING_DONE] = ". Raise --generations, or choose another --out",
+    [CAUSE_BAD_CHECKPOINT] = " or choose another --out",
+    [CAUSE_NOT_SHIPPED] = ". Use kings run or kings gate",
+    [CAUSE_FLAWED_GAME] = ". Run kings verify",
 };
 
 /* Where the trouble is with one setting, its flag comes before the message. */

@@ -1,27 +1,19 @@
-/* A solver run from the command line: its limits, its progress, and Ctrl-C. */
+/* What `solve` and `show --analyse` share: the solver's options, its progress line, and Ctrl-C. */
 #pragma once
 
-#include "bots/engine/solver/solver.h"
+#include "app/solve.h"
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "referee/rules/proof.h"
-#include "reports/solution.h"
 
 typedef struct {
-    Solver solver;
-    const Solution *solution; /* the one being worked on */
-    const int *ply;           /* and its ply, if that changes; or NULL */
-    double max_seconds;       /* 0 for no limit */
-    int memory_mib;
+    SolveOptions options;
     Progress progress;
-    Micros next_report;
+    double next_report; /* in seconds since the solver began */
 } Solving;
 
 /* Reads --max-time and --memory. */
 bool solving_read_options(const Arguments *arguments, Solving *solving, Error *error);
-/* Starts the clock. Until solving_end(), a signal stops the solver and not the program. */
-void solving_begin(Solving *solving);
-/* Frees the solver. */
-SolverStats solving_end(Solving *solving);
+/* From now on progress is shown, and a signal stops the solver rather than the program. */
+const SolveOptions *solving_begin(Solving *solving);
 /* The code for the signal that stopped the solver, if one did. */
 ExitCode solving_exit_code(ExitCode otherwise);

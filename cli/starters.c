@@ -1,96 +1,61 @@
 #include "cli/starters.h"
 
 #include "base/memory.h"
-#include "base/text.h"
 
-enum { PLAIN = 0666, EXECUTABLE = 0777 };
+#include <assert.h>
 
-static const unsigned char GATE_SCRIPT[] = {
-#include "bots/starters/common/gate.sh.inc"
-};
-static const unsigned char GITIGNORE[] = {
-#include "bots/starters/common/gitignore.inc"
-};
-static const unsigned char DOCKERIGNORE[] = {
-#include "bots/starters/common/dockerignore.inc"
-};
+#define TEXT (const unsigned char[])
+
 static const unsigned char USAGE[] = {
 #include "bots/starters/common/usage.md.inc"
 };
-static const unsigned char PYTHON_BOT[] = {
+
+/* clang-format off */
+static const StarterFile FILES[] = {
+    {"python", "bot.py", 0666, TEXT{
 #include "bots/starters/python/bot.py.inc"
-};
-static const unsigned char PYTHON_START[] = {
-#include "bots/starters/python/start.inc"
-};
-static const unsigned char PYTHON_DOCKERFILE[] = {
-#include "bots/starters/python/Dockerfile.inc"
-};
-static const unsigned char PYTHON_README[] = {
-#include "bots/starters/python/README.md.inc"
-};
-static const unsigned char NODE_BOT[] = {
+    }}, {"node", "bot.js", 0666, TEXT{
 #include "bots/starters/node/bot.js.inc"
-};
-static const unsigned char NODE_START[] = {
-#include "bots/starters/node/start.inc"
-};
-static const unsigned char NODE_DOCKERFILE[] = {
-#include "bots/starters/node/Dockerfile.inc"
-};
-static const unsigned char NODE_README[] = {
-#include "bots/starters/node/README.md.inc"
-};
-static const unsigned char C_BOT[] = {
+    }}, {"c", "bot.c", 0666, TEXT{
 #include "bots/starters/c/bot.c.inc"
-};
-static const unsigned char C_MAKEFILE[] = {
+    }}, {"c", "Makefile", 0666, TEXT{
 #include "bots/starters/c/Makefile.inc"
-};
-static const unsigned char C_START[] = {
+    }}, {"python", "start", 0777, TEXT{
+#include "bots/starters/python/start.inc"
+    }}, {"node", "start", 0777, TEXT{
+#include "bots/starters/node/start.inc"
+    }}, {"c", "start", 0777, TEXT{
 #include "bots/starters/c/start.inc"
-};
-static const unsigned char C_DOCKERFILE[] = {
+    }}, {NULL, "gate.sh", 0777, TEXT{
+#include "bots/starters/common/gate.sh.inc"
+    }}, {"python", "Dockerfile", 0666, TEXT{
+#include "bots/starters/python/Dockerfile.inc"
+    }}, {"node", "Dockerfile", 0666, TEXT{
+#include "bots/starters/node/Dockerfile.inc"
+    }}, {"c", "Dockerfile", 0666, TEXT{
 #include "bots/starters/c/Dockerfile.inc"
-};
-static const unsigned char C_README[] = {
+    }}, {"python", "README.md", 0666, TEXT{
+#include "bots/starters/python/README.md.inc"
+    }, USAGE}, {"node", "README.md", 0666, TEXT{
+#include "bots/starters/node/README.md.inc"
+    }, USAGE}, {"c", "README.md", 0666, TEXT{
 #include "bots/starters/c/README.md.inc"
+    }, USAGE}, {NULL, ".dockerignore", 0666, TEXT{
+#include "bots/starters/common/dockerignore.inc"
+    }}, {NULL, ".gitignore", 0666, TEXT{
+#include "bots/starters/common/gitignore.inc"
+    }},
 };
+/* clang-format on */
 
-static const Starter STARTERS[] = {
-    {.language = "python",
-     .files = {{"bot.py", PLAIN, {PYTHON_BOT}},
-               {"start", EXECUTABLE, {PYTHON_START}},
-               {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
-               {"Dockerfile", PLAIN, {PYTHON_DOCKERFILE}},
-               {"README.md", PLAIN, {PYTHON_README, USAGE}},
-               {".dockerignore", PLAIN, {DOCKERIGNORE}},
-               {".gitignore", PLAIN, {GITIGNORE}}}},
-    {.language = "node",
-     .files = {{"bot.js", PLAIN, {NODE_BOT}},
-               {"start", EXECUTABLE, {NODE_START}},
-               {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
-               {"Dockerfile", PLAIN, {NODE_DOCKERFILE}},
-               {"README.md", PLAIN, {NODE_README, USAGE}},
-               {".dockerignore", PLAIN, {DOCKERIGNORE}},
-               {".gitignore", PLAIN, {GITIGNORE}}}},
-    {.language = "c",
-     .build_command = "make",
-     .files = {{"bot.c", PLAIN, {C_BOT}},
-               {"Makefile", PLAIN, {C_MAKEFILE}},
-               {"start", EXECUTABLE, {C_START}},
-               {"gate.sh", EXECUTABLE, {GATE_SCRIPT}},
-               {"Dockerfile", PLAIN, {C_DOCKERFILE}},
-               {"README.md", PLAIN, {C_README, USAGE}},
-               {".dockerignore", PLAIN, {DOCKERIGNORE}},
-               {".gitignore", PLAIN, {GITIGNORE}}}},
-};
-
-const Starter *starters_find(const char *language, Error *error) {
-    for (size_t i = 0; i < COUNT_OF(STARTERS); i++)
-        if (string_equals(language, STARTERS[i].language))
-            return &STARTERS[i];
-    error_set(error, ERROR_INPUT, "there is no starter in \"%.100s\"; choose python, node or c",
-              language);
-    return NULL;
+bool starters_find(const char *language, Starter *starter, Error *error) {
+    *starter = (Starter){.build_command = string_equals(language, "c") ? "make" : NULL};
+    int count = 0;
+    for (const StarterFile *file = FILES; file < FILES + COUNT_OF(FILES); file++) {
+        assert(count <= MAX_FILES);
+        if (!file->language || string_equals(file->language, language))
+            starter->files[count++] = *file;
+    }
+    return starter->files[0].language ||
+           REFUSE(error, "there is no starter in \"%.100s\"; choose python, node or c", language);
 }

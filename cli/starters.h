@@ -5,19 +5,19 @@
 
 #include <sys/types.h>
 
-enum { MAX_FILES = 8, MAX_PARTS = 2 };
+enum { MAX_FILES = 8 };
 
 typedef struct {
+    const char *language; /* NULL for a file that every starter has */
     const char *name;
     mode_t mode;
-    const unsigned char *parts[MAX_PARTS];
+    const unsigned char *text, *ending; /* the ending may be NULL */
 } StarterFile;
 
 typedef struct {
-    const char *language;
     const char *build_command; /* may be NULL */
     /* The strategy's file comes first, and a nameless one ends the list. */
     StarterFile files[MAX_FILES + 1];
 } Starter;
 
-const Starter *starters_find(const char *language, Error *error);
+bool starters_find(const char *language, Starter *starter, Error *error);

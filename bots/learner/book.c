@@ -3,6 +3,8 @@
 #include "base/hash.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 uint64_t book_key(const Position *position) {
     uint64_t key = hash_number(position_mover(position), position_waiter(position));
     for (size_t i = 0; i < COUNT_OF(position->open.words); i++)
@@ -11,6 +13,7 @@ uint64_t book_key(const Position *position) {
 }
 
 Book book_new(int capacity) {
+    assert(capacity >= BOOK_WAYS);
     capacity -= capacity % BOOK_WAYS;
     return (Book){.slots = NEW_ARRAY(Entry, capacity), .capacity = capacity};
 }
@@ -45,7 +48,7 @@ void book_free(Book *book) {
     *book = (Book){0};
 }
 
-/* The count, if the move is not there. */
+/* The move's index in the entry, or the entry's count if it is not there. */
 static int place_of(const Entry *entry, Square to) {
     int place = 0;
     while (place < entry->count && entry->moves[place].to != to)

@@ -1,4 +1,8 @@
-/* What the learner knows: a hash table of fixed size, from a position to its moves, best first. */
+/*
+ * The learner's book: a set-associative hash table of fixed size, from a position to the moves
+ * tried there, best first. A key belongs to one bucket of BOOK_WAYS slots, and a full bucket evicts
+ * its least recently changed entry.
+ */
 #pragma once
 
 #include "referee/rules/position.h"
@@ -17,14 +21,14 @@ typedef struct {
     TriedMove moves[DIRECTIONS];
 } Entry;
 
-/* A key belongs to one bucket of BOOK_WAYS slots. Release with book_free(). */
+/* Release with book_free(). */
 typedef struct {
     Entry *slots;
     int capacity;
     uint64_t latest_stamp;
 } Book;
 
-/* Memory files hold these, so they must never change. The seat is no part of one. */
+/* Keys are stored in memory files, so this must never change. A key ignores the mover's seat. */
 uint64_t book_key(const Position *position);
 /* The capacity is rounded down to whole buckets. */
 Book book_new(int capacity);

@@ -4,13 +4,13 @@
 
 #include <math.h>
 
-enum { RIVALS_FOR_PARENTHOOD = 3, INDIVIDUALS_FOR_AN_ELITE = 10, STEPS_IN_A_RANGE = 10000 };
+enum { TOURNAMENT_SIZE = 3, INDIVIDUALS_PER_ELITE = 10, STEPS_IN_A_RANGE = 10000 };
 
 static const double MUTATION_CHANCE = 0.25;
 static const double MUTATION_SPREAD = 0.1; /* a standard deviation, as a share of the range */
 
-/* Within bounds, and with few enough digits for a person to read. */
-static double settle(const Weight *weight, double value) {
+/* Clamps a value to its bounds, and rounds it to few enough digits for a person to read. */
+static double round_and_clamp(const Weight *weight, double value) {
     double range = weight->high - weight->low, scale = 1;
     while (range > 0 && range * scale < STEPS_IN_A_RANGE)
         scale *= 10;
@@ -18,18 +18,18 @@ static double settle(const Weight *weight, double value) {
     return LESSER(GREATER(value, weight->low), weight->high);
 }
 
-/* Near enough to a standard normal, without a logarithm whose last bit differs by machine. */
-static double bell_curve(Rng *rng) {
+/* A sum of three uniform draws is nearly standard normal, and is the same on every machine. */
+static double random_normal(Rng *rng) {
     double sum = 0;
     for (int i = 0; i < 3; i++)
         sum += rng_fraction(rng);
     return 2 * sum - 3;
 }
 
-void genetics_seed(const Weight *table, const Weights *working, Weights *population, int size,
+void genetics_seed(const Weight *table, const Weights *initial, Weights *population, int size,
                    Rng *rng) {
     for (int i = 0; i < size; i++) {
-        population[i] = *working;
+        population[i] = *initial;
         double chance = i == 0 ? 0 : 1;
         genetics_mutate(table, &population[i], chance, rng);
     }
@@ -51,7 +51,7 @@ void genetics_rank(Weights *population, double *fitness, int size) {
 
 int genetics_select(int size, Rng *rng) {
     int best = size;
-    for (int i = 0; i < RIVALS_FOR_PARENTHOOD; i++) {
+    for (int i = 0; i < TOURNAMENT_SIZE; i++) {
         int rival = rng_below(rng, size);
         best = LESSER(best, rival);
     }
@@ -62,8 +62,8 @@ Weights genetics_cross(const Weight *table, const Weights *a, const Weights *b, 
     Weights child = *a;
     for (int i = 0; table[i].key; i++)
         if (a->values[i] != b->values[i])
-            child.values[i] =
-                settle(&table[i], a->values[i] + rng_fraction(rng) * (b->values[i] - a->values[i]));
+            child.values[i] = round_and_clamp(
+                &table[i], a->values[i] + rng_fraction(rng) * (b->values[i] - a->values[i]));
     return child;
 }
 
@@ -71,13 +71,13 @@ void genetics_mutate(const Weight *table, Weights *weights, double chance, Rng *
     for (int i = 0; table[i].key; i++) {
         if (rng_fraction(rng) >= chance)
             continue;
-        double nudge = bell_curve(rng) * MUTATION_SPREAD * (table[i].high - table[i].low);
-        weights->values[i] = settle(&table[i], weights->values[i] + nudge);
+        double nudge = random_normal(rng) * MUTATION_SPREAD * (table[i].high - table[i].low);
+        weights->values[i] = round_and_clamp(&table[i], weights->values[i] + nudge);
     }
 }
 
 int genetics_elites(int size) {
-    return GREATER(1, size / INDIVIDUALS_FOR_AN_ELITE);
+    return GREATER(1, size / INDIVIDUALS_PER_ELITE);
 }
 
 void genetics_breed(const Weight *table, const Weights *ranked, Weights *children, int size,
@@ -99,7 +99,7 @@ Weights genetics_average(const Weight *table, const Weights *individuals, int co
         double sum = 0;
         for (int member = 0; member < count; member++)
             sum += individuals[member].values[i];
-        average.values[i] = settle(&table[i], sum / count);
+        average.values[i] = round_and_clamp(&table[i], sum / count);
     }
     return average;
 }

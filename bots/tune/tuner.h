@@ -1,7 +1,14 @@
-/* A tuning run, a generation at a time. Each hangs only on the seed and the one before it. */
+/*
+ * A tuning run: a genetic algorithm (genetics.h) over a strategy's weights, with fitness from games
+ * (evaluator.h). Each generation depends only on the seed and the generation before, so a run that
+ * resumes from a checkpoint ends with the same weights.
+ *
+ * A checkpoint is lines of text: a title with the format's version, the settings as "key = value",
+ * the number of generations done, the individuals best first, and a checksum.
+ */
 #pragma once
 
-#include "bots/tune/assessor.h"
+#include "bots/tune/evaluator.h"
 
 enum {
     MIN_POPULATION = 4,
@@ -11,7 +18,7 @@ enum {
 };
 
 typedef struct {
-    Assessor assessor;
+    Evaluator evaluator;
     const Strategy *strategy;
     int size, pairs; /* individuals, and pairs of games for each */
     int generation;  /* how many are done */
@@ -24,19 +31,28 @@ typedef struct {
 
 typedef struct {
     Weights weights;
-    bool is_unchanged; /* nothing beat the working weights */
-    /* From a rematch after the play-off, so free of the luck that helped to win that. */
-    double fitness, working_fitness;
+    bool is_unchanged; /* nothing beat the initial weights */
+    /* Measured in a rematch on new openings, so not inflated by luck in the play-off. */
+    double fitness, initial_fitness;
     int pairs;
 } Champion;
 
-/* These two return false, and change nothing, if the assessor was stopped. */
+/* These two return false, and change nothing, if the evaluator was stopped. */
 bool tuner_advance(Tuner *tuner, GenerationFitness *result);
-/* The top of one generation is partly luck, so the best few meet again on many more openings. */
+/* The best of one generation may just be lucky, so the best few play off on many more openings. */
 bool tuner_choose_champion(const Tuner *tuner, Champion *champion);
 
-/* How many openings a run of so many generations deals, with the choice of its champion. */
+/* How many openings a run of so many generations uses, with its play-off and rematch. */
 long long tuner_openings_needed(const Tuner *tuner, int generations);
-/* How many pairs are played for that choice. */
+/* How many pairs the play-off and the rematch take. */
 int tuner_playoff_pairs(const Tuner *tuner);
 void tuner_free(Tuner *tuner);
+
+enum { CHECKPOINT_LIMIT_MIB = 4 };
+
+/* `settings` is whole lines, and holds everything that affects the result. Caller frees. */
+char *checkpoint_write(const Tuner *tuner, const char *settings);
+/* Restores the generation. Refuses a damaged text, or one with other settings. */
+bool checkpoint_read(const char *text, const char *settings, Tuner *tuner, Error *error);
+/* Leaves `seed` alone if the text has none. */
+void checkpoint_peek_seed(const char *text, uint64_t *seed);

@@ -35,20 +35,14 @@ static bool check_nothing_exists(int folder, const Starter *starter, Error *erro
     return true;
 }
 
-static bool write_parts(int descriptor, const StarterFile *file) {
-    for (int i = 0; i < MAX_PARTS && file->parts[i]; i++)
-        if (dprintf(descriptor, "%s", (const char *)file->parts[i]) < 0)
-            return false;
-    return true;
-}
-
 static bool write_file(int folder, const StarterFile *file, Error *error) {
     int descriptor =
         openat(folder, file->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file->mode);
     if (descriptor < 0)
         return FAIL(error, errno == EACCES ? ERROR_INPUT : ERROR_SYSTEM, "cannot create %s: %s",
                     file->name, strerror(errno));
-    bool is_written = write_parts(descriptor, file);
+    const char *ending = file->ending ? (const char *)file->ending : "";
+    bool is_written = dprintf(descriptor, "%s%s", (const char *)file->text, ending) >= 0;
     if (close(descriptor) == 0 && is_written)
         return true;
     error_set(error, ERROR_SYSTEM, "cannot write %s: %s", file->name, strerror(errno));
@@ -85,12 +79,13 @@ static void print_next_steps(const Starter *starter, const char *path) {
 
 static ExitCode init(const Arguments *arguments, Error *error) {
     const char *path = arguments->words[1];
-    const Starter *starter = starters_find(arguments->words[0], error);
-    int folder = starter ? open_folder(path, error) : -1;
+    Starter starter;
+    int folder =
+        starters_find(arguments->words[0], &starter, error) ? open_folder(path, error) : -1;
     if (folder < 0)
         return EXIT_BAD_INPUT;
-    if (check_nothing_exists(folder, starter, error) && write_files(folder, starter, error))
-        print_next_steps(starter, path);
+    if (check_nothing_exists(folder, &starter, error) && write_files(folder, &starter, error))
+        print_next_steps(&starter, path);
     else
         error_prefix(error, "in %s", path);
     close(folder);

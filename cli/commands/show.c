@@ -1,8 +1,6 @@
-#include "bots/engine/solver/solve.h"
 #include "cli/commands.h"
 #include "cli/solving.h"
 #include "db/games.h"
-#include "referee/game/audit.h"
 #include "reports/game.h"
 #include "reports/svg.h"
 
@@ -14,24 +12,12 @@ static bool check_needs_analyse(const Arguments *arguments, OptionId id, Error *
                   OPTIONS[id].name);
 }
 
-static bool check_sound(const GameRecord *record, Error *error) {
-    char *flaw = audit_record(record);
-    if (flaw)
-        error_set(error, ERROR_DAMAGE, "game %lld cannot be analysed: %s. Run kings verify",
-                  (long long)record->id, flaw);
-    free(flaw);
-    return !error->kind;
-}
-
-static void analyse(Store *store, int64_t id, Solving solving, Output output, Error *error) {
+static void analyse(Store *store, int64_t id, Solving *solving, Output output, Error *error) {
     StoredGame game;
-    if (games_load(store, id, &game, error) && check_sound(&game.record, error)) {
-        Analysis analysis;
-        solving.solution = &analysis.postmortem.solution;
-        solving.ply = &analysis.postmortem.unknown_at;
-        solving_begin(&solving);
-        solve_game(&solving.solver, &game.record, &analysis.postmortem);
-        analysis.effort = solving_end(&solving);
+    Analysis analysis;
+    if (games_load(store, id, &game, error) &&
+        solve_game(&game.record, solving_begin(solving), &analysis, error)) {
+        progress_clear(&solving->progress);
         game_report_loaded(store, &game, &analysis, output, error);
     }
     stored_game_free(&game);
@@ -39,7 +25,7 @@ static void analyse(Store *store, int64_t id, Solving solving, Output output, Er
 
 static ExitCode show(const Arguments *arguments, Error *error) {
     int64_t id;
-    Solving solving = {.max_seconds = DEFAULT_SECONDS};
+    Solving solving = {.options.max_seconds = DEFAULT_SECONDS};
     if (!word_game_id(arguments->words[0], &id, error) ||
         !options_exclude(arguments, OPTION_ANALYSE, OPTION_CSV, error) ||
         !options_exclude(arguments, OPTION_ANALYSE, OPTION_SVG, error) ||
@@ -49,7 +35,7 @@ static ExitCode show(const Arguments *arguments, Error *error) {
         return EXIT_BAD_INPUT;
     Store *store = store_open(option_database(arguments), STORE_READ, error);
     if (store && option_given(arguments, OPTION_ANALYSE))
-        analyse(store, id, solving, option_output(arguments), error);
+        analyse(store, id, &solving, option_output(arguments), error);
     else if (store && option_given(arguments, OPTION_SVG))
         svg_print_game(store, id, option_output(arguments), error);
     else if (store)

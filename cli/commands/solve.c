@@ -1,4 +1,3 @@
-#include "bots/engine/solver/solve.h"
 #include "cli/commands.h"
 #include "cli/solving.h"
 #include "referee/rules/openings.h"
@@ -56,15 +55,15 @@ static bool read_moves(const char *text, GameRecord *game, Error *error) {
 static ExitCode solve(const Arguments *arguments, Error *error) {
     GameRecord game = {0};
     Solution solution;
-    Solving solving = {.solution = &solution};
+    Solving solving = {0};
     if (!read_opening(arguments, &game.opening, error) ||
         !read_moves(option_string(arguments, OPTION_MOVES, ""), &game, error) ||
         !solving_read_options(arguments, &solving, error))
         return EXIT_BAD_INPUT;
     Position position = record_position(&game, game.plies);
-    solving_begin(&solving);
-    solve_position(&solving.solver, &position, &solution);
-    solution_report(&game, &solution, solving_end(&solving), option_output(arguments));
+    SolverStats stats = solve_position(&position, solving_begin(&solving), &solution);
+    progress_clear(&solving.progress);
+    solution_report(&game, &solution, stats, option_output(arguments));
     return solving_exit_code(solution_is_complete(&solution) ? EXIT_DONE : EXIT_UNDECIDED);
 }
 

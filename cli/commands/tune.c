@@ -1,76 +1,160 @@
+#include "app/tune.h"
 #include "base/machine.h"
 #include "bots/catalog.h"
 #include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/progress.h"
 #include "cli/setup.h"
-#include "cli/tuning.h"
+#include "cli/terminal.h"
 #include "referee/arena/address.h"
 
 #include <inttypes.h>
+#include <string.h>
 #include <strings.h>
 
 enum { DEFAULT_POPULATION = 50, DEFAULT_GENERATIONS = 30, DEFAULT_PAIRS = 100 };
 
-static bool read_numbers(const Arguments *arguments, Tuning *tuning, Error *error) {
-    return option_int(arguments, OPTION_POPULATION, MIN_POPULATION, MAX_POPULATION,
-                      &tuning->tuner.size, error) &&
-           option_int(arguments, OPTION_GENERATIONS, 1, MAX_GENERATIONS, &tuning->generations,
-                      error) &&
-           option_int(arguments, OPTION_PAIRS, 1, MAX_TUNING_PAIRS, &tuning->tuner.pairs, error);
+typedef struct {
+    const TuneRequest *request;
+    const Tuner *tuner; /* while it runs */
+    Progress progress;
+} Display;
+
+typedef struct {
+    char text[32];
+} Figure;
+
+static Figure figure(const TuneRequest *request, double fitness) {
+    Figure figure;
+    if (request->opponents[0])
+        snprintf(figure.text, sizeof figure.text, "%.1f%%", 100 * fitness);
+    else
+        snprintf(figure.text, sizeof figure.text, "%.1f turns", fitness);
+    return figure;
 }
 
-static bool open_players(const Arguments *arguments, Tuner *tuner, Error *error) {
-    const char *spec = arguments->words[0],
-               *fitness = option_string(arguments, OPTION_FITNESS, "games");
+static long long pairs_in(const Tuner *tuner, int generations) {
+    return (long long)generations * tuner->size * tuner->pairs;
+}
+
+static void show_bar(void *context, int pairs_begun) {
+    Display *display = context;
+    const Tuner *tuner = display->tuner;
+    progress_show_bar(&display->progress, pairs_in(tuner, tuner->generation) + pairs_begun,
+                      pairs_in(tuner, display->request->generations) + tuner_playoff_pairs(tuner),
+                      "pairs");
+}
+
+static void announce(void *context, const Tuner *tuner) {
+    Display *display = context;
+    Progress *progress = &display->progress;
+    display->tuner = tuner;
+    *progress = progress_begin(pairs_in(tuner, tuner->generation));
+    progress_notice(progress, "Tuning %s: %d individuals, %d pair%s each, seed %" PRIu64 ".",
+                    tuner->strategy->name, tuner->size, tuner->pairs, plural(tuner->pairs),
+                    tuner->evaluator.seed);
+    if (tuner->generation > 0)
+        progress_notice(progress, "Resuming after generation %d.", tuner->generation);
+    long long fresh = cycle_fresh_count(&tuner->evaluator.openings);
+    if (tuner_openings_needed(tuner, display->request->generations) > fresh)
+        progress_notice(progress,
+                        "Warning: openings come round again after the first %lld, so the last "
+                        "figure may flatter the weights.",
+                        fresh);
+}
+
+static void show_generation(void *context, GenerationFitness fitness) {
+    Display *display = context;
+    const TuneRequest *request = display->request;
+    progress_notice(&display->progress, "Generation %d of %d: best %s, mean %s",
+                    display->tuner->generation, request->generations,
+                    figure(request, fitness.best).text, figure(request, fitness.mean).text);
+    show_bar(display, 0);
+}
+
+static void report(const TuneRequest *request, const Champion *champion) {
+    if (champion->is_unchanged)
+        puts("Nothing beat the starting weights in both the play-off and the rematch, so they are "
+             "kept.");
+    else
+        printf(
+            "Over %d further pairs, the play-off's winner made %s and the starting weights %s.\n",
+            champion->pairs, figure(request, champion->fitness).text,
+            figure(request, champion->initial_fitness).text);
+    terminal_print(stdout, "Wrote %s. Play it as %s:weights=%s\n", request->out,
+                   catalog_find(request->spec)->name, request->out);
+}
+
+static ExitCode tune(const TuneRequest *request, Error *error) {
+    Display display = {request};
+    TuneObserver observer = {&interrupt_signal, announce, show_bar, show_generation, &display};
+    TuneResult result;
+    interrupt_catch();
+    tune_run(request, &observer, &result, error);
+    progress_clear(&display.progress);
+    if (result.is_finished)
+        report(request, &result.champion);
+    if (result.is_finished || error->kind)
+        return EXIT_DONE;
+    terminal_paragraph(stderr,
+                       "Stopped with %d of %d generations saved in %s.checkpoint. Run the same "
+                       "command again to resume.",
+                       result.generations_saved, request->generations, request->out);
+    return (ExitCode)(EXIT_SIGNALLED + interrupt_signal);
+}
+
+static bool read_numbers(const Arguments *arguments, TuneRequest *request, Error *error) {
+    return option_int(arguments, OPTION_POPULATION, MIN_POPULATION, MAX_POPULATION,
+                      &request->population, error) &&
+           option_int(arguments, OPTION_GENERATIONS, 1, MAX_GENERATIONS, &request->generations,
+                      error) &&
+           option_int(arguments, OPTION_PAIRS, 1, MAX_TUNING_PAIRS, &request->pairs, error);
+}
+
+/* Cuts "A + B" into specs, in place. */
+static bool split_opponents(char *list, TuneRequest *request, Error *error) {
+    static const char AND[] = " + ";
+    for (int count = 0; list; count++) {
+        if (count == MAX_OPPONENTS)
+            return REFUSE(error, "there may be at most %d", MAX_OPPONENTS);
+        char *end = strstr(list, AND);
+        if (end)
+            *end = '\0';
+        request->opponents[count] = string_trim(list);
+        if (!evaluator_check_player(request->opponents[count], error))
+            return false;
+        list = end ? end + strlen(AND) : NULL;
+    }
+    return true;
+}
+
+static bool read_players(const Arguments *arguments, char *opponents, TuneRequest *request,
+                         Error *error) {
+    const char *fitness = option_string(arguments, OPTION_FITNESS, "games");
     bool is_solo = strcasecmp(fitness, "solo") == 0;
     if (!is_solo && strcasecmp(fitness, "games") != 0)
         return REFUSE(error, "--fitness takes games or solo, not \"%s\"", fitness);
     if (is_solo && option_given(arguments, OPTION_OPPONENT))
         return REFUSE(error, "--fitness solo and --opponent do not go together; choose one");
     int threads = machine_cores();
-    tuner->strategy = catalog_find(spec);
-    return option_int(arguments, OPTION_CONCURRENCY, 1, INT32_MAX, &threads, error) &&
-           assessor_open(&tuner->assessor, spec,
-                         is_solo ? NULL : option_string(arguments, OPTION_OPPONENT, spec),
-                         LESSER(threads, MAX_INSTANCES), error);
+    if (!option_int(arguments, OPTION_CONCURRENCY, 1, INT32_MAX, &threads, error) ||
+        !evaluator_check_player(request->spec, error))
+        return false;
+    request->threads = LESSER(threads, MAX_INSTANCES);
+    if (!is_solo && !split_opponents(opponents, request, error))
+        error_prefix(error, "--opponent");
+    return !error->kind;
 }
 
-/* By what was loaded, not by how it was spelt: a file may change under the same name. */
-static void describe_player(const char *role, const Bot *bot, Text *text) {
-    const Strategy *strategy = bot->strategy;
-    text_format(text, "%s = %s", role, strategy->name);
-    for (int i = 0; i < MAX_SETTINGS && strategy->settings[i].key; i++)
-        if (!strategy->settings[i].is_file)
-            text_format(text, " %s=%d", strategy->settings[i].key, bot->values.numbers[i]);
-    text_add(text, "\n");
-    for (int i = 0; i < weights_count(strategy->weights); i++)
-        text_format(text, "%s's %s = %.15g\n", role, strategy->weights[i].key,
-                    bot->weights.values[i]);
-}
-
-static char *describe_settings(const Tuner *tuner, SizeSet sizes) {
-    const Assessor *assessor = &tuner->assessor;
-    char *size_list = sizes_text(sizes);
-    Text text = {0};
-    text_format(&text, "seed = %" PRIu64 "\npopulation = %d\npairs = %d\nfitness = %s\n",
-                assessor->seed, tuner->size, tuner->pairs, assessor->is_solo ? "solo" : "games");
-    text_format(&text, "sizes = %s\nopenings = %016" PRIx64 "\n", size_list,
-                deck_fingerprint(&assessor->deck));
-    describe_player("strategy", &assessor->benches->candidate, &text);
-    for (int i = 0; i < assessor->opponent_count; i++)
-        describe_player("opponent", &assessor->benches->opponents[i], &text);
-    free(size_list);
-    return text_take(&text);
-}
-
-static char *describe_recipe(const Arguments *arguments, const Tuning *tuning) {
+/* A command that gives the same weights. Caller frees. */
+static char *describe_recipe(const Arguments *arguments, const TuneRequest *request) {
     static const OptionId AS_GIVEN[] = {OPTION_FITNESS, OPTION_OPPONENT, OPTION_OPENINGS,
                                         OPTION_SIZES};
-    const Tuner *tuner = &tuning->tuner;
     Text text = {0};
     text_add(&text, "kings tune ");
     text_add_shell_word(&text, arguments->words[0]);
-    text_format(&text, " --population %d --generations %d --pairs %d --seed %" PRIu64, tuner->size,
-                tuning->generations, tuner->pairs, tuner->assessor.seed);
+    text_format(&text, " --population %d --generations %d --pairs %d --seed %" PRIu64,
+                request->population, request->generations, request->pairs, request->seed);
     for (size_t i = 0; i < COUNT_OF(AS_GIVEN); i++) {
         if (!option_given(arguments, AS_GIVEN[i]))
             continue;
@@ -80,32 +164,33 @@ static char *describe_recipe(const Arguments *arguments, const Tuning *tuning) {
     return text_take(&text);
 }
 
-static bool plan(const Arguments *arguments, Tuning *tuning, Error *error) {
+static ExitCode run_tune(const Arguments *arguments, Error *error) {
+    TuneRequest request = {.spec = arguments->words[0],
+                           .population = DEFAULT_POPULATION,
+                           .generations = DEFAULT_GENERATIONS,
+                           .pairs = DEFAULT_PAIRS};
     Tournament shared = setup_simulation_defaults();
-    tuning_find_files(tuning, option_string(arguments, OPTION_OUT, NULL), &shared.seed);
-    if (setup_read_options(arguments, &shared, error)) {
+    char *opponents = string_copy(option_string(arguments, OPTION_OPPONENT, request.spec));
+    char *usual_out = NULL, *recipe = NULL;
+    ExitCode code = EXIT_DONE;
+    if (read_numbers(arguments, &request, error) &&
+        read_players(arguments, opponents, &request, error)) {
+        usual_out = string_format("%s.weights", catalog_find(request.spec)->name);
+        request.out = option_string(arguments, OPTION_OUT, usual_out);
+        tune_find_seed(request.out, &shared.seed);
+    }
+    if (!error->kind && setup_read_options(arguments, &shared, error)) {
         openings_drop_repeats(&shared.openings);
-        tuning->tuner.assessor.seed = shared.seed;
-        tuning->tuner.assessor.deck = deck_shuffled(&shared.openings, shared.seed);
-        tuning->settings = describe_settings(&tuning->tuner, shared.sizes);
-        tuning->recipe = describe_recipe(arguments, tuning);
+        request.seed = shared.seed;
+        request.sizes = shared.sizes;
+        request.openings = &shared.openings;
+        request.recipe = recipe = describe_recipe(arguments, &request);
+        code = tune(&request, error);
     }
     tournament_free(&shared);
-    return !error->kind;
-}
-
-static ExitCode run_tune(const Arguments *arguments, Error *error) {
-    Tuning tuning = {.tuner = {.size = DEFAULT_POPULATION, .pairs = DEFAULT_PAIRS},
-                     .generations = DEFAULT_GENERATIONS,
-                     .lock_file = -1};
-    ExitCode code = EXIT_DONE;
-    if (read_numbers(arguments, &tuning, error) && open_players(arguments, &tuning.tuner, error) &&
-        plan(arguments, &tuning, error) && tuning_claim_files(&tuning, error))
-        code = tuning_run(&tuning, error);
-    tuning_release_files(&tuning);
-    tuner_free(&tuning.tuner);
-    free(tuning.settings);
-    free(tuning.recipe);
+    free(opponents);
+    free(usual_out);
+    free(recipe);
     return code;
 }
 

@@ -14,16 +14,16 @@ typedef struct {
 /* Against itself, for as long as there is anything to search. */
 static void play(const Kit *kit, Opening opening, Totals *totals) {
     Weights weights = weights_at_start(EVALUATION_WEIGHTS);
-    Transpositions table = transpositions_new(TABLE_BITS);
+    TranspositionTable table = transpositions_new(TABLE_BITS);
     Position position = position_start(opening);
     while (kit_safe_moves(&position).count > 0 && !kit_is_sealed(kit, &position)) {
         transpositions_clear(&table);
-        Search search = {kit, weights.values, &table, {NODES_FOR_A_MOVE, UNLIMITED}};
+        AlphaBeta search = {kit, weights.values, &table, {NODES_FOR_A_MOVE}};
         Choice choice = alphabeta_deepen(&search, &position, MAX_PLIES);
-        if (!search.effort.is_spent)
+        if (!search.budget.is_spent)
             break;
         totals->positions += search.positions;
-        totals->nodes += search.effort.nodes;
+        totals->nodes += search.budget.nodes;
         totals->depths += choice.depth;
         totals->moves++;
         position = position_after(position, choice.move);

@@ -1,12 +1,14 @@
 /* Targets for what the shipped bots and the tuner read. */
 #include "bots/bot.h"
-#include "bots/learner/format.h"
-#include "bots/learner/recall.h"
-#include "bots/tune/checkpoint.h"
+#include "bots/tune/tuner.h"
 #include "tests/fuzz/targets.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+/* Compiled in, to reach its static functions. Its public names are changed to avoid a clash. */
+#define STRATEGY_LEARNER STRATEGY_LEARNER_UNDER_TEST
+#include "bots/learner/learner.c" /* NOLINT(bugprone-suspicious-include) */
 
 void fuzz_settings(Input input) {
     static const Setting TABLE[MAX_SETTINGS] = {{"depth", "", 1, 64, 6}, {"seed", "", -9, 999, 0}};
@@ -24,23 +26,24 @@ void fuzz_settings(Input input) {
     free(text);
 }
 
-static const Weight WEIGHTS[] = {{"room", 1, -5, 5}, {"centre", 2, 0, 1e9}, {NULL}};
+static const Weight WEIGHT_TABLE[] = {{"room", 1, -5, 5}, {"centre", 2, 0, 1e9}, {NULL}};
 
 static void require_read_back(const Weights *weights, const Weights *again) {
-    for (int i = 0; WEIGHTS[i].key; i++) {
-        REQUIRE(weights->values[i] >= WEIGHTS[i].low && weights->values[i] <= WEIGHTS[i].high);
+    for (int i = 0; WEIGHT_TABLE[i].key; i++) {
+        REQUIRE(weights->values[i] >= WEIGHT_TABLE[i].low &&
+                weights->values[i] <= WEIGHT_TABLE[i].high);
         REQUIRE(again->values[i] == weights->values[i]);
     }
 }
 
 void fuzz_weights(Input input) {
     Error error = {0};
-    Weights weights = weights_at_start(WEIGHTS), again = {{0}};
-    if (!accepted(weights_parse("mine", WEIGHTS, input.string, &weights, &error), &error))
+    Weights weights = weights_at_start(WEIGHT_TABLE), again = {{0}};
+    if (!accepted(weights_parse("mine", WEIGHT_TABLE, input.string, &weights, &error), &error))
         return;
     Text text = {0};
-    weights_write("mine", WEIGHTS, &weights, &text);
-    REQUIRE(weights_parse("mine", WEIGHTS, text.bytes, &again, &error));
+    weights_write("mine", WEIGHT_TABLE, &weights, &text);
+    REQUIRE(weights_parse("mine", WEIGHT_TABLE, text.bytes, &again, &error));
     require_read_back(&weights, &again);
     text_free(&text);
 }
@@ -146,7 +149,7 @@ void fuzz_memory(Input input) {
 }
 
 static void check_checkpoint(const char *text) {
-    static const Strategy STRATEGY = {.name = "mine", .weights = WEIGHTS};
+    static const Strategy STRATEGY = {.name = "mine", .weights = WEIGHT_TABLE};
     static const char SETTINGS[] = "seed = 7\npairs = 1\n";
     Tuner tuner = {.strategy = &STRATEGY, .size = MIN_POPULATION}, again = tuner;
     Error error = {0};

@@ -12,7 +12,7 @@
 
 typedef __m256i Wide;
 
-/* Word by word, since narrow stores that were just made cannot be forwarded to a wide load. */
+/* Loads word by word: a wide load stalls if it follows narrow stores to the same memory. */
 KERNEL Wide load(const Bitboard *set) {
     const volatile uint64_t *words = set->words;
     return _mm256_set_epi64x((long long)words[3], (long long)words[2], (long long)words[1],
@@ -25,7 +25,7 @@ KERNEL Bitboard store(Wide set) {
     return stored;
 }
 
-/* Each word shifts by its own share of the square's number, and a shift past 63 gives zero. */
+/* The set of one square. Each word shifts by the square's offset in it; past 63 gives zero. */
 KERNEL Wide only(Square square) {
     return _mm256_sllv_epi64(
         _mm256_set1_epi64x(1),

@@ -1,4 +1,11 @@
-/* Flood fills over a whole board at once. Each kit gives the same answers; one may be quicker. */
+/*
+ * The board analysis that the strategies and the solver share: flood fills, safe moves, and
+ * articulation points.
+ *
+ * A flood fill grows a whole bitboard by one king step at a time. The fills are written once
+ * (fills.h) and compiled twice, as plain C and as AVX2. Each build is a Kit, and both give the same
+ * answers.
+ */
 #pragma once
 
 #include "referee/rules/position.h"
@@ -34,3 +41,15 @@ Moves kit_safe_moves(const Position *position);
 Moves kit_safest_moves(const Position *position);
 /* Can the kings no longer reach each other? */
 bool kit_is_sealed(const Kit *kit, const Position *position);
+
+/* Articulation points, or cuts: the squares that a king cannot pass without splitting its area. */
+typedef struct {
+    Bitboard points; /* open squares that cut some others off from the king */
+    int point_count;
+    int reachable;
+    /* The most squares along one chain of chambers. No path has more: a cut is passed once. */
+    int fillable;
+} Cuts;
+
+/* Looks only at the open squares that a king on `from` can reach. */
+Cuts cuts_find(const Bitboard *open, Square from);

@@ -1,7 +1,48 @@
 #include "bots/engine/search/alphabeta.h"
 
-#include "base/memory.h"
-#include "bots/engine/search/race.h"
+#include "base/hash.h"
+
+#include <assert.h>
+#include <string.h>
+
+TranspositionTable transpositions_new(int bits) {
+    uint64_t slots = UINT64_C(1) << bits;
+    return (TranspositionTable){
+        .slots = NEW_ARRAY(TableEntry, slots), .mask = slots - 1, .generation = 1};
+}
+
+void transpositions_free(TranspositionTable *table) {
+    free(table->slots);
+}
+
+void transpositions_clear(TranspositionTable *table) {
+    if (table->generation == UINT8_MAX) {
+        memset(table->slots, 0, (table->mask + 1) * sizeof *table->slots);
+        table->generation = 0;
+    }
+    table->generation++;
+}
+
+/* Five independent hashes, which the processor can work on in parallel. */
+uint64_t transpositions_key(const Position *position) {
+    const uint64_t *words = position->open.words;
+    uint64_t kings = (uint64_t)position_mover(position) << 8 | position_waiter(position);
+    return hash_number(UINT64_C(0x243F6A8885A308D3), words[0]) ^
+           hash_number(UINT64_C(0x13198A2E03707344), words[1]) ^
+           hash_number(UINT64_C(0xA4093822299F31D0), words[2]) ^
+           hash_number(UINT64_C(0x082EFA98EC4E6C89), words[3]) ^ hash_number(0, kings);
+}
+
+const TableEntry *transpositions_find(const TranspositionTable *table, uint64_t key) {
+    const TableEntry *slot = &table->slots[key & table->mask];
+    return slot->key == key && slot->generation == table->generation ? slot : NULL;
+}
+
+/* Always replaces: the newest entry is the likeliest to be needed again soon. */
+void transpositions_store(TranspositionTable *table, TableEntry entry) {
+    entry.generation = table->generation;
+    table->slots[entry.key & table->mask] = entry;
+}
 
 /* The other king, two steps off, can guard no more of a king's exits than this. */
 enum { MOST_GUARDED_EXITS = 3 };
@@ -10,21 +51,21 @@ int64_t alphabeta_race_allowance(int depth) {
     return INT64_C(16) << LESSER(depth, 48);
 }
 
-static int guess(Search *search, const Position *position) {
-    Terms terms = evaluation_terms(position, search->kit, &search->effort);
+static int evaluate(AlphaBeta *search, const Position *position) {
+    Terms terms = evaluation_terms(position, search->kit, &search->budget);
     return evaluation_weigh(&terms, search->weights);
 }
 
-static int leaf_value(Search *search, const Position *position) {
+static int leaf_value(AlphaBeta *search, const Position *position) {
     bool is_cornered = position_exits(position, position_mover(position)) <= MOST_GUARDED_EXITS &&
                        kit_safe_moves(position).count == 0;
-    return is_cornered ? VALUE_LOST : guess(search, position);
+    return is_cornered ? VALUE_LOST : evaluate(search, position);
 }
 
-/* Two walks searched apart cost their sum, where taking turns would cost their product. */
-static int race_value(Search *search, const Position *position, int depth) {
-    RaceResult result = race_judge(position, alphabeta_race_allowance(depth), &search->effort);
-    return result == RACE_UNDECIDED ? guess(search, position) : result * VALUE_WON;
+/* Searching the two kings' paths separately costs their sum, rather than their product. */
+static int race_value(AlphaBeta *search, const Position *position, int depth) {
+    RaceResult result = race_judge(position, alphabeta_race_allowance(depth), &search->budget);
+    return result == RACE_UNDECIDED ? evaluate(search, position) : result * VALUE_WON;
 }
 
 static void bring_to_front(Moves *moves, int place) {
@@ -34,8 +75,11 @@ static void bring_to_front(Moves *moves, int place) {
     moves->to[0] = move;
 }
 
-/* Brings to `place` the likeliest of the moves from there on. A cutoff spares sorting the rest. */
-static Square pick_move(Moves *moves, int place, const int64_t *cutoffs, const Finding *known) {
+/*
+ * One step of a selection sort, so that a cutoff saves sorting the rest. The table's move comes
+ * first, and then the moves with the best history.
+ */
+static Square pick_move(Moves *moves, int place, const int64_t *cutoffs, const TableEntry *known) {
     int best = place;
     for (int i = place; i < moves->count; i++) {
         if (known && moves->to[i] == known->move) {
@@ -49,8 +93,8 @@ static Square pick_move(Moves *moves, int place, const int64_t *cutoffs, const F
     return moves->to[place] = move;
 }
 
-/* Later moves are seldom better, and an empty window is the cheapest way to show it. */
-static int move_value(Search *search, const Position *position, Square move, bool is_first,
+/* Principal variation search: later moves get a null window first. */
+static int move_value(AlphaBeta *search, const Position *position, Square move, bool is_first,
                       int depth, int alpha, int beta) {
     Position next = position_after(*position, move);
     if (!is_first && depth > 1 && beta > alpha + 1) {
@@ -61,64 +105,66 @@ static int move_value(Search *search, const Position *position, Square move, boo
     return -alphabeta_value(search, &next, depth - 1, -beta, -alpha);
 }
 
-static Finding try_moves(Search *search, const Position *position, const Finding *known, int depth,
-                         int alpha, int beta) {
+static TableEntry try_moves(AlphaBeta *search, const Position *position, const TableEntry *known,
+                            int depth, int alpha, int beta) {
     Moves moves = kit_safe_moves(position);
     int64_t *cutoffs = search->cutoffs[position_turn(position)];
-    Finding best = {.value = VALUE_LOST};
-    for (int i = 0; i < moves.count && best.value < beta && !search->effort.is_spent; i++) {
+    TableEntry best = {.value = VALUE_LOST};
+    for (int i = 0; i < moves.count && best.value < beta && !search->budget.is_spent; i++) {
         Square move = pick_move(&moves, i, cutoffs, i == 0 ? known : NULL);
         int value =
             move_value(search, position, move, i == 0, depth, GREATER(alpha, best.value), beta);
         if (i == 0 || value > best.value)
-            best = (Finding){.value = value, .move = move};
+            best = (TableEntry){.value = value, .move = move};
     }
-    best.is_floor = best.value > alpha;
-    best.is_ceiling = best.value < beta;
-    if (!best.is_ceiling)
+    best.is_lower_bound = best.value > alpha;
+    best.is_upper_bound = best.value < beta;
+    if (!best.is_upper_bound)
         cutoffs[best.move] += (int64_t)depth * depth;
     return best;
 }
 
-/* A proof holds at every depth. */
-static bool settles(const Finding *known, int depth, int alpha, int beta) {
+/* Does the table's entry make a search needless? A proven result holds at every depth. */
+static bool settles(const TableEntry *known, int depth, int alpha, int beta) {
     if (known->value == VALUE_WON || known->value == VALUE_LOST)
         return true;
-    return known->depth >= depth && (known->is_floor || known->value <= alpha) &&
-           (known->is_ceiling || known->value >= beta);
+    return known->depth >= depth && (known->is_lower_bound || known->value <= alpha) &&
+           (known->is_upper_bound || known->value >= beta);
 }
 
-int alphabeta_value(Search *search, const Position *position, int depth, int alpha, int beta) {
+int alphabeta_value(AlphaBeta *search, const Position *position, int depth, int alpha, int beta) {
     search->positions++;
-    effort_spend(&search->effort, 1);
+    budget_spend(&search->budget, 1);
     if (depth == 0)
         return leaf_value(search, position);
-    /* This near the leaves, the table and the look for a race cost more than they save. */
+    /* This near the leaves, probing the table and testing for a race cost more than they save. */
     if (depth == 1)
         return try_moves(search, position, NULL, depth, alpha, beta).value;
     uint64_t key = transpositions_key(position);
-    const Finding *known = search->table ? transpositions_find(search->table, key) : NULL;
+    const TableEntry *known = search->table ? transpositions_find(search->table, key) : NULL;
     if (known && settles(known, depth, alpha, beta))
         return known->value;
-    Finding found = kit_is_sealed(search->kit, position)
-                        ? (Finding){.value = race_value(search, position, depth),
-                                    .is_floor = true,
-                                    .is_ceiling = true}
-                        : try_moves(search, position, known, depth, alpha, beta);
+    TableEntry found = kit_is_sealed(search->kit, position)
+                           ? (TableEntry){.value = race_value(search, position, depth),
+                                          .is_lower_bound = true,
+                                          .is_upper_bound = true}
+                           : try_moves(search, position, known, depth, alpha, beta);
     found.key = key;
     found.depth = (uint8_t)depth;
-    if (search->table && !search->effort.is_spent)
+    if (search->table && !search->budget.is_spent)
         transpositions_store(search->table, found);
     return found.value;
 }
 
-/* Keeps the best move in front, so that even a search that is broken off has improved the order.
- * If all moves lose, the one that took longest to refute stays there. */
-static int rank_moves(Search *search, const Position *position, Moves *moves, int depth) {
+/*
+ * Searches the root. The best move is kept in front, so even an unfinished search improves the
+ * choice. If all moves lose, the one that took the deepest search to refute stays there.
+ */
+static int search_root(AlphaBeta *search, const Position *position, Moves *moves, int depth) {
     int best = VALUE_LOST;
     for (int i = 0; i < moves->count && best < VALUE_WON; i++) {
         int value = move_value(search, position, moves->to[i], i == 0, depth, best, VALUE_WON);
-        if (search->effort.is_spent) {
+        if (search->budget.is_spent) {
             /* A move of unknown worth beats those that are known to lose. */
             bring_to_front(moves, best == VALUE_LOST ? i : 0);
             break;
@@ -131,12 +177,13 @@ static int rank_moves(Search *search, const Position *position, Moves *moves, in
     return best;
 }
 
-Choice alphabeta_deepen(Search *search, const Position *position, int max_depth) {
+Choice alphabeta_deepen(AlphaBeta *search, const Position *position, int max_depth) {
     Moves moves = kit_safe_moves(position);
+    assert(moves.count > 0);
     Choice choice = {0};
     while (choice.depth < max_depth && abs(choice.value) != VALUE_WON) {
-        int value = rank_moves(search, position, &moves, choice.depth + 1);
-        if (search->effort.is_spent)
+        int value = search_root(search, position, &moves, choice.depth + 1);
+        if (search->budget.is_spent)
             break;
         choice = (Choice){.value = value, .depth = choice.depth + 1};
     }

@@ -1,8 +1,7 @@
 #include "bots/engine/search/evaluation.h"
 
-#include "bots/engine/kit/cuts.h"
-
-/* Finding chambers costs as much as many nodes, and pays only when few squares are left to win. */
+/* TableEntry chambers costs as much as many nodes, and pays only when few squares are left to win.
+ */
 enum { CHAMBERS_MATTER_BELOW = 40 };
 
 /* In hundredths of a square. The centre's term is about ten for a step on an empty board. */
@@ -13,7 +12,7 @@ const Weight EVALUATION_WEIGHTS[TERMS + 1] = {
     [TERM_SEALED] = {"sealed", 500, 0, 6000},
 };
 
-/* In half steps, across plus up. */
+/* The Manhattan distance, in half squares. */
 static int distance_from_centre(Square king, int size) {
     return __builtin_abs(2 * square_x(king) - size - 1) +
            __builtin_abs(2 * square_y(king) - size - 1);
@@ -38,13 +37,12 @@ static int room(const Bitboard *territory) {
 }
 
 /* The squares of its territory that a king must give up, whichever chambers it chooses. */
-static int stranded(const Bitboard *territory, Square king, Effort *effort) {
-    Cuts cuts = cuts_find(territory, king);
-    effort_spend_on_walk(effort, cuts.reachable);
+static int stranded(const Bitboard *territory, Square king, Budget *budget) {
+    Cuts cuts = path_find_cuts(territory, king, budget);
     return cuts.reachable - cuts.fillable;
 }
 
-Terms evaluation_terms(const Position *position, const Kit *kit, Effort *effort) {
+Terms evaluation_terms(const Position *position, const Kit *kit, Budget *budget) {
     Square mover = position_mover(position), waiter = position_waiter(position);
     Territory land;
     kit->territory(&position->open, mover, waiter, &land);
@@ -57,8 +55,8 @@ Terms evaluation_terms(const Position *position, const Kit *kit, Effort *effort)
     }};
     if (!land.kings_can_meet ||
         land.nearer_count[0] + land.nearer_count[1] + land.tied_count < CHAMBERS_MATTER_BELOW) {
-        terms.of[TERM_CHAMBERS] = stranded(&land.nearer[1], waiter, effort);
-        terms.of[TERM_CHAMBERS] -= stranded(&land.nearer[0], mover, effort);
+        terms.of[TERM_CHAMBERS] = stranded(&land.nearer[1], waiter, budget);
+        terms.of[TERM_CHAMBERS] -= stranded(&land.nearer[0], mover, budget);
     }
     /* With equal room, the mover runs out first. */
     if (!land.kings_can_meet)

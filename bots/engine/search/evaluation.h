@@ -1,11 +1,12 @@
-/* A guess at how a position stands: a weighted sum of the ways in which the mover leads. */
+/*
+ * The static evaluation: a weighted sum of terms, each of which is the mover's lead in something.
+ */
 #pragma once
 
-#include "bots/engine/kit/kit.h"
-#include "bots/engine/search/effort.h"
+#include "bots/engine/path.h"
 #include "bots/weights.h"
 
-/* Proven. No guess comes near either. */
+/* Proven results. No evaluation comes near either. */
 enum { VALUE_WON = 1 << 24, VALUE_LOST = -VALUE_WON };
 
 typedef enum {
@@ -26,6 +27,6 @@ typedef struct {
     int of[TERMS];
 } Terms;
 
-Terms evaluation_terms(const Position *position, const Kit *kit, Effort *effort);
+Terms evaluation_terms(const Position *position, const Kit *kit, Budget *budget);
 /* For the side to move. */
 int evaluation_weigh(const Terms *terms, const double weights[TERMS]);

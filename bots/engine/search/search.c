@@ -1,8 +1,10 @@
-/* From a Chinese-checkers player, with the alpha-beta it never had. A budget of nodes goes deeper
- * as the squares run out, until it reaches the end of the game. */
+/*
+ * `search` comes from a Chinese-checkers player, with alpha-beta added (alphabeta.h). It spends a
+ * fixed budget of nodes on each move, so it looks deeper as the squares run out, until it sees the
+ * end of the game. Once the kings are sealed off it follows its longest path.
+ */
 #include "base/memory.h"
 #include "bots/engine/search/alphabeta.h"
-#include "bots/engine/search/race.h"
 #include "bots/strategy.h"
 
 enum { DEPTH, NODES, TIME };
@@ -25,7 +27,7 @@ static void *open_table(const SettingValues *settings, Error *error) {
     int bits = FEWEST_TABLE_BITS;
     while (bits < MOST_TABLE_BITS && INT64_C(8) << bits < node_limit(settings))
         bits++;
-    Transpositions *table = NEW(Transpositions);
+    TranspositionTable *table = NEW(TranspositionTable);
     *table = transpositions_new(bits);
     return table;
 }
@@ -35,12 +37,16 @@ static void close_table(void *table) {
     free(table);
 }
 
-static Square best_move(Search *search, const Position *position, int depth) {
+static Square best_move(AlphaBeta *search, const Position *position, int depth) {
     if (!kit_is_sealed(search->kit, position))
         return alphabeta_deepen(search, position, depth).move;
-    return race_longest_route(&position->open, position_mover(position),
-                              alphabeta_race_allowance(depth), &search->effort)
+    return path_longest(&position->open, position_mover(position), alphabeta_race_allowance(depth),
+                        &search->budget)
         .first_step;
+}
+
+static bool is_before(void *deadline) {
+    return clock_steady() < *(const Micros *)deadline;
 }
 
 static Square choose(Turn *turn) {
@@ -49,16 +55,18 @@ static Square choose(Turn *turn) {
         return safe.count ? safe.to[0] : position_moves(&turn->position).to[0];
     const int *given = turn->settings->numbers;
     Micros own_deadline = given[TIME] ? clock_steady() + MILLISECONDS(given[TIME]) : UNLIMITED;
-    /* Old proofs would make every move of a lost position look equally bad at once. Found afresh,
-     * they show which holds out longest, and the opponent may not see the win. */
+    /*
+     * With the last move's proofs, every move of a lost position would look equally bad. A fresh
+     * search finds the one that holds out longest, and the opponent may miss the win.
+     */
     transpositions_clear(turn->state);
-    Search search = {.kit = turn->kit,
-                     .weights = turn->weights,
-                     .table = turn->state,
-                     .effort = {.node_limit = node_limit(turn->settings),
-                                .stop_at = LESSER(own_deadline, turn->deadline)}};
+    Micros stop_at = LESSER(own_deadline, turn->deadline);
+    AlphaBeta search = {.kit = turn->kit,
+                        .weights = turn->weights,
+                        .table = turn->state,
+                        .budget = {node_limit(turn->settings), is_before, &stop_at}};
     Square move = best_move(&search, &turn->position, given[DEPTH] ? given[DEPTH] : MAX_PLIES);
-    turn->was_cut_short = search.effort.ran_out_of_time && turn->deadline < own_deadline;
+    turn->was_cut_short = search.budget.is_cancelled && turn->deadline < own_deadline;
     return move;
 }
 

@@ -1,11 +1,9 @@
+#include "bots/bot.h"
 #include "tests/unit/bots/drawing.h"
 
-#include "bots/bot.h"
-#include "bots/forager/rescue.h"
-#include "bots/forager/scan.h"
-#include "bots/forager/traits.h"
-
-#include <math.h>
+/* Compiled in, to reach its static functions. Its public names are changed to avoid a clash. */
+#define STRATEGY_FORAGER STRATEGY_FORAGER_UNDER_TEST
+#include "bots/forager/forager.c" /* NOLINT(bugprone-suspicious-include) */
 
 static Scan scan_of(const Position *position, const double *traits, Mood mood) {
     Scan scan;

@@ -1,6 +1,5 @@
 #include "tests/unit/support.h"
 
-#include "bots/learner/format.h"
 #include "bots/learner/journal.h"
 
 #include <stdio.h>

@@ -1,6 +1,5 @@
 #include "tests/unit/support.h"
 
-#include "bots/engine/kit/cuts.h"
 #include "bots/engine/kit/kit.h"
 #include "tests/unit/bots/boards.h"
 

@@ -1,9 +1,9 @@
+#include "bots/sim.h"
 #include "tests/unit/bots/drawing.h"
 
-#include "bots/learner/guess.h"
-#include "bots/learner/recall.h"
-#include "bots/learner/trail.h"
-#include "bots/sim.h"
+/* Compiled in, to reach its static functions. Its public names are changed to avoid a clash. */
+#define STRATEGY_LEARNER STRATEGY_LEARNER_UNDER_TEST
+#include "bots/learner/learner.c" /* NOLINT(bugprone-suspicious-include) */
 
 TEST(keys_never_change_and_ignore_the_seat) {
     Position position = position_start(opening_of("8 1|1 8|8"));

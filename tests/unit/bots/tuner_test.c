@@ -1,42 +1,42 @@
 #include "tests/unit/support.h"
 
-#include "bots/tune/checkpoint.h"
-#include "bots/tune/solo.h"
+#include "bots/tune/tuner.h"
 
-static Deck deck_of(SizeSet sizes) {
+static OpeningCycle cycle_of(SizeSet sizes) {
     Openings openings = openings_random(sizes, 1);
-    Deck deck = deck_shuffled(&openings, 1);
+    OpeningCycle cycle = cycle_shuffled(&openings, 1);
     free(openings.items);
-    return deck;
+    return cycle;
 }
 
 static Tuner tuner_of(const char *spec) {
     Tuner tuner = {.strategy = &STRATEGY_FORAGER, .size = MIN_POPULATION, .pairs = 5};
-    assert_true(assessor_open(&tuner.assessor, spec, spec, 2, &(Error){0}));
-    tuner.assessor.deck = deck_of(1 << 8);
+    assert_true(
+        evaluator_open(&tuner.evaluator, spec, (const char *[]){spec, NULL}, 2, &(Error){0}));
+    tuner.evaluator.openings = cycle_of(1 << 8);
     return tuner;
 }
 
 TEST(no_opening_comes_again_until_its_size_is_used_up) {
-    Deck deck = deck_of(1 << 8 | 1 << 9);
+    OpeningCycle cycle = cycle_of(1 << 8 | 1 << 9);
     Openings dealt = {0};
-    assert_int_equal(deck_fresh_count(&deck), 2 * 2940);
+    assert_int_equal(cycle_fresh_count(&cycle), 2 * 2940);
     for (int i = 0; i <= 2 * 2940; i++) {
-        LIST_PUSH(&dealt, deck_deal(&deck, i));
+        LIST_PUSH(&dealt, cycle_opening(&cycle, i));
         assert_int_equal(dealt.items[i].size, 8 + i % 2);
     }
     openings_drop_repeats(&dealt);
     assert_int_equal(dealt.count, 2 * 2940);
     free(dealt.items);
-    deck_free(&deck);
+    cycle_free(&cycle);
 }
 
 TEST(candidates_play_the_same_openings_from_both_seats) {
     Tuner tuner = tuner_of("forager");
     Weights start = weights_at_start(tuner.strategy->weights);
-    Weights candidates[] = {start, tuner.assessor.working, start};
+    Weights candidates[] = {start, tuner.evaluator.initial, start};
     double fitness[3];
-    assert_true(assessor_measure(&tuner.assessor, (Trial){candidates, 3, 0, 100}, fitness));
+    assert_true(evaluator_measure(&tuner.evaluator, (Trial){candidates, 3, 0, 100}, fitness));
     assert_true(fitness[1] == 0.5);
     assert_true(fitness[0] == fitness[2] && fitness[0] < 0.5);
     tuner_free(&tuner);
@@ -72,15 +72,15 @@ TEST(a_solo_run_may_fill_most_of_the_largest_board) {
 }
 
 TEST(several_opponents_share_the_openings) {
-    static const char *const FIELDS[] = {"random", "forager", "random + forager"};
+    static const char *const FIELDS[][3] = {{"random"}, {"forager"}, {"random", "forager"}};
     double fitness[3];
     for (int i = 0; i < 3; i++) {
-        Assessor assessor;
-        assert_true(assessor_open(&assessor, "forager", FIELDS[i], 1, &(Error){0}));
-        assessor.deck = deck_of(1 << 8);
+        Evaluator evaluator;
+        assert_true(evaluator_open(&evaluator, "forager", FIELDS[i], 1, &(Error){0}));
+        evaluator.openings = cycle_of(1 << 8);
         assert_true(
-            assessor_measure(&assessor, (Trial){&assessor.working, 1, 0, 200}, &fitness[i]));
-        assessor_close(&assessor);
+            evaluator_measure(&evaluator, (Trial){&evaluator.initial, 1, 0, 200}, &fitness[i]));
+        evaluator_close(&evaluator);
     }
     assert_true(fitness[0] > fitness[1] + 0.25);
     assert_near(fitness[2], (fitness[0] + fitness[1]) / 2, 0.06);
@@ -94,14 +94,14 @@ TEST(a_lucky_leader_does_not_become_champion) {
     Champion champion;
     assert_true(tuner_choose_champion(&tuner, &champion));
     assert_true(champion.is_unchanged);
-    assert_memory_equal(&champion.weights, &tuner.assessor.working, sizeof(Weights));
+    assert_memory_equal(&champion.weights, &tuner.evaluator.initial, sizeof(Weights));
     tuner_free(&tuner);
 }
 
 TEST(a_stopped_generation_changes_nothing) {
     Tuner tuner = tuner_of("forager");
     atomic_int stop = 1;
-    tuner.assessor.stop = &stop;
+    tuner.evaluator.stop = &stop;
     assert_false(tuner_advance(&tuner, &(GenerationFitness){0}));
     assert_true(tuner.generation == 0 && !tuner.ranked);
     tuner_free(&tuner);

@@ -1,17 +1,16 @@
 #include "tests/unit/support.h"
 
 #include "bots/engine/search/alphabeta.h"
-#include "bots/engine/search/race.h"
 #include "tests/unit/bots/boards.h"
 
 static const double WEIGHTS[TERMS] = {100, 10, 50, 25, 5, 100, 500};
 
-static Search search_with(Transpositions *table, int64_t nodes) {
-    return (Search){kit_best(), WEIGHTS, table, {nodes, UNLIMITED}};
+static AlphaBeta search_with(TranspositionTable *table, int64_t nodes) {
+    return (AlphaBeta){kit_best(), WEIGHTS, table, {nodes}};
 }
 
 static int guess(const Position *position) {
-    Terms terms = evaluation_terms(position, kit_best(), &(Effort){UNLIMITED, UNLIMITED});
+    Terms terms = evaluation_terms(position, kit_best(), &(Budget){UNLIMITED});
     return evaluation_weigh(&terms, WEIGHTS);
 }
 
@@ -34,21 +33,20 @@ static int minimax(const Position *position, int depth) {
         return kit_safe_moves(position).count ? guess(position) : VALUE_LOST;
     if (depth == 1 || !kit_is_sealed(kit_best(), position))
         return best_of_moves(position, depth);
-    RaceResult result =
-        race_judge(position, alphabeta_race_allowance(depth), &(Effort){UNLIMITED, UNLIMITED});
+    RaceResult result = race_judge(position, alphabeta_race_allowance(depth), &(Budget){UNLIMITED});
     return result == RACE_UNDECIDED ? guess(position) : result * VALUE_WON;
 }
 
 TEST(it_agrees_with_minimax_with_any_table_or_none) {
-    Transpositions tiny = transpositions_new(3), ample = transpositions_new(14);
-    Transpositions *tables[] = {NULL, &tiny, &ample};
+    TranspositionTable tiny = transpositions_new(3), ample = transpositions_new(14);
+    TranspositionTable *tables[] = {NULL, &tiny, &ample};
     for (uint64_t seed = 0; seed < 60; seed++) {
         Rng rng = rng_seeded(seed);
         Position position = boards_patch(&rng, 7, 26);
         for (int depth = 0; depth <= 8; depth++) {
             int expected = minimax(&position, depth);
             FOR_ROWS (table, tables) {
-                Search search = search_with(*table, UNLIMITED);
+                AlphaBeta search = search_with(*table, UNLIMITED);
                 /* A window that misses leaves bounds in the table, which must not mislead. */
                 int alpha = rng_below(&rng, 1000) - 500;
                 int bound = alphabeta_value(&search, &position, depth, alpha, alpha + 1);
@@ -63,13 +61,13 @@ TEST(it_agrees_with_minimax_with_any_table_or_none) {
 }
 
 TEST(deepening_picks_a_move_that_minimax_would) {
-    Transpositions table = transpositions_new(12);
+    TranspositionTable table = transpositions_new(12);
     for (uint64_t seed = 0; seed < 60; seed++) {
         Rng rng = rng_seeded(seed);
         Position position = boards_scattered(&rng, 0.7);
         if (kit_safe_moves(&position).count == 0)
             continue;
-        Search search = search_with(&table, UNLIMITED);
+        AlphaBeta search = search_with(&table, UNLIMITED);
         Choice choice = alphabeta_deepen(&search, &position, 4);
         Position next = position_after(position, choice.move);
         assert_true(choice.depth == 4 || abs(choice.value) == VALUE_WON);
@@ -80,17 +78,17 @@ TEST(deepening_picks_a_move_that_minimax_would) {
 }
 
 TEST(an_endgame_is_exact_even_after_searches_that_were_broken_off) {
-    Transpositions table = transpositions_new(12);
+    TranspositionTable table = transpositions_new(12);
     for (uint64_t seed = 0; seed < 300; seed++) {
         Rng rng = rng_seeded(seed);
         Position position = boards_patch(&rng, 6, 20);
         if (kit_safe_moves(&position).count == 0)
             continue;
         for (int nodes = 1; nodes < 300; nodes *= 3) {
-            Search hasty = search_with(&table, nodes);
+            AlphaBeta hasty = search_with(&table, nodes);
             alphabeta_deepen(&hasty, &position, MAX_PLIES);
         }
-        Search search = search_with(&table, UNLIMITED);
+        AlphaBeta search = search_with(&table, UNLIMITED);
         Choice choice = alphabeta_deepen(&search, &position, MAX_PLIES);
         Position next = position_after(position, choice.move);
         assert_int_equal(choice.value, boards_is_won(position) ? VALUE_WON : VALUE_LOST);
@@ -101,8 +99,8 @@ TEST(an_endgame_is_exact_even_after_searches_that_were_broken_off) {
 
 TEST(the_table_saves_nodes) {
     Position position = position_start(opening_of("9 2|3 8|6"));
-    Transpositions table = transpositions_new(14);
-    Search with = search_with(&table, UNLIMITED), without = search_with(NULL, UNLIMITED);
+    TranspositionTable table = transpositions_new(14);
+    AlphaBeta with = search_with(&table, UNLIMITED), without = search_with(NULL, UNLIMITED);
     alphabeta_deepen(&with, &position, 9);
     alphabeta_deepen(&without, &position, 9);
     assert_true(with.positions < without.positions * 3 / 4);
@@ -112,11 +110,11 @@ TEST(the_table_saves_nodes) {
 TEST(a_budget_is_kept_and_goes_deeper_with_fewer_squares) {
     Rng rng = rng_seeded(1);
     Position wide = position_start(opening_of("15 4|4 12|12")), narrow = boards_patch(&rng, 8, 40);
-    Search early = search_with(NULL, 5000), late = early;
+    AlphaBeta early = search_with(NULL, 5000), late = early;
     int early_depth = alphabeta_deepen(&early, &wide, MAX_PLIES).depth;
     assert_true(alphabeta_deepen(&late, &narrow, MAX_PLIES).depth > early_depth);
-    assert_in_range(early.effort.nodes, 5000, 5010);
-    assert_false(early.effort.ran_out_of_time);
+    assert_in_range(early.budget.nodes, 5000, 5010);
+    assert_false(early.budget.is_cancelled);
 }
 
 TEST_GROUP(alphabeta, CASE(it_agrees_with_minimax_with_any_table_or_none),

@@ -3,7 +3,7 @@
 #include "bots/engine/search/evaluation.h"
 
 static Terms terms_of(const Position *position) {
-    return evaluation_terms(position, kit_best(), &(Effort){UNLIMITED, UNLIMITED});
+    return evaluation_terms(position, kit_best(), &(Budget){UNLIMITED});
 }
 
 static Position with_only_open(const char *opening, const char *squares) {

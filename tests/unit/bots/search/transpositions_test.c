@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "bots/engine/search/transpositions.h"
+#include "bots/engine/search/alphabeta.h"
 
 static uint64_t key_after(const char *opening, const char *moves) {
     GameRecord record = record_of(opening_of(opening), moves);
@@ -24,21 +24,21 @@ TEST(every_square_changes_the_key) {
     }
 }
 
-TEST(a_finding_stays_until_another_takes_its_slot) {
-    Transpositions table = transpositions_new(4);
+TEST(an_entry_stays_until_another_takes_its_slot) {
+    TranspositionTable table = transpositions_new(4);
     assert_null(transpositions_find(&table, 0));
-    transpositions_store(&table, (Finding){.key = 3, .value = -7});
-    transpositions_store(&table, (Finding){.key = 4, .value = 8});
+    transpositions_store(&table, (TableEntry){.key = 3, .value = -7});
+    transpositions_store(&table, (TableEntry){.key = 4, .value = 8});
     assert_int_equal(transpositions_find(&table, 3)->value, -7);
     assert_null(transpositions_find(&table, 3 + 16));
-    transpositions_store(&table, (Finding){.key = 3 + 16});
+    transpositions_store(&table, (TableEntry){.key = 3 + 16});
     assert_null(transpositions_find(&table, 3));
     transpositions_free(&table);
 }
 
 TEST(nothing_comes_back_however_often_it_is_cleared) {
-    Transpositions table = transpositions_new(4);
-    transpositions_store(&table, (Finding){.key = 3});
+    TranspositionTable table = transpositions_new(4);
+    transpositions_store(&table, (TableEntry){.key = 3});
     for (int i = 0; i < 1000; i++) {
         transpositions_clear(&table);
         assert_null(transpositions_find(&table, 3));
@@ -48,5 +48,5 @@ TEST(nothing_comes_back_however_often_it_is_cleared) {
 }
 
 TEST_GROUP(transpositions, CASE(the_key_is_of_the_position_and_not_the_way_there),
-           CASE(every_square_changes_the_key), CASE(a_finding_stays_until_another_takes_its_slot),
+           CASE(every_square_changes_the_key), CASE(an_entry_stays_until_another_takes_its_slot),
            CASE(nothing_comes_back_however_often_it_is_cleared))

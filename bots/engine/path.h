@@ -1,0 +1,32 @@
+/*
+ * Longest paths. Once the kings are sealed off from each other the game is a race, and the king
+ * with the longer path wins. If the paths are equal, the side to move runs out first and loses.
+ */
+#pragma once
+
+#include "bots/engine/budget.h"
+#include "bots/engine/kit/kit.h"
+#include "bots/engine/proofs.h"
+
+/* The longest path has from `length` to `at_most` steps. */
+typedef struct {
+    int length, at_most;
+    Square first_step; /* of a path of `length` steps, unless that is 0 */
+} Path;
+
+typedef enum { RACE_LOST = -1, RACE_UNDECIDED, RACE_WON } RaceResult;
+
+/* cuts_find(), charged as the nodes that take the same time. */
+static inline Cuts path_find_cuts(const Bitboard *open, Square king, Budget *budget) {
+    Cuts cuts = cuts_find(open, king);
+    budget_spend(budget, 1 + cuts.reachable / 4);
+    return cuts;
+}
+
+/* Spends about `allowance` nodes at most, and is exact if that is enough. */
+Path path_longest(const Bitboard *open, Square king, int64_t allowance, Budget *budget);
+/* For the side to move, with that allowance for each king. The kings must be sealed off. */
+RaceResult race_judge(const Position *position, int64_t allowance, Budget *budget);
+/* Is there a path of `steps` steps? Exact unless the budget runs out. Keeps what it proves. */
+bool path_exists(const Bitboard *open, Square king, int steps, const Kit *kit, ProofTable *table,
+                 Budget *budget);

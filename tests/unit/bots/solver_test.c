@@ -1,0 +1,337 @@
+#include "tests/unit/bots/boards.h"
+#include "tests/unit/bots/drawing.h"
+
+/* Compiled in, to reach its static functions. Its public names are changed to avoid a clash. */
+#define solver_solve solver_solve_under_test
+#define solver_analyse solver_analyse_under_test
+#include "bots/engine/solver.c" /* NOLINT(bugprone-suspicious-include) */
+
+enum { MEBIBYTE = 1 << 20 };
+
+TEST(a_mirror_goes_through_both_kings_and_fits_every_square) {
+    static const struct {
+        const char *board, *square, *image;
+    } CASES[] = {
+        {"..B ... A..", "1|2", "2|1"},
+        {"A.. ... ..B", "1|2", "2|3"},
+        {".B. ... .A.", "1|1", "3|1"},
+        {"... A.B ...", "1|1", "1|3"},
+        {"#.B ... A.#", "1|2", "2|1"},
+        {"..B ... A..", "2|2", "2|2"},
+        {"#.B ... A..", "1|2", "1|2"},
+        /* Swapping the kings is no symmetry, since only one of them is to move. */
+        {"... ... A.B", "1|2", "1|2"},
+    };
+    FOR_ROWS (row, CASES) {
+        Position position = position_drawn(row->board);
+        position.size = 3;
+        assert_that(mirror_image(&position, square_of(row->square)) == square_of(row->image),
+                    "%s in %s", row->square, row->board);
+    }
+}
+
+static Square move_of(const Node *child) {
+    return position_waiter(&child->position);
+}
+
+static Bitboard moves_of(const Children *children) {
+    Bitboard moves = {{0}};
+    for (int i = 0; i < children->count; i++) {
+        assert_true(i == 0 || children->items[i - 1].promise >= children->items[i].promise);
+        bitboard_add(&moves, move_of(&children->items[i]));
+    }
+    return moves;
+}
+
+TEST(a_survey_forgets_what_no_king_can_reach) {
+    Solver solver = solver_open(0);
+    Node node = order_survey(&solver, position_drawn("A...B ##### ..... ..... ....."));
+    Position bare = position_drawn("A...B ##### ##### ##### #####");
+    assert_memory_equal(&node.position.open, &bare.open, sizeof bare.open);
+    assert_int_equal(node.room, 3);
+    assert_false(node.is_sealed);
+    assert_true(order_survey(&solver, position_drawn("A.#.B ##### ..... ..... .....")).is_sealed);
+    solver_close(&solver);
+}
+
+TEST(the_move_that_shuts_the_opponent_in_comes_first) {
+    Solver solver = solver_open(0);
+    Position position = position_drawn("..... ..A.. ##.## ##.## ##..B");
+    Children children;
+    order_expand(&solver, &position, &children);
+    assert_int_equal(children.count, 6);
+    assert_int_equal(move_of(&children.items[0]), square_of("3|3"));
+    solver_close(&solver);
+}
+
+TEST(ordering_keeps_every_safe_move_and_no_other) {
+    Rng rng = rng_seeded(3);
+    Solver solver = solver_open(0);
+    for (int i = 0; i < 200; i++) {
+        Position position = position_start(any_opening(&rng));
+        Moves safe = kit_safe_moves(&position);
+        Bitboard expected = {{0}};
+        for (int move = 0; move < safe.count; move++)
+            bitboard_add(&expected, safe.to[move]);
+        Children children;
+        order_expand(&solver, &position, &children);
+        order_refine(&solver, 20 + i % 15, &children);
+        Bitboard moves = moves_of(&children);
+        assert_memory_equal(&moves, &expected, sizeof expected);
+    }
+    solver_close(&solver);
+}
+
+static bool can_walk(Solver *solver, const Bitboard *open, Square from, int steps) {
+    return path_exists(open, from, steps, solver->kit, solver->table, &solver->budget);
+}
+
+TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
+    Rng rng = rng_seeded(1);
+    Solver solver = solver_open(MEBIBYTE);
+    for (int i = 0; i < 1500; i++) {
+        Position position = boards_cramped(&rng, 4 + i % 8);
+        Square from = position_mover(&position);
+        int longest = boards_longest_walk(position.open, from);
+        for (int ask = 0; ask < 6; ask++) {
+            int steps = longest - 2 + rng_below(&rng, 6);
+            assert_that(can_walk(&solver, &position.open, from, steps) == (steps <= longest),
+                        "position %d: %d steps, where the longest is %d", i, steps, longest);
+        }
+    }
+    solver_close(&solver);
+}
+
+TEST(an_interrupted_walk_leaves_no_false_bound) {
+    Rng rng = rng_seeded(2);
+    Solver solver = solver_open(MEBIBYTE);
+    for (int i = 0; i < 1000; i++) {
+        Position position = boards_cramped(&rng, 10);
+        Square from = position_mover(&position);
+        int longest = boards_longest_walk(position.open, from);
+        budget_renew(&solver.budget, 2);
+        can_walk(&solver, &position.open, from, longest);
+        budget_renew(&solver.budget, UNLIMITED);
+        assert_true(can_walk(&solver, &position.open, from, longest));
+    }
+    solver_close(&solver);
+}
+
+TEST(the_longer_path_wins_and_the_mover_loses_a_tie) {
+    static const struct {
+        const char *board;
+        bool is_won;
+    } RACES[] = {
+        {"A...# ##### B..## ##### #####", true},
+        {"A..## ##### B..## ##### #####", false},
+        {"A#### ##### B#### ##### #####", false},
+        {"A.### ##### B#### ##### #####", true},
+        /* More squares, but only one arm can be walked. */
+        {"..A.. ##### B..## ##### #####", false},
+        {"A...# ##### ..B.. ##### #####", true},
+    };
+    Solver solver = solver_open(MEBIBYTE);
+    FOR_ROWS (race, RACES) {
+        Position position = position_drawn(race->board);
+        assert_that(race_is_won(&solver, &position) == race->is_won, "%s", race->board);
+    }
+    solver_close(&solver);
+}
+
+TEST(the_halves_of_the_largest_board_are_decided_by_one_square) {
+    Position position = position_start(opening_from_corners(MAX_SIZE));
+    for (int y = 1; y <= MAX_SIZE; y++)
+        bitboard_remove(&position.open, square_at(8, y));
+    Solver solver = solver_open(MEBIBYTE);
+    assert_false(race_is_won(&solver, &position));
+    bitboard_remove(&position.open, square_of("12|7"));
+    assert_true(race_is_won(&solver, &position));
+    solver_close(&solver);
+}
+
+static Value naive_value(Position position) {
+    return boards_is_won(position) ? VALUE_WIN : VALUE_LOSS;
+}
+
+static void check_against_naive(Solver solver, uint64_t seed) {
+    Rng rng = rng_seeded(seed);
+    for (int i = 0; i < 1500; i++) {
+        Position position = boards_cramped(&rng, i % 19);
+        assert_that(solver_value(&solver, &position) == naive_value(position), "position %d", i);
+    }
+    solver_close(&solver);
+}
+
+TEST(values_agree_with_exhaustive_search) {
+    check_against_naive(solver_open(MEBIBYTE), 1);
+}
+
+TEST(values_agree_with_the_smallest_table_and_the_portable_kit) {
+    Solver solver = solver_open(0);
+    solver.kit = &KIT_PORTABLE;
+    check_against_naive(solver, 2);
+}
+
+TEST(a_search_that_is_paused_again_and_again_ends_right) {
+    Rng rng = rng_seeded(3);
+    Solver solver = solver_open(MEBIBYTE);
+    int pauses = 0;
+    for (int i = 0; i < 500; i++) {
+        Position position = boards_cramped(&rng, 16);
+        Value value = VALUE_UNKNOWN;
+        for (int64_t nodes = 1; value == VALUE_UNKNOWN; nodes++) {
+            budget_renew(&solver.budget, nodes);
+            value = solver_value(&solver, &position);
+            pauses += value == VALUE_UNKNOWN;
+        }
+        assert_that(value == naive_value(position), "position %d", i);
+    }
+    assert_true(pauses > 500);
+    solver_close(&solver);
+}
+
+TEST(the_first_mover_wins_from_the_corners_of_6x6_and_of_nothing_smaller) {
+    Solver solver = solver_open(8 * (size_t)MEBIBYTE);
+    for (int size = SOLVER_MIN_SIZE; size <= 6; size++) {
+        Position position = position_start(opening_from_corners(size));
+        assert_int_equal(solver_value(&solver, &position), size == 6 ? VALUE_WIN : VALUE_LOSS);
+    }
+    solver_close(&solver);
+}
+
+static void check_solution(Position position, const Solution *solution) {
+    Moves legal = position_moves(&position);
+    assert_int_equal(solution->winning.count + solution->losing.count, legal.count);
+    for (int i = 0; i < legal.count; i++) {
+        bool wins = !boards_is_won(position_after(position, legal.to[i]));
+        assert_true(is_among(wins ? solution->winning : solution->losing, legal.to[i]));
+    }
+}
+
+TEST(every_move_agrees_with_exhaustive_search) {
+    Rng rng = rng_seeded(1);
+    Solver solver = solver_open(MEBIBYTE);
+    for (int i = 0; i < 1000; i++) {
+        Position position = boards_cramped(&rng, i % 16);
+        Solution solution;
+        solver_solve(&solver, &position, &solution);
+        check_solution(position, &solution);
+    }
+    solver_close(&solver);
+}
+
+TEST(every_opening_of_4x4_agrees_so_mirrors_do) {
+    Solver solver = solver_open(MEBIBYTE);
+    for (int a = 0; a < 16; a++) {
+        for (int b = (a + 1) % 16; b != a; b = (b + 1) % 16) {
+            Position position = position_start(
+                (Opening){4, {square_at(a % 4 + 1, a / 4 + 1), square_at(b % 4 + 1, b / 4 + 1)}});
+            Solution solution;
+            solver_solve(&solver, &position, &solution);
+            check_solution(position, &solution);
+        }
+    }
+    solver_close(&solver);
+}
+
+TEST(the_recorded_endgames_are_all_right) {
+    cJSON *endgames = data_lines("endgames.jsonl");
+    Solver solver = solver_open(8 * (size_t)MEBIBYTE);
+    assert_int_equal(cJSON_GetArraySize(endgames), 114);
+    for (const cJSON *endgame = endgames->child; endgame; endgame = endgame->next) {
+        GameRecord record = record_from_json(endgame);
+        Position position = record_position(&record, record.plies);
+        Solution solution;
+        solver_solve(&solver, &position, &solution);
+        const cJSON *winning = cJSON_GetObjectItem(endgame, "winning");
+        bool agrees = solution.winning.count == cJSON_GetArraySize(winning);
+        for (const cJSON *move = winning->child; move; move = move->next)
+            agrees = agrees && is_among(solution.winning, square_of(move->valuestring));
+        assert_that(agrees, "after %s", string_at(endgame, "moves"));
+    }
+    solver_close(&solver);
+    cJSON_Delete(endgames);
+}
+
+static bool count_down(void *polls_left) {
+    return (*(int *)polls_left)-- > 0;
+}
+
+TEST(a_cancelled_search_keeps_what_it_has_proven) {
+    int polls = 120000 / NODES_BETWEEN_POLLS;
+    Solver solver = solver_open(MEBIBYTE);
+    solver.budget = (Budget){UNLIMITED, count_down, &polls};
+    Position position = position_start(opening_of("15 7|7 9|7"));
+    Solution solution;
+    solver_solve(&solver, &position, &solution);
+    assert_int_equal(solution_value(&solution), VALUE_UNKNOWN);
+    assert_owned_string(moves_text(solution.unproven), "6|6 6|7 6|8 7|6 7|8");
+    assert_owned_string(moves_text(solution.losing), "8|6 8|7 8|8");
+    solver_close(&solver);
+}
+
+/* Mostly safe moves. One game in three is cut short, as by a fault. */
+static GameRecord random_game(Rng *rng) {
+    GameRecord record = {.opening = {4, {square_at(1, 1 + rng_below(rng, 4)), square_at(4, 4)}}};
+    int last_ply = rng_below(rng, 3) ? MAX_PLIES : 1 + rng_below(rng, 6);
+    while (record.plies < last_ply) {
+        Position position = record_position(&record, record.plies);
+        Moves legal = position_moves(&position), safe = kit_safe_moves(&position);
+        Moves *moves = safe.count && rng_below(rng, 8) ? &safe : &legal;
+        if (legal.count == 0)
+            break;
+        record.moves[record.plies++] = moves->to[rng_below(rng, moves->count)];
+    }
+    return record;
+}
+
+TEST(a_game_is_thrown_on_the_losers_last_won_turn) {
+    Rng rng = rng_seeded(2);
+    Solver solver = solver_open(MEBIBYTE);
+    for (int i = 0; i < 300; i++) {
+        GameRecord record = random_game(&rng);
+        int ply = record.plies + 1;
+        while (ply > 0 && !boards_is_won(record_position(&record, ply - 1)))
+            ply -= 2;
+        Postmortem postmortem;
+        solver_analyse(&solver, &record, &postmortem);
+        assert_int_equal(postmortem.thrown_at, GREATER(ply, 0));
+        assert_int_equal(postmortem.lost_from, ply > record.plies ? 0 : ply + 2);
+        assert_int_equal(postmortem.unknown_at, 0);
+        if (ply > 0)
+            check_solution(record_position(&record, ply - 1), &postmortem.solution);
+    }
+    solver_close(&solver);
+}
+
+TEST(a_cancelled_postmortem_says_how_far_it_got) {
+    int polls = 2;
+    Solver solver = solver_open(MEBIBYTE);
+    solver.budget = (Budget){UNLIMITED, count_down, &polls};
+    GameRecord record = record_of(opening_of("15 7|7 9|7"), "8|7 8|7");
+    Postmortem postmortem;
+    solver_analyse(&solver, &record, &postmortem);
+    assert_int_equal(postmortem.thrown_at, 0);
+    assert_int_equal(postmortem.lost_from, 3);
+    assert_int_equal(postmortem.unknown_at, 1);
+    solver_close(&solver);
+}
+
+TEST_GROUP(solver, CASE(a_mirror_goes_through_both_kings_and_fits_every_square),
+           CASE(a_survey_forgets_what_no_king_can_reach),
+           CASE(the_move_that_shuts_the_opponent_in_comes_first),
+           CASE(ordering_keeps_every_safe_move_and_no_other),
+           CASE(paths_agree_with_exhaustive_search_in_any_order_of_asking),
+           CASE(an_interrupted_walk_leaves_no_false_bound),
+           CASE(the_longer_path_wins_and_the_mover_loses_a_tie),
+           CASE(the_halves_of_the_largest_board_are_decided_by_one_square),
+           CASE(values_agree_with_exhaustive_search),
+           CASE(values_agree_with_the_smallest_table_and_the_portable_kit),
+           CASE(a_search_that_is_paused_again_and_again_ends_right),
+           CASE(the_first_mover_wins_from_the_corners_of_6x6_and_of_nothing_smaller),
+           CASE(every_move_agrees_with_exhaustive_search),
+           CASE(every_opening_of_4x4_agrees_so_mirrors_do),
+           CASE(the_recorded_endgames_are_all_right),
+           CASE(a_cancelled_search_keeps_what_it_has_proven),
+           CASE(a_game_is_thrown_on_the_losers_last_won_turn),
+           CASE(a_cancelled_postmortem_says_how_far_it_got))
