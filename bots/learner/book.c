@@ -15,14 +15,14 @@ uint64_t book_key(const Position *position) {
 Book book_new(int capacity) {
     assert(capacity >= BOOK_WAYS);
     capacity -= capacity % BOOK_WAYS;
-    return (Book){.slots = NEW_ARRAY(Entry, capacity), .capacity = capacity};
+    return (Book){.slots = NEW_ARRAY(BookEntry, capacity), .capacity = capacity};
 }
 
 /* Where the key is, or else the stalest slot of its bucket. */
-static Entry *slot_for(const Book *book, uint64_t key) {
-    Entry *bucket = book->slots + key % (uint64_t)(book->capacity / BOOK_WAYS) * BOOK_WAYS;
-    Entry *stalest = bucket;
-    for (Entry *slot = bucket; slot < bucket + BOOK_WAYS; slot++) {
+static BookEntry *slot_for(const Book *book, uint64_t key) {
+    BookEntry *bucket = book->slots + key % (uint64_t)(book->capacity / BOOK_WAYS) * BOOK_WAYS;
+    BookEntry *stalest = bucket;
+    for (BookEntry *slot = bucket; slot < bucket + BOOK_WAYS; slot++) {
         if (slot->stamp && slot->key == key)
             return slot;
         if (slot->stamp < stalest->stamp)
@@ -31,13 +31,13 @@ static Entry *slot_for(const Book *book, uint64_t key) {
     return stalest;
 }
 
-const Entry *book_find(const Book *book, uint64_t key) {
-    const Entry *slot = slot_for(book, key);
+const BookEntry *book_find(const Book *book, uint64_t key) {
+    const BookEntry *slot = slot_for(book, key);
     return slot->stamp && slot->key == key ? slot : NULL;
 }
 
-void book_put(Book *book, const Entry *entry) {
-    Entry *slot = slot_for(book, entry->key);
+void book_put(Book *book, const BookEntry *entry) {
+    BookEntry *slot = slot_for(book, entry->key);
     if (slot->stamp < entry->stamp)
         *slot = *entry;
     book->latest_stamp = GREATER(book->latest_stamp, entry->stamp);
@@ -49,19 +49,19 @@ void book_free(Book *book) {
 }
 
 /* The move's index in the entry, or the entry's count if it is not there. */
-static int place_of(const Entry *entry, Square to) {
+static int place_of(const BookEntry *entry, Square to) {
     int place = 0;
     while (place < entry->count && entry->moves[place].to != to)
         place++;
     return place;
 }
 
-int entry_score(const Entry *entry, Square to) {
+int entry_score(const BookEntry *entry, Square to) {
     int place = place_of(entry, to);
     return place < entry->count ? entry->moves[place].score : 0;
 }
 
-void entry_set_score(Entry *entry, Square to, int score) {
+void entry_set_score(BookEntry *entry, Square to, int score) {
     /* Only two positions with one key could make a ninth move. It replaces the worst. */
     int place = LESSER(place_of(entry, to), DIRECTIONS - 1);
     entry->count = GREATER(entry->count, place + 1);

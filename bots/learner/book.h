@@ -19,11 +19,11 @@ typedef struct {
     uint64_t stamp; /* higher for those that changed later; 0 for an empty slot */
     int count;
     TriedMove moves[DIRECTIONS];
-} Entry;
+} BookEntry;
 
 /* Release with book_free(). */
 typedef struct {
-    Entry *slots;
+    BookEntry *slots;
     int capacity;
     uint64_t latest_stamp;
 } Book;
@@ -33,12 +33,12 @@ uint64_t book_key(const Position *position);
 /* The capacity is rounded down to whole buckets. */
 Book book_new(int capacity);
 /* NULL if unknown. */
-const Entry *book_find(const Book *book, uint64_t key);
+const BookEntry *book_find(const Book *book, uint64_t key);
 /* A full bucket forgets the position with the lowest stamp, which may be this one. */
-void book_put(Book *book, const Entry *entry);
+void book_put(Book *book, const BookEntry *entry);
 void book_free(Book *book);
 
 /* 0 for a move that was never tried. */
-int entry_score(const Entry *entry, Square to);
+int entry_score(const BookEntry *entry, Square to);
 /* Adds the move if it is new, and gives it its place in the order. */
-void entry_set_score(Entry *entry, Square to, int score);
+void entry_set_score(BookEntry *entry, Square to, int score);

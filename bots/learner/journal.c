@@ -35,7 +35,7 @@ static uint64_t checksum(const uint8_t *record) {
     return sum >> (64 - 8 * CHECKSUM_BYTES);
 }
 
-static void encode(const Entry *entry, uint8_t mark, uint8_t *record) {
+static void encode(const BookEntry *entry, uint8_t mark, uint8_t *record) {
     uint8_t *cursor = record;
     put(&cursor, entry->key, 8);
     put(&cursor, entry->stamp, 8);
@@ -48,7 +48,7 @@ static void encode(const Entry *entry, uint8_t mark, uint8_t *record) {
     put(&cursor, checksum(record), CHECKSUM_BYTES);
 }
 
-static bool decode(const uint8_t *record, Entry *entry) {
+static bool decode(const uint8_t *record, BookEntry *entry) {
     const uint8_t *cursor = record;
     entry->key = take(&cursor, 8);
     entry->stamp = take(&cursor, 8);
@@ -65,7 +65,7 @@ void format_add_header(Text *bytes) {
     text_append(bytes, (char[]){MEMORY_VERSION % 256, MEMORY_VERSION / 256}, 2);
 }
 
-void format_add_entries(Text *bytes, const Entry *entries, int count) {
+void format_add_entries(Text *bytes, const BookEntry *entries, int count) {
     for (int i = 0; i < count; i++) {
         uint8_t record[MEMORY_RECORD_BYTES];
         encode(&entries[i], i + 1 < count ? MARK_MORE : MARK_END, record);
@@ -97,7 +97,7 @@ bool format_read(const Text *bytes, Book *book, size_t *intact, Error *error) {
         return false;
     const uint8_t *file = (const uint8_t *)bytes->bytes;
     size_t length = without_padding(bytes);
-    Entry entry;
+    BookEntry entry;
     *intact = MEMORY_HEADER_BYTES;
     for (size_t at = *intact; at + MEMORY_RECORD_BYTES <= length; at += MEMORY_RECORD_BYTES) {
         if (!decode(file + at, &entry))
@@ -219,7 +219,7 @@ static bool fill_draft(int draft, int old_file, const Text *bytes) {
 static bool compact(Journal *journal, const Book *book, Error *error) {
     Text bytes = {0};
     format_add_header(&bytes);
-    for (const Entry *slot = book->slots; slot < book->slots + book->capacity; slot++)
+    for (const BookEntry *slot = book->slots; slot < book->slots + book->capacity; slot++)
         if (slot->stamp)
             format_add_entries(&bytes, slot, 1);
     char *path = string_format("%s.rewriting", journal->path);
@@ -242,7 +242,7 @@ static bool compact(Journal *journal, const Book *book, Error *error) {
     return is_done;
 }
 
-bool journal_save(Journal *journal, const Book *book, const Entry *changed, int count,
+bool journal_save(Journal *journal, const Book *book, const BookEntry *changed, int count,
                   Error *error) {
     Text bytes = {0};
     format_add_entries(&bytes, changed, count);

@@ -26,7 +26,7 @@ enum { MEMORY_VERSION = 1, MEMORY_HEADER_BYTES = 16, MEMORY_RECORD_BYTES = 48 };
 
 void format_add_header(Text *bytes);
 /* A reader takes all of these entries, or none. */
-void format_add_entries(Text *bytes, const Entry *entries, int count);
+void format_add_entries(Text *bytes, const BookEntry *entries, int count);
 /* Reads a whole file into `book`. `intact` gets its length without any torn last write. */
 bool format_read(const Text *bytes, Book *book, size_t *intact, Error *error);
 
@@ -39,7 +39,7 @@ size_t journal_limit(int capacity);
 /* Reads the file into `book`, or creates it. One that is refused is left as it was. */
 Journal *journal_open(const char *path, Book *book, Error *error);
 /* `changed` is what one game did to `book`. After a failure, the next call saves everything. */
-bool journal_save(Journal *journal, const Book *book, const Entry *changed, int count,
+bool journal_save(Journal *journal, const Book *book, const BookEntry *changed, int count,
                   Error *error);
 /* Takes NULL too. */
 void journal_close(Journal *journal);

@@ -73,7 +73,7 @@ static bool take_out(Moves *moves, Square to) {
  * Narrows `allowed` to the best move if that has been winning, or else to the moves not yet tried,
  * or else to the least bad. `entry` is NULL for an unknown position.
  */
-static Moves recall_moves(const Entry *entry, Moves allowed) {
+static Moves recall_moves(const BookEntry *entry, Moves allowed) {
     Moves untried = allowed;
     TriedMove best = {0};
     /* Keys can collide, so a remembered move counts only if it is allowed here. */
@@ -132,15 +132,15 @@ static int score_after(int score, Outcome outcome) {
 }
 
 /* Returns how many entries it changed, and copies them out. None if the result is unknown. */
-static int trail_back_up(const Trail *trail, Book *book, Entry changed[TRAIL_LIMIT]) {
+static int trail_back_up(const Trail *trail, Book *book, BookEntry changed[TRAIL_LIMIT]) {
     Outcome outcome = trail->count ? outcome_infer(&trail->last) : OUTCOME_UNKNOWN;
     if (outcome == OUTCOME_UNKNOWN)
         return 0;
     /* Last move first, so that the opening gets the newest stamp and is forgotten last. */
     for (int i = 0; i < trail->count; i++) {
         Step step = trail->steps[trail->count - 1 - i];
-        const Entry *known = book_find(book, step.key);
-        Entry entry = known ? *known : (Entry){.key = step.key};
+        const BookEntry *known = book_find(book, step.key);
+        BookEntry entry = known ? *known : (BookEntry){.key = step.key};
         entry.stamp = book->latest_stamp + 1;
         entry_set_score(&entry, step.to, score_after(entry_score(&entry, step.to), outcome));
         book_put(book, &entry);
@@ -161,7 +161,7 @@ typedef struct {
 static Square choose(Turn *turn) {
     const Learner *learner = turn->state;
     const Position *position = &turn->position;
-    const Entry *known = book_find(&learner->book, book_key(position));
+    const BookEntry *known = book_find(&learner->book, book_key(position));
     Moves moves = recall_moves(known, kit_safest_moves(position));
     return guess_move(position, &moves, turn->rng);
 }
@@ -172,7 +172,7 @@ static void moved(void *state, const Position *before, Square to) {
 }
 
 /* A failed save is only a warning: a full disk is no reason to forfeit games. */
-static void save(Learner *learner, const Entry *changed, int count) {
+static void save(Learner *learner, const BookEntry *changed, int count) {
     Error error = {0};
     bool is_saved = journal_save(learner->journal, &learner->book, changed, count, &error);
     if (!is_saved && !learner->is_unsaved)
@@ -185,7 +185,7 @@ static void save(Learner *learner, const Entry *changed, int count) {
 /* Only here is the disk touched during a run, so no move ever waits for it. */
 static void end_last_game(void *state) {
     Learner *learner = state;
-    Entry changed[TRAIL_LIMIT];
+    BookEntry changed[TRAIL_LIMIT];
     int count = trail_back_up(&learner->trail, &learner->book, changed);
     learner->trail.count = 0;
     if (learner->journal && (count > 0 || learner->is_unsaved))

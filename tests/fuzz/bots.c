@@ -49,7 +49,7 @@ void fuzz_weights(Input input) {
 }
 
 /* Whatever a memory holds, the learner must stay with the moves it is allowed. */
-static void check_entry(Entry entry) {
+static void check_entry(BookEntry entry) {
     const Moves allowed = {{0, 1, 2}, 3};
     Moves recalled = recall_moves(&entry, allowed);
     REQUIRE(recalled.count >= 1 && recalled.count <= allowed.count);
@@ -66,7 +66,7 @@ static size_t read_memory(const Text *file, Text *rewritten) {
     size_t intact = 0;
     bool is_read = accepted(format_read(file, &book, &intact, &error), &error);
     format_add_header(rewritten);
-    for (const Entry *slot = book.slots; is_read && slot < book.slots + book.capacity; slot++) {
+    for (const BookEntry *slot = book.slots; is_read && slot < book.slots + book.capacity; slot++) {
         if (!slot->stamp)
             continue;
         REQUIRE(book_find(&book, slot->key) == slot);
@@ -100,8 +100,8 @@ static size_t check_memory(const Text *file) {
     return intact;
 }
 
-static Entry take_entry(Input *input) {
-    Entry entry = {.key = (uint64_t)take(input, 256)};
+static BookEntry take_entry(Input *input) {
+    BookEntry entry = {.key = (uint64_t)take(input, 256)};
     /* Both the lowest stamps and the highest. */
     entry.stamp = (uint64_t)(take(input, 256) - 16);
     entry.count = take(input, DIRECTIONS + 1);
@@ -121,7 +121,7 @@ static void check_torn_memory(Input input) {
     LIST(size_t) ends = {0};
     format_add_header(&whole);
     while (input.length > 0) {
-        Entry game[LONGEST_GAME];
+        BookEntry game[LONGEST_GAME];
         int count = 1 + take(&input, LONGEST_GAME);
         for (int i = 0; i < count; i++)
             game[i] = take_entry(&input);

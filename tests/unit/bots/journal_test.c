@@ -40,10 +40,10 @@ static void rig_free(Rig *rig) {
 }
 
 static bool save_game(Rig *rig) {
-    Entry changed[GAME];
+    BookEntry changed[GAME];
     for (int i = 0; i < GAME; i++) {
         uint64_t stamp = rig->book.latest_stamp + 1;
-        changed[i] = (Entry){hash_number(0, stamp), stamp, 2, {{17, 300}, {1, -2}}};
+        changed[i] = (BookEntry){hash_number(0, stamp), stamp, 2, {{17, 300}, {1, -2}}};
         book_put(&rig->book, &changed[i]);
     }
     return journal_save(rig->journal, &rig->book, changed, GAME, &rig->error);
@@ -90,7 +90,7 @@ TEST(a_file_of_version_1_stays_readable) {
     Rig rig = rig_new();
     overwrite(&rig, BYTES(FILE_1), 0);
     assert_true(reopen(&rig));
-    const Entry *entry = book_find(&rig.book, 0x0102030405060708);
+    const BookEntry *entry = book_find(&rig.book, 0x0102030405060708);
     assert_true(entry && entry->stamp == 9 && entry->count == 2 && entry_score(entry, 17) == 300 &&
                 entry_score(entry, 1) == -2);
     rig_free(&rig);
@@ -139,7 +139,7 @@ TEST(the_file_stays_bounded_locked_and_equal_to_the_book) {
         assert_refused(&rig.error, "another learner is using this memory");
         Text bytes = contents(&rig);
         assert_true(format_read(&bytes, &copy, &(size_t){0}, &rig.error));
-        for (const Entry *slot = rig.book.slots; slot < rig.book.slots + CAPACITY; slot++)
+        for (const BookEntry *slot = rig.book.slots; slot < rig.book.slots + CAPACITY; slot++)
             assert_true(!slot->stamp || book_find(&copy, slot->key));
         text_free(&bytes);
         book_free(&copy);

@@ -17,17 +17,17 @@ TEST(keys_never_change_and_ignore_the_seat) {
 TEST(a_full_bucket_forgets_its_stalest_position) {
     Book book = book_new(BOOK_WAYS);
     for (uint64_t key = 0; key < BOOK_WAYS; key++)
-        book_put(&book, &(Entry){.key = key, .stamp = 10 + key});
-    book_put(&book, &(Entry){.key = 0, .stamp = 20});
-    book_put(&book, &(Entry){.key = 100, .stamp = 21});
-    book_put(&book, &(Entry){.key = 101, .stamp = 1});
+        book_put(&book, &(BookEntry){.key = key, .stamp = 10 + key});
+    book_put(&book, &(BookEntry){.key = 0, .stamp = 20});
+    book_put(&book, &(BookEntry){.key = 100, .stamp = 21});
+    book_put(&book, &(BookEntry){.key = 101, .stamp = 1});
     assert_true(book_find(&book, 0) && book_find(&book, 2) && book_find(&book, 100));
     assert_false(book_find(&book, 1) || book_find(&book, 101));
     book_free(&book);
 }
 
 TEST(moves_are_kept_best_first) {
-    Entry entry = {0};
+    BookEntry entry = {0};
     Rng rng = rng_seeded(1);
     for (int i = 0; i < 500; i++) {
         Square to = (Square)rng_below(&rng, DIRECTIONS + 1);
@@ -42,7 +42,7 @@ TEST(moves_are_kept_best_first) {
 
 TEST(recall_prefers_a_winner_then_the_untried_then_the_least_bad) {
     Moves allowed = {{0, 1, 2}, 3};
-    Entry entry = {0};
+    BookEntry entry = {0};
     assert_owned_string(moves_text_sorted(recall_moves(NULL, allowed)), "1|1 2|1 3|1");
     entry_set_score(&entry, 7, 100); /* not allowed */
     entry_set_score(&entry, 0, -5);
@@ -76,7 +76,7 @@ TEST(the_result_is_inferred_from_the_last_move) {
 /* Two moves east along a corridor, the second from `ending`. */
 static int back_up(Book *book, const char *ending) {
     Trail trail = {0};
-    Entry changed[TRAIL_LIMIT];
+    BookEntry changed[TRAIL_LIMIT];
     Position first = position_drawn("A...#B.."), second = position_drawn(ending);
     trail_add(&trail, &first, square_of("2|1"));
     trail_add(&trail, &second, square_of("3|1"));
@@ -85,7 +85,7 @@ static int back_up(Book *book, const char *ending) {
 
 static int score_in(const Book *book, const char *drawing, const char *move) {
     Position position = position_drawn(drawing);
-    const Entry *entry = book_find(book, book_key(&position));
+    const BookEntry *entry = book_find(book, book_key(&position));
     return entry ? entry_score(entry, square_of(move)) : 0;
 }
 
