@@ -11,7 +11,7 @@ typedef enum {
     SOURCE_LIVE,   /* the file, shared with its other users under SQLite's locks */
     SOURCE_FROZEN, /* the file without locks, which is right for as long as nobody changes it */
     SOURCE_COPY,   /* a private copy */
-} Source;
+} FileSource;
 
 /* How far checkpoints have got in moving the log into the file. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
     void *waiting_context;
     char *name, *log_name, *index_name; /* absolute, with links resolved */
     int handle;                         /* follows the file wherever it goes */
-    Source source;
+    FileSource source;
     struct stat file, log, index; /* as first seen; zero for one that was missing */
     bool has_log;                 /* the connection has the log and its index open */
     char *head;                   /* the start of the file, as last seen... */
