@@ -1,0 +1,43 @@
+/* A ladder's challenges as anyone may see them, with public names. db/ladders.h writes them. */
+#pragma once
+
+#include "base/clock.h"
+#include "db/store.h"
+#include "referee/formats/tournament.h"
+
+typedef struct {
+    int id;           /* from 1, in the order that they were accepted */
+    char *teams[2];   /* the challenger, and its opponent */
+    char *state;      /* queued, playing, played or lapsed */
+    char *why_lapsed; /* NULL unless it did */
+    Micros accepted_at;
+    int64_t games[2]; /* the ids of those that count; 0 for one that is still to be played */
+    Micros ended_at;  /* 0 unless it has been played, and then the rest are set too */
+    int wins, bonus;  /* the challenger's wins, and what each team gained for a first meeting */
+    double moved;     /* to the challenger */
+    double points[2]; /* afterwards */
+} StoredChallenge;
+
+/* Release with stored_challenges_free(). */
+typedef LIST(StoredChallenge) StoredChallenges;
+
+typedef enum {
+    CHALLENGES_ALL,     /* newest first */
+    CHALLENGES_OF_TEAM, /* those that `team` made or received, newest first */
+    CHALLENGES_OPEN,    /* queued or playing, oldest first */
+    CHALLENGES_PLAYED,  /* the last to end first */
+} ChallengeChoice;
+
+typedef struct {
+    int64_t tournament;
+    ChallengeChoice choice;
+    int team;       /* its number */
+    int id, before; /* only that one, or only lower ids; 0 for any. For the first two choices. */
+    int limit;
+} ChallengeFilter;
+
+/* Adds up to `limit` of them. Its cost depends on the limit, and not on what has been played. */
+bool challenges_find(Store *store, ChallengeFilter filter, StoredChallenges *found, Error *error);
+/* How many wait for their turn. */
+int challenges_count_queued(Store *store, int64_t tournament);
+void stored_challenges_free(StoredChallenges *challenges);
