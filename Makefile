@@ -12,7 +12,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 FUZZ_SECONDS ?= 120
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
-LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc
+LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc libsodium libqrencode
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers
 # The libraries' headers count as the system's, so that warnings are about our code alone.

@@ -1,10 +1,11 @@
 #include "app/casual.h"
 
-#include "app/play.h"
 #include "bots/bot.h"
 #include "db/games.h"
 #include "db/tournaments.h"
 #include "referee/arena/examiner.h"
+
+#include <assert.h>
 
 static bool remember_id(void *context, const GameRecord *record) {
     *(int64_t *)context = record->id;
@@ -22,8 +23,8 @@ typedef struct {
     Session *session;
     Examiner *examiner;
     Bot partner;
-    bool is_complete;
-    Error *error;
+    PlayHooks hooks;
+    PlayResult *result;
 } Check;
 
 static Square spar(void *context, const Game *game) {
@@ -32,35 +33,47 @@ static Square spar(void *context, const Game *game) {
     return bot_move(partner, &game->position);
 }
 
-static void end_check(Activity *activity) {
-    Check *check = (Check *)activity;
-    examiner_close(check->examiner);
-    session_leave(check->session, activity);
-}
-
 static void on_exams_over(void *context, const Error *error) {
     Check *check = context;
-    check->is_complete = !error;
-    error_copy(check->error, error);
-    end_check(&check->activity);
+    error_copy(&check->result->error, error);
+    examiner_close(check->examiner);
+    bot_close(&check->partner);
+    if (check->hooks.ended)
+        check->hooks.ended(check->hooks.context);
+    session_leave(check->session, &check->activity);
+    free(check);
 }
 
-static bool examine(Session *session, const Tournament *tournament, Exams *exams, Error *error) {
-    Check check = {.activity.interrupt = end_check, .session = session, .error = error};
-    if (!bot_open(&check.partner, STRATEGY_SPARRING.name, error))
-        return false;
-    session_start(session, tournament);
-    session_join(session, &check.activity);
-    check.examiner = examiner_open(session->pool, &(ExaminerHooks){spar, on_exams_over, &check},
-                                   tournament, exams->items);
-    session_wait(session);
-    bot_close(&check.partner);
-    return check.is_complete;
+static void on_interrupt(Activity *activity) {
+    ((Check *)activity)->result->was_interrupted = true;
+    on_exams_over(activity, NULL);
+}
+
+void check_prepare(Tournament *tournament, Exams *exams) {
+    int count = tournament->entrants.count;
+    for (int i = 0; i < count; i++)
+        LIST_PUSH(exams, exam_begin(i, count));
+    const char *partner = STRATEGY_SPARRING.name;
+    LIST_PUSH(&tournament->entrants,
+              (Entrant){.name = string_copy(partner), .address = string_copy(partner)});
+}
+
+void check_start(Session *session, const Tournament *tournament, Exams *exams,
+                 const PlayHooks *hooks, PlayResult *result) {
+    Check *check = NEW(Check);
+    *check = (Check){
+        .activity.interrupt = on_interrupt, .session = session, .hooks = *hooks, .result = result};
+    *result = (PlayResult){0};
+    bot_open(&check->partner, STRATEGY_SPARRING.name, &result->error);
+    assert(!result->error.kind); /* it has no settings to get wrong */
+    session_join(session, &check->activity);
+    check->examiner = examiner_open(session->pool, &(ExaminerHooks){spar, on_exams_over, check},
+                                    tournament, exams->items);
 }
 
 /* A game that was cut short has no result to store. */
-static bool save_games(Store *store, const Tournament *tournament, const Exams *exams,
-                       Error *error) {
+bool check_save_games(Store *store, const Tournament *tournament, const Exams *exams,
+                      Error *error) {
     LIST(GameRecord *) finished = {0};
     FOR_EACH (const Exam, exam, exams)
         FOR_EACH (GameRecord *, game, &exam->games)
@@ -72,16 +85,16 @@ static bool save_games(Store *store, const Tournament *tournament, const Exams *
 }
 
 bool check_bots(Session *session, Tournament *tournament, Exams *exams, Error *error) {
-    int count = tournament->entrants.count;
-    const char *partner = STRATEGY_SPARRING.name;
-    LIST_PUSH(&tournament->entrants,
-              (Entrant){.name = string_copy(partner), .address = string_copy(partner)});
+    check_prepare(tournament, exams);
     if (!session_create(session, tournament, NULL, error))
         return false;
-    for (int i = 0; i < count; i++)
-        LIST_PUSH(exams, exam_begin(i, count));
-    if (examine(session, tournament, exams, error))
-        return save_games(session->store, tournament, exams, error);
+    PlayResult result;
+    session_start(session, tournament);
+    check_start(session, tournament, exams, &(PlayHooks){0}, &result);
+    session_wait(session);
+    *error = result.error;
+    if (!error->kind && !result.was_interrupted)
+        return check_save_games(session->store, tournament, exams, error);
     tournaments_discard_if_empty(session->store, tournament->id);
     return false;
 }

@@ -1,7 +1,7 @@
 /* Games that count in no standings: a single one, and the exams that check bots. */
 #pragma once
 
-#include "app/session.h"
+#include "app/play.h"
 #include "referee/check/exam.h"
 
 /* Both give false after an error or an interrupt. */
@@ -15,3 +15,10 @@ typedef LIST(Exam) Exams;
 /* Adds an exam for each entrant. The sparring partner joins the tournament, as its last entrant. */
 bool check_bots(Session *session, Tournament *tournament, Exams *exams, Error *error);
 void exams_free(Exams *exams);
+
+/* The steps of check_bots(), for a session that has other things to do meanwhile. The tournament is
+ * stored after the first. Of the hooks, only `ended` is called. */
+void check_prepare(Tournament *tournament, Exams *exams);
+void check_start(Session *session, const Tournament *tournament, Exams *exams,
+                 const PlayHooks *hooks, PlayResult *result);
+bool check_save_games(Store *store, const Tournament *tournament, const Exams *exams, Error *error);

@@ -49,9 +49,12 @@ void lineup_reserve_entrants(Lineup *lineup, const Tournament *tournament, int e
         /* A clash among those already in is no reason to refuse a change. */
         Error old_clash = {0};
         Address address;
-        if (number != except && !entrant->withdrawn &&
-            address_read(entrant->address, &address, &old_clash)) {
-            reserve_name(lineup, entrant->name, "an entrant");
+        if (number == except || entrant->withdrawn)
+            continue;
+        reserve_name(lineup, entrant->name, "an entrant");
+        if (entrant->server) {
+            reserve(&lineup->servers, &lineup->server_owners, entrant->server, entrant->name);
+        } else if (*entrant->address && address_read(entrant->address, &address, &old_clash)) {
             lineup_reserve_endpoints(lineup, &address, entrant->name, &old_clash);
             address_free(&address);
         }
@@ -116,7 +119,7 @@ bool enter(Lineup *lineup, const Entries *entries, Error *error) {
 }
 
 bool enter_check_size(const Tournament *tournament, Error *error) {
-    if (tournament->entrants.count < 2)
+    if (tournament->entrants.count < 2 && !tournament_is_hosted(tournament))
         return REFUSE_FOR(error, CAUSE_TOO_FEW_BOTS, "a tournament needs at least two bots");
     if (tournament->entrants.count > MAX_ENTRANTS)
         return REFUSE(error, "more than the limit of %d entrants", MAX_ENTRANTS);

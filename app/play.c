@@ -173,8 +173,9 @@ static void follow(Play *play, Schedule *schedule) {
     } else {
         if (observer->began)
             observer->began(observer->context, schedule, play->hooks.gate);
-        RunnerHooks hooks = {store_game, replan, on_runner_end, play->hooks.moved ? on_move : NULL,
-                             play};
+        RunnerHooks hooks = {store_game,    replan,
+                             on_runner_end, play->hooks.moved ? on_move : NULL,
+                             play,          play->hooks.is_paused};
         play->runner = runner_open(play->session->pool, &hooks, schedule);
     }
 }

@@ -13,8 +13,9 @@ typedef struct {
     /* The play is over, and its result is filled in. */
     void (*ended)(void *context);
     void *context;
-    const Gate *gate; /* for the observer */
-    int max_time_ms;  /* ends the play after so long; 0 for no limit */
+    const Gate *gate;      /* for the observer */
+    const bool *is_paused; /* while true, no game begins */
+    int max_time_ms;       /* ends the play after so long; 0 for no limit */
 } PlayHooks;
 
 /* Filled in when the play has ended. */

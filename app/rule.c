@@ -4,6 +4,7 @@
 
 #include "base/unicode.h"
 #include "db/games.h"
+#include "db/teams.h"
 #include "db/tournaments.h"
 #include "referee/causes.h"
 
@@ -40,8 +41,15 @@ static bool check_in_time(const Actions *actions, const Entrants *newcomers, Err
     return true;
 }
 
+static bool check_ladder_is_open(const Actions *actions, Error *error) {
+    return !teams_ladder_is_closed(actions) ||
+           REFUSE_FOR(error, CAUSE_CONFLICT, "the ladder of %s is closed",
+                      actions->tournament.name);
+}
+
 static void add(Actions *actions, const Ruling *ruling, Error *error) {
-    if (!check_room(&actions->tournament, ruling->entries.count, error))
+    if (!check_ladder_is_open(actions, error) ||
+        !check_room(&actions->tournament, ruling->entries.count, error))
         return;
     Entrants newcomers = {0};
     Lineup lineup = {.entrants = &newcomers};
@@ -113,22 +121,93 @@ static void void_games(Actions *actions, const Ruling *ruling, Error *error) {
     free(games.items);
 }
 
-static void (*const RULINGS[RULING_KINDS])(Actions *actions, const Ruling *ruling, Error *error) = {
-    [RULING_ADD] = add,
-    [RULING_WITHDRAW] = withdraw,
-    [RULING_SET_ADDRESS] = set_address,
-    [RULING_VOID] = void_games,
+/* For a hosted event. */
+
+static void set_registration(Actions *actions, const Ruling *ruling, Error *error) {
+    if (check_ladder_is_open(actions, error))
+        teams_set_registration(actions, ruling->kind == RULING_OPEN);
+}
+
+static void set_pause(Actions *actions, const Ruling *ruling, Error *error) {
+    (void)error;
+    teams_set_pause(actions, ruling->kind == RULING_PAUSE);
+}
+
+static void give_new_link(Actions *actions, const Ruling *ruling, Error *error) {
+    int team;
+    if (find_entrant(&actions->tournament, ruling->bots[0], &team, error))
+        teams_give_new_token(actions, team);
+}
+
+static char *neutral_name(const Tournament *tournament, int team) {
+    for (int number = team + 1;; number++) {
+        char *name = string_format("Team %d", number);
+        if (tournament_find(tournament, name) == NOBODY)
+            return name;
+        free(name);
+    }
+}
+
+static void rename_team(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    int team;
+    if (!find_entrant(tournament, ruling->bots[0], &team, error))
+        return;
+    char *name = ruling->new_name ? string_copy(ruling->new_name) : neutral_name(tournament, team);
+    int holder = tournament_find(tournament, name);
+    if (holder != NOBODY && holder != team)
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT, "a team is called \"%s\" already", name);
+    else if (name_check(name, error))
+        teams_rename(actions, team, name);
+    free(name);
+}
+
+static void start_final(Actions *actions, const Ruling *ruling, Error *error) {
+    int eligible = 0;
+    FOR_EACH (const Entrant, entrant, &actions->tournament.entrants)
+        eligible += !entrant->withdrawn && *entrant->address;
+    if (ruling->top < 2)
+        error_set(error, ERROR_INPUT, "a final needs at least two teams");
+    else if (ruling->top > eligible)
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
+                      "a final of %d needs as many teams with an address, and there are %d",
+                      ruling->top, eligible);
+    else if (check_ladder_is_open(actions, error))
+        teams_close_ladder(actions, ruling->top);
+}
+
+static const struct {
+    void (*make)(Actions *actions, const Ruling *ruling, Error *error);
+    bool needs_host;
+} RULINGS[RULING_KINDS] = {
+    [RULING_ADD] = {add},
+    [RULING_WITHDRAW] = {withdraw},
+    [RULING_SET_ADDRESS] = {set_address},
+    [RULING_VOID] = {void_games},
+    [RULING_OPEN] = {set_registration, true},
+    [RULING_CLOSE] = {set_registration, true},
+    [RULING_PAUSE] = {set_pause, true},
+    [RULING_RESUME] = {set_pause, true},
+    [RULING_NEW_LINK] = {give_new_link, true},
+    [RULING_RENAME] = {rename_team, true},
+    [RULING_FINAL] = {start_final, true},
 };
 
 static bool find_tournament(Store *store, const Ruling *ruling, int64_t *id, Error *error) {
+    *id = ruling->within;
     if (!ruling->tournament && ruling->games.count > 0)
-        return games_find_tournament(store, ruling->games.items[0], id, error);
-    return tournaments_find(store, ruling->tournament, id, error);
+        games_find_tournament(store, ruling->games.items[0], id, error);
+    else if (ruling->tournament || !ruling->within)
+        tournaments_find(store, ruling->tournament, id, error);
+    if (!error->kind && ruling->within && !teams_play_in(store, ruling->within, *id))
+        error_set(error, ERROR_INPUT, "that is no part of this event or its final");
+    return !error->kind;
 }
 
 /* The tournament is read again, since a referee may have taken up the change and ended already. */
 static void describe(Actions *actions, RulingOutcome *outcome, Error *error) {
     outcome->tournament = string_copy(actions->tournament.name);
+    outcome->token = actions->token;
     outcome->done = actions->done;
     actions->done = (Strings){0};
     outcome->is_running = store_tournament_is_running(actions->store, actions->tournament.id);
@@ -149,7 +228,11 @@ bool rule(Store *store, const Ruling *ruling, RulingOutcome *outcome, Error *err
         return false;
     Actions actions;
     if (actions_begin(&actions, store, id, note, error)) {
-        RULINGS[ruling->kind](&actions, ruling, error);
+        if (RULINGS[ruling->kind].needs_host && !tournament_is_hosted(&actions.tournament))
+            error_set(error, ERROR_INPUT, "that is a ruling for a hosted event, and %s is a %s",
+                      actions.tournament.name, actions.tournament.kind);
+        else
+            RULINGS[ruling->kind].make(&actions, ruling, error);
         if (actions_end(&actions, error))
             describe(&actions, outcome, error);
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/enter.h"
+#include "base/token.h"
 #include "db/actions.h"
 
 enum { NOTE_LIMIT_CHARACTERS = 2000 };
@@ -11,6 +12,14 @@ typedef enum {
     RULING_WITHDRAW,    /* takes `bots` out */
     RULING_SET_ADDRESS, /* moves the one bot to `address` */
     RULING_VOID, /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
+    /* The rest are for a hosted event. */
+    RULING_OPEN,  /* registration */
+    RULING_CLOSE, /* registration */
+    RULING_PAUSE, /* so that no new match begins */
+    RULING_RESUME,
+    RULING_NEW_LINK, /* for the one bot's team; gives `token` */
+    RULING_RENAME,   /* the one bot, to `new_name` */
+    RULING_FINAL,    /* closes the ladder, whose `top` then play a knockout */
     RULING_KINDS,
 } RulingKind;
 
@@ -25,6 +34,10 @@ typedef struct {
     Address address;
     GameIds games;
     Reason reason;
+    const char *new_name; /* NULL for "Team N" */
+    int top;
+    int64_t within; /* unless 0, a hosted event: the default, and with its final all that may be
+                       changed */
 } Ruling;
 
 /* Release with ruling_outcome_free(). */
@@ -33,6 +46,7 @@ typedef struct {
     Strings done;    /* a sentence for each change */
     bool is_running; /* a referee has the tournament, and will take the ruling up */
     bool is_unfinished;
+    Token token;
 } RulingOutcome;
 
 /* Makes the whole ruling, or none of it. */

@@ -14,11 +14,11 @@
 
 enum { UNRANKED = MAX_ENTRANTS + 1 };
 
-static void replace_path(char **path, const char *replacement) {
+static void replace_setting(char **setting, const char *replacement) {
     if (!replacement)
         return;
-    free(*path);
-    *path = string_copy(replacement);
+    free(*setting);
+    *setting = string_copy(replacement);
 }
 
 void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
@@ -30,15 +30,8 @@ void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
         tournament->concurrency = adjustments->concurrency;
     if (adjustments->instances != AS_BEFORE)
         tournament->instances = adjustments->instances;
-    replace_path(&tournament->directory, adjustments->directory);
-    replace_path(&tournament->ca_file, adjustments->ca_file);
-}
-
-/* A database may have come from someone else, so the user hears what is about to be run. */
-static void show_stored_commands(const Session *session, const Tournament *tournament) {
-    const Observer *observer = &session->options.observer;
-    if (observer->stored_commands)
-        observer->stored_commands(observer->context, tournament);
+    replace_setting(&tournament->directory, adjustments->directory);
+    replace_setting(&tournament->ca_file, adjustments->ca_file);
 }
 
 /* Seeding. */
@@ -46,11 +39,18 @@ static void show_stored_commands(const Session *session, const Tournament *tourn
 static bool load_ranks(const Session *session, const char *name, Leaderboard *earlier,
                        Error *error) {
     Store *store = store_open(session->options.database, STORE_READ, error);
-    int64_t id;
+    int64_t id = 0;
     if (store && tournaments_find(store, name, &id, error))
         leaderboard_of_tournament(store, id, earlier, error);
+    /* A ladder has no end of its own, so its ranks stand once its host has stopped. */
+    bool is_hosted = !error->kind && tournament_is_hosted(&earlier->tournament);
+    if (is_hosted && !earlier->tournament.finished && store_tournament_is_running(store, id))
+        error_set(
+            error, ERROR_INPUT,
+            "%s is still being hosted, so its ranks may yet change. Close it or stop it first",
+            earlier->tournament.name);
     store_close(store);
-    if (!error->kind && !earlier->tournament.finished) {
+    if (!error->kind && !is_hosted && !earlier->tournament.finished) {
         error_because(error, ERROR_INPUT, CAUSE_UNFINISHED,
                       "%s is not finished, so its ranks may yet change. Finish it with ",
                       earlier->tournament.name);
@@ -62,10 +62,11 @@ static bool load_ranks(const Session *session, const char *name, Leaderboard *ea
 static void inherit_entrants(const Tournament *earlier, RunRequest *request) {
     Tournament *tournament = &request->tournament;
     FOR_EACH (const Entrant, entrant, &earlier->entrants)
-        if (!entrant->withdrawn)
+        if (!entrant->withdrawn && *entrant->address)
             LIST_PUSH(&tournament->entrants, entrant_copy(entrant));
-    replace_path(&tournament->directory, earlier->directory);
-    replace_path(&tournament->ca_file, earlier->ca_file);
+    replace_setting(&tournament->directory, earlier->directory);
+    replace_setting(&tournament->ca_file, earlier->ca_file);
+    replace_setting(&tournament->allowed_networks, earlier->allowed_networks);
     adjustments_apply(&request->adjustments, tournament);
 }
 
@@ -124,8 +125,10 @@ static bool seed_by_rank(const Session *session, RunRequest *request, Error *err
         int *ranks = NEW_ARRAY(int, tournament->entrants.count);
         tournament_draw_lots(tournament, fixed);
         order_by_rank(&earlier, &tournament->entrants, fixed, ranks);
-        if (keep_top(session, request->top, &tournament->entrants, ranks, error) && inherits)
-            show_stored_commands(session, tournament);
+        int top = request->top_may_be_fewer ? LESSER(request->top, tournament->entrants.count)
+                                            : request->top;
+        if (keep_top(session, top, &tournament->entrants, ranks, error) && inherits)
+            session_show_commands(session, tournament);
         free(ranks);
     }
     leaderboard_free(&earlier);
@@ -145,8 +148,19 @@ static bool check_shardable(const Tournament *tournament, Error *error) {
     return true;
 }
 
+static bool check_not_hosted(const Tournament *tournament, Error *error) {
+    if (!tournament_is_hosted(tournament))
+        return true;
+    error_because(error, ERROR_INPUT, CAUSE_HOSTED, "in a %s the teams choose their own matches",
+                  tournament->kind);
+    error->subject = string_copy(tournament->name ? tournament->name : "NAME");
+    return false;
+}
+
 bool run_plan(Session *session, RunRequest *request, Error *error) {
     Tournament *tournament = &request->tournament;
+    if (!check_not_hosted(tournament, error))
+        return false;
     if (!request->from)
         tournament_draw_lots(tournament, tournament_fixed_entrants(tournament));
     else if (!seed_by_rank(session, request, error))
@@ -247,7 +261,8 @@ static void find_unfinished(Session *session, Tournament *asked, const Adjustmen
                             Error *error) {
     Tournament stored = {0};
     load_stored(session, asked->name, &stored, error);
-    bool fits = stored.id && stored.purpose == PURPOSE_EVENT && (asked->name || !stored.finished);
+    bool fits = stored.id && stored.purpose == PURPOSE_EVENT && !tournament_is_hosted(&stored) &&
+                (asked->name || !stored.finished);
     if (error->kind || !fits) {
         tournament_free(&stored);
         if (!error->kind)
@@ -263,7 +278,7 @@ static void find_unfinished(Session *session, Tournament *asked, const Adjustmen
     *asked = stored;
     adjustments_apply(adjustments, asked);
     if (!asked->finished)
-        show_stored_commands(session, asked);
+        session_show_commands(session, asked);
 }
 
 /* Playing. */
@@ -302,7 +317,8 @@ static bool load_to_resume(Session *session, const char *name, Tournament *tourn
         return false;
     if (!id && !tournaments_find(session->store, name, &id, error))
         return false;
-    if (!tournaments_load(session->store, id, tournament, error))
+    if (!tournaments_load(session->store, id, tournament, error) ||
+        !check_not_hosted(tournament, error))
         return false;
     return !tournament_is_casual(tournament) ||
            REFUSE(error, "%s is a casual %s, which is played again, not resumed", tournament->name,
@@ -323,7 +339,7 @@ bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Er
         session_tell(session, (Notice){0}, "%s is finished; there is nothing to resume%s.",
                      tournament->name, is_gate ? " within its budget" : "");
     else
-        show_stored_commands(session, tournament);
+        session_show_commands(session, tournament);
     return is_gate ? gate_resume(session, tournament, request->budget, &outcome->gate, error)
                    : play_event(session, outcome, error);
 }

@@ -19,7 +19,8 @@ typedef struct {
     const char
         *from; /* a finished tournament to seed by, and to take the entrants of if there are none */
     int top;   /* keeps only so many of them, unless it is 0 */
-    bool may_resume; /* the tournament of that name, or else the latest if it is unfinished */
+    bool top_may_be_fewer; /* if there are not so many */
+    bool may_resume;       /* the tournament of that name, or else the latest if it is unfinished */
 } RunRequest;
 
 typedef struct {

@@ -59,10 +59,14 @@ static bool prepare(Session *session, const Tournament *tournament, Error *error
         return FAIL(error, ERROR_SYSTEM,
                     "the open-file limit of %d is too low to referee a game; raise ulimit -n",
                     limit);
+    if (tournament->allowed_networks &&
+        !networks_parse(tournament->allowed_networks, &session->policy.allowed, error))
+        return false;
     if (!session->claims)
         session->claims = claims_open(error);
+    /* What a team gave is claimed later, so that no team can keep the others from starting. */
     FOR_EACH (const Entrant, entrant, &tournament->entrants)
-        if (!error->kind && !entrant->withdrawn)
+        if (!error->kind && !entrant->withdrawn && *entrant->address && !entrant->server)
             claims_take(session->claims, entrant->address, error);
     return !error->kind;
 }
@@ -111,7 +115,17 @@ static int interrupts(const Session *session) {
 }
 
 bool session_is_interrupted(const Session *session) {
-    return interrupts(session) > 0;
+    return interrupts(session) > 0 || session->failure.kind;
+}
+
+void session_fail(Session *session, const Error *error) {
+    error_copy(&session->failure, error);
+}
+
+void session_show_commands(const Session *session, const Tournament *tournament) {
+    const Observer *observer = &session->options.observer;
+    if (observer->stored_commands)
+        observer->stored_commands(observer->context, tournament);
 }
 
 static void on_tick(uv_timer_t *tick) {
@@ -121,10 +135,10 @@ static void on_tick(uv_timer_t *tick) {
     /* Backwards, since an activity may leave. */
     for (int i = session->activities.count - 1; i >= 0; i--) {
         Activity *activity = session->activities.items[i];
-        if (session_is_interrupted(session))
-            activity->interrupt(activity);
-        else if (activity->tick)
-            activity->tick(activity);
+        void (*call)(Activity *) =
+            session_is_interrupted(session) ? activity->interrupt : activity->tick;
+        if (call)
+            call(activity);
     }
 }
 
@@ -141,6 +155,7 @@ void session_start(Session *session, const Tournament *tournament) {
         .loop = &session->loop,
         .claims = session->claims,
         .http = {options->trace, tournament->ca_file},
+        .policy = &session->policy,
         .program = session->program,
         .log_directory = session->log_directory,
         .warm_up = MILLISECONDS(options->warm_up_ms),
@@ -167,9 +182,13 @@ void session_leave(Session *session, Activity *activity) {
         uv_stop(&session->loop);
 }
 
-void session_wait(Session *session) {
+void session_run(Session *session) {
     while (session->activities.count > 0)
         uv_run(&session->loop, UV_RUN_DEFAULT);
+}
+
+void session_wait(Session *session) {
+    session_run(session);
     uv_close((uv_handle_t *)&session->tick, NULL);
     writer_stop(session->writer);
     pool_close(session->pool);
@@ -184,6 +203,8 @@ void session_wait(Session *session) {
 void session_close(Session *session) {
     store_close(session->store);
     claims_close(session->claims);
+    free(session->policy.allowed.items);
+    error_clear(&session->failure);
     free(session->activities.items);
     free(session->program);
     free(session->log_directory);

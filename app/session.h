@@ -52,7 +52,8 @@ typedef struct {
 /* Something that keeps the session going, such as a tournament being played. */
 typedef struct Activity {
     void (*tick)(struct Activity *activity); /* forty times a second; may be NULL */
-    /* Wind up and leave soon. It may be called again meanwhile. */
+    /* Wind up and leave soon. It may be called again meanwhile. May be NULL, for one that ends with
+     * another. */
     void (*interrupt)(struct Activity *activity);
 } Activity;
 
@@ -61,6 +62,8 @@ typedef struct {
     SessionOptions options;
     Store *store;
     Claims *claims;
+    AddressPolicy policy;
+    Error failure; /* what session_fail() was first given */
     /* From session_start() until session_wait() returns: */
     uv_loop_t loop;
     uv_timer_t tick;
@@ -81,9 +84,16 @@ bool session_reopen(Session *session, const Tournament *tournament, Error *error
 void session_start(Session *session, const Tournament *tournament);
 void session_join(Session *session, Activity *activity);
 void session_leave(Session *session, Activity *activity);
+/* Runs the loop until every activity has left. */
+void session_run(Session *session);
+/* The same, and then stops the bots and the writer. */
 void session_wait(Session *session);
+/* If `error` is set, interrupts every activity, as a signal would. */
+void session_fail(Session *session, const Error *error);
 bool session_is_interrupted(const Session *session);
 
 /* Sends `notice` to the observer, with this text. */
 void session_tell(const Session *session, Notice notice, const char *format, ...) PRINTF_LIKE(3);
+/* A database may have come from someone else, so the user hears what is about to be run. */
+void session_show_commands(const Session *session, const Tournament *tournament);
 void session_close(Session *session);

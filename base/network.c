@@ -107,6 +107,8 @@ bool host_resolves(const char *host) {
 }
 
 bool address_is_this_machine(const char *numeric) {
+    if (string_after(numeric, "::ffff:"))
+        numeric = string_after(numeric, "::ffff:");
     bool found = string_equals(numeric, "127.0.0.1") || string_equals(numeric, "::1") ||
                  string_equals(numeric, "0.0.0.0") || string_equals(numeric, "::");
     uv_interface_address_t *interfaces = NULL;

@@ -31,6 +31,7 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_OUTAGE] = " (--outage-wait)",
     [CAUSE_LONG_OUTAGE] = " --outage-wait",
     [CAUSE_PORT_TAKEN] = ". Choose another with --host or --port",
+    [CAUSE_HOSTED] = ". Use kings host --name ",
     [CAUSE_NO_WEIGHTS] = "; kings bot --list shows which strategies have",
     [CAUSE_NO_SUCH_WEIGHT] = "; kings bot --list names those it has",
     [CAUSE_TUNING_FILE_TAKEN] = ", or choose another --out",
@@ -54,7 +55,7 @@ char *advice_for_notice(const Notice *notice) {
     text_add(&text, notice->text);
     if (ADVICE[notice->cause])
         text_add(&text, ADVICE[notice->cause]);
-    if (notice->cause == CAUSE_DATABASE_MOVED)
+    if (notice->cause == CAUSE_DATABASE_MOVED || notice->cause == CAUSE_HOSTED)
         text_add_shell_word(&text, notice->subject);
     else if (notice->subject)
         text_add(&text, notice->subject);

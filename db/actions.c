@@ -6,6 +6,7 @@
  */
 #include "db/actions.h"
 
+#include "db/ladders.h"
 #include "db/leaderboard.h"
 #include "db/schedules.h"
 #include "db/sql.h"
@@ -35,16 +36,16 @@ bool actions_begin(Actions *actions, Store *store, int64_t tournament, const cha
     return true;
 }
 
-/* Comes before the change, so that it can record the entrant's old address. Takes over the
- * sentence, and returns the action's id. */
-static int64_t log_action(Actions *actions, const char *action, int number, char *sentence) {
+int64_t actions_log(Actions *actions, const char *action, int number, char *sentence) {
     sql_run(actions->store,
             "INSERT INTO actions (tournament, entrant, at_ms, by_organizer, action, detail, note, "
-            "uid, old_address) VALUES (?1, ?2, ?, 1, ?, ?, ?, hex(randomblob(16)), "
-            "(SELECT address FROM entrants WHERE (tournament, number) = (?1, ?2)))",
+            "by_team, uid, old_address, old_name) VALUES (?1, ?2, ?, 1, ?, ?, ?, ?, "
+            "hex(randomblob(16)), "
+            "(SELECT address FROM entrants WHERE (tournament, number) = (?1, ?2)), "
+            "(SELECT name FROM entrants WHERE (tournament, number) = (?1, ?2)))",
             WITH(INTEGER(actions->tournament.id), INTEGER_IF(number != NOBODY, number),
                  INTEGER(clock_calendar() / 1000), STRING(action), STRING(sentence),
-                 STRING(actions->note)));
+                 STRING(actions->note), INTEGER(actions->by_team)));
     LIST_PUSH(&actions->done, sentence);
     return sqlite3_last_insert_rowid(actions->store->db);
 }
@@ -70,13 +71,13 @@ void actions_add(Actions *actions, const Entrant *entrant) {
     if (!is_back)
         number = (int)sql_integer(store, "SELECT count(*) FROM entrants WHERE tournament = ?",
                                   WITH(INTEGER(id)));
-    log_action(actions, "add", number,
-               string_format("%s entered %s, at %s", entrant->name, is_back ? "again" : "late",
-                             entrant->address));
+    actions_log(actions, "add", number,
+                string_format("%s entered %s, at %s", entrant->name, is_back ? "again" : "late",
+                              entrant->address));
     if (is_back)
         sql_run(
             store,
-            "UPDATE entrants SET withdrawn = 0, address = ?, version = ? "
+            "UPDATE entrants SET withdrawn = 0, server = NULL, address = ?, version = ? "
             "WHERE tournament = ? AND number = ?",
             WITH(STRING(entrant->address), STRING(entrant->version), INTEGER(id), INTEGER(number)));
     else
@@ -85,17 +86,18 @@ void actions_add(Actions *actions, const Entrant *entrant) {
 
 void actions_withdraw(Actions *actions, int number) {
     actions->affects_results = true;
-    log_action(actions, "withdraw", number,
-               string_format("%s withdrew", entrant_of(actions, number)->name));
+    actions_log(actions, "withdraw", number,
+                string_format("%s withdrew", entrant_of(actions, number)->name));
     sql_run(actions->store, "UPDATE entrants SET withdrawn = 1 WHERE tournament = ? AND number = ?",
             WITH(INTEGER(actions->tournament.id), INTEGER(number)));
 }
 
 void actions_set_address(Actions *actions, int number, const char *address) {
     const Entrant *entrant = entrant_of(actions, number);
-    log_action(actions, "set-url", number,
-               string_format("%s moved from %s to %s", entrant->name, entrant->address, address));
-    sql_run(actions->store, "UPDATE entrants SET address = ? WHERE tournament = ? AND number = ?",
+    actions_log(actions, "set-url", number,
+                string_format("%s moved from %s to %s", entrant->name, entrant->address, address));
+    sql_run(actions->store,
+            "UPDATE entrants SET address = ?, server = NULL WHERE tournament = ? AND number = ?",
             WITH(STRING(address), INTEGER(actions->tournament.id), INTEGER(number)));
 }
 
@@ -140,7 +142,7 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
     Store *store = actions->store;
     int64_t id = actions->tournament.id;
     actions->affects_results = true;
-    int64_t action = log_action(
+    int64_t action = actions_log(
         actions, "void", NOBODY,
         games->count == 1 ? string_format("game %lld was voided", (long long)games->items[0])
                           : string_format("%d games were voided", games->count));
@@ -157,6 +159,8 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
         return REFUSE(error, "game %lld is not a game of %s", (long long)*game,
                       actions->tournament.name);
     }
+    if (tournament_is_hosted(&actions->tournament))
+        ladders_review(store, id, action);
     int more =
         tournament_has_bracket(&actions->tournament) ? void_consequences(store, id, action) : 0;
     if (more > 0)
@@ -166,6 +170,11 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
 }
 
 bool actions_end(Actions *actions, Error *error) {
+    /* A ladder's points are right as of the commit. Its host fits the ratings when it has time. */
+    if (tournament_is_hosted(&actions->tournament)) {
+        ladders_review(actions->store, actions->tournament.id, 0);
+        return sql_end(actions->store, error);
+    }
     if (!error->kind && actions->affects_results)
         schedules_review(actions->store, actions->tournament.id);
     if (!sql_end(actions->store, error))

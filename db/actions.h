@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/names.h"
+#include "base/token.h"
 #include "db/history.h"
 #include "referee/formats/tournament.h"
 
@@ -14,11 +15,16 @@ typedef struct {
     Tournament tournament; /* as it was at the start */
     const char *note;      /* may be NULL */
     bool affects_results;  /* a new address alone does not */
+    bool by_team;          /* of a hosted event, as opposed to its organizer */
+    Token token;           /* the latest that was given to a team */
     Strings done;          /* a sentence for each change */
 } Actions;
 
 bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
                    Error *error);
+/* Comes before the change, so that it can record the entrant's old name and address. Takes over the
+ * sentence, and returns the action's id. */
+int64_t actions_log(Actions *actions, const char *action, int number, char *sentence);
 /* The latest round of a Swiss or a knockout that has been drawn, or 0. */
 int actions_rounds_drawn(const Actions *actions);
 /* Enters a new bot, or lets one that withdrew back in under its number. */

@@ -35,7 +35,7 @@ static void void_if_tie_is_void(Store *store, GameRecord *record) {
                 WITH(INTEGER(action), INTEGER(record->id)));
 }
 
-static void insert_game(Store *store, const Tournament *tournament, GameRecord *r) {
+void games_insert(Store *store, const Tournament *tournament, GameRecord *r) {
     Fixture fixture = r->fixture;
     ReplyTimes first = record_reply_times(r, SEAT_FIRST),
                second = record_reply_times(r, SEAT_SECOND);
@@ -80,7 +80,7 @@ bool games_save(Store *store, const Tournament *tournament, GameRecord *const *r
                 Error *error) {
     sql_begin_writing(store);
     for (int i = 0; i < count; i++)
-        insert_game(store, tournament, records[i]);
+        games_insert(store, tournament, records[i]);
     return sql_end(store, error);
 }
 

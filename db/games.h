@@ -24,3 +24,4 @@ void stored_game_free(StoredGame *game);
 
 /* For the other files of db/. False, with the record to be freed, if it is missing or malformed. */
 bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournament);
+void games_insert(Store *store, const Tournament *tournament, GameRecord *record);

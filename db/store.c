@@ -30,9 +30,12 @@ static const unsigned char MIGRATION_1[] = {
 static const unsigned char MIGRATION_2[] = {
 #include "db/migrations/002.sql.inc"
 };
+static const unsigned char MIGRATION_3[] = {
+#include "db/migrations/003.sql.inc"
+};
 
 /* Migration n takes format n - 1 to format n. A released one is never edited. */
-static const unsigned char *const MIGRATIONS[] = {MIGRATION_1, MIGRATION_2};
+static const unsigned char *const MIGRATIONS[] = {MIGRATION_1, MIGRATION_2, MIGRATION_3};
 
 int store_format_version(void) {
     return COUNT_OF(MIGRATIONS);
@@ -273,6 +276,12 @@ bool store_lock_tournament(Store *store, int64_t tournament, Error *error) {
     free(name);
     free(path);
     return !error->kind;
+}
+
+void store_unlock_tournament(Store *store, int64_t tournament) {
+    char *name = string_format("%lld", (long long)tournament);
+    lock_release(store->lock_file, name);
+    free(name);
 }
 
 bool store_tournament_is_running(Store *store, int64_t tournament) {

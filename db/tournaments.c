@@ -32,10 +32,10 @@ void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
         WITH(STRING(name), INTEGER(entrant->is_unnamed || is_named_by_address(entrant, name))));
     sql_run(store,
             "INSERT INTO entrants (tournament, number, bot, name, lineage, version, address, "
-            "fixed_seed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            "fixed_seed, server) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament), INTEGER(number), INTEGER(bot), STRING(entrant->name),
                  STRING(entrant->lineage), STRING(entrant->version), STRING(entrant->address),
-                 INTEGER_IF(entrant->seed_is_fixed, entrant->fixed_seed)));
+                 INTEGER_IF(entrant->seed_is_fixed, entrant->fixed_seed), STRING(entrant->server)));
 }
 
 static int64_t id_of(Store *store, const char *name) {
@@ -61,19 +61,20 @@ static void insert_tournament(Store *store, Tournament *t) {
     if (!tournament_generates_openings(t))
         FOR_EACH (const Opening, opening, &t->openings)
             opening_write(*opening, &lines);
-    sql_run(store,
-            "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
-            "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
-            "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, uid) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-            "coalesce(?, lower(hex(randomblob(16)))))",
-            WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
-                 INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
-                 INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
-                 STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
-                 STRING(t->directory), INTEGER(tournament_count_games(t)),
-                 INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
-                 INTEGER(t->shards), STRING(t->ca_file), STRING(uid)));
+    sql_run(
+        store,
+        "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
+        "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
+        "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, uid) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, "
+        "lower(hex(randomblob(16)))))",
+        WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
+             INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms), INTEGER(t->grace_ms),
+             INTEGER(t->concurrency), INTEGER(t->instances), STRING(sizes),
+             STRING(t->opening_source), STRING(lines.bytes), STRING(t->directory),
+             INTEGER(tournament_count_games(t)), INTEGER(clock_calendar() / 1000),
+             INTEGER(t->outage_wait_ms), INTEGER(t->shard), INTEGER(t->shards), STRING(t->ca_file),
+             STRING(t->allowed_networks), STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(uid);
@@ -146,9 +147,10 @@ bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error)
 }
 
 bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
-    Query *query = sql_query(
-        store, "SELECT id FROM tournaments WHERE NOT casual AND finished_ms IS NULL ORDER BY id",
-        NULL);
+    Query *query = sql_query(store,
+                             "SELECT id FROM tournaments WHERE NOT casual AND finished_ms IS NULL "
+                             "AND join_code IS NULL ORDER BY id",
+                             NULL);
     bool found_idle = false;
     for (*id = 0; sql_row(store, query);) {
         bool idle = !store_tournament_is_running(store, sql_int64(query, 0));
@@ -159,10 +161,22 @@ bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
     return sql_check(store, error);
 }
 
+bool tournaments_find_hosted(Store *store, const char *kind, int64_t *id, Error *error) {
+    *id = sql_integer(store, "SELECT max(id) FROM tournaments WHERE kind = ?", WITH(STRING(kind)));
+    return sql_check(store, error);
+}
+
+bool tournaments_had_name(Store *store, int64_t id, const char *name) {
+    return sql_integer(store,
+                       "SELECT count(*) FROM actions WHERE tournament = ? AND action = 'rename' "
+                       "AND fold(old_name) = fold(?)",
+                       WITH(INTEGER(id), STRING(name)));
+}
+
 static void read_entrants(Store *store, Tournament *tournament) {
     Query *query = sql_query(store,
                              "SELECT name, lineage, version, address, withdrawn, fixed_seed, "
-                             "number, (SELECT unnamed FROM bots WHERE id = bot) "
+                             "number, (SELECT unnamed FROM bots WHERE id = bot), server "
                              "FROM entrants WHERE tournament = ? ORDER BY number",
                              WITH(INTEGER(tournament->id)));
     while (sql_row(store, query)) {
@@ -174,6 +188,7 @@ static void read_entrants(Store *store, Tournament *tournament) {
                                              .lineage = string_copy(sql_string(query, 1)),
                                              .version = string_copy(sql_string(query, 2)),
                                              .address = string_copy(sql_string(query, 3)),
+                                             .server = string_copy(sql_string(query, 8)),
                                              .withdrawn = sql_int(query, 4),
                                              .is_unnamed = sql_int(query, 7),
                                              .seed_is_fixed = sql_string(query, 5) != NULL,
@@ -200,6 +215,7 @@ static bool read_settings(Query *query, Tournament *t) {
     t->shard = sql_int(query, 16);
     t->shards = sql_int(query, 17);
     t->ca_file = string_copy(sql_string(query, 18));
+    t->allowed_networks = string_copy(sql_string(query, 19));
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
                  t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -216,12 +232,14 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         store,
         "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
         "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
-        "(SELECT max(id) FROM actions), shard, shards, ca_file FROM tournaments WHERE id = ?",
+        "(SELECT max(id) FROM actions), shard, shards, ca_file, allowed_networks FROM tournaments "
+        "WHERE id = ?",
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
     read_entrants(store, tournament);
-    if (!valid || tournament->entrants.count < 2 || tournament_count_games(tournament) > MAX_GAMES)
+    if (!valid || (tournament->entrants.count < 2 && !tournament_is_hosted(tournament)) ||
+        tournament_count_games(tournament) > MAX_GAMES)
         sql_fail_damaged(store, "a tournament's settings cannot be read");
 }
 
@@ -235,8 +253,9 @@ bool tournaments_save_running_order(Store *store, const Tournament *t, Error *er
     sql_begin_writing(store);
     sql_run(store,
             "UPDATE tournaments SET grace_ms = ?, outage_wait_ms = ?, concurrency = ?, instances = "
-            "?, directory = ?, ca_file = ? WHERE id = ?",
+            "?, directory = ?, ca_file = ?, allowed_networks = ? WHERE id = ?",
             WITH(INTEGER(t->grace_ms), INTEGER(t->outage_wait_ms), INTEGER(t->concurrency),
-                 INTEGER(t->instances), STRING(t->directory), STRING(t->ca_file), INTEGER(t->id)));
+                 INTEGER(t->instances), STRING(t->directory), STRING(t->ca_file),
+                 STRING(t->allowed_networks), INTEGER(t->id)));
     return sql_end(store, error);
 }

@@ -16,8 +16,13 @@ bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error)
 bool tournaments_find_if_any(Store *store, const char *name, int64_t *id, Error *error);
 /* The latest that is not casual, or 0. */
 bool tournaments_find_latest(Store *store, int64_t *id, Error *error);
-/* 0 if there is none. One that no referee is running comes before one that is being run. */
+/* 0 if there is none. One that no referee is running comes before one that is being run. A hosted
+ * one does not count. */
 bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error);
+/* The latest of that kind, or 0. */
+bool tournaments_find_hosted(Store *store, const char *kind, int64_t *id, Error *error);
+/* Has one of its entrants been renamed from that? */
+bool tournaments_had_name(Store *store, int64_t id, const char *name);
 bool tournaments_load(Store *store, int64_t id, Tournament *tournament, Error *error);
 /* Saves the settings that `resume` may change: the waits, concurrency, instances and paths. */
 bool tournaments_save_running_order(Store *store, const Tournament *tournament, Error *error);

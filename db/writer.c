@@ -57,7 +57,7 @@ static void work(void *context) {
 
 static void on_bell(uv_async_t *bell) {
     Writer *writer = (Writer *)bell;
-    if (atomic_exchange(&writer->is_blocked, false))
+    if (atomic_exchange(&writer->is_blocked, false) && writer->notice)
         writer->notice(writer->context, &(Notice){"another program holds the database's write "
                                                   "lock; finished games wait until it lets go"});
     uv_mutex_lock(&writer->mutex);

@@ -44,6 +44,15 @@ enum {
     CAUSE_OUTAGE,
     CAUSE_LONG_OUTAGE,
     CAUSE_PORT_TAKEN,
+    /* Hosting. */
+    CAUSE_HOSTED,   /* only `host` plays it; the subject is the tournament */
+    CAUSE_CONFLICT, /* the request is sound, but the state of the event forbids it */
+    CAUSE_FULL,     /* a limit has been reached */
+    CAUSE_ADDRESS_TAKEN,
+    CAUSE_UNKNOWN_HOST,
+    CAUSE_OWN_PORT,
+    CAUSE_LOOPBACK,
+    CAUSE_NOT_ALLOWED,
     /* The shipped bots. */
     CAUSE_NO_WEIGHTS,
     CAUSE_NO_SUCH_WEIGHT,

@@ -13,6 +13,7 @@
 #include "base/platform.h"
 
 #include <assert.h>
+#include <errno.h>
 #include <poll.h>
 #include <string.h>
 #include <strings.h>
@@ -201,7 +202,14 @@ static Delivery classify_unconnected(const Channel *channel, CURLcode code) {
         return DELIVERY_UNTRUSTED;
     if (channel->transfer.was_short || !has_spare_descriptors())
         return DELIVERY_NO_SOCKET;
-    return code == CURLE_SSL_CACERT_BADFILE ? DELIVERY_NO_CA_FILE : DELIVERY_NO_CONNECTION;
+    if (code == CURLE_SSL_CACERT_BADFILE)
+        return DELIVERY_NO_CA_FILE;
+    if (code == CURLE_COULDNT_RESOLVE_HOST)
+        return DELIVERY_UNKNOWN_HOST;
+    if (channel->transfer.was_forbidden && !channel->transfer.was_allowed)
+        return DELIVERY_FORBIDDEN;
+    return info_of(channel, CURLINFO_OS_ERRNO) == ECONNREFUSED ? DELIVERY_REFUSED
+                                                               : DELIVERY_NO_CONNECTION;
 }
 
 static Delivery classify(const Channel *channel, CURLcode code) {
@@ -347,6 +355,10 @@ Channel *channel_open(HttpClient *client, const char *base_url) {
 
 const char *channel_url(const Channel *channel) {
     return channel->base_url;
+}
+
+void channel_guard(Channel *channel, const AddressPolicy *policy) {
+    channel->transfer.policy = policy;
 }
 
 void channel_keep_alive(Channel *channel, bool keep) {

@@ -22,6 +22,8 @@ typedef void ReplyHandler(void *context, const Reply *reply);
 
 Channel *channel_open(HttpClient *client, const char *base_url);
 const char *channel_url(const Channel *channel);
+/* From now on it connects only where the policy allows. It borrows that; NULL allows all. */
+void channel_guard(Channel *channel, const AddressPolicy *policy);
 /* Whether to reuse one connection. If not, each request gets a new one. */
 void channel_keep_alive(Channel *channel, bool keep);
 /* The handler is called once, from the event loop. */

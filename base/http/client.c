@@ -1,6 +1,7 @@
 #include "base/http/client.h"
 
 #include "base/memory.h"
+#include "base/network.h"
 #include "base/platform.h"
 
 #include <assert.h>
@@ -123,10 +124,30 @@ static bool is_shortage(int error_number) {
            error_number == ENOMEM;
 }
 
+/* Judged here, on the very address that is about to be used, since a name can change at any time.
+ */
+static bool may_connect(Transfer *transfer, const struct curl_sockaddr *peer) {
+    if (!transfer->policy)
+        return true;
+    struct sockaddr_storage address = {0};
+    memcpy(&address, &peer->addr, peer->addrlen);
+    char numeric[INET6_ADDRSTRLEN] = "";
+    uv_ip_name((const struct sockaddr *)&address, numeric, sizeof numeric);
+    /* The port is at the same place in both families. */
+    int port = ntohs(((const struct sockaddr_in *)&address)->sin_port);
+    bool is_allowed = policy_judge(transfer->policy, numeric, port,
+                                   address_is_this_machine(numeric)) == REACH_ALLOWED;
+    transfer->was_allowed |= is_allowed;
+    transfer->was_forbidden |= !is_allowed;
+    return is_allowed;
+}
+
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *peer) {
     (void)purpose;
     Transfer *transfer = context;
     HttpClient *client = transfer->client;
+    if (!may_connect(transfer, peer))
+        return CURL_SOCKET_BAD;
     /* Noted here, since a quick reply can come before libcurl ever waits on the socket. */
     transfer->socket = socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
     if (transfer->socket == CURL_SOCKET_BAD) {
@@ -260,7 +281,7 @@ void http_client_prepare(HttpClient *client, Transfer *transfer) {
     curl_easy_cleanup(transfer->easy);
     CURL *easy = transfer->easy = memory_check(curl_easy_init());
     transfer->client = client;
-    transfer->was_short = false;
+    transfer->was_short = transfer->was_allowed = transfer->was_forbidden = false;
     curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
     curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     curl_easy_setopt(easy, CURLOPT_PROXY, ""); /* http_proxy would capture even 127.0.0.1 */

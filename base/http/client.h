@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/policy.h"
 
 #include <curl/curl.h>
 #include <stdbool.h>
@@ -29,8 +30,10 @@ typedef struct Transfer {
     void (*on_done)(struct Transfer *transfer, CURLcode code);
     /* Called once all that has arrived has been read. Must remove it or move its deadline. */
     void (*on_overdue)(struct Transfer *transfer);
-    curl_socket_t socket; /* the one in use, if known; in on_done, the one it kept */
-    bool was_short;       /* of a descriptor, a buffer or a local port, on this machine */
+    const AddressPolicy *policy;     /* judges each address before we connect; may be NULL */
+    bool was_allowed, was_forbidden; /* any of the addresses that were tried */
+    curl_socket_t socket;            /* the one in use, if known; in on_done, the one it kept */
+    bool was_short; /* of a descriptor, a buffer or a local port, on this machine */
     bool running;
     int place;
 } Transfer;

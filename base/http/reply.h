@@ -11,8 +11,11 @@ enum { REPLY_LIMIT_BYTES = 64 * 1024, REPLY_MAX_REDIRECTS = 3 };
 typedef enum {
     DELIVERY_WHOLE,
     DELIVERY_LATE,
-    DELIVERY_NO_CONNECTION,
-    DELIVERY_UNTRUSTED, /* its TLS certificate */
+    DELIVERY_UNKNOWN_HOST,
+    DELIVERY_FORBIDDEN,     /* by the channel's policy, so nothing was sent */
+    DELIVERY_REFUSED,       /* the port is closed */
+    DELIVERY_NO_CONNECTION, /* for any other reason */
+    DELIVERY_UNTRUSTED,     /* its TLS certificate */
     DELIVERY_DROPPED,
     DELIVERY_TOO_LONG,
     DELIVERY_NOT_HTTP,
@@ -36,10 +39,13 @@ static inline bool reply_is_our_fault(const Reply *reply) {
     return reply->delivery >= DELIVERY_NO_SOCKET;
 }
 
+static inline bool reply_had_no_connection(const Reply *reply) {
+    return reply->delivery >= DELIVERY_UNKNOWN_HOST && reply->delivery <= DELIVERY_NO_CONNECTION;
+}
+
 /* A timeout or a lost connection, which a broken network gives as readily as a broken server. */
 static inline bool reply_is_silence(const Reply *reply) {
     Delivery delivery = reply->delivery;
-    return reply->status < 400 &&
-           (delivery == DELIVERY_LATE || delivery == DELIVERY_NO_CONNECTION ||
-            delivery == DELIVERY_DROPPED);
+    return reply->status < 400 && (delivery == DELIVERY_LATE || reply_had_no_connection(reply) ||
+                                   delivery == DELIVERY_DROPPED);
 }

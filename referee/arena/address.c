@@ -68,6 +68,14 @@ bool address_read(const char *text, Address *address, Error *error) {
     return true;
 }
 
+bool address_read_url(const char *text, Address *address, Error *error) {
+    *address = (Address){.kind = ADDRESS_URLS};
+    Url url;
+    if (url_parse(text, &url, error))
+        LIST_PUSH(&address->urls, url);
+    return !error->kind;
+}
+
 char *address_fill_in_port(const Address *address, const char *port) {
     static const char MARK[] = "{port}";
     const char *rest = address->command.line;

@@ -32,6 +32,8 @@ bool address_parse(const char *text, Address *address, Error *error);
 char *address_text(const Address *address);
 /* Reads what address_text() wrote. Anything but a command or a URL is a strategy. */
 bool address_read(const char *text, Address *address, Error *error);
+/* For a stranger's text, which may be nothing but one URL. */
+bool address_read_url(const char *text, Address *address, Error *error);
 /* The command, with each {port} replaced. Caller frees. */
 char *address_fill_in_port(const Address *address, const char *port);
 void address_free(Address *address);

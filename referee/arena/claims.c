@@ -95,13 +95,24 @@ Claim *claims_join(Claims *claims, const char *server) {
 }
 
 bool claims_lock(Claims *claims, const Claim *claim) {
-    return lock_take(claims->file, claims->servers.list.items[claim->number]);
+    return lock_take(claims->file, claims_server(claims, claim));
 }
 
 void claims_leave(Claims *claims, Claim *claim) {
     assert(claim->endpoints > 0);
     if (--claim->endpoints == 0)
-        lock_release(claims->file, claims->servers.list.items[claim->number]);
+        lock_release(claims->file, claims_server(claims, claim));
+}
+
+const char *claims_server(const Claims *claims, const Claim *claim) {
+    return claims->servers.list.items[claim->number];
+}
+
+bool claims_is_started_bot(const Claims *claims, const char *server) {
+    const char *digits = string_after(server, THIS_MACHINE ":");
+    long port = digits ? strtol(digits, NULL, 10) : 0;
+    return port >= FIRST_PORT && port < FIRST_PORT + PORT_COUNT &&
+           claims->port_is_ours[port - FIRST_PORT];
 }
 
 static bool take_port(Claims *claims, int port) {

@@ -39,6 +39,9 @@ Claim *claims_join(Claims *claims, const char *server);
 /* False if another referee has the server. */
 bool claims_lock(Claims *claims, const Claim *claim);
 void claims_leave(Claims *claims, Claim *claim);
+const char *claims_server(const Claims *claims, const Claim *claim);
+/* Is that server on a port that claims_take_free_port() gave? */
+bool claims_is_started_bot(const Claims *claims, const char *server);
 /* Takes a local port that nothing uses. 0 if there is none. */
 int claims_take_free_port(Claims *claims);
 void claims_release_port(Claims *claims, int port);

@@ -57,13 +57,16 @@ static void add_endpoint(Pool *pool, PooledBot *bot, Micros limit) {
                              ? remote_open(&pool->runtime, &pool->outage, bot->name,
                                            &bot->address.urls.items[instance], limit)
                              : started_open(&pool->runtime, &launch, limit);
+    if (bot->is_guarded)
+        channel_guard(endpoint->channel, pool->runtime.options.policy);
     LIST_PUSH(&bot->endpoints, endpoint);
     count_endpoint(pool, bot, 1);
 }
 
 bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant) {
     return string_equals(bot->name, entrant->name) &&
-           string_equals(bot->address_text, entrant->address);
+           string_equals(bot->address_text, entrant->address) &&
+           bot->is_guarded == (entrant->server != NULL);
 }
 
 static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char *directory) {
@@ -73,8 +76,12 @@ static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char
     PooledBot *bot = NEW(PooledBot);
     *bot = (PooledBot){.name = string_copy(entrant->name),
                        .address_text = string_copy(entrant->address),
-                       .directory = string_copy(directory)};
-    address_read(entrant->address, &bot->address, &bot->error);
+                       .directory = string_copy(directory),
+                       .is_guarded = entrant->server != NULL};
+    if (bot->is_guarded)
+        address_read_url(entrant->address, &bot->address, &bot->error);
+    else
+        address_read(entrant->address, &bot->address, &bot->error);
     if (bot->address.kind == ADDRESS_STRATEGY)
         bot->traits = pool->runtime.options.traits_of(bot->address.strategy);
     else if (bot->address.kind == ADDRESS_COMMAND)

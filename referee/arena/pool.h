@@ -15,6 +15,7 @@ typedef struct Pool Pool;
 typedef struct {
     char *name, *address_text, *directory;
     Address address;
+    bool is_guarded; /* by the policy on addresses */
     BotTraits traits;
     LIST(Endpoint *) endpoints;
     Error error; /* an address that cannot be read */

@@ -266,7 +266,7 @@ static void reserve_bots(Runner *runner) {
 static void advance(Source *source) {
     Runner *runner = (Runner *)source;
     look_at_bots(runner);
-    if (pool_is_paused(runner->pool)) {
+    if (pool_is_paused(runner->pool) || (runner->hooks.is_paused && *runner->hooks.is_paused)) {
         runner->grace_ends_at = 0;
     } else if (!runner->error.kind && runner->all_started && runner->schedule->due > 0) {
         forfeit_withdrawn(runner);
@@ -289,15 +289,21 @@ static bool has_changed(const Runner *runner, const Schedule *schedule, int numb
     return entrant->withdrawn ? bot != NULL : !bot || !pooled_bot_is_for(bot, entrant);
 }
 
-/* Games in progress go on under the new schedule, unless it has no place for them or one of their
- * bots has changed. Those that have ended will be stored whatever it says. */
+/* A team that gives its own address must not escape a loss by giving another. */
+static bool ends_its_games(const Runner *runner, const Schedule *schedule, int number) {
+    const Entrant *entrant = &schedule->tournament.entrants.items[number];
+    return has_changed(runner, schedule, number) && (entrant->withdrawn || !entrant->server);
+}
+
+/* Games in progress go on under the new schedule, unless it has no place for them or the organizer
+ * has changed one of their bots. Those that have ended will be stored whatever it says. */
 static void carry_games_over(Runner *runner, Schedule *schedule) {
     FOR_EACH (TakenGame *, each, &runner->games) {
         TakenGame *game = *each;
         Fixture fixture = game->record.fixture;
         game->is_dropped = !schedule_claim(schedule, fixture);
-        if (game->is_dropped || has_changed(runner, schedule, fixture.players[SEAT_FIRST]) ||
-            has_changed(runner, schedule, fixture.players[SEAT_SECOND]))
+        if (game->is_dropped || ends_its_games(runner, schedule, fixture.players[SEAT_FIRST]) ||
+            ends_its_games(runner, schedule, fixture.players[SEAT_SECOND]))
             pool_abort(runner->pool, &game->record);
     }
 }

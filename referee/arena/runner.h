@@ -19,6 +19,7 @@ typedef struct {
     /* After each move of each game. May be NULL. */
     void (*moved)(void *context, const GameRecord *record);
     void *context;
+    const bool *is_paused; /* while true, nothing is started or forfeited; may be NULL */
 } RunnerHooks;
 
 /* Takes the schedule over. */

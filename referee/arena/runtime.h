@@ -22,6 +22,7 @@ typedef struct {
     uv_loop_t *loop;
     Claims *claims;
     HttpOptions http;
+    const AddressPolicy *policy; /* for the addresses that teams gave themselves */
     const char *program; /* this executable, which serves the shipped bots and keeps the others */
     const char *log_directory;
     Micros warm_up;     /* between a URL beginning to answer and its next game */

@@ -302,7 +302,7 @@ static void pinged(Endpoint *endpoint, const Reply *reply, const char *fault) {
     }
     started->next_ping_at =
         runtime_now(endpoint->runtime) + LESSER(time_in_state(started) / 10, MILLISECONDS(100));
-    if (reply->delivery == DELIVERY_NO_CONNECTION) {
+    if (reply_had_no_connection(reply)) {
         started->try_ipv6 = !started->try_ipv6; /* some servers listen only on ::1 */
     } else {
         free(started->ping_fault);

@@ -11,6 +11,7 @@ struct Tournament;
 
 typedef struct Format {
     bool eliminates; /* it has a bracket, which is drawn tie by tie, and takes no latecomers */
+    bool is_hosted;  /* its entrants enter themselves, and it has no end that is known beforehand */
     bool has_rounds; /* whose number the organizer chooses */
     bool seeds_by_opening; /* so that whoever plays an opening gets the same Kings-Seed */
     int fixed_entrants;    /* so many keep their place when lots are drawn */
@@ -29,4 +30,4 @@ typedef struct Format {
 
 /* kinds.c lists them. */
 extern const Format FORMAT_ROUND_ROBIN, FORMAT_GAUNTLET, FORMAT_SWISS, FORMAT_KNOCKOUT,
-    FORMAT_MATCH, FORMAT_COMPARISON;
+    FORMAT_LADDER, FORMAT_MATCH, FORMAT_COMPARISON;

@@ -27,6 +27,7 @@ static const struct {
     {"gauntlet", PURPOSE_EVENT, &FORMAT_GAUNTLET},
     {"swiss", PURPOSE_EVENT, &FORMAT_SWISS},
     {KIND_KNOCKOUT, PURPOSE_EVENT, &FORMAT_KNOCKOUT},
+    {KIND_LADDER, PURPOSE_EVENT, &FORMAT_LADDER},
     {KIND_GATE, PURPOSE_GATE, &FORMAT_MATCH},
     {KIND_DIFF, PURPOSE_DIFF, &FORMAT_COMPARISON},
     {KIND_PLAY, PURPOSE_CASUAL, &ONE_GAME},
@@ -43,4 +44,23 @@ bool tournament_set_kind(Tournament *tournament, const char *kind) {
         }
     }
     return false;
+}
+
+Tournament tournament_like(const Tournament *model, const char *kind) {
+    Tournament tournament = {.seed = model->seed,
+                             .pairs = model->pairs,
+                             .timeout_ms = model->timeout_ms,
+                             .grace_ms = model->grace_ms,
+                             .outage_wait_ms = model->outage_wait_ms,
+                             .concurrency = model->concurrency,
+                             .instances = model->instances,
+                             .sizes = model->sizes,
+                             .opening_source = string_copy(model->opening_source),
+                             .directory = string_copy(model->directory),
+                             .ca_file = string_copy(model->ca_file),
+                             .allowed_networks = string_copy(model->allowed_networks)};
+    FOR_EACH (const Opening, opening, &model->openings)
+        LIST_PUSH(&tournament.openings, *opening);
+    tournament_set_kind(&tournament, kind);
+    return tournament;
 }

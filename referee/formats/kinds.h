@@ -6,6 +6,7 @@
 
 #define KIND_ROUND_ROBIN "round-robin"
 #define KIND_KNOCKOUT "knockout"
+#define KIND_LADDER "ladder"
 #define KIND_PLAY "play"
 #define KIND_CHECK "check"
 #define KIND_GATE "gate"
@@ -13,3 +14,5 @@
 
 /* Sets its kind, purpose and format. False if there is no such kind, in any letter case. */
 bool tournament_set_kind(Tournament *tournament, const char *kind);
+/* A tournament of that kind with the settings of `model`, and no name or entrants yet. */
+Tournament tournament_like(const Tournament *model, const char *kind);

@@ -18,6 +18,10 @@ bool tournament_draws_from_results(const Tournament *tournament) {
     return tournament->format->draw != NULL;
 }
 
+bool tournament_is_hosted(const Tournament *tournament) {
+    return tournament->format->is_hosted;
+}
+
 bool tournament_has_bracket(const Tournament *tournament) {
     return tournament->format->eliminates;
 }
@@ -122,6 +126,7 @@ void tournament_free(Tournament *tournament) {
     free(tournament->openings.items);
     free(tournament->directory);
     free(tournament->ca_file);
+    free(tournament->allowed_networks);
     entrants_free(&tournament->entrants);
     *tournament = (Tournament){0};
 }
@@ -137,6 +142,7 @@ Entrant entrant_copy(const Entrant *entrant) {
     return (Entrant){.name = string_copy(entrant->name),
                      .version = string_copy(entrant->version),
                      .address = string_copy(entrant->address),
+                     .server = string_copy(entrant->server),
                      .is_unnamed = entrant->is_unnamed};
 }
 
@@ -145,6 +151,7 @@ void entrant_free(Entrant *entrant) {
     free(entrant->lineage);
     free(entrant->version);
     free(entrant->address);
+    free(entrant->server);
     *entrant = (Entrant){0};
 }
 

@@ -33,9 +33,11 @@ typedef struct Format Format;
 /* An entrant's number is its place in the list, and never changes. */
 typedef struct {
     char *name;
-    char *lineage;   /* the name it has across tournaments, if that is not `name` */
-    char *version;   /* NULL leaves it to the bot's /ping */
-    char *address;   /* how to reach or start it; see arena/address.h */
+    char *lineage; /* the name it has across tournaments, if that is not `name` */
+    char *version; /* NULL leaves it to the bot's /ping */
+    char *address; /* how to reach or start it; see arena/address.h. Empty for a team that has given
+                      none. */
+    char *server;  /* where that led, if the team gave it itself; NULL if the organizer did */
     bool is_unnamed; /* so its name is its host and port, which the web page must not show */
     bool withdrawn;
     bool seed_is_fixed; /* to replay a stored game */
@@ -61,8 +63,9 @@ typedef struct Tournament {
     SizeSet sizes;
     char *opening_source; /* OPENINGS_CORNERS, OPENINGS_RANDOM or a file's name */
     Openings openings;
-    char *directory; /* where commands run */
-    char *ca_file;   /* the certificates to trust; NULL for the system's */
+    char *directory;        /* where commands run */
+    char *ca_file;          /* the certificates to trust; NULL for the system's */
+    char *allowed_networks; /* for teams' addresses, as networks_parse() reads them; may be NULL */
     Entrants entrants;
     bool finished;
     int64_t last_action; /* of those in the database when it was read */
@@ -74,6 +77,8 @@ bool tournament_is_casual(const Tournament *tournament);
 bool tournament_allows_forfeits(const Tournament *tournament);
 /* Are its matches drawn from results as it goes, rather than known from the start? */
 bool tournament_draws_from_results(const Tournament *tournament);
+/* Do its teams enter themselves, under `kings host`? It may then have no entrants. */
+bool tournament_is_hosted(const Tournament *tournament);
 bool tournament_has_bracket(const Tournament *tournament);
 /* Does the organizer choose `rounds`? */
 bool tournament_has_rounds(const Tournament *tournament);

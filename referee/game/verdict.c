@@ -15,6 +15,10 @@ static Fault judge_delivery(RequestKind kind, const Reply *reply) {
     case DELIVERY_LATE:
         return FAULT(REASON_TIMEOUT, "%s %s within the time limit", path,
                      reply->status ? "was not answered in full" : "was not answered");
+    case DELIVERY_FORBIDDEN:
+        return FAULT(REASON_UNREACHABLE, "its address is not allowed, so %s was not sent", path);
+    case DELIVERY_UNKNOWN_HOST:
+    case DELIVERY_REFUSED:
     case DELIVERY_NO_CONNECTION:
         return FAULT(REASON_UNREACHABLE, "no connection could be made for %s", path);
     case DELIVERY_UNTRUSTED:

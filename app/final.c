@@ -1,0 +1,70 @@
+/* It is an ordinary knockout, seeded as `--from` would seed it, and played in the host's session.
+ */
+#include "app/final.h"
+
+#include "app/run.h"
+#include "db/tournaments.h"
+#include "referee/formats/kinds.h"
+
+#define RETRY_INTERVAL SECONDS(5)
+
+static void create(Final *final, Store *store, Error *error) {
+    RunRequest request = {tournament_like(final->event, KIND_KNOCKOUT),
+                          {AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE},
+                          final->event->name,
+                          final->finalists,
+                          .top_may_be_fewer = true};
+    request.tournament.name = string_copy(final->name);
+    if (run_plan(final->session, &request, error))
+        tournaments_create(store, &request.tournament, NULL, error);
+    tournament_free(&request.tournament);
+}
+
+static void open_final(void *context, Store *store) {
+    Final *final = context;
+    Error *error = &final->result.error;
+    int64_t id = 0;
+    if (tournaments_find_if_any(store, final->name, &id, error) && !id)
+        create(final, store, error);
+    if (error->kind || !tournaments_find(store, final->name, &id, error))
+        return;
+    if (store_lock_tournament(store, id, error))
+        tournaments_load(store, id, &final->tournament, error);
+}
+
+/* Trouble, such as two finalists who are both absent, does not end the event. We try again. */
+static void on_end(void *context) {
+    Final *final = context;
+    if (final->result.error.kind) {
+        session_tell(final->session, (Notice){0}, "%s is held up: %s", final->name,
+                     final->result.error.message);
+        final->is_settled = false;
+        final->retry_at = clock_steady() + RETRY_INTERVAL;
+    }
+    error_clear(&final->result.error);
+    tournament_free(&final->tournament);
+    free(final->name);
+    final->is_out = false;
+}
+
+static void on_opened(void *context) {
+    Final *final = context;
+    PlayHooks hooks = {.ended = on_end, .context = final, .is_paused = &final->ladder->is_paused};
+    if (final->result.error.kind || final->tournament.finished ||
+        session_is_interrupted(final->session))
+        on_end(final);
+    else
+        play_start(final->session, &final->tournament, &hooks, &final->result);
+}
+
+void final_tend(Final *final) {
+    const Ladder *ladder = final->ladder;
+    bool is_due =
+        ladder->final_name && ladder->open.count == 0 && clock_steady() >= final->retry_at;
+    if (!is_due || final->is_out || final->is_settled)
+        return;
+    final->is_out = final->is_settled = true;
+    final->name = string_copy(ladder->final_name);
+    final->finalists = ladder->finalists;
+    writer_submit(final->session->writer, (WriterJob){open_final, on_opened, final});
+}

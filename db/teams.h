@@ -1,0 +1,41 @@
+/* The teams of a hosted event: entrants who hold a secret token, and set their own address. */
+#pragma once
+
+#include "base/token.h"
+#include "db/actions.h"
+
+typedef enum { AVAILABLE_AS_BEFORE, AVAILABLE_NO, AVAILABLE_ONCE, AVAILABLE_ALWAYS } Availability;
+
+/* "no", "once" or "always". False for any other word. */
+bool availability_parse(const char *word, Availability *available);
+/* Sets NOBODY if no team of the event has that token. */
+bool teams_find_by_token(Store *store, int64_t event, const char *token, int *team, Error *error);
+/* Stores the code if it is given, or else makes one up if none is stored. Caller frees the result.
+ */
+char *teams_set_join_code(Store *store, int64_t event, const char *code, Error *error);
+
+/* Is that tournament the event, or its final? */
+bool teams_play_in(Store *store, int64_t event, int64_t tournament);
+
+/* These are made between actions_begin() and actions_end(), and each logs an action. */
+
+bool teams_are_taken_in(const Actions *actions);
+bool teams_ladder_is_closed(const Actions *actions);
+/* This and teams_give_new_token() leave the team's token in `actions`. */
+void teams_join(Actions *actions, const char *name);
+/* The team's own change, which also holds in the final. `server` is where `address` leads. */
+void teams_set_address(Actions *actions, int team, const char *address, const char *server);
+void teams_set_version(Actions *actions, int team, const char *version);
+void teams_set_availability(Actions *actions, int team, Availability available);
+void teams_give_new_token(Actions *actions, int team);
+/* In the event, its final and the team's trials. */
+void teams_rename(Actions *actions, int team, const char *name);
+void teams_set_registration(Actions *actions, bool is_open);
+void teams_set_pause(Actions *actions, bool is_paused);
+void teams_close_ladder(Actions *actions, int finalists);
+
+/* Records that the casual tournament is a trial of that team, which has `seat` in it. */
+bool teams_add_trial(Store *store, int64_t trial, int64_t event, int team, int seat, Error *error);
+/* Either may be NULL. */
+bool teams_end_trial(Store *store, int64_t trial, const char *report, const char *trouble,
+                     Error *error);
