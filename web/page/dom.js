@@ -78,7 +78,8 @@ export function island(props, build) {
 /** @param {Styled} old @param {Styled} fresh */
 function patchAttributes(old, fresh) {
   for (const name of old.getAttributeNames()) {
-    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+    // Whether a <details> is open is the reader's choice.
+    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   }
   for (const name of fresh.getAttributeNames()) {
     const value = fresh.getAttribute(name) ?? "";
@@ -105,6 +106,7 @@ function patchNode(old, fresh) {
   else handlers.delete(old);
   events?.forEach((_, type) => old.addEventListener(type, dispatch));
   patchChildren(old, twin);
+  if (old instanceof HTMLInputElement) old.checked = twin.hasAttribute("checked");
   // A field that is in use keeps what the reader is choosing or typing.
   if (isField && (hasNewValue || old !== document.activeElement) && old.value !== value) {
     old.value = value ?? "";

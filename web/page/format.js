@@ -2,6 +2,10 @@
 
 const COUNT_FORMAT = new Intl.NumberFormat("en");
 const DATE_FORMAT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const TIME_FORMAT = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
+
+export const BOARD_SIZES = [8, 9, 10, 11, 12, 13, 14, 15];
+export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
 
 export const REASONS = new Map([
   ["capture", "Capture"],
@@ -23,6 +27,11 @@ export function capitalized(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/** One of the server's messages, with a capital and a full stop. @param {string} text */
+export function sentence(text) {
+  return capitalized(text).replace(/[^.?!]$/u, "$&.");
+}
+
 /** @param {string} reason */
 export function reasonText(reason) {
   return REASONS.get(reason) ?? reason;
@@ -31,6 +40,11 @@ export function reasonText(reason) {
 /** @param {number} number */
 export function countText(number) {
   return COUNT_FORMAT.format(number);
+}
+
+/** A ladder's points. @param {number} points */
+export function pointsText(points) {
+  return points.toFixed(2);
 }
 
 /** @param {number} number @param {string} noun */
@@ -79,6 +93,11 @@ export function durationText(seconds) {
 export function dateText(iso) {
   const date = new Date(iso);
   return Number.isNaN(date.getTime()) ? "" : DATE_FORMAT.format(date);
+}
+
+/** The time of day. @param {string | number} time */
+export function timeText(time) {
+  return TIME_FORMAT.format(new Date(time));
 }
 
 /** @param {number | string} size */

@@ -1,7 +1,8 @@
 /* Shows the view that the link names, and keeps it up to date. */
-/** @import {Child, Context, View} from "./types.js" */
+/** @import {Context, View} from "./types.js" */
 import { html, patch } from "./dom.js";
-import { capitalized, isolated } from "./format.js";
+import { isolated, sentence } from "./format.js";
+import { SAVED } from "./forms.js";
 import { currentRoute, linkTo } from "./route.js";
 import { homeView, pageShell, restoreTheme } from "./shell.js";
 import { isCasual, Outage, Refusal } from "./source.js";
@@ -11,31 +12,38 @@ import { botView } from "./view_bot.js";
 import { crosstableView } from "./view_crosstable.js";
 import { gamesView } from "./view_games.js";
 import { gateView } from "./view_gate.js";
+import { guideView } from "./view_guide.js";
+import { joinView } from "./view_join.js";
+import { matchesView } from "./view_matches.js";
+import { organizerView } from "./view_organizer.js";
 import { projectorView } from "./view_projector.js";
 import { replayView } from "./view_replay.js";
 import { bracketView, roundsView } from "./view_rounds.js";
 import { standingsView } from "./view_standings.js";
-import { icon } from "./widgets.js";
+import { teamView } from "./view_team.js";
+import { icon, messageView } from "./widgets.js";
 
 const POLL_MS = 1000;
+const HOSTED_POLL_MS = 3000; // a whole room has the page open
+const LEAST_REST_MS = 200;
 const VIEWS = new Map([
   ["standings", standingsView], ["crosstable", crosstableView], ["rounds", roundsView],
   ["bracket", bracketView], ["gate", gateView], ["bot", botView], ["games", gamesView],
-  ["game", replayView], ["projector", projectorView],
+  ["game", replayView], ["projector", projectorView], ["matches", matchesView],
+]);
+/** The views that only `kings host` has. */
+const HOSTED_VIEWS = new Map([
+  ["join", joinView], ["team", teamView], ["organizer", organizerView], ["guide", guideView],
 ]);
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const embedded = JSON.parse(byId("data").textContent ?? "");
 const pageSource = embedded ? fileSource(embedded) : liveSource();
 /** `drawn` counts redraws begun, so that a slow one cannot cover a later one. */
-const pageState = { route: currentRoute(), visit: 0, visitShown: 0, drawn: 0, isStale: true };
-
-/** @param {string} title @param {Child[]} text @returns {View} */
-function messageView(title, ...text) {
-  const body = html("section", { class: "card message" },
-    icon("crown"), html("h2", {}, title), html("p", {}, ...text));
-  return { title, body };
-}
+const pageState = {
+  route: currentRoute(), visit: 0, visitShown: 0, drawn: 0, isStale: true, timer: 0,
+  pollMs: /** @type {View["pollMs"]} */ (undefined),
+};
 
 /** @returns {Promise<Context>} */
 async function currentContext() {
@@ -52,7 +60,8 @@ async function currentContext() {
 
 /** @param {Context} context @returns {Promise<View & {isBare?: boolean}>} */
 async function currentView(context) {
-  const { source, view } = context, draw = VIEWS.get(view);
+  const { source, view } = context;
+  const draw = VIEWS.get(view) ?? (source.host() && HOSTED_VIEWS.get(view));
   if (!source.tournaments().length && view !== "game") {
     return messageView("No tournaments yet", "Play one with ", html("code", {}, "kings demo"),
       " or ", html("code", {}, "kings run"),
@@ -63,7 +72,7 @@ async function currentView(context) {
     return { ...await draw(context), isBare: view === "projector" };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    return messageView("Not found", capitalized(error.message).replace(/\.?$/, ". "),
+    return messageView("Not found", sentence(error.message), " ",
       html("a", { href: linkTo("standings", source.defaultScope()) }, "Go to the standings"));
   }
 }
@@ -85,7 +94,7 @@ function pageIdentity(params) {
 async function redraw() {
   const turn = ++pageState.drawn, page = byId("page");
   const context = await currentContext();
-  const { title, body, isBare } = await currentView(context);
+  const { title, body, isBare, pollMs } = await currentView(context);
   if (turn !== pageState.drawn) return;
   const oldMain = document.querySelector("main"), shown = pageIdentity(context.params);
   patch(page, !isBare ? pageShell(context, body)
@@ -96,6 +105,7 @@ async function redraw() {
   page.removeAttribute("aria-busy");
   pageState.visitShown = context.visit;
   pageState.isStale = false;
+  pageState.pollMs = pollMs;
 }
 
 /** Runs `action`, and shows whether the server could be reached.
@@ -111,14 +121,24 @@ async function tryServer(action) {
   }
 }
 
+/** Sets the time of the next poll. A page that nobody can see asks for nothing.
+ * @param {number} elapsed since the last one began */
+function schedulePoll(elapsed) {
+  const pollMs = pageState.pollMs ?? (pageSource.host() ? HOSTED_POLL_MS : POLL_MS);
+  clearTimeout(pageState.timer);
+  if (embedded || document.hidden) return;
+  pageState.timer = window.setTimeout(keepUpToDate, Math.max(LEAST_REST_MS, pollMs - elapsed));
+}
+
 async function keepUpToDate() {
   const started = performance.now();
+  clearTimeout(pageState.timer);
   try {
     await tryServer(async () => {
-      if (await pageSource.poll() || pageState.isStale) await redraw();
+      if (await pageSource.poll() || pageState.isStale || pageState.pollMs) await redraw();
     });
   } finally {
-    if (!embedded) setTimeout(keepUpToDate, Math.max(200, started + POLL_MS - performance.now()));
+    schedulePoll(performance.now() - started);
   }
 }
 
@@ -128,5 +148,7 @@ addEventListener("hashchange", () => {
   byId("page").setAttribute("aria-busy", "true");
   tryServer(redraw);
 });
+addEventListener(SAVED, keepUpToDate);
+document.addEventListener("visibilitychange", () => document.hidden || keepUpToDate());
 restoreTheme();
 keepUpToDate();

@@ -42,10 +42,11 @@ export function moveList(game, go) {
 /** @param {Game} game */
 function evidenceList({ evidence, timeout_ms }) {
   if (!evidence) return null;
-  const { ply, request, status, waited_ms, reply } = evidence;
+  const { ply, request, status, waited_ms, reply, url } = evidence;
   const limit = timeout_ms ? ` of ${millisText(timeout_ms)} allowed` : "";
   return html("dl", { class: "evidence" },
     html("dt", {}, "When"), html("dd", {}, ply ? `Ply ${ply}` : "Before the first move"),
+    url && [html("dt", {}, "Address"), html("dd", {}, html("code", {}, url))],
     html("dt", {}, "Request"), html("dd", {}, html("code", {}, request)),
     html("dt", {}, "Status"), html("dd", {}, status || "none"),
     html("dt", {}, "Waited"), html("dd", {}, millisText(waited_ms), limit),

@@ -8,6 +8,11 @@ export function currentRoute() {
   return { view, params: new URLSearchParams(query) };
 }
 
+/** Where this page is, to put before a link that leaves the browser. */
+export function pageAddress() {
+  return location.href.replace(/#.*/s, "");
+}
+
 /** Leaves out what is empty. @param {Query} query */
 export function queryParams(query, params = new URLSearchParams()) {
   for (const [name, value] of Object.entries(query)) {

@@ -3,11 +3,14 @@
 import { html } from "./dom.js";
 import { capitalized, counted, countText, cssShare, dateText, durationText } from "./format.js";
 import { linkTo } from "./route.js";
+import { tokenOf } from "./secrets.js";
 import { chooser, icon, iconButton, nameTag } from "./widgets.js";
 
 const THEME_KEY = "kings-theme";
 /** The view that only this kind of tournament has. */
-const OWN_VIEWS = new Map([["swiss", "rounds"], ["knockout", "bracket"], ["gate", "gate"]]);
+const OWN_VIEWS = new Map([
+  ["swiss", "rounds"], ["knockout", "bracket"], ["gate", "gate"], ["ladder", "matches"],
+]);
 
 export function restoreTheme() {
   try {
@@ -54,9 +57,18 @@ function progressBar({ games, planned_games: planned, eta_seconds: eta, kind }) 
     }, html("i", { style: { width: cssShare(games / planned) } })));
 }
 
+/** @param {Context} context @param {Tournament} tournament */
+function stateTag({ source }, tournament) {
+  const host = source.host();
+  const isPaused = host?.paused && tournament.name === (host.final ?? host.name);
+  const state = isPaused && tournament.state !== "finished" ? "paused" : tournament.state;
+  return html("span", { class: `tag state ${state}` }, state);
+}
+
 /** @param {Context} context */
-export function eventBanner({ source, scope, tournament }) {
-  const all = source.tournaments();
+export function eventBanner(context) {
+  const { source, scope, tournament } = context;
+  const all = source.tournaments(), final = source.host()?.final;
   const facts = tournament ? [
     capitalized(tournament.kind.replace("_", "-")), counted(tournament.entrants, "bot"),
     tournament.state === "finished" && counted(tournament.games, "game"),
@@ -66,10 +78,14 @@ export function eventBanner({ source, scope, tournament }) {
   return html("div", { class: "banner" },
     html("div", {},
       html("div", { class: "line" }, html("h1", {}, nameTag(scope || "All history")),
-        tournament && html("span", { class: `tag state ${tournament.state}` }, tournament.state)),
+        tournament && stateTag(context, tournament)),
       html("p", {}, facts.filter(Boolean).join(" · "),
         tournament && html("span", { class: "wide" }, ` · ${dateText(tournament.started_at)}`))),
-    tournament && tournament.state !== "finished" && progressBar(tournament));
+    tournament && tournament.state !== "finished" && progressBar(tournament),
+    final && scope !== final && html("a", {
+      class: "button primary to-final",
+      href: linkTo(context.view === "projector" ? "projector" : "bracket", final),
+    }, icon("crown"), "The final"));
 }
 
 /** @param {Context} context */
@@ -96,6 +112,23 @@ function viewTabs({ view, scope, tournament }) {
     }, capitalized(each))));
 }
 
+/** The ways into a hosted event. @param {Context} context */
+function hostLinks({ view }) {
+  /** @param {string} to @param {string} label @param {Child} content */
+  const link = (to, label, content) => html("a", {
+    key: to, class: "button", href: `#/${to}`, "aria-label": label,
+    "aria-current": to === view && "page",
+  }, content);
+  const wide = (/** @type {string} */ text) => html("span", { class: "wide" }, text);
+  const isOrganizer = tokenOf("organizer") !== null;
+  return [
+    isOrganizer && link("organizer", "Organizer", [icon("flag"), wide("Organizer")]),
+    tokenOf("team") ? link("team", "My team", "My team")
+      : !isOrganizer && link("join", "Join", "Join"),
+    link("guide", "Guide", [icon("book"), wide("Guide")]),
+  ];
+}
+
 /** @param {Context} context @param {Child} body */
 export function pageShell(context, body) {
   const { source, scope, view } = context, hasEvents = source.tournaments().length > 0;
@@ -104,15 +137,16 @@ export function pageShell(context, body) {
       html("a", { class: "brand", href: "#/", "aria-label": "Kings Arena" },
         icon("crown"), html("span", {}, "Kings Arena")),
       scopeChooser(context),
-      html("a", {
-        class: "button last", href: linkTo("projector", scope), "aria-label": "Projector",
-      }, icon("screen"), html("span", { class: "wide" }, "Projector")),
-      themeButton())),
+      html("div", { class: "line last" }, source.host() && hostLinks(context),
+        html("a", { class: "button", href: linkTo("projector", scope), "aria-label": "Projector" },
+          icon("screen"), html("span", { class: "wide" }, "Projector")),
+        themeButton()))),
     hasEvents && html("div", { key: "event", class: "event-head" },
       eventBanner(context), viewTabs(context)),
     html("main", { key: `${view} ${scope}`, tabindex: -1, "data-view": view }, body),
     html("footer", {}, source.generatedAt
-      ? `Written by kings report on ${dateText(source.generatedAt)}. ` : "Live from kings serve. ",
+      ? `Written by kings report on ${dateText(source.generatedAt)}. `
+      : `Live from kings ${source.host() ? "host" : "serve"}. `,
     source.selection),
   ];
 }

@@ -2,7 +2,15 @@
 /** @import {Game, Source} from "./types.js" */
 
 /** What was asked for does not exist, or makes no sense. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message @param {number} [status] @param {string} [kind] the API's `cause` */
+  constructor(message, status, kind) {
+    super(message);
+    this.status = status;
+    this.kind = kind;
+  }
+}
+
 /** The server did not answer, or failed. It is worth asking again. */
 export class Outage extends Error {}
 

@@ -61,6 +61,7 @@ export function fileSource(report) {
     hasHistory: report.has_history,
     selection: report.selection,
     tournaments: () => report.tournaments,
+    host: () => null,
     defaultScope: () => report.opens_on ?? "",
     poll: async () => false,
     standings: async (scope) => scopeNamed(scope).standings,
@@ -73,6 +74,13 @@ export function fileSource(report) {
       const games = rest.slice(0, query.limit).map((packed) => unpackGame(packed, report));
       const next = rest.length > games.length ? games[games.length - 1].id : null;
       return { total: matches.length, next, games };
+    },
+    async matches(scope, { bot, before, limit }) {
+      const rest = (scopeNamed(scope).standings.ladder?.matches ?? [])
+        .filter(({ challenger, opponent }) => !bot || challenger === bot || opponent === bot)
+        .filter(({ id }) => !before || id < Number(before))
+        .sort((a, b) => b.id - a.id);
+      return { matches: rest.slice(0, limit), next: rest[limit] ? rest[limit - 1].id : null };
     },
     async game(wanted) {
       return unpackGame(required(report.games.find(([id]) => `${id}` === wanted), "game"), report);

@@ -28,6 +28,7 @@
  * @property {number | null} error
  * @property {string | null} tiebreak
  * @property {boolean} withdrawn
+ * @property {boolean} [out] of a ladder
  */
 
 /**
@@ -56,6 +57,55 @@
  * @property {Match[]} [rounds]
  * @property {Tie[]} [bracket]
  * @property {Gate} [gate]
+ * @property {{matches: LadderMatch[], points: PointsPath[]}} [ladder]
+ */
+
+/**
+ * @typedef {{id: number, challenger: string, opponent: string,
+ *     state: "queued" | "playing" | "played" | "lapsed", why_lapsed: string | null,
+ *     accepted_at: string, ended_at: string | null, wins: number | null, losses: number | null,
+ *     moved: number | null, bonus: number | null, challenger_points: number | null,
+ *     opponent_points: number | null, games: number[]}} LadderMatch
+ * @typedef {{bot: string, path: [time: string, points: number][]}} PointsPath
+ */
+
+/**
+ * A hosted event, as anyone sees it.
+ * @typedef {{name: string, registration: "open" | "closed", paused: boolean,
+ *     state: "ladder" | "closing" | "final" | "finished", final: string | null}} Host
+ * @typedef {{rules: string, starters: {language: string, file: string, run: string}[],
+ *     strategies: {name: string, summary: string}[]}} Guide
+ */
+
+/**
+ * What a team and the organizer both see of that team.
+ * @typedef {{name: string, url: string | null, version: string | null,
+ *     available: "no" | "once" | "always", points: number, out: boolean, withdrawn: boolean,
+ *     answers: boolean, trouble: string | null, detail: string | null}} TeamState
+ */
+
+/**
+ * What a team sees.
+ * @typedef {{name: string, points: number, matches: number, busy: boolean, can_challenge: boolean,
+ *     why_not: string | null, to_win: number, to_lose: number, bonus: number}} Opponent
+ * @typedef {{check: string, result: string, detail: string | null, cause: string | null,
+ *     game: number | null, curl: string | null}} Finding
+ * @typedef {{passed: boolean, bots: {max_reply_ms: number | null}[], checks: Finding[]}} Exam
+ * @typedef {{id: number, kind: "check" | "play", opponent: string | null,
+ *     state: "running" | "done" | "stopped", trouble: string | null, started_at: string,
+ *     game: number | null, won: boolean | null, report: Exam | null}} Trial
+ * @typedef {{game: number, reason: string, detail: string | null, ended_at: string}} Fault
+ * @typedef {TeamState & {event: string, your_address: string, opponents: Opponent[],
+ *     matches: LadderMatch[], trials: Trial[], faults: Fault[]}} Team
+ */
+
+/**
+ * What the organizer sees.
+ * @typedef {TeamState & {has_link: boolean, playing: boolean}} Entry
+ * @typedef {{id: number, at: string, actor: string, action: string, bot: string | null,
+ *     detail: string | null, note: string | null}} Action
+ * @typedef {Host & {join_code: string, teams: Entry[], queue: LadderMatch[], queued: number,
+ *     actions: Action[]}} Desk
  */
 
 /**
@@ -67,7 +117,7 @@
  * @typedef {{tournament: string, bot: string, version: string | null, started_at: string,
  *     rank: number | null, entrants: number, elo: number | null, error: number | null}} Stint
  * @typedef {{ply: number, request: string, status: number | null, waited_ms: number,
- *     reply: string | null}} Evidence
+ *     reply: string | null, url?: string}} Evidence
  */
 
 /**
@@ -120,6 +170,8 @@
  * @typedef {{bot?: string, opponent?: string, size?: string, reason?: string, result?: string,
  *     before?: string, limit: number}} GameQuery
  * @typedef {{total: number, next: number | null, games: Game[]}} GamePage
+ * @typedef {{bot: string, before: string, limit: number}} MatchQuery
+ * @typedef {{next: number | null, matches: LadderMatch[]}} MatchPage
  */
 
 /**
@@ -130,11 +182,13 @@
  * @property {string | null} selection which games are kept, if not all
  * @property {() => string} defaultScope
  * @property {() => Tournament[]} tournaments as of the last poll
+ * @property {() => Host | null} host likewise; null unless `kings host` serves the page
  * @property {() => Promise<boolean>} poll whether there may be something new to show
  * @property {(scope: string) => Promise<Standings>} standings
  * @property {(scope: string, bot: string) => Promise<Bot>} bot
  * @property {(name: string) => Promise<Stint[]>} career
  * @property {(scope: string, query: GameQuery) => Promise<GamePage>} games
+ * @property {(scope: string, query: MatchQuery) => Promise<MatchPage>} matches
  * @property {(id: string) => Promise<Game>} game
  */
 
@@ -151,6 +205,12 @@
 
 /** @typedef {Node | string | number | null | undefined | false} Leaf */
 /** @typedef {Leaf | (Leaf | (Leaf | Leaf[])[])[]} Child */
-/** @typedef {{title: string, body: Child}} View */
+
+/**
+ * @typedef {object} View
+ * @property {string} title
+ * @property {Child} body
+ * @property {number} [pollMs] how often to redraw a view that shows more than the database holds
+ */
 
 export {};

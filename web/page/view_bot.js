@@ -2,12 +2,12 @@
 /** @import {Child, Context, Game, Replies, Stint, Tally, View} from "./types.js" */
 import { html, svg } from "./dom.js";
 import { capitalized, counted, countText, cssShare, errorText, isFault, isolated, millisText,
-  percentText, reasonText, signed, sizeText } from "./format.js";
+  percentText, pointsText, reasonText, signed, sizeText } from "./format.js";
 import { eloAxis, plot, plotPlace, plotPoint } from "./plot.js";
 import { linkTo } from "./route.js";
 import { loserOf } from "./rules.js";
 import { botLink, card, dataTable, eloCell, emptyNote, figureTiles, nameTag, note, playersOf,
-  reasonBadge, scoreBar, scoreText, scroller, seatMark } from "./widgets.js";
+  reasonBadge, scoreBar, scoreText, scroller, seatMark, standingTag } from "./widgets.js";
 
 const FAULTS_SHOWN = 6;
 const STINTS_DRAWN = 30;
@@ -109,7 +109,7 @@ function careerCard(stints, scope) {
 /** @param {Context} context @returns {Promise<View>} */
 export async function botView({ source, scope, params }) {
   const bot = params.get("bot") ?? "", record = await source.bot(scope, bot);
-  const [{ ratings }, stints, faults] = await Promise.all([
+  const [{ ratings, ladder }, stints, faults] = await Promise.all([
     source.standings(scope),
     source.career(record.name),
     source.games(scope, { bot, result: "lost", reason: "fault", limit: FAULTS_SHOWN }),
@@ -129,11 +129,14 @@ export async function botView({ source, scope, params }) {
       html("div", { class: "bot-title" },
         html("h2", {}, html("bdi", {}, bot)),
         scope && rating?.version && html("span", { class: "tag" }, nameTag(rating.version)),
-        rating?.withdrawn && html("span", { class: "tag" }, "withdrawn"),
+        rating && standingTag(rating),
+        ladder && html("a", { class: "button", href: linkTo("matches", scope, { bot }) },
+          "Matches"),
         html("a", { class: "button", href: linkTo("games", scope, { bot }) },
           counted(wins + losses, "game"))),
       figureTiles([
-        ["Rank", rating?.rank ?? "–", `of ${countText(ratings.length)}`],
+        ["Rank", rating?.rank ?? "–", `of ${countText(ratings.length)}` +
+          (ladder && rating ? `, on ${pointsText(rating.points)} points` : "")],
         ["Elo", elo === null ? "unrated" : signed(elo),
           elo !== null && errorText(rating?.error ?? null)],
         ["Won–lost", scoreText(wins, losses), percentText(wins, wins + losses)],

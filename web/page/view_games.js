@@ -1,14 +1,13 @@
 /* The list of games, with its filters. */
 /** @import {Context, Game, View} from "./types.js" */
 import { html } from "./dom.js";
-import { counted, dateText, REASONS, sizeText } from "./format.js";
+import { BOARD_SIZES, byName, counted, dateText, REASONS, sizeText } from "./format.js";
 import { linkTo, linkWith } from "./route.js";
 import { SEATS } from "./rules.js";
 import { card, chooser, dataTable, emptyNote, nameTag, note, pager, playerLines,
   reasonBadge } from "./widgets.js";
 
 const GAMES_A_PAGE = 50;
-const BOARD_SIZES = [8, 9, 10, 11, 12, 13, 14, 15];
 
 /** @param {string} scope @param {Game[]} games */
 function gamesTable(scope, games) {
@@ -44,8 +43,7 @@ function gameFilters(context, bots) {
         [name]: value, before: null, newer: null, ...(name === "bot" && !value && { result: null }),
       })));
   /** @type {[string, string][]} */
-  const names = bots.sort(new Intl.Collator(undefined, { numeric: true }).compare)
-    .map((bot) => [bot, bot]);
+  const names = bots.sort(byName).map((bot) => [bot, bot]);
   const isFiltered = [...params.keys()].some((name) => !["t", "before", "newer"].includes(name));
   return html("div", { class: "filters" },
     filter("bot", "Bot", names),

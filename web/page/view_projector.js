@@ -1,14 +1,17 @@
-/* For the big screen: large standings beside the latest games, which replay by themselves. */
-/** @import {Context, Game, Rating, View} from "./types.js" */
+/* For the big screen: large standings beside the latest games, which replay by themselves.
+ * A hosted event also shows how to join, if the link has the code, and the bracket of its final. */
+/** @import {Context, Game, Rating, Standings, View} from "./types.js" */
 import { drawBoard } from "./board.js";
 import { every, html, island, patch } from "./dom.js";
-import { countText, signed } from "./format.js";
+import { countText, pointsText, signed } from "./format.js";
+import { invitationFor, qrCode } from "./invitation.js";
 import { eloAxis, errorBar } from "./plot.js";
-import { linkTo } from "./route.js";
+import { linkTo, pageAddress } from "./route.js";
 import { loserOf, SEATS } from "./rules.js";
 import { eventBanner, themeButton } from "./shell.js";
+import { bracket } from "./view_rounds.js";
 import { emptyNote, icon, iconButton, nameTag, playersOf, rankBadge, reasonBadge,
-  seatMark } from "./widgets.js";
+  seatMark, standingTag } from "./widgets.js";
 
 const SCREENS = 4;
 const GAMES_IN_ROTATION = 12;
@@ -18,7 +21,7 @@ const TICKS_A_PAGE = 40;
 const MOST_PROJECTED = 100;
 
 /** Shared between the redraws, which bring the games, and the island, which plays them. */
-const projection = { games: /** @type {Game[]} */ ([]), isPaused: false };
+const projection = { games: /** @type {Game[]} */ ([]), screens: SCREENS, isPaused: false };
 
 /** @param {string} scope @param {Game} game @param {number} tick */
 function gameScreen(scope, game, tick) {
@@ -65,7 +68,10 @@ function runScreens(scope, host, gone) {
       screen.game = pick() ?? screen.game;
       screen.tick = 0;
     }
-    for (let game; screens.length < SCREENS && (game = pick());) screens.push({ game, tick: 0 });
+    screens.splice(projection.screens);
+    for (let game; screens.length < projection.screens && (game = pick());) {
+      screens.push({ game, tick: 0 });
+    }
     patch(host, screens.map(({ game, tick }) => gameScreen(scope, game, tick)),
       !screens.length && emptyNote("Waiting for the first game."));
   };
@@ -92,24 +98,47 @@ function drawPauseButton(host) {
   }));
 }
 
-/** @param {Rating[]} ratings */
-function ladder(ratings) {
+/** @param {Rating[]} ratings @param {(points: number) => string} scoreText */
+function rankingList(ratings, scoreText) {
   const { scale } = eloAxis(ratings);
   const rows = Math.max(6, Math.ceil(ratings.length / Math.ceil(ratings.length / 14 || 1)));
   return html("ol",
     { class: "ladder", tabindex: 0, "aria-label": "Standings", style: { "--rows": rows } },
     ratings.map((rating) => html("li", { key: rating.bot },
-      rankBadge(rating), nameTag(rating.bot), html("b", {}, countText(rating.points)),
+      rankBadge(rating), html("div", { class: "line" }, nameTag(rating.bot), standingTag(rating)),
+      html("b", {}, scoreText(rating.points)),
       html("span", { class: "muted" }, rating.elo !== null && signed(rating.elo)),
       errorBar(rating, scale))));
+}
+
+/** @param {Context} context @param {Standings} standings */
+function rankingCard({ source, scope }, { ratings, ladder, bracket: ties }) {
+  if (ties?.length && scope === source.host()?.final) {
+    return html("section", { class: "card final" }, bracket(scope, ties));
+  }
+  return html("section", { class: "card" },
+    html("div", { class: "ladder-head", "aria-hidden": "true" },
+      ["", "Bot", scope ? "Points" : "Wins", "Elo", ""].map((text) => html("span", {}, text))),
+    rankingList(ratings.slice(0, MOST_PROJECTED), ladder ? pointsText : countText));
+}
+
+/** @param {Context} context */
+async function joinPanel({ source, params }) {
+  const code = params.get("code");
+  const invitation = code && source.host()?.registration === "open" && await invitationFor(code);
+  return invitation && html("aside", { class: "card invitation" }, qrCode(invitation),
+    html("div", {}, html("h2", {}, "Scan to join"),
+      html("small", {}, "or open"), html("b", {}, pageAddress()),
+      html("small", {}, "with the code"), html("code", {}, code)));
 }
 
 /** @param {Context} context @returns {Promise<View>} */
 export async function projectorView(context) {
   const { source, scope, visit } = context;
-  const [{ ratings }, { games }] = await Promise.all([
-    source.standings(scope), source.games(scope, { limit: GAMES_IN_ROTATION }),
+  const [standings, { games }, invitation] = await Promise.all([
+    source.standings(scope), source.games(scope, { limit: GAMES_IN_ROTATION }), joinPanel(context),
   ]);
+  projection.screens = invitation ? SCREENS / 2 : SCREENS;
   const played = games.filter(({ plies }) => plies > 0);
   projection.games = played.length ? played : games;
   const key = `${visit} ${scope}`;
@@ -127,10 +156,7 @@ export async function projectorView(context) {
             class: "button square", href: linkTo("standings", scope),
             "aria-label": "Leave the projector", title: "Leave (Esc)",
           }, icon("close")))),
-      html("section", { class: "card" },
-        html("div", { class: "ladder-head", "aria-hidden": "true" },
-          ["", "Bot", scope ? "Points" : "Wins", "Elo", ""].map((text) => html("span", {}, text))),
-        ladder(ratings.slice(0, MOST_PROJECTED))),
+      rankingCard(context, standings), invitation,
       island({ key, class: "screens" }, (host, gone) => runScreens(scope, host, gone))),
   };
 }

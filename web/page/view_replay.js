@@ -7,6 +7,7 @@ import { territoryChart, timeChart } from "./replay_charts.js";
 import { moveList, outcomeBox, playerRows } from "./replay_parts.js";
 import { linkWith, numberParam } from "./route.js";
 import { territoryOf, trailsAt } from "./rules.js";
+import { withFullEvidence } from "./secrets.js";
 import { isCasual } from "./source.js";
 import { card, iconButton, note, playersOf } from "./widgets.js";
 
@@ -163,6 +164,9 @@ export async function replayView(context) {
   return {
     title: `Game ${game.id}: ${playersOf(game, context.scope).map(isolated).join(" – ")}`,
     body: island({ key: `${context.visit} ${game.id} ${game.void}`, class: "replay" },
-      (host, gone) => new Replay(context, game, gone).mount(host)),
+      async (host, gone) => {
+        const shown = context.source.host() ? await withFullEvidence(game) : game;
+        new Replay(context, shown, gone).mount(host);
+      }),
   };
 }

@@ -53,10 +53,8 @@ function tieBox(scope, { bot, opponent, wins, losses, winner, decided_by, extra_
     remarks.length > 0 && html("small", {}, remarks.join(", "))));
 }
 
-/** @param {Context} context @returns {Promise<View>} */
-export async function bracketView({ source, scope }) {
-  const title = "Bracket", ties = (await source.standings(scope)).bracket ?? [];
-  if (!ties.length) return { title, body: card(title, null, emptyNote("No bracket drawn.")) };
+/** @param {string} scope @param {Tie[]} ties at least one */
+export function bracket(scope, ties) {
   const { round: last, winner } = ties[ties.length - 1];
   const columns = Array.from({ length: last }, (_, index) => html("section", {},
     html("h3", {},
@@ -66,8 +64,14 @@ export async function bracketView({ source, scope }) {
   const champion = html("section", {}, html("h3", {}, "Champion"), html("ol", {}, html("li", {},
     html("div", { class: "tie champion line" }, icon("crown"),
       winner ? botLink(scope, winner) : html("em", { class: "muted" }, "to be decided")))));
+  return scroller("Bracket", html("div", { class: "bracket" }, columns, champion));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function bracketView({ source, scope }) {
+  const title = "Bracket", ties = (await source.standings(scope)).bracket ?? [];
   return {
     title,
-    body: card(title, null, scroller(title, html("div", { class: "bracket" }, columns, champion))),
+    body: card(title, null, ties.length ? bracket(scope, ties) : emptyNote("No bracket drawn.")),
   };
 }

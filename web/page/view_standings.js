@@ -2,12 +2,13 @@
 /** @import {Context, Match, Rating, Standings, View} from "./types.js" */
 import { drawBoard } from "./board.js";
 import { html } from "./dom.js";
-import { counted, countText, cssShare, isolated, percentText, signed,
+import { counted, countText, cssShare, isolated, percentText, pointsText, signed,
   sizeText } from "./format.js";
+import { ladderNote, pointsCard } from "./ladder.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { linkTo, linkWith, numberParam } from "./route.js";
 import { botLink, card, eloCell, emptyNote, icon, nameTag, note, pager, playerLines, rankBadge,
-  reasonBadge, scoreText } from "./widgets.js";
+  reasonBadge, scoreText, standingTag } from "./widgets.js";
 
 const BOTS_A_PAGE = 100;
 const ROUNDS_IN_FORM = 8;
@@ -42,7 +43,7 @@ function formStrip(scope, matches) {
 }
 
 /** @param {Context} context @param {Standings} standings @param {Rating[]} shown */
-function standingsTable({ scope }, { ratings, rounds }, shown) {
+function standingsTable({ scope }, { ratings, rounds, ladder }, shown) {
   const { scale, ticks } = eloAxis(ratings);
   const form = rounds?.length ? matchesByBot(rounds) : null;
   const hasFaults = ratings.some(({ faults }) => faults > 0);
@@ -63,10 +64,10 @@ function standingsTable({ scope }, { ratings, rounds }, shown) {
       html("td", { class: "place" }, rankBadge(rating)),
       html("th", { scope: "row", class: "who" }, html("div", { class: "line" }, botLink(scope, bot),
         scope && version && html("small", { class: "version" }, nameTag(version)),
-        rating.withdrawn && html("span", { class: "tag" }, "withdrawn"))),
+        standingTag(rating))),
       form && html("td", { class: "wide form" }, formStrip(scope, form.get(bot) ?? [])),
       html("td", { class: "number points", title: tiebreak && `Tie-break: ${tiebreak}` },
-        countText(rating.points), html("sup", {}, tiebreak && "*")),
+        (ladder ? pointsText : countText)(rating.points), html("sup", {}, tiebreak && "*")),
       html("td", { class: "number wide muted" }, countText(rating.games)),
       html("td", { class: "number wide muted" }, percentText(rating.wins, rating.games)),
       hasFaults && html("td", { class: "number wide" }, faults > 0 &&
@@ -85,6 +86,7 @@ function standingsNotes({ first_move_elo: elo, first_move_error: error, ...stand
   return [
     standings.warnings.map((text) =>
       html("p", { class: "note warning" }, icon("warning"), html("span", {}, "Warning: ", text))),
+    standings.ladder && ladderNote(),
     note("Elo is measured from the mean of the field; the bars are 95% intervals. ",
       elo !== null && `Moving first is worth ${signed(elo)} ± ${Math.round(error ?? 0)} Elo. `,
       standings.repeats > 0 && `Of the games, ${counted(standings.repeats, "repeats", "repeat")} ` +
@@ -128,5 +130,9 @@ export async function standingsView(context) {
       ["Next", page < pages && linkWith(context, { page: page + 1 })],
     ]),
     standingsNotes(standings));
-  return { title: "Standings", body: html("div", { class: "with-side" }, leaderboard, latest) };
+  const race = standings.ladder && pointsCard(context, standings.ladder.points);
+  return {
+    title: "Standings",
+    body: html("div", { class: "with-side" }, html("div", {}, leaderboard, race), latest),
+  };
 }

@@ -1,5 +1,5 @@
 /* Small parts that several views use. */
-/** @import {Child, Game, Rating} from "./types.js" */
+/** @import {Child, Game, Rating, View} from "./types.js" */
 /** @import {Props} from "./dom.js" */
 import { html, svg } from "./dom.js";
 import { countText, cssShare, errorText, isFault, reasonText, signed } from "./format.js";
@@ -20,6 +20,9 @@ export const ICONS = {
   expand: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
   close: "M6 4.5l6 6 6-6L19.5 6l-6 6 6 6-1.5 1.5-6-6-6 6L4.5 18l6-6-6-6z",
   warning: "M12 2l11 19H1zm-1 7v6h2V9zm0 8v2h2v-2z",
+  tick: "M9 15.5L19.5 5l2 2L9 19.5l-6.5-6.5 2-2z",
+  book: "M2 4h7a3 3 0 012 1v15a4 4 0 00-2-1H2zM22 4h-7a3 3 0 00-2 1v15a4 4 0 012-1h7z",
+  flag: "M5 3h15l-3 5 3 5H7v8H5z",
 };
 
 /** @param {keyof typeof ICONS} name */
@@ -42,6 +45,16 @@ export function nameTag(name) {
 /** @param {string} scope @param {string} bot */
 export function botLink(scope, bot, text = bot) {
   return html("a", { class: "bot", href: linkTo("bot", scope, { bot }) }, nameTag(text));
+}
+
+/** A link among other words. @param {string} href @param {string} text */
+export function textLink(href, text) {
+  return html("a", { class: "link", href }, text);
+}
+
+/** Marks a bot that plays no more. @param {{withdrawn: boolean, out?: boolean}} bot */
+export function standingTag({ withdrawn, out }) {
+  return (withdrawn || out) && html("span", { class: "tag" }, withdrawn ? "withdrawn" : "out");
 }
 
 /** A game's players, as the scope knows them. @param {Game} game @param {string} scope */
@@ -94,6 +107,13 @@ export function note(...children) {
 /** @param {Child[]} children */
 export function emptyNote(...children) {
   return html("p", { class: "empty" }, ...children);
+}
+
+/** @param {string} title @param {Child[]} text @returns {View} */
+export function messageView(title, ...text) {
+  const body = html("section", { class: "card message" },
+    icon("crown"), html("h2", {}, title), html("p", {}, ...text));
+  return { title, body };
 }
 
 /** @param {[label: string, value: Child, detail?: Child][]} figures */

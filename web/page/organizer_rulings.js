@@ -1,0 +1,159 @@
+/* The organizer's rulings: the forms that make them, and the record of those made. */
+/** @import {Action, Child, Desk} from "./types.js" */
+/** @import {Form} from "./forms.js" */
+import { html } from "./dom.js";
+import { byName, isFault, REASONS, sentence, timeText } from "./format.js";
+import { copyField, form, formRow } from "./forms.js";
+import { askAs, secretLink } from "./secrets.js";
+import { Refusal } from "./source.js";
+import { card, emptyNote, nameTag, scroller } from "./widgets.js";
+
+const USUAL_FINALISTS = 4;
+
+/** @typedef {(fields: Form, desk: Desk) => Child} Field */
+
+/** @type {Field} */
+function teamField(fields, { teams }) {
+  /** @type {[string, string][]} */
+  const names = teams.map(({ name }) => name).sort(byName).map((name) => [name, name]);
+  return fields.select("Team", { name: "name", required: true }, [["", "Choose…"], ...names]);
+}
+
+/** @type {Field} */
+function urlField(fields) {
+  return fields.input("A URL, or a shipped strategy",
+    { name: "url", required: true, autocapitalize: "none", spellcheck: "false" });
+}
+
+/** @type {Field} */
+function reasonField(fields) {
+  return fields.select("Fault", { name: "reason" }, [...REASONS].filter(([each]) => isFault(each)));
+}
+
+/** @type {Field} */
+function tournamentField(fields, { name, final }) {
+  return final && fields.select("In", { name: "tournament" }, [[final, final], [name, name]]);
+}
+
+/** @param {string} label @param {string} name @returns {Field} */
+function textField(label, name, required = true) {
+  return (fields) => fields.input(label, { name, required });
+}
+
+/** @type {{label: string, action: string, effect: string, fields: Field[]}[]} */
+const RULINGS = [{
+  label: "Give a team a new link", action: "new-link", fields: [teamField],
+  effect: "Its old link stops working.",
+}, {
+  label: "Remove a name", action: "rename",
+  fields: [teamField, textField("New name, if you like", "new_name", false)],
+  effect: "The team keeps its points and its link. Without a new name, it gets a number.",
+}, {
+  label: "Change an address", action: "set-url", fields: [teamField, urlField, tournamentField],
+  effect: "The team's next games are played there.",
+}, {
+  label: "Add a team", action: "add", fields: [textField("Name", "name"), urlField],
+  effect: "To let its members in, give it a new link afterwards.",
+}, {
+  label: "Withdraw a team", action: "withdraw", fields: [teamField, tournamentField],
+  effect: "It plays no more.",
+}, {
+  label: "Void games", action: "void",
+  fields: [textField("The games' numbers", "games"), tournamentField],
+  effect: "They stop counting, and the points are worked out again.",
+}, {
+  label: "Void a team's faults", action: "void", fields: [teamField, reasonField, tournamentField],
+  effect: "The games that it lost in this way stop counting, and the points are worked out again.",
+}];
+
+/** @param {string} text such as "12, #13" */
+function gameNumbers(text) {
+  if (!/^[\d\s,#]+$/.test(text)) throw new Refusal("give the games as numbers, such as 12, 13");
+  return text.match(/\d+/g)?.map(Number) ?? [];
+}
+
+/** Sends what is not empty, and says what was done. @param {Record<string, unknown>} values */
+async function rule(values) {
+  const body = Object.fromEntries(Object.entries(values).filter(([, value]) => value));
+  /** @type {{done: string[], token?: string}} */
+  const { done, token } = await askAs("organizer", "rulings", { body });
+  return [...done.map((text) => html("p", {}, sentence(text))),
+    token && copyField("The team's new link, shown only now", secretLink("team", token))];
+}
+
+/** @param {Form} fields */
+function noteField(fields, required = false) {
+  return fields.input(required ? "Note" : "Note, if you like", { name: "note", required });
+}
+
+/** @param {Desk} desk */
+export function rulingCard(desk) {
+  const rulingOf = (/** @type {string} */ label) =>
+    RULINGS.find((each) => each.label === label) ?? RULINGS[0];
+  return card("Make a ruling", null, form("Ruling", {
+    draw(fields) {
+      const ruling = rulingOf(fields.value("ruling"));
+      return [
+        fields.select("Ruling", { name: "ruling" }, RULINGS.map(({ label }) => [label, label])),
+        html("small", {}, ruling.effect),
+        formRow(...ruling.fields.map((field) => field(fields, desk))),
+        noteField(fields, ruling.action === "void"),
+        fields.button(ruling.label),
+      ];
+    },
+    send: ({ ruling, games, ...values }) =>
+      rule({ ...values, action: rulingOf(ruling).action, games: games && gameNumbers(games) }),
+  }));
+}
+
+/** @param {Desk} desk */
+export function switchesForm({ registration, paused, state }) {
+  return form("Event", {
+    draw(fields) {
+      /** @param {string} label @param {string} value */
+      const button = (label, value) =>
+        fields.button(label, { class: "button", name: "action", value });
+      return [
+        // Enter in a field presses a form's first button, unless that one is disabled.
+        html("button", { disabled: true, hidden: true }),
+        noteField(fields),
+        html("div", { class: "pills" },
+          paused ? button("Resume", "resume") : button("Pause", "pause"),
+          state === "ladder" && (registration === "open" ? button("Close registration", "close")
+            : button("Open registration", "open"))),
+      ];
+    },
+    send: rule,
+  });
+}
+
+/** @param {Desk} desk */
+export function finalForm({ teams }) {
+  const left = teams.filter(({ out, withdrawn }) => !out && !withdrawn).length;
+  return form("Final", {
+    draw: (fields) => [
+      formRow(
+        fields.input("Teams in the knockout", {
+          name: "top", type: "number", min: 2, required: true,
+          value: `${Math.max(2, Math.min(USUAL_FINALISTS, left))}`,
+        }),
+        noteField(fields)),
+      html("label", { class: "line" }, fields.choice("checkbox", "sure", "yes"),
+        "Close the ladder for good"),
+      fields.button("Start the final"),
+    ],
+    send: ({ top, note }) => rule({ action: "final", top: Number(top), note }),
+  });
+}
+
+/** @param {Action[]} actions */
+export function actionsCard(actions) {
+  const title = "What has been done";
+  const items = [...actions].sort((a, b) => b.id - a.id).map((each) => html("li", { key: each.id },
+    html("div", { class: "line" }, html("b", {}, each.action), each.bot && nameTag(each.bot),
+      html("small", { class: "last" }, `${each.actor} · ${timeText(each.at)}`)),
+    each.detail && html("small", {}, each.detail),
+    each.note && html("p", {}, html("q", {}, html("bdi", {}, each.note)))));
+  return card(title, null, items.length
+    ? scroller(title, html("ol", { class: "rows actions" }, items)) : emptyNote("Nothing yet."));
+}

@@ -1,0 +1,34 @@
+/* A ladder's matches, with the points that moved. */
+/** @import {Context, View} from "./types.js" */
+import { byName } from "./format.js";
+import { ladderNote, matchList } from "./ladder.js";
+import { linkWith } from "./route.js";
+import { card, chooser, emptyNote, pager } from "./widgets.js";
+
+const MATCHES_A_PAGE = 50;
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function matchesView(context) {
+  const { source, scope, params, tournament } = context, title = "Matches";
+  if (tournament?.kind !== "ladder") {
+    return { title, body: card(title, null, emptyNote("This is not a ladder.")) };
+  }
+  const bot = params.get("bot") ?? "", before = params.get("before") ?? "";
+  const [{ ratings }, { matches, next }] = await Promise.all([
+    source.standings(scope), source.matches(scope, { bot, before, limit: MATCHES_A_PAGE }),
+  ]);
+  /** @type {[string, string][]} */
+  const teams = ratings.map((rating) => rating.bot).sort(byName).map((name) => [name, name]);
+  const filter = chooser({ name: "bot", "aria-label": "Team" }, bot, [["", "All teams"], ...teams],
+    (chosen) => linkWith(context, { bot: chosen, before: null }));
+  return {
+    title,
+    body: card(title, filter,
+      matches.length ? matchList(scope, matches) : emptyNote("No matches yet."),
+      (before || next !== null) && pager(null, [
+        ["Newest", !!before && linkWith(context, { before: null })],
+        ["Older", next !== null && linkWith(context, { before: next })],
+      ]),
+      ladderNote()),
+  };
+}

@@ -1,0 +1,106 @@
+/* The organizer's page: who is in and who is playing, beside everything that it can do. */
+/** @import {Context, Desk, Entry, View} from "./types.js" */
+/** @import {Invitation} from "./invitation.js" */
+import { isLoopback, troubleTitle } from "./diagnosis.js";
+import { html } from "./dom.js";
+import { byName, countText, pointsText } from "./format.js";
+import { copyField } from "./forms.js";
+import { invitationFor, qrCode } from "./invitation.js";
+import { matchList } from "./ladder.js";
+import { actionsCard, finalForm, rulingCard, switchesForm } from "./organizer_rulings.js";
+import { linkTo } from "./route.js";
+import { signIn } from "./secrets.js";
+import { botLink, card, emptyNote, figureTiles, icon, messageView, nameTag, scroller, standingTag,
+  textLink } from "./widgets.js";
+
+const POLL_MS = 2000;
+const AVAILABLE_TEXTS = { no: "not available", once: "available once", always: "always available" };
+
+/** @param {string} scope @param {Entry} team */
+function entryItem(scope, team) {
+  const { name, url, version, available, answers, trouble, detail } = team;
+  return html("li", { key: name },
+    html("div", { class: "line" }, html("b", { class: "bot" }, botLink(scope, name)),
+      version && html("small", { class: "version" }, nameTag(version)), standingTag(team),
+      team.playing && html("span", { class: "tag state running" }, "playing"),
+      html("span", { class: "last points" }, pointsText(team.points))),
+    html("small", { class: "remarks" },
+      html("span", { class: answers ? "change won" : "fault", title: detail },
+        answers ? "Answers" : troubleTitle(trouble)),
+      html("span", {}, AVAILABLE_TEXTS[available]), !team.has_link && html("span", {}, "no link"),
+      url && html("code", {}, url)));
+}
+
+/** @param {Desk} desk */
+function teamsCard({ name, teams }) {
+  const sorted = [...teams].sort((a, b) => byName(a.name, b.name));
+  return card("Teams", null, !teams.length ? emptyNote("Nobody has joined yet.")
+    : scroller("Teams", html("ul", { class: "rows entries" },
+      sorted.map((team) => entryItem(name, team)))));
+}
+
+/** @param {Desk} desk */
+function queueCard({ name, queue }) {
+  const title = "Playing and queued";
+  return card(title, html("a", { href: linkTo("matches", name) }, "All matches"),
+    queue.length ? scroller(title, matchList(name, queue)) : emptyNote("No match is waiting."));
+}
+
+/** @param {Desk} desk @param {Invitation | null} invitation */
+function invitationCard({ name, join_code: code }, invitation) {
+  return card("Invite teams",
+    html("a", { href: linkTo("projector", name, { code }) }, "Projector with the QR code"),
+    html("div", { class: "stack" },
+      html("div", { class: "invitation" }, invitation && qrCode(invitation),
+        html("div", {}, html("small", {}, "Join code"), html("code", {}, code))),
+      invitation && copyField("Link for teams", invitation.link),
+      isLoopback(location.hostname) && html("p", { class: "problem" }, icon("warning"),
+        "These links work only on this machine. To invite others, open this page at the " +
+        "address that they will use.")));
+}
+
+/** @param {Context} context @param {Desk} desk */
+async function finalCard({ source }, desk) {
+  const { state, final } = desk, title = "The final";
+  if (state === "ladder") return card(title, "a knockout of the top teams", finalForm(desk));
+  const winner = final && (await source.standings(final)).bracket?.at(-1)?.winner;
+  return card(title, null, html("div", { class: "stack" },
+    winner ? html("div", { class: "tie champion line" }, icon("crown"), nameTag(winner))
+      : html("p", {}, final ? "The knockout is being played."
+        : "The ladder is closed. The knockout starts when the matches in progress have ended."),
+    final && html("p", {}, textLink(linkTo("bracket", final), "The bracket"), " · ",
+      textLink(linkTo("projector", final), "On the projector"))));
+}
+
+/** @param {Context} context @returns {Promise<View>} */
+export async function organizerView(context) {
+  /** @type {Desk | null} */
+  const desk = await signIn("organizer", context.params);
+  if (!desk) {
+    return messageView("Open the organizer's link", html("code", {}, "kings host"),
+      " prints a new one each time it starts, and the old one stops working.");
+  }
+  const { teams, registration, paused, state } = desk;
+  const invitation = registration === "open" ? await invitationFor(desk.join_code) : null;
+  const final = await finalCard(context, desk);
+  const count = (/** @type {(team: Entry) => boolean} */ test) =>
+    countText(teams.filter(test).length);
+  return {
+    title: "Organizer",
+    pollMs: POLL_MS,
+    body: [
+      figureTiles([
+        ["Teams in", count(({ out, withdrawn }) => !out && !withdrawn), `of ${teams.length}`],
+        ["Answering", count(({ answers }) => answers)],
+        ["Playing", count(({ playing }) => playing)],
+        ["Matches queued", countText(desk.queued)],
+      ]),
+      html("div", { class: "halves" },
+        html("div", {}, teamsCard(desk), queueCard(desk), actionsCard(desk.actions)),
+        html("div", {},
+          state !== "finished" && card("The event",
+            `${paused ? "paused" : "running"} · registration ${registration}`, switchesForm(desk)),
+          registration === "open" && invitationCard(desk, invitation), rulingCard(desk), final)),
+    ],
+  };
+}
