@@ -149,6 +149,7 @@ addEventListener("hashchange", () => {
   tryServer(redraw);
 });
 addEventListener(SAVED, keepUpToDate);
-document.addEventListener("visibilitychange", () => document.hidden || keepUpToDate());
+document.addEventListener("visibilitychange", () =>
+  (document.hidden ? clearTimeout(pageState.timer) : keepUpToDate()));
 restoreTheme();
 keepUpToDate();
