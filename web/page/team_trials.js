@@ -64,7 +64,7 @@ function practiceItem(team, trial) {
     html("div", { class: "line" },
       game !== null && html("b", { class: won ? "change won" : "change lost" },
         won ? "Won" : "Lost"),
-      html("small", {}, "against"), nameTag(opponent ?? ""),
+      html("small", {}, game === null ? "Against" : "against"), nameTag(opponent ?? ""),
       html("small", { class: "last" }, timeText(trial.started_at)),
       game !== null && textLink(replayLink(team, game), "Replay")),
     game === null && html("small", {}, unfinishedText(trial)));

@@ -53,7 +53,7 @@ function availabilityCard({ available, answers }) {
 /** @param {Form} fields @param {Opponent} opponent */
 function opponentItem(fields, { name, points, matches, busy, to_win, to_lose, bonus }) {
   const facts = [`${pointsText(points)} points`, `${matches} of ${MOST_MATCHES} matches`,
-    busy && "busy, so you would queue"];
+    busy && "busy"];
   /** @param {string} label @param {string} tone @param {number} change */
   const stake = (label, tone, change) =>
     html("span", {}, `${label} `, html("b", { class: `change ${tone}` }, signed(change, 2)));
@@ -133,10 +133,9 @@ export async function teamView({ source, params }) {
       teamNotice(team, host),
       html("div", { key: "cards", class: "halves" },
         html("div", {}, isNew && linkCard(token, true), botCard(team),
-          host.state === "ladder" && [availabilityCard(team), challengeCard(team)],
-          ownMatchesCard(team)),
-        html("div", {}, checkCard(team), practiceCard(team, strategies), ownFaultsCard(team),
-          !isNew && linkCard(token, false))),
+          host.state === "ladder" && [availabilityCard(team), challengeCard(team)]),
+        html("div", {}, ownMatchesCard(team), checkCard(team), practiceCard(team, strategies),
+          ownFaultsCard(team), !isNew && linkCard(token, false))),
     ],
   };
 }
