@@ -9,8 +9,6 @@
 #include <cJSON.h>
 #include <string.h>
 
-enum { STATUS_BAD_REQUEST = 400, STATUS_NOT_FOUND = 404 };
-
 static void add_json_string(Text *body, const char *string) {
     Text printable = {0};
     unicode_escape(&printable, string, strlen(string));
@@ -102,24 +100,29 @@ static bool play(Service *service, const HttpRequest *request, Text *body, Error
     return true;
 }
 
-void service_handle(void *context, const HttpRequest *request, HttpResponse *response) {
+void service_handle(void *context, HttpRequest *request) {
     static bool (*const HANDLERS[])(Service *, const HttpRequest *, Text *, Error *) = {
         [REQUEST_PING] = ping, [REQUEST_START] = start, [REQUEST_PLAY] = play};
+    /* Not even HEAD, since handling it would make a move. */
+    if (!string_equals(http_request_method(request), "GET")) {
+        http_refuse_method(request);
+        return;
+    }
     Error error = {0};
-    response->status = STATUS_NOT_FOUND;
+    Text body = {0};
+    int status = HTTP_NOT_FOUND;
     for (RequestKind kind = 0; kind < COUNT_OF(HANDLERS); kind++) {
         const char *rest = string_after(http_request_path(request), request_path(kind));
         if (string_equals(rest, "") || string_equals(rest, "/"))
-            response->status = HANDLERS[kind](context, request, &response->body, &error)
-                                   ? 200
-                                   : STATUS_BAD_REQUEST;
+            status = HANDLERS[kind](context, request, &body, &error) ? HTTP_OK : HTTP_BAD_REQUEST;
     }
-    if (response->status == STATUS_NOT_FOUND)
+    if (status == HTTP_NOT_FOUND)
         error_set(&error, ERROR_INPUT, "the paths are /ping, /start and /play");
     if (error.kind) {
-        text_add(&response->body, "{\"ok\":false,\"error\":");
-        add_json_string(&response->body, error.message);
-        text_add(&response->body, "}\n");
+        text_add(&body, "{\"ok\":false,\"error\":");
+        add_json_string(&body, error.message);
+        text_add(&body, "}\n");
     }
     error_clear(&error);
+    http_respond(request, http_response_new(status, HTTP_JSON, &body));
 }

@@ -15,4 +15,4 @@ typedef struct {
 } Service;
 
 /* An HttpHandler whose context is a Service. */
-void service_handle(void *context, const HttpRequest *request, HttpResponse *response);
+void service_handle(void *context, HttpRequest *request);

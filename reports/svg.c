@@ -6,8 +6,8 @@
 #include "reports/svg.h"
 
 #include "base/unicode.h"
-#include "db/archive.h"
 #include "db/games.h"
+#include "db/statistics.h"
 #include "reports/board.h"
 #include "reports/data.h"
 
@@ -224,7 +224,7 @@ static void print_game(const StoredGame *game, Output output) {
 
 bool svg_print_game(Store *store, int64_t id, Output output, Error *error) {
     StoredGame game = {0};
-    if (archive_prepare_store(store, error) && games_load(store, id, &game, error))
+    if (statistics_use_public_names(store, error) && games_load(store, id, &game, error))
         print_game(&game, output);
     stored_game_free(&game);
     return !error->kind;

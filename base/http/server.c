@@ -1,171 +1,258 @@
+/*
+ * libmicrohttpd runs every connection on one thread, and never blocks on a socket. A connection has
+ * one request at a time, so one HttpRequest serves it for its whole life.
+ *
+ * If the handler returns without an answer, the connection is suspended. http_respond() resumes it,
+ * and libmicrohttpd then calls on_request() once more, which sends the response.
+ *
+ * An idle or slow client blocks nobody, but it holds a descriptor, and perhaps a response that it
+ * does not read. Both have a limit. When one is reached, the connections that have gone longest
+ * without a request are dropped, so a newcomer is always served.
+ */
 #include "base/http/server.h"
 
+#include "base/machine.h"
 #include "base/memory.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <pthread.h>
-#include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
+#include <sys/queue.h>
 #include <unistd.h>
 
-enum { IDLE_TIMEOUT_SECONDS = 60 };
+enum {
+    IDLE_TIMEOUT_SECONDS = 60,
+    MAX_CONNECTIONS = 4096, /* libmicrohttpd gives each a buffer of 32 KiB */
+    MAX_CLOSING = 32,       /* room for those that have been dropped, but are not closed yet */
+    MAX_UNSENT_BYTES = 32 << 20,
+};
+
+struct HttpResponse {
+    struct MHD_Response *message;
+    int status;
+    size_t length;
+    atomic_int references;
+    int senders; /* the connections that are sending it now */
+};
+
+struct HttpRequest {
+    HttpServer *server;
+    struct MHD_Connection *connection;
+    TAILQ_ENTRY(HttpRequest) link;
+    const char *method, *path;
+    Text body;
+    bool is_too_large, is_sending, is_dropped;
+    bool is_suspended;      /* from the handler's return until the response is sent */
+    HttpResponse *response; /* another thread sets it, under the server's mutex */
+};
 
 struct HttpServer {
     struct MHD_Daemon *daemon;
     char *url;
     HttpHandler *handler;
     void *context;
-    bool answers_head;
-    sigset_t endings;
-    pthread_mutex_t mutex; /* over the two below */
-    LIST(struct MHD_Connection *) put_off;
+    /* Only the server's thread uses these. */
+    TAILQ_HEAD(, HttpRequest) connections; /* the one longest without a request comes first */
+    int connection_count, max_connections;
+    size_t unsent_bytes; /* a shared response counts once */
+    /* The mutex guards these. */
+    pthread_mutex_t mutex;
+    pthread_cond_t answered;
+    int unanswered;
     bool is_stopping;
 };
 
-struct HttpRequest {
-    struct MHD_Connection *connection;
-    const char *path;
-};
+/* Responses */
 
-static enum MHD_Result send_response(struct MHD_Connection *connection, HttpResponse *response) {
-    size_t length = response->body.length;
-    struct MHD_Response *queued = memory_check(
-        MHD_create_response_from_buffer(length, text_take(&response->body), MHD_RESPMEM_MUST_FREE));
-    MHD_add_response_header(queued, MHD_HTTP_HEADER_CONTENT_TYPE, response->content_type);
-    MHD_add_response_header(queued, "X-Content-Type-Options", "nosniff");
-    enum MHD_Result result = MHD_queue_response(connection, (unsigned)response->status, queued);
-    MHD_destroy_response(queued);
-    return result;
+HttpResponse *http_response_new(int status, const char *content_type, Text *body) {
+    HttpResponse *response = NEW(HttpResponse);
+    *response = (HttpResponse){.status = status, .length = body->length, .references = 1};
+    response->message = memory_check(
+        MHD_create_response_from_buffer(response->length, text_take(body), MHD_RESPMEM_MUST_FREE));
+    http_response_add_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, content_type);
+    http_response_add_header(response, "X-Content-Type-Options", "nosniff");
+    return response;
 }
 
-/* libmicrohttpd cannot stop while a connection is suspended, so by then it is closed instead. */
-static enum MHD_Result put_off(HttpServer *server, struct MHD_Connection *connection) {
+bool http_response_add_header(HttpResponse *response, const char *name, const char *value) {
+    return MHD_add_response_header(response->message, name, value) == MHD_YES;
+}
+
+size_t http_response_length(const HttpResponse *response) {
+    return response->length;
+}
+
+HttpResponse *http_response_share(HttpResponse *response) {
+    response->references++;
+    return response;
+}
+
+void http_response_release(HttpResponse *response) {
+    if (!response || --response->references > 0)
+        return;
+    MHD_destroy_response(response->message);
+    free(response);
+}
+
+void http_respond(HttpRequest *request, HttpResponse *response) {
+    HttpServer *server = request->server;
     pthread_mutex_lock(&server->mutex);
-    bool can_wait = !server->is_stopping;
-    if (can_wait) {
-        MHD_suspend_connection(connection);
-        LIST_PUSH(&server->put_off, connection);
-    }
+    assert(!request->response && server->unanswered > 0);
+    request->response = response;
+    if (request->is_suspended)
+        MHD_resume_connection(request->connection);
+    server->unanswered--;
+    pthread_cond_signal(&server->answered);
     pthread_mutex_unlock(&server->mutex);
-    return can_wait ? MHD_YES : MHD_NO;
 }
 
+void http_refuse_method(HttpRequest *request) {
+    Text body = {0};
+    text_add(&body, "{\"ok\":false,\"error\":\"only GET is served\"}\n");
+    http_respond(request, http_response_new(HTTP_BAD_REQUEST, HTTP_JSON, &body));
+}
+
+/* Connections */
+
+static void end_request(HttpRequest *request) {
+    if (request->is_sending && --request->response->senders == 0)
+        request->server->unsent_bytes -= request->response->length;
+    http_response_release(request->response);
+    text_free(&request->body);
+    request->response = NULL;
+    request->is_sending = request->is_too_large = false;
+}
+
+static void forget_connection(HttpRequest *request) {
+    assert(!request->is_dropped);
+    end_request(request);
+    TAILQ_REMOVE(&request->server->connections, request, link);
+    request->server->connection_count--;
+    request->is_dropped = true;
+}
+
+/* libmicrohttpd has no call to close a connection, but closes one whose socket has ended. */
+static void drop_connection(HttpRequest *request) {
+    forget_connection(request);
+    shutdown(
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
+        SHUT_RDWR);
+}
+
+/* Spares the newest connection, and those whose request another thread holds. */
+static void enforce_limits(HttpServer *server) {
+    for (HttpRequest *oldest = TAILQ_FIRST(&server->connections), *next; oldest; oldest = next) {
+        next = TAILQ_NEXT(oldest, link);
+        bool has_too_many = server->connection_count > server->max_connections;
+        if (!next || (!has_too_many && server->unsent_bytes <= MAX_UNSENT_BYTES))
+            return;
+        if (!oldest->is_suspended && (has_too_many || oldest->is_sending))
+            drop_connection(oldest);
+    }
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **state,
+                          enum MHD_ConnectionNotificationCode event) {
+    HttpServer *server = context;
+    HttpRequest *request = *state;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED) {
+        *state = request = NEW(HttpRequest);
+        *request = (HttpRequest){.server = server, .connection = connection};
+        TAILQ_INSERT_TAIL(&server->connections, request, link);
+        server->connection_count++;
+        enforce_limits(server);
+        return;
+    }
+    if (!request->is_dropped)
+        forget_connection(request);
+    free(request);
+}
+
+/* Requests */
+
+static enum MHD_Result send_response(HttpRequest *request) {
+    HttpServer *server = request->server;
+    HttpResponse *response = request->response;
+    request->is_suspended = false;
+    request->is_sending = true;
+    if (response->senders++ == 0)
+        server->unsent_bytes += response->length;
+    TAILQ_REMOVE(&server->connections, request, link);
+    TAILQ_INSERT_TAIL(&server->connections, request, link);
+    enforce_limits(server);
+    return MHD_queue_response(request->connection, (unsigned)response->status, response->message);
+}
+
+static enum MHD_Result refuse_body(HttpRequest *request) {
+    Text body = {0};
+    text_format(&body, "{\"ok\":false,\"error\":\"a request's body may have at most %d bytes\"}\n",
+                HTTP_MAX_REQUEST_BODY);
+    request->response = http_response_new(MHD_HTTP_CONTENT_TOO_LARGE, HTTP_JSON, &body);
+    return send_response(request);
+}
+
+static enum MHD_Result call_handler(HttpServer *server, HttpRequest *request) {
+    pthread_mutex_lock(&server->mutex);
+    bool is_stopping = server->is_stopping;
+    server->unanswered += !is_stopping;
+    pthread_mutex_unlock(&server->mutex);
+    if (is_stopping)
+        return MHD_NO;
+
+    server->handler(server->context, request);
+
+    pthread_mutex_lock(&server->mutex);
+    request->is_suspended = !request->response;
+    if (request->is_suspended)
+        MHD_suspend_connection(request->connection);
+    pthread_mutex_unlock(&server->mutex);
+    return request->is_suspended ? MHD_YES : send_response(request);
+}
+
+/* Is called for the headers, for each piece of the body, and then until there is a response. */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
                                   const char *path, const char *method, const char *version,
                                   const char *upload, size_t *upload_length, void **state) {
-    (void)version, (void)upload;
-    HttpServer *server = context;
-    /* Answering on the first call would turn keep-alive off. */
-    if (!*state || *upload_length > 0) {
-        *state = server;
+    (void)version;
+    HttpRequest *request =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+    if (request->is_dropped)
+        return MHD_NO;
+    if (!*state) {
+        *state = request;
+        request->method = method;
+        request->path = path;
+        /* A response at this point closes the connection, with the body unread. */
+        const char *length = http_request_header(request, MHD_HTTP_HEADER_CONTENT_LENGTH);
+        bool is_too_large = length && strtoull(length, NULL, 10) > HTTP_MAX_REQUEST_BODY;
+        return is_too_large ? refuse_body(request) : MHD_YES;
+    }
+    if (*upload_length > 0) {
+        /* libmicrohttpd cannot respond in the middle of a chunked body, so the rest is skipped. */
+        request->is_too_large |= request->body.length + *upload_length > HTTP_MAX_REQUEST_BODY;
+        if (!request->is_too_large)
+            text_append(&request->body, upload, *upload_length);
         *upload_length = 0;
         return MHD_YES;
     }
-    HttpResponse response = {.status = MHD_HTTP_OK, .content_type = "application/json"};
-    /* libmicrohttpd leaves the body out of an answer to HEAD. */
-    if (string_equals(method, MHD_HTTP_METHOD_GET) ||
-        (server->answers_head && string_equals(method, MHD_HTTP_METHOD_HEAD))) {
-        server->handler(server->context, &(HttpRequest){connection, path}, &response);
-    } else {
-        response.status = MHD_HTTP_BAD_REQUEST;
-        text_add(&response.body, "{\"ok\":false,\"error\":\"only GET is served\"}\n");
-    }
-    return response.is_put_off ? put_off(server, connection) : send_response(connection, &response);
+    if (request->is_too_large)
+        return refuse_body(request);
+    return request->is_suspended ? send_response(request) : call_handler(context, request);
 }
 
-static int listen_on(const char *host, int port, Error *error) {
-    struct addrinfo *address, hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_PASSIVE};
-    char *service = string_format("%d", port);
-    int code = getaddrinfo(host, service, &hints, &address);
-    free(service);
-    if (code != 0) {
-        error_set(error, ERROR_INPUT, "cannot listen on \"%s\": %s", host, gai_strerror(code));
-        return -1;
-    }
-    int listener = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (listener < 0 ||
-        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(listener, address->ai_addr, address->ai_addrlen) != 0 ||
-        listen(listener, SOMAXCONN) != 0) {
-        error_set(error, ERROR_SYSTEM,
-                  "cannot listen on %s port %d: %s. Choose another with --host or --port", host,
-                  port, strerror(errno));
-        if (listener >= 0)
-            close(listener);
-        listener = -1;
-    }
-    freeaddrinfo(address);
-    return listener;
+static void on_request_end(void *context, struct MHD_Connection *connection, void **state,
+                           enum MHD_RequestTerminationCode why) {
+    (void)context, (void)connection, (void)why;
+    if (*state)
+        end_request(*state);
 }
 
-static HttpServer *start(const char *host, int port, HttpHandler *handler, void *context,
-                         bool answers_head, Error *error) {
-    int listener = listen_on(host, port, error);
-    if (listener < 0)
-        return NULL;
-    HttpServer *server = NEW(HttpServer);
-    *server = (HttpServer){.handler = handler,
-                           .context = context,
-                           .answers_head = answers_head,
-                           .mutex = PTHREAD_MUTEX_INITIALIZER};
-    /* Blocked before the server's thread exists, so that only the caller's wait receives them. */
-    sigemptyset(&server->endings);
-    sigaddset(&server->endings, SIGINT);
-    sigaddset(&server->endings, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &server->endings, NULL);
-    server->daemon = MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0,
-                                      NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET,
-                                      listener, MHD_OPTION_CONNECTION_TIMEOUT,
-                                      (unsigned)IDLE_TIMEOUT_SECONDS, MHD_OPTION_END);
-    if (server->daemon) {
-        server->url =
-            string_format(strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
-                          MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
-        return server;
-    }
-    error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
-    free(server);
-    return NULL;
-}
-
-HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
-                              Error *error) {
-    return start(host, port, handler, context, false, error);
-}
-
-HttpServer *http_server_start_with_head(const char *host, int port, HttpHandler *handler,
-                                        void *context, Error *error) {
-    return start(host, port, handler, context, true, error);
-}
-
-const char *http_server_url(const HttpServer *server) {
-    return server->url;
-}
-
-bool http_server_await_signal(const HttpServer *server, int milliseconds) {
-    struct timespec wait = {.tv_sec = milliseconds / 1000,
-                            .tv_nsec = milliseconds % 1000 * 1000000L};
-    return sigtimedwait(&server->endings, NULL, &wait) > 0;
-}
-
-void http_server_retry(HttpServer *server) {
-    pthread_mutex_lock(&server->mutex);
-    while (server->put_off.count > 0)
-        MHD_resume_connection(server->put_off.items[--server->put_off.count]);
-    pthread_mutex_unlock(&server->mutex);
-}
-
-void http_server_stop(HttpServer *server) {
-    pthread_mutex_lock(&server->mutex);
-    server->is_stopping = true;
-    pthread_mutex_unlock(&server->mutex);
-    http_server_retry(server);
-    MHD_stop_daemon(server->daemon);
-    free(server->put_off.items);
-    free(server->url);
-    free(server);
+const char *http_request_method(const HttpRequest *request) {
+    return request->method;
 }
 
 const char *http_request_path(const HttpRequest *request) {
@@ -182,4 +269,98 @@ const char *http_request_parameter(const HttpRequest *request, const char *name)
 
 const char *http_request_header(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+const Text *http_request_body(const HttpRequest *request) {
+    return &request->body;
+}
+
+char *http_request_peer(const HttpRequest *request) {
+    const struct sockaddr *address =
+        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS)
+            ->client_addr;
+    socklen_t length =
+        address->sa_family == AF_INET ? sizeof(struct sockaddr_in) : sizeof(struct sockaddr_in6);
+    char host[NI_MAXHOST] = "";
+    getnameinfo(address, length, host, sizeof host, NULL, 0, NI_NUMERICHOST);
+    return string_copy(host);
+}
+
+/* Starting and stopping */
+
+static int listen_on(const char *host, int port, Error *error) {
+    struct addrinfo *address, hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_PASSIVE};
+    char *service = string_format("%d", port);
+    int code = getaddrinfo(host, service, &hints, &address);
+    free(service);
+    if (code != 0) {
+        error_set(error, ERROR_INPUT, "cannot listen on \"%s\": %s", host, gai_strerror(code));
+        return -1;
+    }
+    int listener = socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (listener < 0 ||
+        setsockopt(listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
+        bind(listener, address->ai_addr, address->ai_addrlen) != 0 ||
+        listen(listener, SOMAXCONN) != 0) {
+        error_set(error, ERROR_SYSTEM, "cannot listen on %s port %d: %s", host, port,
+                  strerror(errno));
+        if (listener >= 0)
+            close(listener);
+        listener = -1;
+    }
+    freeaddrinfo(address);
+    return listener;
+}
+
+HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
+                              Error *error) {
+    int listener = listen_on(host, port, error);
+    if (listener < 0)
+        return NULL;
+    /* The other half of the descriptors is left for the rest of the program. */
+    int descriptors = machine_raise_file_limit() / 2;
+    HttpServer *server = NEW(HttpServer);
+    *server = (HttpServer){.handler = handler,
+                           .context = context,
+                           .max_connections = LESSER(descriptors, MAX_CONNECTIONS),
+                           .mutex = PTHREAD_MUTEX_INITIALIZER,
+                           .answered = PTHREAD_COND_INITIALIZER};
+    TAILQ_INIT(&server->connections);
+    /* Not epoll: given exactly 128 events, libmicrohttpd 0.9.75 waits for more before it acts. */
+    /* clang-format off */
+    server->daemon = MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, server,
+        MHD_OPTION_LISTEN_SOCKET, listener,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)(server->max_connections + MAX_CLOSING),
+        MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL,
+        MHD_OPTION_END);
+    /* clang-format on */
+    if (!server->daemon) {
+        error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
+        free(server);
+        return NULL;
+    }
+    server->url =
+        string_format(strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
+                      MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
+    return server;
+}
+
+const char *http_server_url(const HttpServer *server) {
+    return server->url;
+}
+
+void http_server_stop(HttpServer *server) {
+    /* libmicrohttpd cannot stop while a connection is suspended. */
+    pthread_mutex_lock(&server->mutex);
+    server->is_stopping = true;
+    while (server->unanswered > 0)
+        pthread_cond_wait(&server->answered, &server->mutex);
+    pthread_mutex_unlock(&server->mutex);
+    MHD_stop_daemon(server->daemon);
+    assert(server->connection_count == 0 && server->unsent_bytes == 0);
+    free(server->url);
+    free(server);
 }

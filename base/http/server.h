@@ -1,36 +1,61 @@
-/* A small HTTP server on libmicrohttpd. Requests are handled one at a time, on its thread. */
+/*
+ * An HTTP server. It calls one handler, on the server's own thread, for each complete request. The
+ * handler answers with http_respond(), or passes the request to another thread that does.
+ */
 #pragma once
 
 #include "base/error.h"
 
+enum {
+    HTTP_OK = 200,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_UNAVAILABLE = 503,
+};
+
+/* A request with a larger body gets status 413, and never reaches the handler. */
+enum { HTTP_MAX_REQUEST_BODY = 16384 };
+
+#define HTTP_JSON "application/json"
+
 typedef struct HttpServer HttpServer;
 typedef struct HttpRequest HttpRequest;
+typedef struct HttpResponse HttpResponse;
 
-typedef struct {
-    int status;
-    const char *content_type;
-    Text body;
-    bool is_put_off; /* nothing is sent, and it is handled again after http_server_retry() */
-} HttpResponse;
+/* HEAD is a method like any other, except that the body of its response is not sent. */
+typedef void HttpHandler(void *context, HttpRequest *request);
 
-typedef void HttpHandler(void *context, const HttpRequest *request, HttpResponse *response);
-
-/* Answers only GET. Port 0 takes any free one. */
+/* Port 0 takes any free one. A port that cannot be had is an ERROR_SYSTEM. */
 HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
                               Error *error);
-/* Answers HEAD too, by handling it as GET and dropping the body. That suits only a handler that
- * changes nothing: a bot would make a move. */
-HttpServer *http_server_start_with_head(const char *host, int port, HttpHandler *handler,
-                                        void *context, Error *error);
 /* "http://host:port/" */
 const char *http_server_url(const HttpServer *server);
-/* SIGINT and SIGTERM are held from the start. True if one comes within that time. */
-bool http_server_await_signal(const HttpServer *server, int milliseconds);
-/* From any thread. */
-void http_server_retry(HttpServer *server);
+/* First waits for an answer to every request that the handler has been given. */
 void http_server_stop(HttpServer *server);
 
+/* Whichever thread holds a request may read it, until it responds. */
+const char *http_request_method(const HttpRequest *request);
 const char *http_request_path(const HttpRequest *request);
 /* Decoded. NULL if it is missing or holds a NUL. */
 const char *http_request_parameter(const HttpRequest *request, const char *name);
 const char *http_request_header(const HttpRequest *request, const char *name);
+const Text *http_request_body(const HttpRequest *request);
+/* The client's address in numbers, without its port. Caller frees. */
+char *http_request_peer(const HttpRequest *request);
+
+/* Takes over the body. A response is counted by reference, so that one copy can answer any number
+ * of a server's requests. The caller has the first reference. */
+HttpResponse *http_response_new(int status, const char *content_type, Text *body);
+/* Only before it is first sent. False if the name or the value cannot stand in a header. */
+bool http_response_add_header(HttpResponse *response, const char *name, const char *value);
+size_t http_response_length(const HttpResponse *response);
+/* Gives one more reference. */
+HttpResponse *http_response_share(HttpResponse *response);
+/* Accepts NULL. */
+void http_response_release(HttpResponse *response);
+
+/* Exactly once for each request, from any thread. Takes over one reference. */
+void http_respond(HttpRequest *request, HttpResponse *response);
+/* Responds with status 400, and says that only GET is served. */
+void http_refuse_method(HttpRequest *request);

@@ -2,6 +2,7 @@
 #include "bots/catalog.h"
 #include "bots/service.h"
 #include "cli/commands.h"
+#include "cli/listening.h"
 #include "cli/terminal.h"
 
 static void describe(const Strategy *strategy) {
@@ -28,18 +29,6 @@ static void list_strategies(void) {
     }
 }
 
-static void serve(Bot *bot, const char *host, int port, Error *error) {
-    Service service = {.bot = bot, .log = stderr};
-    HttpServer *server = http_server_start(host, port, service_handle, &service, error);
-    if (!server)
-        return;
-    terminal_print(stderr, "Serving %s on %s until Ctrl-C\n", bot->strategy->name,
-                   http_server_url(server));
-    while (!http_server_await_signal(server, INT32_MAX))
-        continue;
-    http_server_stop(server);
-}
-
 static ExitCode run_bot(const Arguments *arguments, Error *error) {
     int port = DEFAULT_BOT_PORT;
     Bot bot;
@@ -49,7 +38,9 @@ static ExitCode run_bot(const Arguments *arguments, Error *error) {
         error_set(error, ERROR_INPUT, "bot needs a strategy; kings bot --list describes them");
     } else if (option_int(arguments, OPTION_PORT, 0, 65535, &port, error) &&
                bot_open(&bot, arguments->words[0], error)) {
-        serve(&bot, option_string(arguments, OPTION_HOST, "127.0.0.1"), port, error);
+        Service service = {.bot = &bot, .log = stderr};
+        listen_until_stopped(bot.strategy->name, option_string(arguments, OPTION_HOST, "127.0.0.1"),
+                             port, service_handle, &service, error);
         bot_close(&bot);
     }
     return EXIT_DONE;

@@ -1,5 +1,7 @@
 /* The live page, while a referee writes. */
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { after, it } from "node:test";
 import { Arena, click, launchBrowser, link, mockBot, texts, untilText, visit,
   withPage } from "./harness.mjs";
@@ -113,4 +115,20 @@ it("has a policy that stops a script that is not its own", async (test) => {
       assert.match(directive, /^script-src/);
     }, { expected: /^violation: script-src|Content Security Policy/ });
   }
+});
+
+it("works under a proxy's sub-path", async (test) => {
+  const { arena, url } = await served(test);
+  await arena.kings("run", "a=reference", "b=random", "--pairs", 1);
+  const proxy = createServer(async (request, response) => {
+    if (!request.url.startsWith("/club/arena/")) return response.writeHead(404).end();
+    const answer = await fetch(url + request.url.slice("/club/arena/".length));
+    response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") });
+    response.end(await answer.text());
+  }).listen(0, "127.0.0.1");
+  test.after(() => proxy.close());
+  await once(proxy, "listening");
+  await withPage(browser, `http://127.0.0.1:${proxy.address().port}/club/arena/`, async (page) => {
+    await untilText(page, ".state", "finished");
+  });
 });

@@ -1,7 +1,10 @@
 """kings serve: the API of docs/web.md, held to the views."""
 import collections
+import contextlib
 import json
+import random
 import re
+import resource
 import signal
 import socket
 from pathlib import Path
@@ -322,3 +325,90 @@ def test_large_standings_are_made_beside_the_serving(kings):
     api.run.signal(signal.SIGTERM)
     api.run.finish()
     unanswered.close()
+
+
+@contextlib.contextmanager
+def crowd(api, requests):
+    """Connections that each send one of these, and read nothing."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    with contextlib.ExitStack() as stack:
+        clients = [stack.enter_context(socket.socket()) for _ in requests]
+        for client, request in zip(clients, requests):
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
+            client.settimeout(DEADLINE)
+            client.connect((api.host, api.port))
+            client.sendall(request.encode())
+        yield clients
+
+
+def is_open(client):
+    client.setblocking(False)
+    try:
+        return bool(client.recv(1))
+    except BlockingIOError:
+        return True
+    except ConnectionResetError:
+        return False
+
+
+def test_idle_connections_keep_nobody_out(api):
+    with crowd(api, ["", "GET / HT"] * 550) as clients:
+        assert api("tournaments")
+        assert all(map(is_open, clients))  # so the answer did not wait for them to time out
+
+
+def test_at_the_limit_the_longest_idle_make_way(season):
+    api = Server(season, prefix=["prlimit", "--nofile=200"])
+    with crowd(api, ["", "GET / HT"] * 150) as clients:
+        assert api("tournaments")
+        assert [is_open(client) for client in clients] == [False] * 201 + [True] * 99
+
+
+def test_a_burst_of_requests_is_answered_whole(api):
+    """libmicrohttpd takes events from epoll 128 at a time."""
+    with crowd(api, [""] * 128) as clients:
+        api("tournaments")
+        with contextlib.closing(api.send("/api/tournaments")) as settled:
+            settled.getresponse().read()
+            api.run.signal(signal.SIGSTOP)
+            api.run.wait_until(lambda: all(") T " in task.read_text() for task in Path(
+                f"/proc/{api.run.pid}/task").glob("*/stat")))
+            for client in clients:
+                client.sendall(b"GET /api/tournaments HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            api.run.signal(signal.SIGCONT)
+            assert all(client.recv(12) == b"HTTP/1.1 200" for client in clients)
+
+
+def test_slow_readers_of_long_lists_keep_nobody_out(kings):
+    grow(kings, "--games=600", "--bots=12")
+    api = Server(kings)
+    requests = [f"GET /api/games?limit=500&before={1000 + n % 3} HTTP/1.0\r\n\r\n"
+                for n in range(300)]
+    with crowd(api, requests) as clients:
+        assert api("games")["total"] == 600 and api.fetch("/")
+        with clients[-1].makefile() as stream:
+            assert len(json.loads(stream.read().partition("\n\n")[2])["games"]) == 500
+
+
+def test_the_running_totals_follow_voids_and_merges(season):
+    keys = "tournament, entrant, opponent, seat, size, reason, won, version, opponent_version, step"
+
+    def check():
+        assert season.query(f"SELECT * FROM seat_totals WHERE games ORDER BY {keys}") == \
+            season.query(f"SELECT {keys}, count(*) AS games, sum(replies) AS replies, "
+                         "sum(total_us) AS total_us, max(slowest_us) AS slowest_us, "
+                         f"max(game) AS last_game FROM _seats GROUP BY {keys} ORDER BY {keys}")
+        assert season.query("SELECT * FROM entrant_totals WHERE games ORDER BY 1, 2") == \
+            season.query("SELECT tournament, entrant, count(*) AS games, sum(game_us) AS game_us "
+                         "FROM _seats GROUP BY 1, 2 ORDER BY 1, 2")
+
+    season("run", "rival=reference", "dice=random", "--db=other.db", "--name=more", "--pairs=20",
+           "--sizes=8", "--timeout=600000")
+    season("merge", "arena.db", "other.db")
+    check()
+    for game in random.Random(1).sample(ids(listed(season, "more")), 12):
+        season("void", game, "--note=again")
+        check()
+    season("resume")
+    check()

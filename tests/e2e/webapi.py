@@ -15,8 +15,8 @@ PACKED_KEYS = ("id tournament round first second first_bot second_bot size first
 
 
 class Server:
-    def __init__(self, kings, *options):
-        self.run = kings.start("serve", "--port=0", *options)
+    def __init__(self, kings, *options, **how):
+        self.run = kings.start("serve", "--port=0", *options, **how)
         self.host, port = self.run.wait_for(r"Serving on http://(.*):(\d+)/").groups()
         self.port = int(port)
 

@@ -1,18 +1,31 @@
 /* The JSON behind the web page, as docs/web.md describes it. Tournament 0 is all history. */
 #pragma once
 
-#include "db/archive.h"
 #include "db/games.h"
+#include "db/statistics.h"
 #include "reports/data.h"
 
-/* Each is released with cJSON_Delete(). Those that take an error give NULL with it. */
+/* A database as the public may see it. Release with store_close(). */
+typedef struct {
+    Store *store;
+    bool shows_replies; /* what a bot sent when it faulted is published too */
+} Publisher;
+
+/* Its store is NULL on an error. */
+Publisher publisher_open(const char *path, bool shows_replies, Error *error);
+/* Within a tournament a bot is named as it entered, and in all history as NAME[@VERSION]. False if
+ * there is no such bot. `player` borrows `name`. */
+bool publisher_find_player(Publisher from, int64_t tournament, const char *name,
+                           PlayerFilter *player, Error *error);
+
+/* Release each with cJSON_Delete(). After an error it is incomplete, or NULL. */
 
 /* The array of all tournaments, or of just that one. */
-cJSON *document_tournaments(const Archive *archive, int tournament);
-/* Needs no archive, so that another thread can make it from a store of its own. */
-cJSON *document_standings(Store *store, int tournament, Error *error);
-/* `bot` is a label. */
-cJSON *document_bot(const Archive *archive, int tournament, int bot);
-/* Of every tournament, or of just that one. */
-cJSON *document_career(Store *store, const char *name, int tournament, Error *error);
-cJSON *document_game(const Archive *archive, const StoredGame *game);
+cJSON *document_tournaments(Publisher from, int64_t tournament, Error *error);
+cJSON *document_standings(Publisher from, int64_t tournament, Error *error);
+cJSON *document_bot(Publisher from, int64_t tournament, const char *name, PlayerFilter player,
+                    Error *error);
+cJSON *document_career(Publisher from, int64_t tournament, const char *name, Error *error);
+cJSON *document_game(Publisher from, const StoredGame *game);
+/* One page of the games that match. */
+cJSON *document_games(Publisher from, GameFilter filter, Error *error);

@@ -1,3 +1,7 @@
+/*
+ * The build embeds page.html, style.css and the bundled script. Writing the page fills the marks in
+ * page.html, and draws a nonce for its Content-Security-Policy, so that no other script can run.
+ */
 #include "web/server/page.h"
 
 #include "base/memory.h"

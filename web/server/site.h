@@ -1,27 +1,26 @@
-/*
- * What the live page is served from. It follows the database's name, not its file: a file that is
- * moved, deleted or replaced is let go, and whatever has the name next is shown.
- */
+/* The live web page and its API, for any HTTP server to mount. */
 #pragma once
 
-#include "db/archive.h"
-#include "web/server/standings_cache.h"
+#include "base/http/server.h"
 
-#include <pthread.h>
+typedef struct Site Site;
 
-/* Set the first four and zero the rest. */
+/* The strings are borrowed until the site is closed. */
 typedef struct {
-    const char *path;
+    const char *path; /* of the database */
+    bool may_create;  /* an empty database, if there is none */
     bool shows_replies;
-    bool is_private; /* bound to loopback, so only this machine's own names for it are honoured */
-    pthread_mutex_t mutex; /* held to answer a request, and to change databases */
-    Archive archive;       /* its store is NULL while there is no database to show */
-    StandingsCache *standings;
-    Store *spare; /* for the thread that makes slow standings, which also calls the three below */
-    Micros rest_until;
-} Site;
+    const char *host; /* where the server listens; on loopback, other names for it are refused */
+    /* Gives an error's message with the front end's way out, which the site frees. */
+    char *(*explain)(const Error *error);
+    /* Is called on the site's thread when it loses the database, and with NULL when it has one
+     * again. May be NULL. */
+    void (*on_availability)(const char *path, const Error *loss);
+} SiteOptions;
 
-bool site_open(Site *site, Error *error);
-/* Opens the database again if need be. With an error there is none to show, so call again later. */
-void site_follow(Site *site, Error *error);
+Site *site_open(const SiteOptions *options, Error *error);
+/* An HttpHandler whose context is the Site. It never blocks, and answers every request, so a
+ * handler with routes of its own calls it for whatever is left. */
+void site_handle(void *context, HttpRequest *request);
+/* After the server has stopped. Accepts NULL. */
 void site_close(Site *site);

@@ -1,5 +1,14 @@
+/*
+ * A report embeds the documents that the API would serve: the tournaments, the standings and bots
+ * of each scope (a tournament, or all history), the careers and the games. Games are packed into
+ * arrays, which web/page/source_file.js unpacks. Past MOST_GAMES, only the newest and some faults
+ * are kept.
+ */
 #include "web/server/snapshot.h"
 
+#include "base/file.h"
+#include "db/tournaments.h"
+#include "referee/causes.h"
 #include "web/server/documents.h"
 #include "web/server/page.h"
 
@@ -7,39 +16,40 @@
 
 enum { MOST_GAMES = 20000, NEWEST_GAMES = 15000 };
 
-static bool add_scope(cJSON *scopes, const Archive *archive, int tournament, Names *careers,
+/* Of the tournament of that name, or of all history for NULL. Notes its bots in `careers`. */
+static void add_scope(cJSON *scopes, Publisher from, const char *name, Names *careers,
                       Error *error) {
-    cJSON *standings = document_standings(archive->store, tournament, error);
+    int64_t tournament = name ? statistics_find_tournament(from.store, name, error) : 0;
+    cJSON *standings = document_standings(from, tournament, error);
     if (!standings)
-        return false;
+        return;
     cJSON *scope = json_append_object(scopes), *bots = cJSON_AddArrayToObject(scope, "bots");
-    json_add_string(scope, "tournament",
-                    tournament ? archive->tournaments.items[tournament].name : NULL);
+    json_add_string(scope, "tournament", name);
     cJSON_AddItemToObject(scope, "standings", standings);
     for (const cJSON *row = cJSON_GetObjectItemCaseSensitive(standings, "ratings")->child; row;
          row = row->next) {
-        int label = names_find(&archive->labels, json_string(row, "bot"));
-        if (label == NAME_UNKNOWN)
-            continue; /* it joined while this file was being made */
-        cJSON *bot = document_bot(archive, tournament, label);
+        PlayerFilter player;
+        if (!publisher_find_player(from, tournament, json_string(row, "bot"), &player, error))
+            continue;
+        cJSON *bot = document_bot(from, tournament, json_string(row, "bot"), player, error);
         names_add(careers, json_string(bot, "name"));
         cJSON_AddItemToArray(bots, bot);
     }
-    return true;
 }
 
-static bool add_scopes(cJSON *data, const Archive *archive, int only, Error *error) {
+static void add_scopes(cJSON *data, Publisher from, int64_t only, Error *error) {
+    const cJSON *tournaments = cJSON_GetObjectItemCaseSensitive(data, "tournaments");
     cJSON *scopes = cJSON_AddArrayToObject(data, "scopes"),
           *careers = cJSON_AddArrayToObject(data, "careers");
     Names names = {0};
-    for (int id = 0; id < GREATER(archive->tournaments.count, 1) && !error->kind; id++)
-        if (only ? id == only : id == 0 || archive->tournaments.items[id].name)
-            add_scope(scopes, archive, id, &names, error);
+    if (!only)
+        add_scope(scopes, from, NULL, &names, error);
+    for (int i = cJSON_GetArraySize(tournaments) - 1; i >= 0 && !error->kind; i--)
+        add_scope(scopes, from, json_string(cJSON_GetArrayItem(tournaments, i), "name"), &names,
+                  error);
     for (int i = 0; i < names.list.count && !error->kind; i++)
-        cJSON_AddItemToArray(careers,
-                             document_career(archive->store, names.list.items[i], only, error));
+        cJSON_AddItemToArray(careers, document_career(from, only, names.list.items[i], error));
     names_free(&names);
-    return !error->kind;
 }
 
 /* A digit for each move's direction. */
@@ -73,11 +83,11 @@ static void move_item(cJSON *from, const char *key, cJSON *to) {
 }
 
 /* The game's document as an array, since keys would make up most of the file. */
-static cJSON *pack_game(const Archive *archive, const StoredGame *game) {
+static cJSON *pack_game(Publisher from, const StoredGame *game) {
     static const char *const KEYS[] = {
         "id",   "tournament",  "round",        "first",       "second", "first_bot", "second_bot",
         "size", "first_start", "second_start", "winner_seat", "reason", "detail",    "ended_at"};
-    cJSON *document = document_game(archive, game), *row = cJSON_CreateArray();
+    cJSON *document = document_game(from, game), *row = cJSON_CreateArray();
     if (string_equals(json_string(document, "first"), json_string(document, "first_bot")))
         cJSON_ReplaceItemInObjectCaseSensitive(document, "first_bot", cJSON_CreateNull());
     if (string_equals(json_string(document, "second"), json_string(document, "second_bot")))
@@ -91,42 +101,74 @@ static cJSON *pack_game(const Archive *archive, const StoredGame *game) {
     return row;
 }
 
-static bool add_games(cJSON *data, const Archive *archive, int only, Error *error) {
-    int total = only ? archive->tournaments.items[only].games : archive->games.count, kept = 0;
-    int newest = total > MOST_GAMES ? NEWEST_GAMES : total;
-    cJSON *games = cJSON_AddArrayToObject(data, "games");
-    DigestRange range = archive_digests(archive, only);
-    StoredGame game = {0};
-    while (range.end != range.begin && kept < MOST_GAMES && !error->kind) {
-        const Digest *digest = --range.end;
-        if ((!only || digest->tournament == only) &&
-            (kept < newest || reason_is_fault(digest->reason)) &&
-            games_load_another(archive->store, digest->id, &game, error)) {
-            cJSON_AddItemToArray(games, pack_game(archive, &game));
-            kept++;
-        }
+static void add_games(cJSON *data, Publisher from, int64_t only, Error *error) {
+    GameFilter filter = {.tournament = only, .without_casual = true, .limit = MOST_GAMES};
+    GameIds ids = {0};
+    int64_t total = 0;
+    char *selection = NULL;
+    if (history_find_games(from.store, &filter, &ids, &total, error) && total > MOST_GAMES) {
+        ids.count = LESSER(ids.count, NEWEST_GAMES);
+        filter.only_faults = true;
+        filter.before = ids.count ? ids.items[ids.count - 1] : 0;
+        filter.limit = MOST_GAMES - NEWEST_GAMES;
+        history_find_games(from.store, &filter, &ids, NULL, error);
+        int faults = ids.count - NEWEST_GAMES;
+        selection =
+            string_format("The statistics are of all %lld games, but this file lists only the "
+                          "newest %d and %d earlier fault%s. kings serve has them all.",
+                          (long long)total, NEWEST_GAMES, faults, plural(faults));
     }
-    stored_game_free(&game);
-    char *selection =
-        kept == total
-            ? NULL
-            : string_format("The statistics are of all %d games, but this file lists only the "
-                            "newest %d and %d earlier fault%s. kings serve has them all.",
-                            total, newest, kept - newest, plural(kept - newest));
+    cJSON *games = cJSON_AddArrayToObject(data, "games");
+    StoredGame game = {0};
+    for (int i = 0; i < ids.count && !error->kind; i++)
+        if (games_load_another(from.store, ids.items[i], &game, error))
+            cJSON_AddItemToArray(games, pack_game(from, &game));
     json_add_string(data, "selection", selection);
+    stored_game_free(&game);
     free(selection);
-    return !error->kind;
+    free(ids.items);
 }
 
-char *snapshot_page(const Archive *archive, int tournament, int opens_on, Error *error) {
-    cJSON *data = cJSON_CreateObject();
+static void write_page(Publisher from, const SnapshotOptions *options, Text *html, Error *error) {
+    int64_t id;
+    if (!tournaments_find(from.store, options->tournament, &id, error))
+        return;
+    int64_t only = options->tournament ? id : 0;
+    cJSON *chosen = document_tournaments(from, id, error), *data = cJSON_CreateObject();
+    if (!chosen->child)
+        error_because(error, ERROR_INPUT, CAUSE_CASUAL_GAMES,
+                      "the games of %s are casual, and have no standings",
+                      options->tournament ? options->tournament : "that tournament");
     json_add_string(data, "generated_at", clock_iso(clock_calendar()).text);
-    json_add_string(data, "opens_on", opens_on ? archive->tournaments.items[opens_on].name : NULL);
-    cJSON_AddBoolToObject(data, "has_history", tournament == 0);
-    cJSON_AddItemToObject(data, "tournaments", document_tournaments(archive, tournament));
-    Text html = {0};
-    if (add_scopes(data, archive, tournament, error) && add_games(data, archive, tournament, error))
-        page_write(data, &html);
+    json_add_string(data, "opens_on",
+                    options->opens_on_history ? NULL : json_string(chosen->child, "name"));
+    cJSON_AddBoolToObject(data, "has_history", !only);
+    cJSON_AddItemToObject(data, "tournaments", document_tournaments(from, only, error));
+    if (!error->kind)
+        add_scopes(data, from, only, error);
+    if (!error->kind)
+        add_games(data, from, only, error);
+    if (!error->kind)
+        page_write(data, html);
+    cJSON_Delete(chosen);
     cJSON_Delete(data);
-    return html.bytes;
+}
+
+size_t snapshot_write(const SnapshotOptions *options, Error *error) {
+    if (!file_check_writable(options->out, error))
+        return 0;
+    if (file_is_same(options->out, options->database)) {
+        error_because(error, ERROR_INPUT, CAUSE_OVERWRITES_DATABASE,
+                      "the report would overwrite the database");
+        return 0;
+    }
+    Publisher from = publisher_open(options->database, options->shows_replies, error);
+    Text html = {0};
+    if (from.store)
+        write_page(from, options, &html, error);
+    store_close(from.store);
+    size_t size =
+        !error->kind && file_write_text(options->out, html.bytes, error) ? html.length : 0;
+    text_free(&html);
+    return size;
 }

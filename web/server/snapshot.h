@@ -1,8 +1,14 @@
 /* The page as one file, with every answer that the API would give packed into it. */
 #pragma once
 
-#include "db/archive.h"
+#include "base/error.h"
 
-/* Of one tournament, or of all with 0. It opens on `opens_on`, or on all history with 0. Caller
- * frees. */
-char *snapshot_page(const Archive *archive, int tournament, int opens_on, Error *error);
+typedef struct {
+    const char *database, *out; /* paths */
+    const char *tournament;     /* NULL for all of them */
+    bool opens_on_history;      /* and not on that tournament, or the latest */
+    bool shows_replies;
+} SnapshotOptions;
+
+/* Returns the size of the file in bytes, or 0 with an error. */
+size_t snapshot_write(const SnapshotOptions *options, Error *error);

@@ -6,10 +6,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-static void serve(void *context, const HttpRequest *request, HttpResponse *response) {
+static void serve(void *context, HttpRequest *request) {
     ServedBot *served = context;
     served->starts += string_equals(http_request_path(request), "/start");
-    service_handle(&served->service, request, response);
+    service_handle(&served->service, request);
 }
 
 static void keep_notice(void *context, const Notice *notice) {

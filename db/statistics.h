@@ -1,0 +1,65 @@
+/* What the web page shows of tournaments and bots. Casual games are left out, and tournament 0 is
+ * all history. */
+#pragma once
+
+#include "base/names.h"
+#include "db/history.h"
+#include "referee/game/record.h"
+
+/* From now on the store reads `unnamed-N` for a bot that goes by its address, and cannot write. */
+bool statistics_use_public_names(Store *store, Error *error);
+
+/* Changes with every game, draw, action and tournament, and reads the same in every store. Caller
+ * frees. */
+char *statistics_revision(Store *store);
+/* Changes with any commit, and when a referee starts or stops. It can only be compared with an
+ * earlier one of the same store. Caller frees. */
+char *statistics_fingerprint(Store *store, Error *error);
+
+/* The id of the tournament of that name, or of the latest for NULL. 0 if there is none. */
+int64_t statistics_find_tournament(Store *store, const char *name, Error *error);
+/* Does the tournament have more games, or more entrants, than that? */
+bool statistics_exceed(Store *store, int64_t tournament, int games, int entrants);
+
+typedef struct {
+    const char *name, *kind;
+    int entrants, games, planned_games, timeout_ms;
+    Micros started_at, finished_at; /* the second is 0 until it has finished */
+    bool is_running;
+    double seconds_left; /* negative unless it is running, and has played enough to tell */
+} TournamentSummary;
+
+typedef void TournamentVisitor(void *context, const TournamentSummary *summary);
+
+/* Newest first. The strings last only for the visit. */
+bool statistics_list_tournaments(Store *store, int64_t tournament, TournamentVisitor *visit,
+                                 void *context, Error *error);
+
+/* Has that bot entered a tournament, and has that version, if one is named, played in one? */
+bool statistics_has_player(Store *store, PlayerFilter player);
+/* What all history calls an entrant that played with that version. Caller frees. */
+char *statistics_label(Store *store, int64_t tournament, int entrant, const char *version);
+
+/* Shares of the time limit. Most bots use a tiny one, so the steps grow. */
+enum { REPLY_STEPS = 8 };
+extern const double REPLY_SHARES[REPLY_STEPS];
+
+typedef struct {
+    int wins, losses;
+} WinsAndLosses;
+
+/* One bot's results. Release with bot_profile_free(). */
+typedef struct {
+    char *name; /* the bot's name across tournaments; NULL if there is no such bot */
+    WinsAndLosses all, sizes[MAX_SIZE + 1], seats[SEATS], endings[REASON_COUNT];
+    Names opponents;
+    LIST(WinsAndLosses) against; /* in the order of `opponents` */
+    int64_t replies;
+    Micros total, slowest;
+    int limit_ms;                   /* of its latest game */
+    int games_by_step[REPLY_STEPS]; /* by the share that the slowest reply took */
+} BotProfile;
+
+bool statistics_profile(Store *store, int64_t tournament, PlayerFilter player, BotProfile *profile,
+                        Error *error);
+void bot_profile_free(BotProfile *profile);

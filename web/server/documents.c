@@ -1,0 +1,326 @@
+/*
+ * Each function reads from db/ and builds one JSON document. The live API and the report file both
+ * use them, so the two always agree.
+ *
+ * Whatever is built here is public. The store gives no bot's address as its name, and nothing here
+ * reads a URL, a command or an organizer's note.
+ */
+#include "web/server/documents.h"
+
+#include "base/unicode.h"
+#include "db/gates.h"
+#include "referee/causes.h"
+#include "referee/formats/kinds.h"
+#include "reports/game.h"
+#include "reports/gate.h"
+#include "reports/standings.h"
+
+enum { MOST_IN_CROSSTABLE = 100, MOST_PATH_POINTS = 1000 };
+
+Publisher publisher_open(const char *path, bool shows_replies, Error *error) {
+    Store *store = store_open(path, STORE_READ, error);
+    if (store && statistics_use_public_names(store, error))
+        return (Publisher){store, shows_replies};
+    store_close(store);
+    return (Publisher){0};
+}
+
+bool publisher_find_player(Publisher from, int64_t tournament, const char *name,
+                           PlayerFilter *player, Error *error) {
+    Error why = {0};
+    bool is_found = history_find_player(
+        from.store, name, tournament ? NAME_OF_ENTRANT : NAME_OF_VERSION, player, &why);
+    if (why.cause != CAUSE_NO_SUCH_BOT)
+        error_copy(error, &why);
+    error_clear(&why);
+    return is_found && statistics_has_player(from.store, *player);
+}
+
+/* Tournaments */
+
+static void add_tournament(void *array, const TournamentSummary *summary) {
+    cJSON *row = json_append_object(array);
+    json_add_string(row, "name", summary->name);
+    json_add_string(row, "kind", summary->kind);
+    json_add_string(row, "state",
+                    summary->finished_at  ? "finished"
+                    : summary->is_running ? "running"
+                                          : "stopped");
+    cJSON_AddNumberToObject(row, "entrants", summary->entrants);
+    cJSON_AddNumberToObject(row, "games", summary->games);
+    cJSON_AddNumberToObject(row, "planned_games", summary->planned_games);
+    cJSON_AddNumberToObject(row, "timeout_ms", summary->timeout_ms);
+    json_add_string(row, "started_at", clock_iso(summary->started_at).text);
+    json_add_string(row, "finished_at",
+                    summary->finished_at ? clock_iso(summary->finished_at).text : NULL);
+    json_add_real(row, "eta_seconds", summary->seconds_left >= 0, summary->seconds_left, 0);
+}
+
+cJSON *document_tournaments(Publisher from, int64_t tournament, Error *error) {
+    cJSON *array = cJSON_CreateArray();
+    statistics_list_tournaments(from.store, tournament, add_tournament, array, error);
+    return array;
+}
+
+/* Standings, with a Swiss's rounds or a gate's progress */
+
+static void add_labels(cJSON *document, const Standings *standings, bool is_history) {
+    cJSON *rating = cJSON_GetObjectItemCaseSensitive(document, "ratings")->child;
+    FOR_EACH (const Standing, row, &standings->rows) {
+        char *label = name_with_version(row->name, is_history ? row->version : NULL);
+        json_add_string(rating, "bot", label);
+        rating = rating->next;
+        free(label);
+    }
+}
+
+static void add_crosstable(cJSON *document, const Standings *standings) {
+    cJSON *table = cJSON_AddArrayToObject(document, "crosstable");
+    int count = LESSER(standings->rows.count, MOST_IN_CROSSTABLE), wins[MOST_IN_CROSSTABLE];
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < count; j++)
+            wins[j] = standings_wins(standings, standings->rows.items[i].number,
+                                     standings->rows.items[j].number);
+        cJSON_AddItemToArray(table, cJSON_CreateIntArray(wins, count));
+    }
+}
+
+static void add_rounds(cJSON *document, const Leaderboard *leaderboard) {
+    const Entrant *entrants = leaderboard->tournament.entrants.items;
+    cJSON *rounds = cJSON_AddArrayToObject(document, "rounds");
+    FOR_EACH (const Match, match, &leaderboard->draws) {
+        cJSON *row = json_append_object(rounds);
+        cJSON_AddNumberToObject(row, "round", match->round);
+        json_add_string(row, "bot", entrants[match->players[0]].name);
+        json_add_string(row, "opponent",
+                        match->players[1] == NOBODY ? NULL : entrants[match->players[1]].name);
+        cJSON_AddNumberToObject(row, "wins", match->wins[0]);
+        cJSON_AddNumberToObject(row, "losses", match->wins[1]);
+        cJSON_AddNumberToObject(row, "games", match->games);
+    }
+}
+
+static cJSON *llr_path(const Gate *gate) {
+    cJSON *path = cJSON_CreateArray();
+    PairCounts counts = {0};
+    int stride = gate->counted / (MOST_PATH_POINTS - 2) + 1;
+    for (int counted = 0; counted <= gate->counted; counted++) {
+        const GatePair *pair = counted > 0 ? &gate->pairs.items[counted - 1] : NULL;
+        if (pair && gate_pair_is_evidence(pair))
+            pair_counts_add(&counts,
+                            pair->games[SEAT_FIRST].new_won + pair->games[SEAT_SECOND].new_won);
+        if (counted % stride == 0 || counted == gate->counted)
+            cJSON_AddItemToArray(
+                path,
+                cJSON_CreateDoubleArray(
+                    (double[]){counted, json_round(sprt_llr(&gate->rules.sprt, counts), 3)}, 2));
+    }
+    return path;
+}
+
+static void describe_gate(cJSON *object, const Gate *gate) {
+    char *new = version_label(gate->tournament, VERSION_NEW),
+         *old = version_label(gate->tournament, VERSION_OLD);
+    Text sentence = {0};
+    if (gate->ending == GATE_OPEN)
+        text_format(&sentence, "%s against %s has no verdict yet.", new, old);
+    else
+        gate_add_sentence(gate, new, old, &sentence, (Output){0});
+    json_add_string(object, "new", new);
+    json_add_string(object, "old", old);
+    json_add_string(object, "verdict",
+                    gate->ending == GATE_OPEN ? NULL : verdict_name(gate_verdict(gate)));
+    json_add_string(object, "sentence", sentence.bytes);
+    gate_add_figures_json(gate, object);
+    cJSON_AddItemToObject(object, "path", llr_path(gate));
+    text_free(&sentence);
+    free(new);
+    free(old);
+}
+
+static void add_gate(cJSON *document, Store *store, Tournament *tournament, Error *error) {
+    GateRules rules = {0};
+    tournament_generate_openings(tournament);
+    if (!gates_load_rules(store, tournament->id, &rules, error))
+        return;
+    Gate gate = gate_begin(tournament, rules);
+    if (gates_load_games(store, &gate, error))
+        describe_gate(cJSON_AddObjectToObject(document, "gate"), &gate);
+    gate_free(&gate);
+}
+
+cJSON *document_standings(Publisher from, int64_t tournament, Error *error) {
+    Store *store = from.store;
+    /* Read first, so that the standings are never older than they claim. */
+    char *revision = statistics_revision(store);
+    Leaderboard leaderboard;
+    cJSON *document = NULL;
+    if (tournament ? leaderboard_of_tournament(store, tournament, &leaderboard, error)
+                   : leaderboard_of_history(store, &leaderboard, error)) {
+        document = standings_json(&leaderboard);
+        json_add_string(document, "revision", revision);
+        add_labels(document, &leaderboard.standings, tournament == 0);
+        add_crosstable(document, &leaderboard.standings);
+        if (tournament && tournament_has_rounds(&leaderboard.tournament))
+            add_rounds(document, &leaderboard);
+        if (leaderboard.tournament.purpose == PURPOSE_GATE)
+            add_gate(document, store, &leaderboard.tournament, error);
+    }
+    leaderboard_free(&leaderboard);
+    free(revision);
+    return document;
+}
+
+/* Bots */
+
+/* Takes over the key. */
+static void add_score(cJSON *rows, cJSON *key, WinsAndLosses score) {
+    cJSON *row = cJSON_CreateArray();
+    cJSON_AddItemToArray(row, key);
+    cJSON_AddItemToArray(row, cJSON_CreateNumber(score.wins));
+    cJSON_AddItemToArray(row, cJSON_CreateNumber(score.losses));
+    cJSON_AddItemToArray(rows, row);
+}
+
+static bool has_games(WinsAndLosses score) {
+    return score.wins + score.losses > 0;
+}
+
+static void add_scores(cJSON *document, const BotProfile *profile) {
+    cJSON *opponents = cJSON_AddArrayToObject(document, "opponents"),
+          *sizes = cJSON_AddArrayToObject(document, "sizes");
+    cJSON *seats = cJSON_AddArrayToObject(document, "seats"),
+          *endings = cJSON_AddArrayToObject(document, "endings");
+    for (int i = 0; i < profile->against.count; i++)
+        add_score(opponents, cJSON_CreateString(profile->opponents.list.items[i]),
+                  profile->against.items[i]);
+    for (int size = MIN_SIZE; size <= MAX_SIZE; size++)
+        if (has_games(profile->sizes[size]))
+            add_score(sizes, cJSON_CreateNumber(size), profile->sizes[size]);
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        add_score(seats, cJSON_CreateString(seat_name(seat)), profile->seats[seat]);
+    for (Reason reason = 0; reason < REASON_COUNT; reason++)
+        if (has_games(profile->endings[reason]))
+            add_score(endings, cJSON_CreateString(reason_name(reason)), profile->endings[reason]);
+}
+
+static void add_replies(cJSON *replies, const BotProfile *profile) {
+    cJSON_AddNumberToObject(replies, "count", (double)profile->replies);
+    json_add_real(replies, "mean_ms", profile->replies > 0,
+                  (double)profile->total / 1000 / (double)GREATER(profile->replies, 1), 3);
+    json_add_real(replies, "max_ms", profile->replies > 0, (double)profile->slowest / 1000, 3);
+    cJSON_AddNumberToObject(replies, "limit_ms", profile->limit_ms);
+    cJSON *slowest = cJSON_AddArrayToObject(replies, "slowest");
+    for (int step = 0; step < REPLY_STEPS; step++)
+        cJSON_AddItemToArray(slowest,
+                             cJSON_CreateDoubleArray(
+                                 (double[]){REPLY_SHARES[step], profile->games_by_step[step]}, 2));
+}
+
+cJSON *document_bot(Publisher from, int64_t tournament, const char *name, PlayerFilter player,
+                    Error *error) {
+    BotProfile profile;
+    statistics_profile(from.store, tournament, player, &profile, error);
+    cJSON *document = cJSON_CreateObject();
+    json_add_string(document, "bot", name);
+    json_add_string(document, "name", profile.name ? profile.name : name);
+    cJSON_AddNumberToObject(document, "wins", profile.all.wins);
+    cJSON_AddNumberToObject(document, "losses", profile.all.losses);
+    add_scores(document, &profile);
+    add_replies(cJSON_AddObjectToObject(document, "replies"), &profile);
+    bot_profile_free(&profile);
+    return document;
+}
+
+static void append_row(void *array, cJSON *row) {
+    cJSON *copy = json_append_object(array);
+    /* The row's keys are SQLite's, and do not last. */
+    for (const cJSON *item = row->child; item; item = item->next)
+        cJSON_AddItemToObject(copy, item->string, cJSON_Duplicate(item, false));
+}
+
+cJSON *document_career(Publisher from, int64_t tournament, const char *name, Error *error) {
+    cJSON *document = cJSON_CreateObject();
+    json_add_string(document, "name", name);
+    history_list_career(from.store, name, tournament, append_row,
+                        cJSON_AddArrayToObject(document, "tournaments"), error);
+    return document;
+}
+
+/* Games */
+
+/* An error page can hold passwords, source code and the bot's address, and no rule can tell which
+ * words those are, so a reply is published whole or not at all. The sentence in `detail` is the
+ * referee's own, and quotes nothing but a rejected move's square. */
+static cJSON *evidence_json(const Evidence *evidence, bool shows_reply) {
+    if (!evidence->request)
+        return cJSON_CreateNull();
+    Text reply = {0};
+    if (shows_reply)
+        unicode_escape(&reply, text_string(&evidence->reply), evidence->reply.length);
+    else
+        text_add(&reply, "[hidden]");
+    cJSON *object = game_evidence_json(evidence, text_string(&reply));
+    text_free(&reply);
+    return object;
+}
+
+static void add_player(cJSON *document, Store *store, const StoredGame *game, Seat seat) {
+    static const char *const KEYS[SEATS][3] = {{"first", "first_bot", "first_start"},
+                                               {"second", "second_bot", "second_start"}};
+    const GameRecord *record = &game->record;
+    int number = record->fixture.players[seat];
+    char *label = statistics_label(store, game->tournament.id, number, record->versions[seat]);
+    json_add_string(document, KEYS[seat][0], game->tournament.entrants.items[number].name);
+    json_add_string(document, KEYS[seat][1], label);
+    json_add_string(document, KEYS[seat][2], square_name(record->opening.starts[seat]).text);
+    free(label);
+}
+
+cJSON *document_game(Publisher from, const StoredGame *game) {
+    const GameRecord *record = &game->record;
+    Text moves = {0};
+    record_write_moves(record, &moves);
+    double reply_ms[MAX_PLIES];
+    for (int i = 0; i < record->plies; i++)
+        reply_ms[i] = record->reply_micros[i] / 1000.0;
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddNumberToObject(document, "id", (double)record->id);
+    json_add_string(document, "tournament", game->tournament.name);
+    cJSON_AddNumberToObject(document, "round", record->fixture.round);
+    add_player(document, from.store, game, SEAT_FIRST);
+    add_player(document, from.store, game, SEAT_SECOND);
+    cJSON_AddNumberToObject(document, "size", record->opening.size);
+    json_add_string(document, "winner_seat", seat_name(record->winner));
+    json_add_string(document, "reason", reason_name(record->reason));
+    json_add_string(document, "detail", record->detail);
+    cJSON_AddNumberToObject(document, "plies", record->plies);
+    json_add_string(document, "moves", text_string(&moves));
+    cJSON_AddItemToObject(document, "reply_ms", cJSON_CreateDoubleArray(reply_ms, record->plies));
+    cJSON_AddNumberToObject(document, "timeout_ms", game->tournament.timeout_ms);
+    json_add_string(document, "ended_at", clock_iso(record->ended_at).text);
+    cJSON_AddItemToObject(document, "evidence",
+                          evidence_json(&record->evidence, from.shows_replies));
+    cJSON_AddBoolToObject(document, "void", record->is_void);
+    text_free(&moves);
+    return document;
+}
+
+cJSON *document_games(Publisher from, GameFilter filter, Error *error) {
+    int limit = filter.limit++; /* one more, to learn whether there is another page */
+    GameIds ids = {0};
+    int64_t total = 0;
+    history_find_games(from.store, &filter, &ids, &total, error);
+    bool has_more = ids.count > limit;
+    cJSON *document = cJSON_CreateObject();
+    cJSON_AddNumberToObject(document, "total", (double)total);
+    json_add_real(document, "next", has_more, has_more ? (double)ids.items[limit - 1] : 0, 0);
+    cJSON *games = cJSON_AddArrayToObject(document, "games");
+    StoredGame game = {0};
+    for (int i = 0; i < LESSER(ids.count, limit) && !error->kind; i++)
+        if (games_load_another(from.store, ids.items[i], &game, error))
+            cJSON_AddItemToArray(games, document_game(from, &game));
+    stored_game_free(&game);
+    free(ids.items);
+    return document;
+}
