@@ -171,6 +171,78 @@ static bool is_seated(const GameRecord *game, int seat, int name, int version) {
                         (version < 0 || string_equals(game->versions[seat], VERSIONS[version])));
 }
 
+/* A filter, and its players as indexes for is_seated(). */
+typedef struct {
+    GameFilter filter;
+    int names[2], versions[2];
+    char *labels[2];
+} Trial;
+
+static void choose_player(Store *store, Trial *trial, int side, Rng *rng) {
+    static const NameKind KINDS[] = {NAME_OF_BOT, NAME_OF_ENTRANT, NAME_OF_VERSION, NAME_OF_BOT,
+                                     NAME_OF_VERSION};
+    int name = trial->names[side] = rng_below(rng, 10) - 5;
+    int version = trial->versions[side] = rng_below(rng, 5) - 2;
+    if (name < 0)
+        return;
+    trial->labels[side] = name_with_version(NAMES[name], VERSIONS[GREATER(version, 0)]);
+    *(side ? &trial->filter.opponent : &trial->filter.bot) =
+        player_called(store, trial->labels[side], KINDS[version + 2]);
+}
+
+static Trial any_trial(Store *store, int games, int size, Rng *rng) {
+    Trial trial = {0};
+    GameFilter *filter = &trial.filter;
+    filter->tournament = rng_below(rng, 3);
+    filter->result = (ResultFilter)rng_below(rng, 3);
+    filter->only_faults = rng_below(rng, 3) == 0;
+    filter->reason = rng_below(rng, 4) ? NULL : reason_name((Reason)rng_below(rng, REASON_COUNT));
+    filter->size = rng_below(rng, 4) ? 0 : size;
+    filter->before = rng_below(rng, 2) ? 0 : rng_below(rng, games);
+    filter->limit = rng_below(rng, 6);
+    choose_player(store, &trial, 0, rng);
+    choose_player(store, &trial, 1, rng);
+    return trial;
+}
+
+static bool matches(const Trial *trial, const StoredGame *stored) {
+    const GameFilter *filter = &trial->filter;
+    const GameRecord *game = &stored->record;
+    bool has_players = false;
+    for (int seat = 0; seat < SEATS; seat++)
+        has_players |=
+            is_seated(game, seat, trial->names[0], trial->versions[0]) &&
+            is_seated(game, !seat, trial->names[1], trial->versions[1]) &&
+            (!filter->result || ((int)game->winner == seat) == (filter->result == BOT_WON));
+    return has_players && !game->is_void &&
+           (!filter->tournament || filter->tournament == stored->tournament.id) &&
+           (!filter->only_faults || reason_is_fault(game->reason)) &&
+           (!filter->reason || string_equals(filter->reason, reason_name(game->reason))) &&
+           (!filter->size || filter->size == game->opening.size);
+}
+
+/* Returns how many games it found. */
+static int check_search(Store *store, const Trial *trial, const StoredGame *stored, int count) {
+    const GameFilter *filter = &trial->filter;
+    GameIds games = {0};
+    int64_t total;
+    assert_true(history_find_games(store, filter, &games, &total, &error));
+    int listed = 0;
+    for (int id = count; id > 0; id--) {
+        if (!matches(trial, &stored[id - 1]))
+            continue;
+        total--;
+        if ((filter->before && id >= filter->before) || (filter->limit && listed == filter->limit))
+            continue;
+        assert_that(listed < games.count && games.items[listed] == id, "game %d is missing", id);
+        listed++;
+    }
+    assert_int_equal(total, 0);
+    assert_int_equal(games.count, listed);
+    free(games.items);
+    return listed;
+}
+
 TEST(a_search_finds_what_a_scan_of_every_game_finds) {
     Store *store = open_scratch();
     Rng rng = rng_seeded(2);
@@ -184,62 +256,11 @@ TEST(a_search_finds_what_a_scan_of_every_game_finds) {
     StoredGame *stored = NEW_ARRAY(StoredGame, count);
     for (int i = 0; i < count; i++)
         assert_true(games_load(store, i + 1, &stored[i], &error));
-    for (int trial = 0; trial < 1500; trial++) {
-        GameFilter filter = {.tournament = rng_below(&rng, 3),
-                             .result = (ResultFilter)rng_below(&rng, 3),
-                             .only_faults = rng_below(&rng, 3) == 0,
-                             .reason = rng_below(&rng, 4)
-                                           ? NULL
-                                           : reason_name((Reason)rng_below(&rng, REASON_COUNT)),
-                             .size = rng_below(&rng, 4) ? 0 : stored[0].record.opening.size,
-                             .before = rng_below(&rng, 2) ? 0 : rng_below(&rng, count),
-                             .limit = rng_below(&rng, 6)};
-        int names[2], versions[2];
-        char *labels[2] = {0};
-        PlayerFilter *players[] = {&filter.bot, &filter.opponent};
-        for (int side = 0; side < 2; side++) {
-            names[side] = rng_below(&rng, 10) - 5;
-            versions[side] = rng_below(&rng, 6) - 3;
-            if (names[side] < 0)
-                continue;
-            labels[side] =
-                name_with_version(NAMES[names[side]], VERSIONS[GREATER(versions[side], 0)]);
-            *players[side] = player_called(store, labels[side],
-                                           versions[side] == 0    ? NAME_OF_VERSION
-                                           : versions[side] == -1 ? NAME_OF_ENTRANT
-                                                                  : NAME_OF_BOT);
-        }
-        GameIds games = {0};
-        int64_t total;
-        history_find_games(store, &filter, &games, &total, &error);
-        assert_no_error(&error);
-        int matches = 0, listed = 0;
-        for (int i = count - 1; i >= 0; i--) {
-            const GameRecord *game = &stored[i].record;
-            bool has_players = false;
-            for (int seat = 0; seat < SEATS; seat++)
-                has_players |=
-                    is_seated(game, seat, names[0], versions[0]) &&
-                    is_seated(game, !seat, names[1], versions[1]) &&
-                    (!filter.result || ((int)game->winner == seat) == (filter.result == BOT_WON));
-            if (!has_players || game->is_void ||
-                (filter.tournament && filter.tournament != stored[i].tournament.id) ||
-                (filter.only_faults && !reason_is_fault(game->reason)) ||
-                (filter.reason && !string_equals(filter.reason, reason_name(game->reason))) ||
-                (filter.size && filter.size != game->opening.size))
-                continue;
-            matches++;
-            if ((filter.before && game->id >= filter.before) ||
-                (filter.limit && listed == filter.limit))
-                continue;
-            assert_that(listed < games.count && games.items[listed] == game->id, "trial %d", trial);
-            listed++;
-        }
-        assert_that(total == matches && games.count == listed, "trial %d", trial);
-        found += listed > 0;
-        free(games.items);
-        free(labels[0]);
-        free(labels[1]);
+    for (int i = 0; i < 1500; i++) {
+        Trial trial = any_trial(store, count, stored[0].record.opening.size, &rng);
+        found += check_search(store, &trial, stored, count) > 0;
+        free(trial.labels[0]);
+        free(trial.labels[1]);
     }
     assert_true(found > 300);
     for (int i = 0; i < count; i++)
@@ -265,9 +286,9 @@ TEST(a_ruling_leaves_the_progress_that_reading_every_game_would_give) {
             bool was_finished = is_finished(store, id);
             rule_at_random(store, id, &rng);
             Schedule *whole = schedules_derive(store, id);
-            int matches = whole->matches.count, expected = schedule_expected_games(whole);
+            int drawn = whole->matches.count, expected = schedule_expected_games(whole);
             schedule_draw(whole);
-            bool finished = was_finished && whole->due == 0 && whole->matches.count == matches;
+            bool finished = was_finished && whole->due == 0 && whole->matches.count == drawn;
             assert_that(is_finished(store, id) == finished, "trial %d, step %d", trial, step);
             assert_int_equal(sql_integer(store,
                                          "SELECT planned_games FROM tournaments WHERE id = ?",
