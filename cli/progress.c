@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "cli/terminal.h"
+#include "referee/formats/forecast.h"
 
 #include <string.h>
 
@@ -44,12 +45,11 @@ void progress_show_bar(Progress *progress, long long done, long long total, cons
     text_repeat(&line, "█", filled);
     text_repeat(&line, "░", width - filled);
     text_format(&line, " %3d%%  %lld/%lld %s  ETA ", (int)(100 * share), done, total, unit);
-    double elapsed = (double)(clock_steady() - progress->began_at) / SECONDS(1);
-    long long done_here = done - progress->done_at_start;
-    double left = elapsed * (double)GREATER(total - done, 0) / (double)GREATER(done_here, 1);
-    text_add(&line, done_here > 0
-                        ? terminal_duration(GREATER(left, progress->least_seconds_left)).text
-                        : "unknown");
+    Workload all = {done - progress->done_at_start, total - done,
+                    (double)(clock_steady() - progress->began_at) / SECONDS(1)};
+    double left = forecast_seconds_left(NULL, 0, all);
+    text_add(&line, left < 0 ? "unknown"
+                             : terminal_duration(GREATER(left, progress->least_seconds_left)).text);
     progress_show_line(progress, text_string(&line));
     text_free(&line);
 }

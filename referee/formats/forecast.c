@@ -100,12 +100,12 @@ Forecast forecast_from_latencies(const Tournament *tournament, const double *rep
 double forecast_seconds_left(const Workload *entrants, int count, Workload all) {
     if (all.games <= 0)
         return -1;
-    double longest = all.seconds / all.games * GREATER(all.games_left, 0);
+    double longest = all.seconds / (double)all.games * (double)GREATER(all.games_left, 0);
     for (const Workload *own = entrants; count-- > 0; own++) {
         /* With replicas, its games overlap and take less time than they add up to. */
         if (own->games > 0)
-            longest =
-                GREATER(longest, LESSER(own->seconds, all.seconds) / own->games * own->games_left);
+            longest = GREATER(longest, LESSER(own->seconds, all.seconds) / (double)own->games *
+                                           (double)own->games_left);
     }
     return longest;
 }

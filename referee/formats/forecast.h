@@ -18,7 +18,7 @@ Forecast forecast_from_latencies(const Tournament *tournament, const double *rep
 
 /* The games that have been played, how long they took in all, and the games still to play. */
 typedef struct {
-    int games, games_left;
+    long long games, games_left;
     double seconds;
 } Workload;
 
@@ -26,8 +26,3 @@ typedef struct {
  * busiest entrant needs if that is longer: quick bots finish first, so the field's pace misleads.
  * Negative until a game has been played. */
 double forecast_seconds_left(const Workload *entrants, int count, Workload all);
-
-static inline double forecast_time_left(Workload own, double elapsed, int games_left) {
-    own.games_left = games_left;
-    return forecast_seconds_left(&own, 1, (Workload){1, 0, elapsed});
-}
