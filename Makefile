@@ -28,7 +28,7 @@ find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
-	$(wildcard cli/templates/*))
+	$(wildcard cli/templates/*) docs/protocol.md)
 WEB_FILES := $(BUILD)/web/page/page.js.inc $(patsubst %,$(BUILD)/%.inc,web/page/page.html web/page/style.css)
 WEB_MODULES := $(filter-out %.config.js,$(wildcard web/page/*.js))
 NODE_MODULES := web/page/node_modules
@@ -59,7 +59,7 @@ $(BUILD)/kings: $(OBJECTS)
 $(BUILD)/unit-tests: $(UNIT_OBJECTS) $(filter-out %/main.o,$(OBJECTS))
 	@$(call link,-lcmocka)
 
-$(BUILD)/fuzzer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c)) $(ENGINE_OBJECTS)
+$(BUILD)/fuzzer: $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c) web/server/body.c) $(ENGINE_OBJECTS)
 	@$(call link,-fsanitize=fuzzer)
 
 $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c)): %: %.o $(ENGINE_OBJECTS)

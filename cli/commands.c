@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 const CommandGroup COMMAND_GROUPS[] = {
-    {"Playing", {&COMMAND_DEMO, &COMMAND_PLAY, &COMMAND_RUN, &COMMAND_RESUME}},
+    {"Playing", {&COMMAND_DEMO, &COMMAND_PLAY, &COMMAND_RUN, &COMMAND_RESUME, &COMMAND_HOST}},
     {"Writing a bot", {&COMMAND_INIT, &COMMAND_CHECK, &COMMAND_GATE, &COMMAND_DIFF}},
     {"Changing a tournament",
      {&COMMAND_ADD, &COMMAND_WITHDRAW, &COMMAND_SET_URL, &COMMAND_VOID, &COMMAND_ACTIONS}},

@@ -25,6 +25,7 @@ extern const Command COMMAND_DEMO;
 extern const Command COMMAND_DIFF;
 extern const Command COMMAND_GAMES;
 extern const Command COMMAND_GATE;
+extern const Command COMMAND_HOST;
 extern const Command COMMAND_INIT;
 extern const Command COMMAND_MAN;
 extern const Command COMMAND_MERGE;

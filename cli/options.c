@@ -10,6 +10,9 @@
 
 const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_ALL] = {"all", NULL, "every tournament in the database"},
+    [OPTION_ALLOW] = {"allow", "NETWORKS",
+                      "let teams' bots be in these networks, such as 192.168.1.0/24,10.0.0.0/8 "
+                      "(default: public addresses only)"},
     [OPTION_ALLOW_COMMANDS] = {"allow-commands", NULL,
                                "let the roster have cmd: entries, which run on this machine"},
     [OPTION_ALPHA] = {"alpha", "P",
@@ -34,6 +37,9 @@ const Option OPTIONS[OPTION_COUNT] = {
                        "make the database if it is missing, to be up before the referee"},
     [OPTION_CSV] = {"csv", NULL, "print CSV"},
     [OPTION_DB] = {"db", "FILE", "the database (default: " DEFAULT_DATABASE ")", {.files = true}},
+    [OPTION_DEMO] =
+        {"demo", NULL,
+         "enter shipped bots that challenge each other, and allow bots on this machine"},
     [OPTION_DIRECTORY] = {"directory",
                           "DIR",
                           "where the started bots run (default: this folder, or the one that a "
@@ -61,7 +67,14 @@ const Option OPTIONS[OPTION_COUNT] = {
          "how long to wait for an absent bot once nothing else is left to play (default: 60)"},
     [OPTION_HELP] = {"help", NULL, "show this help"},
     [OPTION_HOST] = {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"},
+    [OPTION_HOSTED_FORMAT] = {"format",
+                              "FORMAT",
+                              "ladder (default), in which teams challenge each other",
+                              {"ladder"}},
     [OPTION_INSTANCES] = {"instances", "N", "copies of each started bot (default: 1)"},
+    [OPTION_JOIN_CODE] =
+        {"join-code", "CODE",
+         "what a newcomer must know to make a team (default: made up, and then kept)"},
     [OPTION_JSON] = {"json", NULL, "print JSON"},
     [OPTION_JUNIT] = {"junit", "FILE", "write a gate's outcome as JUnit XML", {.files = true}},
     [OPTION_LAST] = {"last", "N", "only the newest N"},
@@ -97,6 +110,11 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_POPULATION] = {"population", "N",
                            "individuals in a generation, from 4 to 1000 (default: 50)"},
     [OPTION_PORT] = {"port", "N", "the port to listen on; 0 takes a free one (default: 8080)"},
+    [OPTION_PROXY] =
+        {"proxy", "NETWORKS",
+         "the reverse proxies whose X-Forwarded-For header is believed, such as 127.0.0.1"},
+    [OPTION_PUBLIC_URL] = {"public-url", "URL",
+                           "the page's address in the printed links (default: where it listens)"},
     [OPTION_REASON] = {"reason",
                        "REASON",
                        "only games that ended so: capture, trapped, illegal_move, bad_reply, "

@@ -112,7 +112,7 @@ bool history_find_player(Store *store, const char *name, NameKind kind, PlayerFi
     return sql_check(store, error);
 }
 
-static void visit_rows(Store *store, Query *query, RowVisitor *visit, void *context) {
+void history_visit_rows(Store *store, Query *query, RowVisitor *visit, void *context) {
     while (sql_row(store, query)) {
         cJSON *row = cJSON_CreateObject();
         for (int i = 0; i < sqlite3_column_count(query); i++) {
@@ -144,7 +144,7 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
             "iif(?, '', moves) AS moves, repeat, started_at, ended_at, pair FROM _games WHERE id = "
             "?",
             WITH(INTEGER(brief), INTEGER(games.items[i])));
-        visit_rows(store, row, visit, context);
+        history_visit_rows(store, row, visit, context);
     }
     free(games.items);
     return sql_end(store, error);
@@ -164,7 +164,7 @@ bool history_list_tournaments(Store *store, RowVisitor *visit, void *context, Er
         "'running' ELSE 'stopped' END AS state "
         "FROM tournament_history h JOIN tournaments t ON t.name = h.tournament ORDER BY t.id",
         NULL);
-    visit_rows(store, query, visit, context);
+    history_visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }
 
@@ -174,7 +174,7 @@ bool history_list_actions(Store *store, int64_t tournament, RowVisitor *visit, v
                              "SELECT * FROM action_history WHERE ?1 = 0 OR tournament = (SELECT "
                              "name FROM tournaments WHERE id = ?1)",
                              WITH(INTEGER(tournament)));
-    visit_rows(store, query, visit, context);
+    history_visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }
 
@@ -188,6 +188,6 @@ bool history_list_career(Store *store, const char *name, int64_t tournament, Row
         "FROM entrants e JOIN bots b ON b.id = e.bot JOIN tournaments t ON t.id = e.tournament "
         "WHERE NOT casual AND key = fold(?1) AND ?2 IN (0, t.id) ORDER BY t.id, number DESC",
         WITH(STRING(name), INTEGER(tournament)));
-    visit_rows(store, query, visit, context);
+    history_visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }

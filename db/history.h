@@ -62,3 +62,7 @@ bool history_list_actions(Store *store, int64_t tournament, RowVisitor *visit, v
 /* A bot's stored rank and rating in each tournament, or in just that one, oldest first. */
 bool history_list_career(Store *store, const char *name, int64_t tournament, RowVisitor *visit,
                          void *context, Error *error);
+
+/* For the other files of db/. */
+struct sqlite3_stmt;
+void history_visit_rows(Store *store, struct sqlite3_stmt *query, RowVisitor *visit, void *context);

@@ -342,14 +342,17 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
         free(server);
         return NULL;
     }
-    server->url =
-        string_format(strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
-                      MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port);
+    server->url = string_format(strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
+                                http_server_port(server));
     return server;
 }
 
 const char *http_server_url(const HttpServer *server) {
     return server->url;
+}
+
+int http_server_port(const HttpServer *server) {
+    return MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
 }
 
 void http_server_stop(HttpServer *server) {

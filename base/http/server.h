@@ -8,9 +8,15 @@
 
 enum {
     HTTP_OK = 200,
+    HTTP_CREATED = 201,
+    HTTP_ACCEPTED = 202,
     HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
     HTTP_FORBIDDEN = 403,
     HTTP_NOT_FOUND = 404,
+    HTTP_BAD_METHOD = 405,
+    HTTP_CONFLICT = 409,
+    HTTP_TOO_MANY_REQUESTS = 429,
     HTTP_UNAVAILABLE = 503,
 };
 
@@ -31,6 +37,7 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
                               Error *error);
 /* "http://host:port/" */
 const char *http_server_url(const HttpServer *server);
+int http_server_port(const HttpServer *server);
 /* First waits for an answer to every request that the handler has been given. */
 void http_server_stop(HttpServer *server);
 

@@ -1,5 +1,5 @@
+#include "bots/starters.h"
 #include "cli/commands.h"
-#include "cli/starters.h"
 #include "cli/terminal.h"
 
 #include <errno.h>

@@ -60,6 +60,10 @@ CREATE TABLE trials (
 
 CREATE INDEX trials_by_team ON trials (event, team);
 
+-- So that a team's page finds its latest faults without reading its other games.
+CREATE INDEX faults_by_loser ON games (tournament, CASE winner_seat WHEN 0 THEN second ELSE first END)
+WHERE reason <> 'capture' AND reason <> 'trapped';
+
 DROP VIEW action_history;
 CREATE VIEW action_history AS
 SELECT

@@ -40,6 +40,8 @@ static const struct {
     {"openings", fuzz_openings},     /* squares, sizes and openings files */
     {"unicode", fuzz_unicode},       /* escaping and normalizing */
     {"audit", fuzz_audit},           /* games, from the referee to `kings verify` */
+    {"body", fuzz_body},             /* requests to a hosted event, and a team's address */
+    {"networks", fuzz_networks},     /* --allow and --proxy */
     {"settings", fuzz_settings},     /* strategies' names and settings */
     {"weights", fuzz_weights},       /* weights files, read and written back */
     {"memory", fuzz_memory},         /* the learner's file, whole and torn */

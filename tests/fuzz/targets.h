@@ -29,6 +29,10 @@ void fuzz_audit(Input input);
 /* In client.c. */
 void fuzz_client(Input input);
 
+/* In hosting.c. */
+void fuzz_body(Input input);
+void fuzz_networks(Input input);
+
 /* In bots.c. */
 void fuzz_settings(Input input);
 void fuzz_weights(Input input);

@@ -122,6 +122,8 @@ static cJSON *get_tournaments(Call *call) {
     free(revision);
     cJSON_AddItemToObject(document, "tournaments",
                           document_tournaments(call->from, call->tournament, &call->error));
+    if (call->from.hosted)
+        cJSON_AddItemToObject(document, "host", document_host(call->from, &call->error));
     return document;
 }
 
@@ -202,8 +204,7 @@ static cJSON *route(Call *call) {
 
 /* Responses */
 
-/* Takes over the document. */
-static HttpResponse *json_response(int status, cJSON *document) {
+HttpResponse *api_response(int status, cJSON *document) {
     char *json = memory_check(cJSON_PrintUnformatted(document));
     Text body = {0};
     text_add(&body, json);
@@ -212,13 +213,17 @@ static HttpResponse *json_response(int status, cJSON *document) {
     return http_response_new(status, HTTP_JSON, &body);
 }
 
-HttpResponse *api_refusal(int status, const char *message) {
+cJSON *api_error(const char *message) {
     Text printable = {0};
     unicode_escape(&printable, message, strlen(message));
     cJSON *document = cJSON_CreateObject();
     json_add_string(document, "error", text_string(&printable));
     text_free(&printable);
-    return json_response(status, document);
+    return document;
+}
+
+HttpResponse *api_refusal(int status, const char *message) {
+    return api_response(status, api_error(message));
 }
 
 HttpResponse *api_answer(Publisher from, const cJSON *question, bool *has_failed) {
@@ -226,7 +231,7 @@ HttpResponse *api_answer(Publisher from, const cJSON *question, bool *has_failed
     cJSON *document = route(&call);
     *has_failed = call.error.kind && (!call.refusal || call.refusal == HTTP_UNAVAILABLE);
     if (!call.error.kind)
-        return json_response(HTTP_OK, document);
+        return api_response(HTTP_OK, document);
     HttpResponse *response =
         call.refusal ? api_refusal(call.refusal, call.error.message)
                      : api_refusal(HTTP_UNAVAILABLE,

@@ -11,5 +11,9 @@ cJSON *api_question(const HttpRequest *request);
 int api_extra_games(const cJSON *question);
 /* If the database cannot be read, sets `*has_failed`, and the response says so. */
 HttpResponse *api_answer(Publisher from, const cJSON *question, bool *has_failed);
-/* {"error": message} */
+
+/* Takes over the document. */
+HttpResponse *api_response(int status, cJSON *document);
+/* {"error": message}, as a document and as a response. */
+cJSON *api_error(const char *message);
 HttpResponse *api_refusal(int status, const char *message);

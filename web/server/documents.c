@@ -9,6 +9,7 @@
 
 #include "base/unicode.h"
 #include "db/gates.h"
+#include "db/overview.h"
 #include "referee/causes.h"
 #include "referee/formats/kinds.h"
 #include "reports/game.h"
@@ -60,6 +61,20 @@ cJSON *document_tournaments(Publisher from, int64_t tournament, Error *error) {
     cJSON *array = cJSON_CreateArray();
     statistics_list_tournaments(from.store, tournament, add_tournament, array, error);
     return array;
+}
+
+cJSON *document_host(Publisher from, Error *error) {
+    EventOverview event;
+    overview_of_event(from.store, from.hosted, &event, error);
+    cJSON *document = cJSON_CreateObject();
+    json_add_string(document, "name", event.name);
+    json_add_string(document, "registration", event.takes_teams ? "open" : "closed");
+    cJSON_AddBoolToObject(document, "paused", event.is_paused);
+    json_add_string(document, "state", event.state);
+    json_add_string(document, "final", event.final_name);
+    cJSON_AddNumberToObject(document, "finalists", event.finalists);
+    event_overview_free(&event);
+    return document;
 }
 
 /* Standings, with a Swiss's rounds or a gate's progress */
@@ -232,7 +247,7 @@ cJSON *document_bot(Publisher from, int64_t tournament, const char *name, Player
     return document;
 }
 
-static void append_row(void *array, cJSON *row) {
+void document_append_row(void *array, cJSON *row) {
     cJSON *copy = json_append_object(array);
     /* The row's keys are SQLite's, and do not last. */
     for (const cJSON *item = row->child; item; item = item->next)
@@ -242,7 +257,7 @@ static void append_row(void *array, cJSON *row) {
 cJSON *document_career(Publisher from, int64_t tournament, const char *name, Error *error) {
     cJSON *document = cJSON_CreateObject();
     json_add_string(document, "name", name);
-    history_list_career(from.store, name, tournament, append_row,
+    history_list_career(from.store, name, tournament, document_append_row,
                         cJSON_AddArrayToObject(document, "tournaments"), error);
     return document;
 }

@@ -9,6 +9,7 @@
 typedef struct {
     Store *store;
     bool shows_replies; /* what a bot sent when it faulted is published too */
+    int64_t hosted;     /* the event that this server hosts, or 0 */
 } Publisher;
 
 /* Its store is NULL on an error. */
@@ -22,6 +23,8 @@ bool publisher_find_player(Publisher from, int64_t tournament, const char *name,
 
 /* The array of all tournaments, or of just that one. */
 cJSON *document_tournaments(Publisher from, int64_t tournament, Error *error);
+/* How far the hosted event has got. */
+cJSON *document_host(Publisher from, Error *error);
 cJSON *document_standings(Publisher from, int64_t tournament, Error *error);
 cJSON *document_bot(Publisher from, int64_t tournament, const char *name, PlayerFilter player,
                     Error *error);
@@ -29,3 +32,6 @@ cJSON *document_career(Publisher from, int64_t tournament, const char *name, Err
 cJSON *document_game(Publisher from, const StoredGame *game);
 /* One page of the games that match. */
 cJSON *document_games(Publisher from, GameFilter filter, Error *error);
+
+/* A RowVisitor that adds a copy of each row to an array. */
+void document_append_row(void *array, cJSON *row);

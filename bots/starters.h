@@ -1,4 +1,4 @@
-/* The files of bots/starters, as `kings init` writes them. */
+/* The files of bots/starters, as `kings init` writes them and a hosted event offers them. */
 #pragma once
 
 #include "base/error.h"
@@ -21,3 +21,11 @@ typedef struct {
 } Starter;
 
 bool starters_find(const char *language, Starter *starter, Error *error);
+
+typedef struct {
+    const char *name;
+    const char *run_line; /* starts the strategy's file alone, for other machines to reach */
+} StarterLanguage;
+
+/* A nameless one ends the list. */
+extern const StarterLanguage STARTER_LANGUAGES[];

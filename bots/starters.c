@@ -1,4 +1,4 @@
-#include "cli/starters.h"
+#include "bots/starters.h"
 
 #include "base/memory.h"
 
@@ -47,6 +47,13 @@ static const StarterFile FILES[] = {
     }},
 };
 /* clang-format on */
+
+const StarterLanguage STARTER_LANGUAGES[] = {
+    {"python", "HOST=0.0.0.0 PORT=8080 python3 bot.py"},
+    {"node", "HOST=0.0.0.0 PORT=8080 node bot.js"},
+    {"c", "cc -O2 -o bot bot.c && HOST=0.0.0.0 PORT=8080 ./bot"},
+    {NULL},
+};
 
 bool starters_find(const char *language, Starter *starter, Error *error) {
     *starter = (Starter){.build_command = string_equals(language, "c") ? "make" : NULL};

@@ -1,0 +1,181 @@
+/*
+ * Every answer here is about the team whose token came with the request. Of any other team it gives
+ * only the public name, the points, and whether it can be challenged.
+ */
+#include "web/server/team.h"
+
+#include "referee/formats/ladder.h"
+#include "reports/ladder.h"
+
+enum { MATCHES_SHOWN = 20, TRIALS_SHOWN = 10, FAULTS_SHOWN = 20 };
+
+static const char *const TROUBLES[] = {
+    [TROUBLE_NO_ADDRESS] = "no_address",   [TROUBLE_NOT_ASKED_YET] = "not_asked_yet",
+    [TROUBLE_NOT_ALLOWED] = "not_allowed", [TROUBLE_UNKNOWN_HOST] = "unknown_host",
+    [TROUBLE_CLOSED] = "closed",           [TROUBLE_SILENT] = "silent",
+    [TROUBLE_CERTIFICATE] = "certificate", [TROUBLE_BAD_REPLY] = "bad_reply",
+};
+
+/* The team's page. */
+
+void team_describe(cJSON *object, const TeamOverview *team, const Presence *presence) {
+    Trouble trouble = team->address ? presence->trouble : TROUBLE_NO_ADDRESS;
+    json_add_string(object, "name", team->name);
+    json_add_string(object, "url", team->address);
+    json_add_string(object, "version", team->version);
+    json_add_string(object, "available", team->available);
+    cJSON_AddNumberToObject(object, "points", team->points);
+    cJSON_AddBoolToObject(object, "out", ladder_is_out(team->points));
+    cJSON_AddBoolToObject(object, "withdrawn", team->withdrawn);
+    cJSON_AddBoolToObject(object, "answers", trouble == TROUBLE_NONE);
+    json_add_string(object, "trouble", TROUBLES[trouble]);
+    json_add_string(object, "detail", *presence->detail ? presence->detail : NULL);
+}
+
+static LadderTeam on_the_ladder(const TeamOverview *team, const Presence *presence) {
+    return (LadderTeam){team->points, team->withdrawn, presence->trouble == TROUBLE_NONE,
+                        !string_equals(team->available, "no")};
+}
+
+static void describe_opponent(cJSON *row, LadderTeam own, const TeamOverview *other,
+                              const Presence *presence, bool is_closed) {
+    const char *why_not =
+        is_closed ? "the ladder is closed"
+                  : ladder_refusal(own, on_the_ladder(other, presence), other->meetings);
+    json_add_string(row, "name", other->public_name);
+    cJSON_AddNumberToObject(row, "points", other->points);
+    cJSON_AddNumberToObject(row, "matches", other->meetings);
+    cJSON_AddBoolToObject(row, "busy", other->is_playing || presence->trial);
+    cJSON_AddBoolToObject(row, "can_challenge", !why_not);
+    json_add_string(row, "why_not", why_not);
+    cJSON_AddNumberToObject(row, "to_win",
+                            ladder_settle((double[]){own.points, other->points}, 2, false));
+    cJSON_AddNumberToObject(row, "to_lose",
+                            -ladder_settle((double[]){own.points, other->points}, 0, false));
+    cJSON_AddNumberToObject(row, "bonus", other->meetings == 0);
+}
+
+static void add_teams(cJSON *page, Exchange *exchange, const Presence *presence) {
+    const Backend *backend = exchange->backend;
+    EventOverview event;
+    TeamOverviews teams;
+    overview_of_event(backend->store, backend->event, &event, &exchange->error);
+    if (overview_of_teams(backend->store, backend->event, exchange->team, &teams,
+                          &exchange->error)) {
+        team_describe(page, &teams.items[exchange->team], presence);
+        LadderTeam own = on_the_ladder(&teams.items[exchange->team], presence);
+        cJSON *opponents = cJSON_AddArrayToObject(page, "opponents");
+        for (int other = 0; other < teams.count; other++) {
+            Presence theirs = host_presence(backend->host, other);
+            if (other != exchange->team && !teams.items[other].withdrawn)
+                describe_opponent(json_append_object(opponents), own, &teams.items[other], &theirs,
+                                  event.finalists > 0);
+        }
+    }
+    team_overviews_free(&teams);
+    event_overview_free(&event);
+}
+
+typedef struct {
+    cJSON *array;
+    int64_t running; /* the trial that is under way */
+} Trials;
+
+/* One with no result that is not under way was cut off, by an error or with the referee. */
+static void add_trial(void *context, cJSON *row) {
+    const Trials *trials = context;
+    const char *report = body_text(row, "report");
+    int64_t id = json_integer(row, "id"), game = json_integer(row, "game");
+    cJSON *trial = json_append_object(trials->array);
+    cJSON_AddNumberToObject(trial, "id", (double)id);
+    json_add_string(trial, "kind", body_text(row, "kind"));
+    json_add_string(trial, "opponent", body_text(row, "opponent"));
+    json_add_string(trial, "state",
+                    id == trials->running ? "running"
+                    : report || game      ? "done"
+                                          : "stopped");
+    json_add_string(trial, "trouble", body_text(row, "trouble"));
+    json_add_string(trial, "started_at", body_text(row, "started_at"));
+    json_add_real(trial, "game", game != 0, (double)game, 0);
+    cJSON_AddItemToObject(
+        trial, "won", game ? cJSON_CreateBool(json_integer(row, "won") != 0) : cJSON_CreateNull());
+    cJSON_AddRawToObject(trial, "report", report ? report : "null");
+}
+
+HttpResponse *team_get(Exchange *exchange) {
+    const Backend *backend = exchange->backend;
+    /* Read first: a trial is under way until its result is stored, so it is never seen with
+     * neither. */
+    Presence presence = host_presence(backend->host, exchange->team);
+    cJSON *page = cJSON_CreateObject();
+    json_add_string(page, "event", host_name(backend->host));
+    json_add_string(page, "your_address", exchange->client);
+    add_teams(page, exchange, &presence);
+    ChallengeFilter filter = {backend->event, CHALLENGES_OF_TEAM, exchange->team,
+                              .limit = MATCHES_SHOWN};
+    cJSON_AddItemToObject(page, "matches",
+                          ladder_matches_json(backend->publisher.store, filter, &exchange->error));
+    Trials trials = {cJSON_AddArrayToObject(page, "trials"), presence.trial};
+    overview_list_trials(backend->store, backend->event, exchange->team, TRIALS_SHOWN, add_trial,
+                         &trials, &exchange->error);
+    overview_list_faults(backend->store, backend->event, exchange->team, FAULTS_SHOWN,
+                         document_append_row, cJSON_AddArrayToObject(page, "faults"),
+                         &exchange->error);
+    return exchange_reply(exchange, HTTP_OK, page);
+}
+
+HttpResponse *team_get_game(Exchange *exchange) {
+    int64_t id;
+    if (!exchange_read_game_id(exchange, &id))
+        return NULL;
+    if (overview_is_own_fault(exchange->backend->store, exchange->backend->event, exchange->team,
+                              id))
+        return exchange_reply_with_game(exchange, id);
+    exchange_refuse(exchange, HTTP_FORBIDDEN, "your team did not lose game %lld by a fault",
+                    (long long)id);
+    return NULL;
+}
+
+/* What a team can do. */
+
+HttpResponse *team_change(Exchange *exchange) {
+    const char *available = body_text(exchange->body, "available");
+    if (available && !availability_parse(available, &exchange->order.available))
+        error_set(&exchange->error, ERROR_INPUT, "available takes no, once or always");
+    /* Each new address is pinged, so without a rate a team could scan the allowed networks. */
+    if (body_text(exchange->body, "url") &&
+        exchange_spend(exchange, RATE_ADDRESSES, exchange->team)) {
+        body_url(exchange->body, "url", &exchange->url, &exchange->error);
+        exchange->order.url = &exchange->url;
+    }
+    exchange->order.version = exchange->name = body_name(exchange->body, "version");
+    return exchange_forward(exchange, HOST_CHANGE_TEAM);
+}
+
+HttpResponse *team_challenge(Exchange *exchange) {
+    exchange->other_name = body_name(exchange->body, "opponent");
+    exchange->name = overview_entered_name(exchange->backend->store, exchange->backend->event,
+                                           exchange->other_name, &exchange->error);
+    exchange->order.name = exchange->name;
+    return exchange_forward(exchange, HOST_CHALLENGE);
+}
+
+HttpResponse *team_check(Exchange *exchange) {
+    return exchange_forward(exchange, HOST_CHECK);
+}
+
+HttpResponse *team_practise(Exchange *exchange) {
+    const char *seat = body_text(exchange->body, "seat");
+    exchange->order.seat = string_equals(seat, seat_name(SEAT_SECOND)) ? SEAT_SECOND : SEAT_FIRST;
+    if (seat && !string_equals(seat, seat_name(exchange->order.seat)))
+        error_set(&exchange->error, ERROR_INPUT, "seat takes first or second");
+    exchange->order.name = body_text(exchange->body, "opponent");
+    exchange->order.size = (int)json_integer(exchange->body, "size");
+    return exchange_forward(exchange, HOST_PRACTISE);
+}
+
+HttpResponse *team_accepted(Exchange *exchange) {
+    cJSON *receipt = cJSON_CreateObject();
+    cJSON_AddNumberToObject(receipt, "id", (double)exchange->order.id);
+    return exchange_reply(exchange, HTTP_ACCEPTED, receipt);
+}
