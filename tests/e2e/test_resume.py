@@ -101,8 +101,10 @@ def disk_of(kib):
     return ["prlimit", f"--fsize={kib * 1024}"]
 
 
-@pytest.mark.parametrize("kib", [100, 150, 210])
-def test_a_full_disk_leaves_a_database_that_resumes(kings, kib):
+@pytest.mark.parametrize("spare_kib", [20, 70, 130])
+def test_a_full_disk_leaves_a_database_that_resumes(kings, spare_kib):
+    kings("play", "reference", "random", "--db=least.db")
+    kib = (kings.directory / "least.db").stat().st_size // 1024 + spare_kib
     run = kings(*FILLING, prefix=disk_of(kib), code=4)
     assert "arena.db" in run.stderr and "space" in run.stderr
     still_full = kings("resume", prefix=disk_of(kib), code=4)
