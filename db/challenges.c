@@ -5,6 +5,7 @@
 #include "db/challenges.h"
 
 #include "db/sql.h"
+#include "referee/formats/ladder.h"
 
 #include <limits.h>
 
@@ -70,6 +71,14 @@ bool challenges_find(Store *store, ChallengeFilter filter, StoredChallenges *fou
     return sql_check(store, error);
 }
 
+int challenges_find_team(Store *store, int64_t tournament, const char *name) {
+    int64_t place = sql_integer(
+        store,
+        "SELECT number + 1 FROM _public_entrants WHERE tournament = ? AND fold(name) = fold(?)",
+        WITH(INTEGER(tournament), STRING(name)));
+    return place ? (int)place - 1 : NOBODY;
+}
+
 int challenges_count_queued(Store *store, int64_t tournament) {
     /* SQLite uses a partial index only if the query repeats its condition. */
     return (int)sql_integer(
@@ -88,4 +97,57 @@ void stored_challenges_free(StoredChallenges *challenges) {
     }
     free(challenges->items);
     *challenges = (StoredChallenges){0};
+}
+
+/* Points through the day. */
+
+/* Adds the team's points after the first of its matches to end with that game or a later one.
+ * Returns the game that it ended with, or 0 if there is no such match. */
+static int64_t add_milestone(Store *store, int64_t tournament, int team, int64_t from_game,
+                             Milestones *path) {
+    Query *query = sql_query(
+        store,
+        "SELECT last_game, (SELECT ended_ms FROM games WHERE id = last_game), points FROM ("
+        "SELECT last_game, challenger_after AS points FROM challenges "
+        "WHERE tournament = ?1 AND challenger = ?2 AND last_game >= ?3 "
+        "UNION ALL SELECT last_game, opponent_after FROM challenges "
+        "WHERE tournament = ?1 AND opponent = ?2 AND last_game >= ?3 ORDER BY last_game LIMIT 1)",
+        WITH(INTEGER(tournament), INTEGER(team), INTEGER(from_game)));
+    int64_t last_game = 0;
+    while (sql_row(store, query)) {
+        last_game = sql_int64(query, 0);
+        LIST_PUSH(path,
+                  (Milestone){MILLISECONDS(sql_int64(query, 1)), sqlite3_column_double(query, 2)});
+    }
+    return last_game;
+}
+
+/* The game that ended the team's latest match, or 0. */
+static int64_t find_latest_end(Store *store, int64_t tournament, int team) {
+    return sql_integer(store,
+                       "SELECT last_game FROM challenges WHERE tournament = ?1 AND challenger = ?2 "
+                       "AND last_game > 0 "
+                       "UNION ALL SELECT last_game FROM challenges WHERE tournament = ?1 AND "
+                       "opponent = ?2 AND last_game > 0 "
+                       "ORDER BY last_game DESC LIMIT 1",
+                       WITH(INTEGER(tournament), INTEGER(team)));
+}
+
+bool challenges_trace_points(Store *store, int64_t tournament, int team, int most, Milestones *path,
+                             Error *error) {
+    sql_begin_reading(store);
+    int64_t opened_ms =
+        sql_integer(store, "SELECT accepted_ms FROM challenges WHERE tournament = ? AND pair = 0",
+                    WITH(INTEGER(tournament)));
+    if (opened_ms)
+        LIST_PUSH(path, (Milestone){MILLISECONDS(opened_ms), LADDER_STARTING_POINTS});
+    int64_t games =
+        sql_integer(store, "SELECT games FROM entrant_totals WHERE tournament = ? AND entrant = ?",
+                    WITH(INTEGER(tournament), INTEGER(team)));
+    int64_t latest = find_latest_end(store, tournament, team);
+    int64_t game = add_milestone(store, tournament, team, 1, path);
+    int64_t stride = games / 2 > most ? (latest - game) / most + 1 : 1;
+    while (game && game < latest)
+        game = add_milestone(store, tournament, team, LESSER(game + stride, latest), path);
+    return sql_end(store, error);
 }

@@ -38,6 +38,22 @@ typedef struct {
 
 /* Adds up to `limit` of them. Its cost depends on the limit, and not on what has been played. */
 bool challenges_find(Store *store, ChallengeFilter filter, StoredChallenges *found, Error *error);
+/* The number of the team with that public name, in any letter case, or NOBODY. */
+int challenges_find_team(Store *store, int64_t tournament, const char *name);
 /* How many wait for their turn. */
 int challenges_count_queued(Store *store, int64_t tournament);
 void stored_challenges_free(StoredChallenges *challenges);
+
+typedef struct {
+    Micros at;
+    double points;
+} Milestone;
+
+/* The caller frees its items. */
+typedef LIST(Milestone) Milestones;
+
+/* A team's points when the first challenge was made, and after each of its matches. If it has
+ * played more than `most`, about that many are picked, with the latest among them. Its cost depends
+ * on `most`. */
+bool challenges_trace_points(Store *store, int64_t tournament, int team, int most, Milestones *path,
+                             Error *error);

@@ -10,7 +10,10 @@
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/causes.h"
+#include "referee/formats/ladder.h"
 #include "referee/formats/schedule.h"
+
+#include <assert.h>
 
 /* The columns that read_tally() expects, over games that share players, seats and opening. */
 #define TALLY_COLUMNS                                                                              \
@@ -76,6 +79,26 @@ static void count_draws(Store *store, Leaderboard *leaderboard) {
     schedule_free(schedule);
 }
 
+/* By number. Caller frees. */
+static double *read_ladder_points(Store *store, const Tournament *ladder) {
+    double *points = NEW_ARRAY(double, ladder->entrants.count);
+    Query *query = sql_query(store,
+                             "SELECT number, coalesce(points, ?) FROM entrants WHERE "
+                             "tournament = ? AND number BETWEEN 0 AND ?",
+                             WITH(INTEGER(LADDER_STARTING_POINTS), INTEGER(ladder->id),
+                                  INTEGER(ladder->entrants.count - 1)));
+    while (sql_row(store, query))
+        points[sql_int(query, 0)] = sqlite3_column_double(query, 1);
+    return points;
+}
+
+static void count_ladder_points(Store *store, Leaderboard *ladder) {
+    double *points = read_ladder_points(store, &ladder->tournament);
+    FOR_EACH (Standing, row, &ladder->standings.rows)
+        row->points = points[row->number];
+    free(points);
+}
+
 bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *leaderboard,
                                Error *error) {
     *leaderboard = (Leaderboard){.knows_faults = true};
@@ -84,10 +107,47 @@ bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *le
     count_tournament(store, leaderboard);
     if (!store->failure.kind && tournament_draws_from_results(&leaderboard->tournament))
         count_draws(store, leaderboard);
+    if (!store->failure.kind && tournament_ranking(&leaderboard->tournament) == RANK_AS_LADDER)
+        count_ladder_points(store, leaderboard);
     if (!sql_end(store, error))
         return false;
     standings_finish(&leaderboard->standings, tournament_ranking(&leaderboard->tournament));
     return true;
+}
+
+static void update_rows(Standings *standings, const Entrants *teams, const double *points) {
+    while (standings->rows.count < teams->count)
+        standings_add_player(standings, "", NULL);
+    FOR_EACH (Standing, row, &standings->rows) {
+        const Entrant *team = &teams->items[row->number];
+        free(row->name);
+        free(row->version);
+        row->name = string_copy(team->name);
+        row->version = string_copy(team->version);
+        row->withdrawn = team->withdrawn;
+        row->points = points[row->number];
+    }
+    standings_rank_as_ladder(standings);
+}
+
+bool leaderboard_update_points(Store *store, Leaderboard *ladder, Error *error) {
+    assert(ladder->standings.ranking == RANK_AS_LADDER);
+    Tournament fresh;
+    sql_begin_reading(store);
+    tournaments_read(store, ladder->tournament.id, &fresh);
+    if (fresh.entrants.count < ladder->standings.rows.count)
+        sql_fail_damaged(store, "a team is missing");
+    double *points = read_ladder_points(store, &fresh);
+    bool is_read = sql_end(store, error);
+    if (is_read) {
+        update_rows(&ladder->standings, &fresh.entrants, points);
+        tournament_free(&ladder->tournament);
+        ladder->tournament = fresh;
+    } else {
+        tournament_free(&fresh);
+    }
+    free(points);
+    return is_read;
 }
 
 /* Columns `column` and the next hold the name and the version. NOBODY if there is no more room. */

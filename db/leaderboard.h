@@ -16,6 +16,9 @@ typedef struct {
 
 bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *leaderboard,
                                Error *error);
+/* Brings a ladder's teams, points and ranks up to date, and leaves its counts of games and its
+ * ratings as they were. Its cost depends on the teams alone. After an error nothing has changed. */
+bool leaderboard_update_points(Store *store, Leaderboard *ladder, Error *error);
 /* Every name and version that has played in any tournament, on one scale. */
 bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error);
 /* Works out the tournament's ranks and ratings again, and stores them for the view. */

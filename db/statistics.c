@@ -32,11 +32,16 @@ static char *query_string(Store *store, const char *sql, const SqlValue *values)
 }
 
 char *statistics_revision(Store *store) {
-    return query_string(store,
-                        "SELECT printf('%d.%d.%d.%d.%d', (SELECT max(id) FROM games), "
-                        "(SELECT max(id) FROM matches), (SELECT max(id) FROM actions), total(id), "
-                        "total(finished_ms % 1000003)) FROM tournaments WHERE NOT casual",
-                        NULL);
+    return query_string(
+        store,
+        "SELECT printf('%d.%d.%d.%d.%d.%d.%s', (SELECT max(id) FROM games), "
+        "(SELECT max(id) FROM matches), (SELECT max(id) FROM actions), total(id), "
+        "total(finished_ms % 1000003), "
+        "total((SELECT max(pair) + 1 FROM challenges WHERE tournament = id)), "
+        "(SELECT printf('%d.%d', count(*), total(state = 'queued')) FROM challenges "
+        "INDEXED BY open_challenges WHERE state IN ('queued', 'playing'))) "
+        "FROM tournaments WHERE NOT casual",
+        NULL);
 }
 
 char *statistics_fingerprint(Store *store, Error *error) {

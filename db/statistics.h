@@ -9,8 +9,8 @@
 /* From now on the store reads `unnamed-N` for a bot that goes by its address, and cannot write. */
 bool statistics_use_public_names(Store *store, Error *error);
 
-/* Changes with every game, draw, action and tournament, and reads the same in every store. Caller
- * frees. */
+/* Changes with every game, draw, challenge, action and tournament, and reads the same in every
+ * store. Caller frees. */
 char *statistics_revision(Store *store);
 /* Changes with any commit, and when a referee starts or stops. It can only be compared with an
  * earlier one of the same store. Caller frees. */

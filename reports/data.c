@@ -9,6 +9,7 @@
 #include "base/unicode.h"
 
 #include <csv.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -26,6 +27,17 @@ double json_round(double number, int decimals) {
 void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals) {
     cJSON_AddItemToObject(
         object, key, known ? cJSON_CreateNumber(json_round(number, decimals)) : cJSON_CreateNull());
+}
+
+void json_add_exact(cJSON *object, const char *key, bool known, double number) {
+    char digits[32];
+    for (int precision = DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (strtod(digits, NULL) == number)
+            break;
+    }
+    bool is_number = known && isfinite(number);
+    cJSON_AddItemToObject(object, key, is_number ? cJSON_CreateRaw(digits) : cJSON_CreateNull());
 }
 
 void json_add_seed(cJSON *object, uint64_t seed) {
@@ -86,6 +98,8 @@ static void csv_print_line(const cJSON *object, bool keys, Output output) {
         separator = ",";
         if (keys || cJSON_IsString(item))
             csv_print_text(keys ? item->string : item->valuestring, output);
+        else if (cJSON_IsRaw(item))
+            fputs(item->valuestring, output.stream);
         else if (!cJSON_IsNull(item))
             fprintf(output.stream, "%.15g",
                     cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item));

@@ -12,6 +12,8 @@ void json_add_string(cJSON *object, const char *key, const char *string);
 double json_round(double number, int decimals);
 /* Rounds to so many decimals, or adds null if the number is not `known`. */
 void json_add_real(cJSON *object, const char *key, bool known, double number, int decimals);
+/* With enough digits to be read back as the same double, which cJSON does not always print. */
+void json_add_exact(cJSON *object, const char *key, bool known, double number);
 /* As a string, since a JSON number loses digits past 2^53. */
 void json_add_seed(cJSON *object, uint64_t seed);
 /* A new object at the end of an array. */

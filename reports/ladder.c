@@ -1,9 +1,7 @@
-/* Points are given unrounded, since a team that is nearly out has very few. */
+/* A match gives its points exactly, so that anyone can check the sums. The plot needs less. */
 #include "reports/ladder.h"
 
-static void add_number(cJSON *object, const char *key, bool is_known, double number) {
-    cJSON_AddItemToObject(object, key, is_known ? cJSON_CreateNumber(number) : cJSON_CreateNull());
-}
+enum { MOST_MILESTONES = 100 };
 
 static void add_match(cJSON *matches, const StoredChallenge *challenge) {
     bool is_played = challenge->ended_at != 0;
@@ -15,12 +13,12 @@ static void add_match(cJSON *matches, const StoredChallenge *challenge) {
     json_add_string(match, "why_lapsed", challenge->why_lapsed);
     json_add_string(match, "accepted_at", clock_iso(challenge->accepted_at).text);
     json_add_string(match, "ended_at", is_played ? clock_iso(challenge->ended_at).text : NULL);
-    add_number(match, "wins", is_played, challenge->wins);
-    add_number(match, "losses", is_played, 2 - challenge->wins);
-    add_number(match, "moved", is_played, challenge->moved);
-    add_number(match, "bonus", is_played, challenge->bonus);
-    add_number(match, "challenger_points", is_played, challenge->points[0]);
-    add_number(match, "opponent_points", is_played, challenge->points[1]);
+    json_add_exact(match, "wins", is_played, challenge->wins);
+    json_add_exact(match, "losses", is_played, 2 - challenge->wins);
+    json_add_exact(match, "moved", is_played, challenge->moved);
+    json_add_exact(match, "bonus", is_played, challenge->bonus);
+    json_add_exact(match, "challenger_points", is_played, challenge->points[0]);
+    json_add_exact(match, "opponent_points", is_played, challenge->points[1]);
     cJSON *games = cJSON_AddArrayToObject(match, "games");
     for (size_t i = 0; i < COUNT_OF(challenge->games); i++)
         if (challenge->games[i])
@@ -35,4 +33,18 @@ cJSON *ladder_matches_json(Store *store, ChallengeFilter filter, Error *error) {
         add_match(matches, challenge);
     stored_challenges_free(&found);
     return matches;
+}
+
+cJSON *ladder_points_json(Store *store, int64_t tournament, int team, Error *error) {
+    Milestones milestones = {0};
+    challenges_trace_points(store, tournament, team, MOST_MILESTONES, &milestones, error);
+    cJSON *path = cJSON_CreateArray();
+    FOR_EACH (const Milestone, milestone, &milestones) {
+        cJSON *step = cJSON_CreateArray();
+        cJSON_AddItemToArray(step, cJSON_CreateString(clock_iso(milestone->at).text));
+        cJSON_AddItemToArray(step, cJSON_CreateNumber(json_round(milestone->points, 4)));
+        cJSON_AddItemToArray(path, step);
+    }
+    free(milestones.items);
+    return path;
 }

@@ -4,6 +4,7 @@
  */
 #include "reports/standings.h"
 
+#include "referee/formats/ladder.h"
 #include "referee/formats/schedule.h"
 #include "reports/bracket.h"
 #include "reports/table.h"
@@ -56,12 +57,12 @@ static Strings warnings_of(const Leaderboard *leaderboard) {
     return warnings;
 }
 
-static void add_row_json(cJSON *ratings, const Standing *row) {
+static void add_row_json(cJSON *ratings, const Standing *row, Ranking ranking) {
     cJSON *object = json_append_object(ratings);
     cJSON_AddNumberToObject(object, "rank", row->rank);
     json_add_string(object, "name", row->name);
     json_add_string(object, "version", row->version);
-    cJSON_AddNumberToObject(object, "points", row->points);
+    json_add_exact(object, "points", true, row->points);
     cJSON_AddNumberToObject(object, "games", row->games);
     cJSON_AddNumberToObject(object, "wins", row->wins);
     cJSON_AddNumberToObject(object, "faults", row->faults);
@@ -70,6 +71,8 @@ static void add_row_json(cJSON *ratings, const Standing *row) {
     cJSON_AddNumberToObject(object, "rated_games", row->rated_games);
     json_add_string(object, "tiebreak", row->tiebreak);
     cJSON_AddBoolToObject(object, "withdrawn", row->withdrawn);
+    if (ranking == RANK_AS_LADDER)
+        cJSON_AddBoolToObject(object, "out", ladder_is_out(row->points));
 }
 
 cJSON *standings_json(const Leaderboard *leaderboard) {
@@ -95,7 +98,7 @@ cJSON *standings_json(const Leaderboard *leaderboard) {
         cJSON_AddItemToArray(sentences, cJSON_CreateString(*warning));
     strings_free(&warnings);
     FOR_EACH (const Standing, row, &standings->rows)
-        add_row_json(ratings, row);
+        add_row_json(ratings, row, standings->ranking);
     if (leaderboard->bracket.rounds)
         cJSON_AddItemToObject(object, "bracket", bracket_json(tournament, &leaderboard->bracket));
     return object;
@@ -109,15 +112,21 @@ static void add_name(Table *table, const Standing *row) {
 
 /* The columns that are left out when they would be empty. */
 typedef struct {
-    bool byes, faults, tiebreaks, withdrawals;
+    bool byes, faults, tiebreaks, remarks;
 } Extras;
 
-static void add_ranking_row(Table *table, const Standing *row, Extras extras) {
+static const char *remark_on(const Standing *row, Ranking ranking) {
+    if (row->withdrawn)
+        return "withdrawn";
+    return ranking == RANK_AS_LADDER && ladder_is_out(row->points) ? "out" : "";
+}
+
+static void add_ranking_row(Table *table, const Standing *row, Ranking ranking, Extras extras) {
     table_cell(table, "%d", row->rank);
     add_name(table, row);
-    table_cell(table, "%d", row->points);
+    table_cell(table, "%.*f", ranking == RANK_AS_LADDER ? 2 : 0, row->points);
     if (extras.byes)
-        table_cell(table, "%d", row->points - row->wins);
+        table_cell(table, "%.0f", row->points - row->wins);
     table_cell(table, "%d", row->games);
     if (row->rating.rated) {
         table_cell(table, "%ld", lround(row->rating.elo));
@@ -130,16 +139,16 @@ static void add_ranking_row(Table *table, const Standing *row, Extras extras) {
         table_cell(table, "%d", row->faults);
     if (extras.tiebreaks)
         table_cell(table, "%s", row->tiebreak ? row->tiebreak : "");
-    if (extras.withdrawals)
-        table_cell(table, "%s", row->withdrawn ? "withdrawn" : "");
+    if (extras.remarks)
+        table_cell(table, "%s", remark_on(row, ranking));
 }
 
 static void print_ranking(const Standings *standings, bool knows_faults, Output output) {
     Extras extras = {.faults = knows_faults};
     FOR_EACH (const Standing, row, &standings->rows) {
-        extras.byes |= row->points > row->wins;
+        extras.byes |= standings->ranking != RANK_AS_LADDER && row->points > row->wins;
         extras.tiebreaks |= row->tiebreak != NULL;
-        extras.withdrawals |= row->withdrawn;
+        extras.remarks |= *remark_on(row, standings->ranking) != '\0';
     }
     Table table = {.output = output};
     table_columns(&table, ">Rank|Bot");
@@ -151,10 +160,10 @@ static void print_ranking(const Standings *standings, bool knows_faults, Output 
         table_columns(&table, ">Faults");
     if (extras.tiebreaks)
         table_columns(&table, "Tie-break");
-    if (extras.withdrawals)
+    if (extras.remarks)
         table_columns(&table, "");
     FOR_EACH (const Standing, row, &standings->rows)
-        add_ranking_row(&table, row, extras);
+        add_ranking_row(&table, row, standings->ranking, extras);
     table_print(&table);
 }
 

@@ -59,5 +59,7 @@ static int64_t count_no_games(const Tournament *tournament) {
     return count_no_rounds(tournament);
 }
 
-const Format FORMAT_LADDER = {
-    .is_hosted = true, .count_rounds = count_no_rounds, .count_games = count_no_games};
+const Format FORMAT_LADDER = {.is_hosted = true,
+                              .ranking = RANK_AS_LADDER,
+                              .count_rounds = count_no_rounds,
+                              .count_games = count_no_games};

@@ -127,7 +127,7 @@ static int64_t merit_of(const Standings *standings, Group group, const Standing 
                         Criterion criterion) {
     int64_t merit = 0;
     if (criterion == BY_POINTS) {
-        merit = (int64_t)row->rounds_survived << 32 | row->points;
+        merit = (int64_t)row->rounds_survived << 32 | (int64_t)row->points;
     } else if (criterion == HEAD_TO_HEAD) {
         for (const Standing *other = group.begin; other < group.end; other++)
             merit += standings_wins(standings, row->number, other->number);
@@ -136,7 +136,7 @@ static int64_t merit_of(const Standings *standings, Group group, const Standing 
             int games = criterion == BUCHHOLZ
                             ? games_between(standings, row, other)
                             : standings_wins(standings, row->number, other->number);
-            merit += (int64_t)games * other->points;
+            merit += games * (int64_t)other->points;
         }
     }
     return merit;
@@ -172,6 +172,25 @@ static void rank_group(Standings *standings, Group group, Criterion criterion) {
     }
 }
 
+static int by_points(const void *left, const void *right) {
+    const Standing *a = left, *b = right;
+    return a->points != b->points ? COMPARE(b->points, a->points) : strcmp(a->name, b->name);
+}
+
+/* Teams choose their own opponents, so no tie-break from their results would be fair. */
+void standings_rank_as_ladder(Standings *standings) {
+    Standing *rows = standings->rows.items;
+    memory_sort(rows, standings->rows.count, sizeof *rows, by_points);
+    for (int i = 0; i < standings->rows.count; i++) {
+        rows[i].rank = i + 1;
+        rows[i].tiebreak = NULL;
+        if (i > 0 && rows[i].points == rows[i - 1].points) {
+            rows[i].rank = rows[i - 1].rank;
+            rows[i].tiebreak = rows[i - 1].tiebreak = TIEBREAK_NAMES[SHARED];
+        }
+    }
+}
+
 void standings_finish(Standings *standings, Ranking ranking) {
     Standing *rows = standings->rows.items;
     int count = standings->rows.count;
@@ -185,6 +204,8 @@ void standings_finish(Standings *standings, Ranking ranking) {
     standings->seat_decides = ratings.seat_decides;
     if (ranking == RANK_BY_ELO)
         rank_by_elo(rows, count);
+    else if (ranking == RANK_AS_LADDER)
+        standings_rank_as_ladder(standings);
     else if (count > 0)
         rank_group(standings, (Group){rows, rows + count}, BY_POINTS);
 }

@@ -17,7 +17,8 @@ typedef struct {
     char *version; /* may be NULL */
     int number;    /* its index in meetings, which survives the sorting of the rows */
     int rank;      /* players whom no tie-break separates share one */
-    int points, games, wins, faults, rated_games;
+    double points; /* whole, except in a ladder */
+    int games, wins, faults, rated_games;
     Rating rating;
     int rounds_survived; /* ranks before points; 0 except in a knockout */
     bool withdrawn;
@@ -25,7 +26,7 @@ typedef struct {
     int64_t merit;        /* the sort key of the current tie-break */
 } Standing;
 
-typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_BY_ELO } Ranking;
+typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_AS_LADDER, RANK_BY_ELO } Ranking;
 
 /* Empty when zeroed. Release with standings_free(). */
 typedef struct {
@@ -42,6 +43,8 @@ typedef struct {
 int standings_add_player(Standings *standings, const char *name, const char *version);
 void standings_count(Standings *standings, Tally tally);
 void standings_finish(Standings *standings, Ranking ranking);
+/* Ranks the rows again after their points have changed. Equal points share a rank. */
+void standings_rank_as_ladder(Standings *standings);
 /* How many games player number `a` won against `b`, from either seat. */
 int standings_wins(const Standings *standings, int a, int b);
 void standings_free(Standings *standings);

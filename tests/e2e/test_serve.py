@@ -64,7 +64,8 @@ def test_the_manual_has_every_key(season, api):
                                (ROOT / "docs/web.md").read_text(), re.M | re.S))
     answers = dict(tournaments=api("tournaments"), games=api.games(), game=api("game", id=2),
                    standings=[api("standings", tournament=name) for name in TOURNAMENTS],
-                   bot=api("bot", bot="rival"), career=api("career", name="rival"))
+                   bot=api("bot", bot="rival"), career=api("career", name="rival"),
+                   matches=api("matches", tournament="league"))
     assert sections.keys() == answers.keys()
     sections["game"] = sections["games"]
     inherited = keys_within(season("standings", "--json", "--tournament=league").json())

@@ -7,6 +7,7 @@
 
 #include "base/unicode.h"
 
+#include <limits.h>
 #include <string.h>
 
 enum { USUAL_PAGE = 50, LARGEST_PAGE = 500 };
@@ -175,6 +176,21 @@ static cJSON *get_game(Call *call) {
     return document;
 }
 
+static cJSON *get_matches(Call *call) {
+    required(call, "tournament");
+    ChallengeFilter filter = {call->tournament, CHALLENGES_ALL};
+    const char *name = parameter(call, "bot");
+    if (name) {
+        read_player(call, "bot"); /* to refuse a name that nobody has */
+        filter.choice = CHALLENGES_OF_TEAM;
+        filter.team = challenges_find_team(call->from.store, call->tournament, name);
+    }
+    filter.id = read_number(call, "id", 1, INT_MAX, 0);
+    filter.before = read_number(call, "before", 1, INT_MAX, 0);
+    filter.limit = read_number(call, "limit", 1, LARGEST_PAGE, USUAL_PAGE);
+    return call->error.kind ? NULL : document_matches(call->from, filter, &call->error);
+}
+
 static const struct {
     const char *path;
     cJSON *(*get)(Call *call);
@@ -185,6 +201,7 @@ static const struct {
     {"/api/career", get_career},
     {"/api/games", get_games},
     {"/api/game", get_game},
+    {"/api/matches", get_matches},
 };
 
 static cJSON *route(Call *call) {

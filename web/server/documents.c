@@ -14,9 +14,10 @@
 #include "referee/formats/kinds.h"
 #include "reports/game.h"
 #include "reports/gate.h"
+#include "reports/ladder.h"
 #include "reports/standings.h"
 
-enum { MOST_IN_CROSSTABLE = 100, MOST_PATH_POINTS = 1000 };
+enum { MOST_IN_CROSSTABLE = 100, MOST_PATH_POINTS = 1000, LATEST_MATCHES = 20, PLOTTED_TEAMS = 10 };
 
 Publisher publisher_open(const char *path, bool shows_replies, Error *error) {
     Store *store = store_open(path, STORE_READ, error);
@@ -77,7 +78,7 @@ cJSON *document_host(Publisher from, Error *error) {
     return document;
 }
 
-/* Standings, with a Swiss's rounds or a gate's progress */
+/* Standings, with a Swiss's rounds, a gate's progress or a ladder's matches */
 
 static void add_labels(cJSON *document, const Standings *standings, bool is_history) {
     cJSON *rating = cJSON_GetObjectItemCaseSensitive(document, "ratings")->child;
@@ -164,26 +165,63 @@ static void add_gate(cJSON *document, Store *store, Tournament *tournament, Erro
     gate_free(&gate);
 }
 
+static void add_ladder(cJSON *document, Store *store, const Leaderboard *ladder, Error *error) {
+    int64_t id = ladder->tournament.id;
+    cJSON *object = cJSON_AddObjectToObject(document, "ladder");
+    ChallengeFilter latest = {id, CHALLENGES_PLAYED, .limit = LATEST_MATCHES};
+    cJSON_AddItemToObject(object, "matches", ladder_matches_json(store, latest, error));
+    cJSON *lines = cJSON_AddArrayToObject(object, "points");
+    for (int i = 0; i < LESSER(ladder->standings.rows.count, PLOTTED_TEAMS) && !error->kind; i++) {
+        const Standing *row = &ladder->standings.rows.items[i];
+        cJSON *line = json_append_object(lines);
+        json_add_string(line, "bot", row->name);
+        cJSON_AddItemToObject(line, "path", ladder_points_json(store, id, row->number, error));
+    }
+}
+
+static cJSON *describe_standings(Store *store, Leaderboard *leaderboard, const char *revision,
+                                 Error *error) {
+    Tournament *tournament = &leaderboard->tournament;
+    cJSON *document = standings_json(leaderboard);
+    json_add_string(document, "revision", revision);
+    add_labels(document, &leaderboard->standings, tournament->id == 0);
+    add_crosstable(document, &leaderboard->standings);
+    if (tournament->id && tournament_has_rounds(tournament))
+        add_rounds(document, leaderboard);
+    if (tournament->purpose == PURPOSE_GATE)
+        add_gate(document, store, tournament, error);
+    if (leaderboard->standings.ranking == RANK_AS_LADDER)
+        add_ladder(document, store, leaderboard, error);
+    return document;
+}
+
 cJSON *document_standings(Publisher from, int64_t tournament, Error *error) {
     Store *store = from.store;
+    if (from.count && from.count->revision) {
+        if (!leaderboard_update_points(store, &from.count->leaderboard, error))
+            return NULL;
+        return describe_standings(store, &from.count->leaderboard, from.count->revision, error);
+    }
     /* Read first, so that the standings are never older than they claim. */
     char *revision = statistics_revision(store);
     Leaderboard leaderboard;
     cJSON *document = NULL;
     if (tournament ? leaderboard_of_tournament(store, tournament, &leaderboard, error)
-                   : leaderboard_of_history(store, &leaderboard, error)) {
-        document = standings_json(&leaderboard);
-        json_add_string(document, "revision", revision);
-        add_labels(document, &leaderboard.standings, tournament == 0);
-        add_crosstable(document, &leaderboard.standings);
-        if (tournament && tournament_has_rounds(&leaderboard.tournament))
-            add_rounds(document, &leaderboard);
-        if (leaderboard.tournament.purpose == PURPOSE_GATE)
-            add_gate(document, store, &leaderboard.tournament, error);
+                   : leaderboard_of_history(store, &leaderboard, error))
+        document = describe_standings(store, &leaderboard, revision, error);
+    if (from.count && leaderboard.standings.ranking == RANK_AS_LADDER) {
+        *from.count = (LadderCount){leaderboard, revision};
+        return document;
     }
     leaderboard_free(&leaderboard);
     free(revision);
     return document;
+}
+
+void ladder_count_free(LadderCount *count) {
+    leaderboard_free(&count->leaderboard);
+    free(count->revision);
+    *count = (LadderCount){0};
 }
 
 /* Bots */
@@ -337,5 +375,17 @@ cJSON *document_games(Publisher from, GameFilter filter, Error *error) {
             cJSON_AddItemToArray(games, document_game(from, &game));
     stored_game_free(&game);
     free(ids.items);
+    return document;
+}
+
+cJSON *document_matches(Publisher from, ChallengeFilter filter, Error *error) {
+    int limit = filter.limit++; /* one more, to learn whether there is another page */
+    cJSON *document = cJSON_CreateObject();
+    cJSON *matches = ladder_matches_json(from.store, filter, error);
+    bool has_more = cJSON_GetArraySize(matches) > limit;
+    cJSON_DeleteItemFromArray(matches, limit);
+    cJSON_AddItemToObject(document, "matches", matches);
+    json_add_real(document, "next", has_more,
+                  (double)json_integer(cJSON_GetArrayItem(matches, limit - 1), "id"), 0);
     return document;
 }

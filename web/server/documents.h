@@ -1,15 +1,29 @@
 /* The JSON behind the web page, as docs/web.md describes it. Tournament 0 is all history. */
 #pragma once
 
+#include "db/challenges.h"
 #include "db/games.h"
+#include "db/leaderboard.h"
 #include "db/statistics.h"
 #include "reports/data.h"
+
+/* A ladder's standings as of their last full count of the games. Empty when zeroed. Release with
+ * ladder_count_free(). */
+typedef struct {
+    Leaderboard leaderboard;
+    char *revision; /* of the count; NULL if there has been none */
+} LadderCount;
+
+void ladder_count_free(LadderCount *count);
 
 /* A database as the public may see it. Release with store_close(). */
 typedef struct {
     Store *store;
     bool shows_replies; /* what a bot sent when it faulted is published too */
     int64_t hosted;     /* the event that this server hosts, or 0 */
+    /* May be NULL. The standings of a ladder leave their count here if it is empty. Otherwise they
+     * use it, and read only the points and the matches, whose cost does not grow with the games. */
+    LadderCount *count;
 } Publisher;
 
 /* Its store is NULL on an error. */
@@ -32,6 +46,8 @@ cJSON *document_career(Publisher from, int64_t tournament, const char *name, Err
 cJSON *document_game(Publisher from, const StoredGame *game);
 /* One page of the games that match. */
 cJSON *document_games(Publisher from, GameFilter filter, Error *error);
+/* One page of a ladder's matches. */
+cJSON *document_matches(Publisher from, ChallengeFilter filter, Error *error);
 
 /* A RowVisitor that adds a copy of each row to an array. */
 void document_append_row(void *array, cJSON *row);

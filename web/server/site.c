@@ -8,7 +8,9 @@
  * asks. After making one, the thread turns to the queue again.
  *
  * Standings are the exception, since they take time in proportion to the games. Slow ones are made
- * by a background job, with a store of its own, and meanwhile the previous ones are served.
+ * by a background job, with a store of its own, and meanwhile the previous ones are served. A
+ * ladder's points cannot wait for that, so they are read afresh and joined to the previous count of
+ * its games.
  *
  * The site follows the database's name, not its file. A file that is moved, deleted or replaced is
  * let go, and whatever has the name next is shown.
@@ -38,6 +40,9 @@ enum {
     /* Past either, standings that have not been timed yet are taken to be slow. */
     MANY_GAMES = 20000,
     MANY_BOTS = 200,
+    /* Past either, a ladder's games are counted in the background. */
+    LARGE_LADDER_GAMES = 5000,
+    LARGE_LADDER_TEAMS = 64,
 };
 
 typedef LIST(HttpRequest *) Requests;
@@ -47,6 +52,8 @@ typedef struct {
     char *key;              /* the question as text */
     HttpResponse *response; /* NULL until it is first made */
     int64_t epoch;          /* of the response; 0 if that only reports a failure */
+    LadderCount count;      /* behind the response, if that is a ladder's standings */
+    int64_t points_epoch;   /* of the ladder's points in the response */
     Requests waiting;
     bool is_wanted; /* someone has asked since the response went out of date */
     bool is_slow;
@@ -58,6 +65,7 @@ typedef struct {
     Entry *entry; /* NULL for no job; it stays wanted, and so in the cache, until the job ends */
     int64_t epoch;
     HttpResponse *response;
+    LadderCount count;
     bool has_failed;
     Micros cost;
 } Job;
@@ -125,6 +133,7 @@ static void free_entry(Entry *entry) {
     cJSON_Delete(entry->question);
     cJSON_free(entry->key);
     http_response_release(entry->response);
+    ladder_count_free(&entry->count);
     free(entry->waiting.items);
     free(entry);
 }
@@ -164,6 +173,7 @@ static bool open_database(Site *site, Error *error) {
         Entry *entry = *place;
         http_response_release(entry->response);
         entry->response = NULL;
+        ladder_count_free(&entry->count);
         entry->rest_until = 0;
         entry->is_slow = looks_slow(site, entry);
     }
@@ -193,6 +203,7 @@ static void follow_database(Site *site) {
 
 static void run_job(Job *job, Publisher from) {
     Micros start = clock_steady();
+    from.count = &job->count;
     job->response = api_answer(from, job->entry->question, &job->has_failed);
     job->cost = clock_steady() - start;
 }
@@ -212,26 +223,55 @@ static void run_background_job(void *context) {
     uv_mutex_unlock(&site->mutex);
 }
 
+/* Puts the current points into a ladder's old standings. If that fails, the old ones stay. */
+static void update_points(Site *site, Entry *entry) {
+    Publisher from = site->publisher;
+    from.count = &entry->count;
+    bool has_failed = false;
+    HttpResponse *response = api_answer(from, entry->question, &has_failed);
+    http_response_release(has_failed ? response : entry->response);
+    if (!has_failed)
+        entry->response = response;
+    entry->points_epoch = site->epoch;
+}
+
+static void respond(Site *site, Entry *entry, HttpRequest *request) {
+    if (entry->count.revision && entry->points_epoch != site->epoch)
+        update_points(site, entry);
+    http_respond(request, http_response_share(entry->response));
+}
+
+static bool was_slow(const Entry *entry, Micros cost) {
+    const Standings *ladder = &entry->count.leaderboard.standings;
+    if (entry->count.revision)
+        return ladder->games > LARGE_LADDER_GAMES || ladder->rows.count > LARGE_LADDER_TEAMS;
+    return asks_for_standings(entry) && cost > SLOW;
+}
+
 static void finish_job(Site *site, Job *job) {
     Entry *entry = job->entry;
     assert(entry->is_wanted);
     job->entry = NULL;
     if (job->epoch < site->first_epoch) { /* it may have read the previous file */
         http_response_release(job->response);
+        ladder_count_free(&job->count);
         return;
     }
     /* Old standings are better than an error. */
     bool keeps_old = job->has_failed && entry->is_slow && entry->response;
     http_response_release(keeps_old ? job->response : entry->response);
-    if (!keeps_old)
+    ladder_count_free(keeps_old ? &job->count : &entry->count);
+    if (!keeps_old) {
         entry->response = job->response;
+        entry->count = job->count;
+        entry->points_epoch = job->epoch;
+    }
     entry->epoch = job->has_failed ? 0 : job->epoch;
     entry->is_wanted = false;
-    entry->is_slow = asks_for_standings(entry) && job->cost > SLOW;
+    entry->is_slow = was_slow(entry, job->cost);
     entry->rest_until = clock_steady() + REST_FACTOR * job->cost;
     while (entry->waiting.count > 0)
-        http_respond(entry->waiting.items[--entry->waiting.count],
-                     http_response_share(entry->response));
+        respond(site, entry, entry->waiting.items[--entry->waiting.count]);
     trim_cache(site);
 }
 
@@ -277,7 +317,7 @@ static void admit(Site *site, HttpRequest *request) {
     }
     Entry *entry = ask(site, api_question(request));
     if (entry->response && (entry->epoch == site->epoch || entry->is_slow))
-        http_respond(request, http_response_share(entry->response));
+        respond(site, entry, request);
     else
         LIST_PUSH(&entry->waiting, request);
 }

@@ -9,12 +9,22 @@
 #include "base/file.h"
 #include "db/tournaments.h"
 #include "referee/causes.h"
+#include "reports/ladder.h"
 #include "web/server/documents.h"
 #include "web/server/page.h"
 
 #include <math.h>
 
-enum { MOST_GAMES = 20000, NEWEST_GAMES = 15000 };
+enum { MOST_GAMES = 20000, NEWEST_GAMES = 15000, MOST_MATCHES = MOST_GAMES / 2 };
+
+/* A file has no /api/matches to ask, so a ladder's standings list its matches in every state. */
+static void add_all_matches(cJSON *standings, Publisher from, int64_t tournament, Error *error) {
+    cJSON *ladder = cJSON_GetObjectItemCaseSensitive(standings, "ladder");
+    ChallengeFilter newest = {tournament, CHALLENGES_ALL, .limit = MOST_MATCHES};
+    if (ladder)
+        cJSON_ReplaceItemInObjectCaseSensitive(ladder, "matches",
+                                               ladder_matches_json(from.store, newest, error));
+}
 
 /* Of the tournament of that name, or of all history for NULL. Notes its bots in `careers`. */
 static void add_scope(cJSON *scopes, Publisher from, const char *name, Names *careers,
@@ -25,6 +35,7 @@ static void add_scope(cJSON *scopes, Publisher from, const char *name, Names *ca
         return;
     cJSON *scope = json_append_object(scopes), *bots = cJSON_AddArrayToObject(scope, "bots");
     json_add_string(scope, "tournament", name);
+    add_all_matches(standings, from, tournament, error);
     cJSON_AddItemToObject(scope, "standings", standings);
     for (const cJSON *row = cJSON_GetObjectItemCaseSensitive(standings, "ratings")->child; row;
          row = row->next) {
