@@ -64,24 +64,6 @@ bool ladders_load(Store *store, int64_t event, Ladder *ladder, Error *error) {
     return sql_end(store, error);
 }
 
-void ladders_read_matches(Store *store, Schedule *schedule) {
-    Query *query = sql_query(store,
-                             "SELECT challenger, opponent, pair FROM challenges c WHERE tournament "
-                             "= ? AND (state IN ('playing', 'played') "
-                             "OR EXISTS (SELECT 1 " FIRST_GAME COUNTS
-                             ") OR EXISTS (SELECT 1 " SECOND_GAME COUNTS ")) ORDER BY pair",
-                             WITH(INTEGER(schedule->tournament.id)));
-    while (sql_row(store, query)) {
-        Match match = match_new(&schedule->tournament, sql_int(query, 0), sql_int(query, 1), 1);
-        match.first_pair = sql_int(query, 2);
-        if (are_teams(&schedule->tournament, sql_int(query, 0), sql_int(query, 1)) &&
-            match.first_pair >= 0)
-            schedule_add(schedule, match);
-        else
-            sql_fail_damaged(store, "a challenge cannot be read");
-    }
-}
-
 /* Points. */
 
 static LadderTeam read_team(Store *store, int64_t event, int team) {

@@ -4,7 +4,6 @@
 #include "base/names.h"
 #include "db/store.h"
 #include "referee/formats/ladder.h"
-#include "referee/formats/schedule.h"
 
 /* Its cost depends on the teams and the open challenges, but not on what has been played. */
 bool ladders_load(Store *store, int64_t event, Ladder *ladder, Error *error);
@@ -17,8 +16,6 @@ bool ladders_save(Store *store, const Tournament *event, const LadderSteps *step
 
 /* For the other files of db/, within their transactions. */
 
-/* Adds every match that has begun to the schedule. */
-void ladders_read_matches(Store *store, Schedule *schedule);
 /* After any change: opens again the matches that `action` took a game from, if it is not 0, and
  * works out the points from the earliest of those on. Lapses the challenges that can no longer be
  * played. */

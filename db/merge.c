@@ -4,6 +4,9 @@
  * tournament may have gone different ways since they parted, so the joined tournament is checked
  * before the commit, and the file is refused if the result would be one that no referee could have
  * reached.
+ *
+ * A ladder's points depend on the order of its matches, so two copies of one are never interleaved.
+ * One copy must hold all that the other does, and is then taken whole.
  */
 #include "db/merge.h"
 
@@ -138,14 +141,59 @@ static void refuse_copies(const Store *store, const char *path, const char *name
               store->path, path, name, cause);
 }
 
+/* All that has happened in each ladder of that database, as (ladder, kind, fact). A fact stays true
+ * as the ladder goes on, and reads the same in every copy. */
+#define LADDER_FACTS(db)                                                                           \
+    "WITH ladders AS (SELECT * FROM " db ".tournaments WHERE kind = 'ladder'), "                   \
+    "calls AS (SELECT * FROM ladders JOIN " db ".challenges ON tournament = id), "                 \
+    "tries AS (SELECT l.uid, t.uid AS trial, coalesce(report, trouble) AS ending FROM ladders l "  \
+    "JOIN " db ".trials ON event = l.id JOIN " db ".tournaments t ON t.id = tournament) "          \
+    "SELECT l.uid AS ladder, 'an action' AS kind, a.uid AS fact "                                  \
+    "FROM ladders l JOIN " db ".actions a ON tournament = l.id "                                   \
+    "UNION ALL SELECT uid, 'a game', json_array(pair, first, started_ms, ended_ms, fingerprint) "  \
+    "FROM ladders l JOIN " db ".games ON tournament = l.id "                                       \
+    "UNION ALL SELECT uid, 'a challenge', json_array(pair, challenger, opponent, accepted_ms) "    \
+    "FROM calls "                                                                                  \
+    "UNION ALL SELECT uid, 'the turn of a challenge', pair FROM calls WHERE state <> 'queued' "    \
+    "UNION ALL SELECT uid, 'the lapse of a challenge', pair FROM calls WHERE state = 'lapsed' "    \
+    "UNION ALL SELECT uid, 'a check or practice game', trial FROM tries "                          \
+    "UNION ALL SELECT uid, 'the end of a check', trial FROM tries WHERE ending NOT NULL "          \
+    "UNION ALL SELECT l.uid, 'a final', f.uid FROM ladders l JOIN " db                             \
+    ".tournaments f ON f.name = l.final_name"
+
+/* Refuses a ladder whose copies have each gone on alone. Leaves in `later_ladders` the uids of
+ * those that have something in the source that is not here. */
+static void compare_ladders(Store *store, const char *path, Error *error) {
+    sql_script(store, "CREATE TEMP TABLE our_facts AS " LADDER_FACTS("main"));
+    sql_script(store, "CREATE TEMP TABLE their_facts AS " LADDER_FACTS("source"));
+    sql_script(store, "CREATE TEMP TABLE only_ours AS SELECT ladder, min(kind) AS kind FROM "
+                      "(SELECT * FROM our_facts EXCEPT SELECT * FROM their_facts) GROUP BY ladder; "
+                      "CREATE TEMP TABLE only_theirs AS SELECT ladder, min(kind) AS kind FROM "
+                      "(SELECT * FROM their_facts EXCEPT SELECT * FROM our_facts) GROUP BY ladder; "
+                      "CREATE TEMP TABLE later_ladders AS SELECT ladder AS uid FROM only_theirs");
+    Query *query = sql_query(
+        store,
+        "SELECT name, printf('the first has %s that the second lacks, and the second has %s that "
+        "the first lacks', o.kind, t.kind) "
+        "FROM only_ours o JOIN only_theirs t USING (ladder) JOIN main.tournaments ON uid = ladder",
+        NULL);
+    while (sql_row(store, query))
+        refuse_copies(store, path, sql_string(query, 0), sql_string(query, 1), error);
+}
+
 /* Two copies of a tournament can be joined only if their entrants and draws agree as far as both
- * go. */
+ * go. A hosted event's team may have been renamed, in its trials too. */
 static void check_for_forks(Store *store, const char *path, Error *error) {
     Query *query = sql_query(
         store,
         "SELECT name FROM main.tournaments WHERE id IN ("
         "SELECT ours FROM tournament_ids JOIN source.entrants s ON s.tournament = theirs JOIN "
         "main.entrants m ON (m.tournament, m.number) = (ours, s.number) WHERE m.name <> s.name "
+        "AND theirs NOT IN (SELECT tournament FROM source.trials) "
+        "AND (theirs, s.number, m.name) NOT IN (SELECT tournament, entrant, old_name FROM "
+        "source.actions WHERE action = 'rename') "
+        "AND (ours, m.number, s.name) NOT IN (SELECT tournament, entrant, old_name FROM "
+        "main.actions WHERE action = 'rename') "
         "UNION SELECT m.tournament FROM match_ids JOIN source.matches s ON s.id = theirs JOIN "
         "main.matches m ON m.id = ours "
         "WHERE (m.round, m.slot, m.first, m.second, m.first_pair) IS NOT (s.round, s.slot, "
@@ -197,10 +245,11 @@ static void check_joined(Store *store, const char *path, Error *error) {
 /* A void or a latecomer reopens a finished event. That is noted in the file's own transaction, so
  * that the database is sound even if we are killed before merge_settle(). */
 static void reopen_events(Store *store) {
-    Query *query = sql_query(store,
-                             "SELECT id FROM main.tournaments JOIN changed ON tournament = id "
-                             "WHERE finished_ms NOT NULL AND NOT casual AND kind <> 'gate'",
-                             NULL);
+    Query *query =
+        sql_query(store,
+                  "SELECT id FROM main.tournaments JOIN changed ON tournament = id "
+                  "WHERE finished_ms NOT NULL AND NOT casual AND kind NOT IN ('gate', 'ladder')",
+                  NULL);
     while (sql_row(store, query))
         schedules_review(store, sql_int64(query, 0));
 }
@@ -225,6 +274,7 @@ bool merge_file(Store *store, const char *path, Merger *merger, Error *error) {
         return false;
     int merged_before = merger->tournaments.count;
     sql_begin_writing(store);
+    compare_ladders(store, path, error);
     add_tournaments(store, path, merger);
     check_for_forks(store, path, error);
     take_tournaments(store, merger, error);
@@ -271,7 +321,8 @@ bool merge_settle(Store *store, int64_t tournament, int *due, Error *error) {
     if (sql_integer(store, "SELECT count(*) FROM gates WHERE tournament = ?",
                     WITH(INTEGER(tournament))))
         judge_gate(store, tournament, error);
-    else
+    else if (!sql_integer(store, "SELECT kind = 'ladder' FROM tournaments WHERE id = ?",
+                          WITH(INTEGER(tournament))))
         schedule = schedules_plan(store, tournament, error);
     *due = schedule ? schedule->due : 0;
     schedule_free(schedule);

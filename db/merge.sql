@@ -1,7 +1,7 @@
 -- Copies into `main` what the attached `source` has and it lacks. Rows pass through temporary
 -- tables, where their ids are changed, so that only the columns of `moves` are listed here.
--- `tournament_ids` and `match_ids` have been made already; see merge.c. It rolls everything back
--- if this script leaves a row in `conflicts`.
+-- `tournament_ids`, `match_ids` and `later_ladders` have been made already; see merge.c. It rolls
+-- everything back if this script leaves a row in `conflicts`.
 CREATE TEMP TABLE conflicts (tournament INTEGER, cause TEXT);
 
 CREATE TEMP TABLE incoming_actions AS
@@ -26,14 +26,14 @@ UPDATE incoming_entrants SET
     bot = (SELECT m.id FROM source.bots s JOIN main.bots m USING (key) WHERE s.id = bot);
 
 -- An entrant has an address, and is in or withdrawn. Each of the two comes from the side that has
--- ruled on it since they parted. `add` rules on both.
+-- ruled on it since they parted. `add` rules on both. Its version and name go with its address.
 CREATE TEMP TABLE rulings AS
 SELECT
     tournament, entrant AS number,
     max(is_theirs AND action <> 'withdraw') AS their_address,
-    max(is_theirs AND action <> 'set-url') AS their_presence,
+    max(is_theirs AND action IN ('add', 'withdraw')) AS their_presence,
     max(NOT is_theirs AND action <> 'withdraw') AS our_address,
-    max(NOT is_theirs AND action <> 'set-url') AS our_presence
+    max(NOT is_theirs AND action IN ('add', 'withdraw')) AS our_presence
 FROM (
     SELECT *, 1 AS is_theirs FROM incoming_actions
     UNION ALL SELECT *, 0 FROM main.actions WHERE id NOT IN (SELECT ours FROM action_ids)
@@ -41,11 +41,14 @@ FROM (
 INSERT INTO conflicts
 SELECT tournament, 'they have different rulings on ' || m.name
 FROM rulings JOIN main.entrants m USING (tournament, number) JOIN incoming_entrants e USING (tournament, number)
-WHERE (their_address AND our_address AND (m.address, m.version) IS NOT (e.address, e.version))
+WHERE (their_address AND our_address AND (m.address, m.version, m.name) IS NOT (e.address, e.version, e.name))
     OR (their_presence AND our_presence AND m.withdrawn <> e.withdrawn);
 UPDATE main.entrants AS m SET
     address = iif(their_address, e.address, m.address),
     version = iif(their_address, e.version, m.version),
+    server = iif(their_address, e.server, m.server),
+    name = iif(their_address, e.name, m.name),
+    bot = iif(their_address, e.bot, m.bot),
     withdrawn = iif(their_presence, e.withdrawn, m.withdrawn)
 FROM rulings r JOIN incoming_entrants e USING (tournament, number)
 WHERE (r.tournament, r.number) = (m.tournament, m.number);
@@ -171,6 +174,43 @@ UPDATE main.tournaments AS m SET
     pairs = max(m.pairs, s.pairs), planned_games = s.planned_games, finished_ms = iif(theirs_holds, s.finished_ms, NULL)
 FROM verdicts v JOIN tournament_ids t ON t.ours = v.tournament JOIN source.tournaments s ON s.id = t.theirs
 WHERE m.id = v.tournament;
+
+-- A ladder that is further on in the source takes the source's state. Its games, its actions
+-- and what those changed have come in above.
+CREATE TEMP TABLE ladder_ids AS
+SELECT theirs, ours FROM tournament_ids JOIN source.tournaments ON id = theirs WHERE uid IN later_ladders;
+
+-- Its final goes by name, and may have been renamed. One that is yet to begin needs a free name.
+UPDATE main.tournaments AS m SET
+    (join_code, allowed_networks, takes_teams, is_paused, finalists, planned_games, finished_ms)
+        = (s.join_code, s.allowed_networks, s.takes_teams, s.is_paused, s.finalists, s.planned_games, s.finished_ms),
+    final_name = coalesce(
+        (SELECT o.name FROM source.tournaments f JOIN main.tournaments o USING (uid) WHERE f.name = s.final_name),
+        s.final_name || iif(s.final_name IN (SELECT name FROM main.tournaments), '~' || substr(s.uid, 1, 6), '')
+    )
+FROM ladder_ids JOIN source.tournaments s ON s.id = theirs WHERE m.id = ours;
+
+UPDATE main.entrants AS m SET (token_hash, available, points) = (e.token_hash, e.available, e.points)
+FROM incoming_entrants e
+WHERE (e.tournament, e.number) = (m.tournament, m.number) AND m.tournament IN (SELECT ours FROM ladder_ids);
+
+CREATE TEMP TABLE incoming_challenges AS SELECT c.* FROM ladder_ids JOIN source.challenges c ON tournament = theirs;
+UPDATE incoming_challenges SET tournament = (SELECT ours FROM ladder_ids WHERE theirs = tournament);
+UPDATE incoming_challenges AS c SET last_game = (
+    SELECT max(id) FROM main.games g INDEXED BY games_by_fixture
+    WHERE (g.tournament, g.stage, g.pair) = (c.tournament, 0, c.pair) AND voided_by IS NULL
+        AND first IN (challenger, opponent) AND second IN (challenger, opponent)
+) WHERE last_game NOT NULL;
+REPLACE INTO main.challenges SELECT * FROM incoming_challenges;
+
+CREATE TEMP TABLE incoming_trials AS SELECT t.* FROM ladder_ids JOIN source.trials t ON event = theirs;
+UPDATE incoming_trials SET
+    tournament = (SELECT ours FROM tournament_ids WHERE theirs = tournament),
+    event = (SELECT ours FROM ladder_ids WHERE theirs = event);
+REPLACE INTO main.trials SELECT * FROM incoming_trials;
+UPDATE main.entrants AS m SET (name, bot) = (e.name, e.bot)
+FROM incoming_trials t JOIN incoming_entrants e ON (e.tournament, e.number) = (t.tournament, t.seat)
+WHERE (e.tournament, e.number) = (m.tournament, m.number);
 
 -- The tournaments that may now have more to play than they had.
 CREATE TEMP TABLE changed AS

@@ -9,7 +9,6 @@
  */
 #include "db/schedules.h"
 
-#include "db/ladders.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/formats/schedule.h"
@@ -77,8 +76,6 @@ static Schedule *read_schedule(Store *store, int64_t id, const char *results) {
     }
     tournament_generate_openings(&tournament);
     Schedule *schedule = schedule_new(&tournament);
-    if (tournament_is_hosted(&schedule->tournament))
-        ladders_read_matches(store, schedule);
     read_draws(store, schedule);
     read_outages(store, schedule);
     read_results(store, results, schedule);

@@ -1,7 +1,8 @@
 /*
  * Verification reads one state of the database and reports every problem that it finds. It checks
  * SQLite's own structures first, and then that no game is missing. Then it replays each game under
- * the rules, and compares each tournament's games and draws with its schedule.
+ * the rules, and compares each tournament's games and draws with its schedule. A ladder has no
+ * schedule, so its games are compared with its challenges, and its points are added up again.
  */
 #include "db/verify.h"
 
@@ -10,6 +11,7 @@
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "referee/formats/bracket.h"
+#include "referee/formats/ladder.h"
 #include "referee/formats/schedule.h"
 #include "referee/game/audit.h"
 
@@ -115,7 +117,8 @@ char *verify_bracket(const Schedule *schedule) {
 /* Spoils the schedule, since it draws without storing. */
 static char *find_unfinished_business(Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
-    if (!tournament->finished || !tournament_allows_forfeits(tournament))
+    if (!tournament->finished || !tournament_allows_forfeits(tournament) ||
+        tournament_is_hosted(tournament))
         return NULL;
     if (schedule->due > 0)
         return describe_lack(schedule);
@@ -138,12 +141,135 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
         return problem;
     if ((uint64_t)sql_int64(row, 1) != fingerprint || !sql_int(row, 3))
         return string_copy("its moves or its result have changed since it was stored");
-    if (is_scheduled && !schedule_has(schedule, record->fixture))
+    if (is_scheduled && !tournament_is_hosted(tournament) &&
+        !schedule_has(schedule, record->fixture))
         return string_copy("it is not a game of its tournament's schedule");
     if (is_scheduled && opening_code(record->opening) !=
                             opening_code(tournament_opening(tournament, record->fixture.pair)))
         return string_copy("it was not played on the opening that its pair was given");
     return NULL;
+}
+
+/* Each query gives a sentence for every problem that it finds in the ladder ?1. */
+static const char *const LADDER_CHECKS[] = {
+    "SELECT printf('game %d: it belongs to no challenge', id) FROM games g WHERE tournament = ?1 "
+    "AND NOT EXISTS (SELECT 1 FROM challenges c WHERE (c.tournament, c.pair, 0) = (?1, g.pair, "
+    "stage) "
+    "AND (first, second) IN (VALUES (challenger, opponent), (opponent, challenger)) AND state <> "
+    "'queued')",
+
+    "SELECT printf('%s and %s have %d matches in %s, and the limit is %d', a.name, b.name, "
+    "count(*), ?2, ?3) "
+    "FROM challenges c JOIN entrants a ON (a.tournament, a.number) = (?1, min(challenger, "
+    "opponent)) "
+    "JOIN entrants b ON (b.tournament, b.number) = (?1, max(challenger, opponent)) "
+    "WHERE c.tournament = ?1 AND state <> 'lapsed' GROUP BY a.number, b.number HAVING count(*) > "
+    "?3",
+
+    "SELECT printf('match %d of %s: it is missing', before + 2, ?2) FROM (SELECT pair, "
+    "lag(pair, 1, -1) OVER (ORDER BY pair) AS before FROM challenges WHERE tournament = ?1) WHERE "
+    "pair > before + 1",
+
+    "SELECT printf('%s is marked as finished, but match %d is %s', ?2, pair + 1, state) "
+    "FROM challenges JOIN tournaments ON id = tournament "
+    "WHERE id = ?1 AND finished_ms NOT NULL AND state IN ('queued', 'playing')",
+};
+
+/* The columns of the query in verify_points(). Those from STORED on follow from the games. */
+enum { PAIR, CHALLENGER, OPPONENT, STATE, LAST_GAME, WINS, STORED, STORED_COUNT = 7 };
+
+typedef struct {
+    int teams;
+    double *points;
+    bool *have_met; /* by the lower number times `teams`, plus the higher */
+} Recount;
+
+static const char *check_unfinished_match(Query *row) {
+    const char *state = sql_string(row, STATE);
+    bool fits = string_equals(state, "queued") || string_equals(state, "playing") ||
+                string_equals(state, "lapsed");
+    for (int i = 0; i < STORED_COUNT; i++)
+        fits = fits && sqlite3_column_type(row, STORED + i) == SQLITE_NULL;
+    return fits ? NULL : "it is stored with a result, but lacks a game";
+}
+
+/* Adds the match to the recount, and says what is wrong with its row, if anything. */
+static const char *recount_match(Recount *recount, Query *row) {
+    int a = sql_int(row, CHALLENGER), b = sql_int(row, OPPONENT), wins = sql_int(row, WINS);
+    if (a == b || LESSER(a, b) < 0 || GREATER(a, b) >= recount->teams)
+        return "it is not between two of the teams";
+    if (!sql_int64(row, LAST_GAME))
+        return check_unfinished_match(row);
+    bool *have_met = &recount->have_met[LESSER(a, b) * recount->teams + GREATER(a, b)];
+    double after[2] = {recount->points[a], recount->points[b]};
+    double moved = ladder_settle(after, wins, !*have_met);
+    double expected[STORED_COUNT] = {(double)sql_int64(row, LAST_GAME),
+                                     wins,
+                                     moved,
+                                     recount->points[a],
+                                     recount->points[b],
+                                     after[0],
+                                     after[1]};
+    *have_met = true;
+    recount->points[a] = after[0];
+    recount->points[b] = after[1];
+    if (!string_equals(sql_string(row, STATE), "played"))
+        return "both its games count, but it is not stored as played";
+    for (int i = 0; i < STORED_COUNT; i++)
+        if (sqlite3_column_type(row, STORED + i) == SQLITE_NULL ||
+            sqlite3_column_double(row, STORED + i) != expected[i])
+            return "its score or its points do not follow from the games";
+    return NULL;
+}
+
+static void verify_points(Store *store, const Tournament *ladder, Verification *verification) {
+    int teams = ladder->entrants.count;
+    Recount recount = {teams, NEW_ARRAY(double, teams),
+                       NEW_ARRAY(bool, (size_t)teams *(size_t)teams)};
+    for (int team = 0; team < teams; team++)
+        recount.points[team] = LADDER_STARTING_POINTS;
+    Query *row = sql_query(
+        store,
+        "SELECT c.pair, challenger, opponent, state, max(a.id, b.id) AS ending, "
+        "(a.winner_seat = 0) + (b.winner_seat = 1), last_game, challenger_wins, moved, "
+        "challenger_before, opponent_before, challenger_after, opponent_after FROM challenges c "
+        "LEFT JOIN games a ON a.voided_by IS NULL AND (a.tournament, a.first, a.second, a.stage, "
+        "a.pair) = (?1, challenger, opponent, 0, c.pair) "
+        "LEFT JOIN games b ON b.voided_by IS NULL AND (b.tournament, b.first, b.second, b.stage, "
+        "b.pair) = (?1, opponent, challenger, 0, c.pair) "
+        "WHERE c.tournament = ?1 ORDER BY ending",
+        WITH(INTEGER(ladder->id)));
+    while (sql_row(store, row)) {
+        const char *problem = recount_match(&recount, row);
+        if (problem)
+            verification_add(verification, string_format("match %lld of %s: %s",
+                                                         (long long)sql_int(row, PAIR) + 1,
+                                                         ladder->name, problem));
+    }
+    for (int team = 0; team < teams; team++)
+        if (sql_integer(
+                store,
+                "SELECT coalesce(points, ?) <> ? FROM entrants WHERE tournament = ? AND number = ?",
+                WITH(INTEGER(LADDER_STARTING_POINTS), REAL(recount.points[team]),
+                     INTEGER(ladder->id), INTEGER(team))))
+            verification_add(
+                verification,
+                string_format("the points of %s in %s are not the %g that follow from the games",
+                              ladder->entrants.items[team].name, ladder->name,
+                              recount.points[team]));
+    free(recount.points);
+    free(recount.have_met);
+}
+
+static void verify_ladder(Store *store, const Tournament *ladder, Verification *verification) {
+    for (size_t i = 0; i < COUNT_OF(LADDER_CHECKS); i++) {
+        Query *query = sql_query(
+            store, LADDER_CHECKS[i],
+            WITH(INTEGER(ladder->id), STRING(ladder->name), INTEGER(LADDER_MOST_MATCHES)));
+        while (sql_row(store, query))
+            verification_add(verification, string_copy(sql_string(query, 0)));
+    }
+    verify_points(store, ladder, verification);
 }
 
 static void verify_tournament(Store *store, int64_t id, Verification *verification) {
@@ -167,6 +293,8 @@ static void verify_tournament(Store *store, int64_t id, Verification *verificati
         free(problem);
         record_free(&record);
     }
+    if (tournament_is_hosted(&schedule->tournament))
+        verify_ladder(store, &schedule->tournament, verification);
     char *problem = verify_bracket(schedule);
     if (!problem)
         problem = find_unfinished_business(schedule);

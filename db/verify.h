@@ -1,5 +1,5 @@
-/* Checking a whole database: SQLite's own structures, every game under the rules, and every
- * knockout's bracket against its results. */
+/* Checking a whole database: SQLite's own structures, every game under the rules, every
+ * knockout's bracket against its results, and every ladder's points against its games. */
 #pragma once
 
 #include "base/names.h"

@@ -132,7 +132,8 @@ def test_a_single_game_that_is_lost_is_named_by_its_moves(kings):
 def forget(matches):
     """Voids those matches and their games, and nothing that was drawn from them."""
     return f"""
-        INSERT INTO actions VALUES (1, 1, 0, 1, 'void', NULL, '', '', '', NULL);
+        INSERT INTO actions (id, tournament, at_ms, by_organizer, action, detail)
+        VALUES (1, 1, 0, 1, 'void', '');
         UPDATE matches SET voided_by = 1 WHERE {matches};
         UPDATE games SET voided_by = 1 WHERE id IN (
             SELECT game FROM _drawn_games JOIN matches m ON m.id = match WHERE m.voided_by);"""
