@@ -1,5 +1,7 @@
 """The manual's commands work as printed, one after another."""
 import re
+import shlex
+import signal
 from typing import NamedTuple
 
 import pytest
@@ -46,6 +48,24 @@ def test_the_commands_of_a_page(kings, page):
     assert kings.runs
     if page.stores_games:
         kings("verify")
+
+
+@pytest.mark.parametrize("page", [Page("README.md", section="Host an event", skip=("make ",)),
+                                  Page("docs/hosting.md")], ids=lambda page: page.path)
+def test_the_commands_that_host_an_event(kings, page):
+    """Each host is stopped once it is up. It listens on loopback, on a free port."""
+    lines = "".join(text for language, text in blocks(page) if language == "sh").splitlines()
+    for line in lines:
+        words = shlex.split(line.replace("0.0.0.0", "127.0.0.1"), comments=True)
+        if words[1] == "host":
+            run = kings.start(*words[1:], "--port=0")
+            run.wait_until(lambda: "Organizer: " in run.stdout, "the links")
+            run.signal(signal.SIGTERM)
+            run.finish()
+        elif not line.startswith(page.skip):
+            kings.shell(line)
+    assert len(kings.runs) >= 2
+    kings("verify")
 
 
 def test_the_readme_shows_what_the_demo_prints(kings):
