@@ -88,6 +88,21 @@ services:
     scale: 0
     depends_on: [dns]
 
+  # For `docker compose up host`: an event that teams enter from their browsers; see docs/hosting.md.
+  # With a published port in place of the host's network, it would print links that lead nowhere, and
+  # would not know that port for its own.
+  host:
+    <<: *confined
+    profiles: [host]
+    build: *build
+    network_mode: host
+    # An option may not be empty, so a lone comma stands for no networks.
+    command: >-
+      host --host ${KINGS_LISTEN:-0.0.0.0} --port ${KINGS_PORT:-8000} --allow "${KINGS_ALLOW:-,}"
+      ${KINGS_HOST_OPTIONS:-}
+    volumes: ["data:/data", "locks:/tmp"]
+    restart: on-failure
+
   dns:
     <<: *confined
     build:

@@ -12,12 +12,13 @@ from driver import ROOT, Run
 from mockbot import bound_socket
 
 COMPOSE = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+VARIABLES = ["COMPOSE_PROFILES", "KINGS_ALLOW", "KINGS_BASE", "KINGS_HOST_OPTIONS", "KINGS_LISTEN",
+             "KINGS_OPTIONS", "KINGS_PORT", "KINGS_SUBNET"]
 
 
 def read_config(folder=ROOT, **variables):
     """Checked against Compose's schema, with anchors and variables filled in."""
-    settings = [f"{name}={variables.get(name, '')}"
-                for name in ["KINGS_BASE", "KINGS_OPTIONS", "KINGS_PORT", "KINGS_SUBNET"]]
+    settings = [f"{name}={variables.get(name, '')}" for name in VARIABLES]
     text = subprocess.check_output(["env", *settings, *COMPOSE, "config"], cwd=folder)
     return yaml.safe_load(text)
 
@@ -60,7 +61,7 @@ class Event:
                         for number, name in enumerate(self.services, 2)}
         self.volume = kings.directory
         for name in self.services:
-            (kings.directory / name).mkdir()
+            (kings.directory / name).mkdir(exist_ok=True)
 
     def address(self, name):
         return self.sockets[name].getsockname()

@@ -21,7 +21,7 @@ def config():
 
 def bots_of(config):
     return {name: service for name, service in config["services"].items()
-            if name not in ("tournament", "referee", "dns", "page")}
+            if name not in ("tournament", "referee", "dns", "page", "host")}
 
 
 def test_each_shipped_bot_and_a_starter_is_a_service_on_the_roster(kings, config):
@@ -70,7 +70,7 @@ def test_an_organizers_command_waits_for_no_bot(config):
 
 
 def test_no_service_runs_as_root_and_each_takes_its_base_image():
-    for service in read_config(KINGS_BASE="ours:1")["services"].values():
+    for service in read_config(KINGS_BASE="ours:1", COMPOSE_PROFILES="host")["services"].values():
         assert instruction(service, "USER") not in ("", "0", "root") and "user" not in service
         assert service["build"]["args"] == {"BASE": "ours:1"}
         assert instruction(service, "FROM").split()[0] == "${BASE}"
@@ -87,6 +87,32 @@ def test_the_referee_and_the_page_share_a_volume_that_outlives_them(config):
     assert mounts(referee)["/data"] == mounts(page)["/data"] in config["volumes"]
     assert mounts(referee)["/tmp"] in config["volumes"]  # where referees lock their bots
     assert "restart" not in referee  # it would play tournaments for ever
+
+
+def test_the_host_starts_only_when_asked_and_keeps_its_event_on_the_volume():
+    services = read_config(COMPOSE_PROFILES="host")["services"]
+    host = services["host"]
+    assert host["profiles"] == ["host"] and "depends_on" not in host
+    assert host["network_mode"] == "host" and host["cap_drop"] == ["ALL"]
+    assert mounts(host).items() <= mounts(services["referee"]).items() and "/data" in mounts(host)
+    assert command_line(host) == "kings host --host 0.0.0.0 --port 8000 --allow ,".split()
+
+
+def test_the_host_takes_its_settings_from_the_environment_and_carries_on(kings):
+    def start(**variables):
+        event = Event(kings, read_config(COMPOSE_PROFILES="host", **variables))
+        run = event.start("host")
+        run.wait_until(lambda: "Organizer: " in run.stdout, "the links")
+        assert "Hosting day on http://%s:%d/" % event.address("host") in run.stdout
+        return run
+
+    def stored():
+        return kings.query("SELECT join_code, allowed_networks FROM tournaments")
+
+    kill(start(KINGS_HOST_OPTIONS="--name day --join-code OWLS reference"))
+    assert stored() == [{"join_code": "OWLS", "allowed_networks": ","}]
+    start(KINGS_ALLOW="127.0.1.0/24, ::1")
+    assert stored() == [{"join_code": "OWLS", "allowed_networks": "127.0.1.0/24, ::1"}]
 
 
 def start_bots(event, names):
