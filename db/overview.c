@@ -73,8 +73,8 @@ static TeamOverview *team_in(Store *store, Query *query, int column, const TeamO
 static void mark_players(Store *store, int64_t event, TeamOverviews *teams) {
     Query *query =
         sql_query(store,
-                  "SELECT challenger, opponent FROM challenges INDEXED BY open_challenges "
-                  "WHERE tournament = ? AND state IN ('queued', 'playing') AND state = 'playing'",
+                  "SELECT challenger, opponent FROM challenges INDEXED BY challenges_in_play "
+                  "WHERE tournament = ? AND state = 'playing'",
                   WITH(INTEGER(event)));
     while (sql_row(store, query)) {
         for (int side = 0; side < 2; side++) {

@@ -43,6 +43,7 @@ CREATE TABLE challenges (
 ) WITHOUT ROWID;
 
 CREATE INDEX open_challenges ON challenges (tournament, pair) WHERE state IN ('queued', 'playing');
+CREATE INDEX challenges_in_play ON challenges (tournament, challenger, opponent) WHERE state = 'playing';
 CREATE INDEX challenges_by_end ON challenges (tournament, last_game) WHERE last_game NOT NULL;
 CREATE INDEX challenges_by_pairing ON challenges (tournament, challenger, opponent) WHERE state <> 'lapsed';
 CREATE INDEX challenges_made ON challenges (tournament, challenger, pair);

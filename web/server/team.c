@@ -37,22 +37,32 @@ static LadderTeam on_the_ladder(const TeamOverview *team, const Presence *presen
                         !string_equals(team->available, "no")};
 }
 
-static void describe_opponent(cJSON *row, LadderTeam own, const TeamOverview *other,
-                              const Presence *presence, bool is_closed) {
+static void write_string(Text *json, const char *string) {
+    cJSON item = {.type = string ? cJSON_String : cJSON_NULL, .valuestring = (char *)string};
+    char *quoted = memory_check(cJSON_PrintUnformatted(&item));
+    text_add(json, quoted);
+    cJSON_free(quoted);
+}
+
+/* Every open page asks for a row on every team. As a tree of cJSON, those rows would take most of
+ * the server's time, so they are written straight out. */
+static void write_opponent(Text *json, LadderTeam own, const TeamOverview *other,
+                           const Presence *presence, bool is_closed) {
     const char *why_not =
         is_closed ? "the ladder is closed"
                   : ladder_refusal(own, on_the_ladder(other, presence), other->meetings);
-    json_add_string(row, "name", other->public_name);
-    cJSON_AddNumberToObject(row, "points", other->points);
-    cJSON_AddNumberToObject(row, "matches", other->meetings);
-    cJSON_AddBoolToObject(row, "busy", other->is_playing || presence->trial);
-    cJSON_AddBoolToObject(row, "can_challenge", !why_not);
-    json_add_string(row, "why_not", why_not);
-    cJSON_AddNumberToObject(row, "to_win",
-                            ladder_settle((double[]){own.points, other->points}, 2, false));
-    cJSON_AddNumberToObject(row, "to_lose",
-                            -ladder_settle((double[]){own.points, other->points}, 0, false));
-    cJSON_AddNumberToObject(row, "bonus", other->meetings == 0);
+    double to_win = ladder_settle((double[]){own.points, other->points}, 2, false);
+    double to_lose = -ladder_settle((double[]){own.points, other->points}, 0, false);
+    text_add(json, json->length > 1 ? ",{\"name\":" : "{\"name\":");
+    write_string(json, other->public_name);
+    text_format(json,
+                ",\"points\":%.17g,\"to_win\":%.17g,\"to_lose\":%.17g,\"matches\":%d,\"bonus\":%d,"
+                "\"busy\":%s,\"can_challenge\":%s,\"why_not\":",
+                other->points, to_win, to_lose, other->meetings, other->meetings == 0,
+                other->is_playing || presence->trial ? "true" : "false",
+                why_not ? "false" : "true");
+    write_string(json, why_not);
+    text_add(json, "}");
 }
 
 static void add_teams(cJSON *page, Exchange *exchange, const Presence *presence) {
@@ -64,13 +74,16 @@ static void add_teams(cJSON *page, Exchange *exchange, const Presence *presence)
                           &exchange->error)) {
         team_describe(page, &teams.items[exchange->team], presence);
         LadderTeam own = on_the_ladder(&teams.items[exchange->team], presence);
-        cJSON *opponents = cJSON_AddArrayToObject(page, "opponents");
+        Text opponents = {0};
+        text_add(&opponents, "[");
         for (int other = 0; other < teams.count; other++) {
             Presence theirs = host_presence(backend->host, other);
             if (other != exchange->team && !teams.items[other].withdrawn)
-                describe_opponent(json_append_object(opponents), own, &teams.items[other], &theirs,
-                                  event.finalists > 0);
+                write_opponent(&opponents, own, &teams.items[other], &theirs, event.finalists > 0);
         }
+        text_add(&opponents, "]");
+        cJSON_AddRawToObject(page, "opponents", opponents.bytes);
+        text_free(&opponents);
     }
     team_overviews_free(&teams);
     event_overview_free(&event);
