@@ -21,6 +21,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/queue.h>
 #include <unistd.h>
 
@@ -269,6 +270,25 @@ const char *http_request_parameter(const HttpRequest *request, const char *name)
 
 const char *http_request_header(const HttpRequest *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
+}
+
+typedef struct {
+    const char *name, *value;
+} Header;
+
+static enum MHD_Result note_header(void *context, enum MHD_ValueKind kind, const char *name,
+                                   const char *value) {
+    (void)kind;
+    Header *wanted = context;
+    if (strcasecmp(name, wanted->name) == 0)
+        wanted->value = value;
+    return MHD_YES;
+}
+
+const char *http_request_last_header(const HttpRequest *request, const char *name) {
+    Header wanted = {name};
+    MHD_get_connection_values(request->connection, MHD_HEADER_KIND, note_header, &wanted);
+    return wanted.value;
 }
 
 const Text *http_request_body(const HttpRequest *request) {

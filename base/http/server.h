@@ -47,6 +47,8 @@ const char *http_request_path(const HttpRequest *request);
 /* Decoded. NULL if it is missing or holds a NUL. */
 const char *http_request_parameter(const HttpRequest *request, const char *name);
 const char *http_request_header(const HttpRequest *request, const char *name);
+/* Of a header that came more than once, that gives the first, and this the last. */
+const char *http_request_last_header(const HttpRequest *request, const char *name);
 const Text *http_request_body(const HttpRequest *request);
 /* The client's address in numbers, without its port. Caller frees. */
 char *http_request_peer(const HttpRequest *request);

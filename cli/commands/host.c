@@ -28,7 +28,8 @@ enum {
     QR_MARGIN = 2,
 };
 
-/* They are quick, and near enough in strength that none is out for a long time. */
+/* All are quick. Ten teams have up to 225 matches to play, which takes a quarter of an hour or
+ * more. */
 static const char *const DEMO_BOTS[] = {
     "Amber Owls=reference",
     "Blue Herons=flood",

@@ -1,8 +1,8 @@
 /*
  * The server's thread passes a request for one of ROUTES to the hosting's own thread, and any other
- * to the site. That thread checks the role, the body and the rate, and calls the
- * route. A route that only reads answers at once. One that changes something forwards an order to
- * the host, and when that has been stored the exchange joins the queue again, to be answered.
+ * to the site. That thread checks the role, the body and the rate, and calls the route. A route
+ * that only reads answers at once. One that changes something forwards an order to the host, and
+ * when that has been stored the exchange joins the queue again, to be answered.
  *
  * So the referee never composes a page, and this thread never waits for the referee.
  */
@@ -114,7 +114,7 @@ static bool is_numeric(const char *address) {
  */
 static char *find_client(const Networks *proxies, const HttpRequest *request) {
     char *peer = http_request_peer(request);
-    char *list = string_copy(http_request_header(request, "X-Forwarded-For"));
+    char *list = string_copy(http_request_last_header(request, "X-Forwarded-For"));
     const char *address = peer;
     if (list && networks_contain(proxies, peer)) {
         char *comma = strrchr(list, ',');
@@ -166,7 +166,7 @@ static bool check_join_code(Exchange *exchange) {
     char *typed = body_name(exchange->body, "join_code");
     char *given = unicode_fold(typed),
          *right = unicode_fold(host_join_code(exchange->backend->host));
-    bool is_right = token_equals(given, right);
+    bool is_right = token_equals(given, string_trim(right));
     free(right);
     free(given);
     free(typed);

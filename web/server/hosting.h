@@ -1,5 +1,4 @@
-/* The web side of a hosted event: the routes of newcomers, teams and the organizer, over the site.
- */
+/* The web side of a hosted event: the site, and routes for newcomers, teams and the organizer. */
 #pragma once
 
 #include "app/host.h"
