@@ -106,7 +106,8 @@ def main(database):
         print(f"starting: {server.cpu():.2f} s of CPU; {server.memory()}")
         for route in ("standings?tournament=grown standings?tournament=grown tournaments game?id=5 "
                       "career?name=bot-7 bot?bot=bot-7 bot?bot=bot-8&tournament=grown games "
-                      "games?bot=bot-9 games?limit=500 games?reason=fault standings").split():
+                      "games?bot=bot-9 games?bot=bot-10&tournament=grown games?limit=500 "
+                      "games?reason=fault standings").split():
             server.measure(route)
         print(server.memory())
         asyncio.run(open_pages(server, database))

@@ -51,11 +51,12 @@ typedef struct {
     bool is_wanted; /* someone has asked since the response went out of date */
     bool is_slow;
     Micros due_at, rest_until, used_at;
-} Entry;
+} CacheEntry;
 
 /* The making of one response. */
 typedef struct {
-    Entry *entry; /* NULL for no job; it stays wanted, and so in the cache, until the job ends */
+    CacheEntry
+        *entry; /* NULL for no job; it stays wanted, and so in the cache, until the job ends */
     int64_t epoch;
     HttpResponse *response;
     bool has_failed;
@@ -75,17 +76,17 @@ struct Site {
     Micros reopen_at;
     char *fingerprint;
     int64_t epoch, first_epoch; /* the second began when this file was opened */
-    LIST(Entry *) entries;
+    LIST(CacheEntry *) entries;
     Job job; /* the one in the background */
 };
 
 /* The cache */
 
-static bool asks_for_standings(const Entry *entry) {
+static bool asks_for_standings(const CacheEntry *entry) {
     return string_equals(json_string(entry->question, "path"), "/api/standings");
 }
 
-static bool looks_slow(Site *site, const Entry *entry) {
+static bool looks_slow(Site *site, const CacheEntry *entry) {
     Store *store = site->publisher.store;
     if (!store || !asks_for_standings(entry))
         return false;
@@ -97,9 +98,9 @@ static bool looks_slow(Site *site, const Entry *entry) {
 }
 
 /* Takes over the question. Its entry is wanted from now on, unless the response is up to date. */
-static Entry *ask(Site *site, cJSON *question) {
+static CacheEntry *ask(Site *site, cJSON *question) {
     char *key = memory_check(cJSON_PrintUnformatted(question));
-    Entry *entry = NULL;
+    CacheEntry *entry = NULL;
     for (int i = 0; i < site->entries.count && !entry; i++)
         if (strcmp(site->entries.items[i]->key, key) == 0)
             entry = site->entries.items[i];
@@ -107,8 +108,8 @@ static Entry *ask(Site *site, cJSON *question) {
         cJSON_Delete(question);
         cJSON_free(key);
     } else {
-        entry = NEW(Entry);
-        *entry = (Entry){.question = question, .key = key};
+        entry = NEW(CacheEntry);
+        *entry = (CacheEntry){.question = question, .key = key};
         entry->is_slow = looks_slow(site, entry);
         LIST_PUSH(&site->entries, entry);
     }
@@ -120,7 +121,7 @@ static Entry *ask(Site *site, cJSON *question) {
     return entry;
 }
 
-static void free_entry(Entry *entry) {
+static void free_entry(CacheEntry *entry) {
     assert(entry->waiting.count == 0);
     cJSON_Delete(entry->question);
     cJSON_free(entry->key);
@@ -132,10 +133,10 @@ static void free_entry(Entry *entry) {
 /* Drops the least recently used entries that nobody wants, until the cache is within its limits. */
 static void trim_cache(Site *site) {
     for (;;) {
-        Entry **oldest = NULL;
+        CacheEntry **oldest = NULL;
         size_t bytes = 0, count = 0;
-        FOR_EACH (Entry *, place, &site->entries) {
-            Entry *entry = *place;
+        FOR_EACH (CacheEntry *, place, &site->entries) {
+            CacheEntry *entry = *place;
             if (entry->is_wanted || !entry->response)
                 continue;
             count++;
@@ -159,8 +160,8 @@ static bool open_database(Site *site, Error *error) {
     /* Opening an older format copies the whole file. */
     site->reopen_at = clock_steady() + REST_FACTOR * (clock_steady() - start);
     site->first_epoch = ++site->epoch;
-    FOR_EACH (Entry *, place, &site->entries) {
-        Entry *entry = *place;
+    FOR_EACH (CacheEntry *, place, &site->entries) {
+        CacheEntry *entry = *place;
         http_response_release(entry->response);
         entry->response = NULL;
         entry->rest_until = 0;
@@ -212,8 +213,8 @@ static void run_background_job(void *context) {
 }
 
 static void finish_job(Site *site, Job *job) {
-    Entry *entry = job->entry;
-    assert(entry->is_wanted);
+    CacheEntry *entry = job->entry;
+    assert(entry && entry->is_wanted);
     job->entry = NULL;
     if (job->epoch < site->first_epoch) { /* it may have read the previous file */
         http_response_release(job->response);
@@ -235,11 +236,11 @@ static void finish_job(Site *site, Job *job) {
 }
 
 /* The wanted entry, among the slow ones or among the others, that has been due the longest. */
-static Entry *next_entry(Site *site, bool is_slow) {
-    Entry *next = NULL;
+static CacheEntry *next_entry(Site *site, bool is_slow) {
+    CacheEntry *next = NULL;
     Micros now = clock_steady();
-    FOR_EACH (Entry *, place, &site->entries) {
-        Entry *entry = *place;
+    FOR_EACH (CacheEntry *, place, &site->entries) {
+        CacheEntry *entry = *place;
         bool is_ready = entry != site->job.entry && (!is_slow || now >= entry->rest_until);
         if (entry->is_wanted && entry->is_slow == is_slow && is_ready &&
             (!next || entry->due_at < next->due_at))
@@ -250,7 +251,7 @@ static Entry *next_entry(Site *site, bool is_slow) {
 
 /* Keeps the background busy, and makes one quick response. False if none was wanted. */
 static bool work(Site *site) {
-    Entry *slow = site->job.entry ? NULL : next_entry(site, true);
+    CacheEntry *slow = site->job.entry ? NULL : next_entry(site, true);
     if (slow) {
         site->job = (Job){.entry = slow, .epoch = site->epoch};
         if (uv_thread_create(&site->job_thread, run_background_job, site) != 0)
@@ -274,7 +275,7 @@ static void admit(Site *site, HttpRequest *request) {
         http_respond(request, http_response_new(HTTP_OK, "text/html; charset=utf-8", &html));
         return;
     }
-    Entry *entry = ask(site, api_question(request));
+    CacheEntry *entry = ask(site, api_question(request));
     if (entry->response && (entry->epoch == site->epoch || entry->is_slow))
         http_respond(request, http_response_share(entry->response));
     else
@@ -367,7 +368,7 @@ static void ask_for_latest_standings(Site *site, Error *error) {
 
 static void free_site(Site *site) {
     assert(site->arrivals.count == 0);
-    FOR_EACH (Entry *, entry, &site->entries)
+    FOR_EACH (CacheEntry *, entry, &site->entries)
         free_entry(*entry);
     free(site->entries.items);
     free(site->fingerprint);
