@@ -214,7 +214,7 @@ static void run_background_job(void *context) {
 
 static void finish_job(Site *site, Job *job) {
     CacheEntry *entry = job->entry;
-    assert(entry && entry->is_wanted);
+    assert(entry->is_wanted);
     job->entry = NULL;
     if (job->epoch < site->first_epoch) { /* it may have read the previous file */
         http_response_release(job->response);
@@ -241,6 +241,7 @@ static CacheEntry *next_entry(Site *site, bool is_slow) {
     Micros now = clock_steady();
     FOR_EACH (CacheEntry *, place, &site->entries) {
         CacheEntry *entry = *place;
+        assert(entry);
         bool is_ready = entry != site->job.entry && (!is_slow || now >= entry->rest_until);
         if (entry->is_wanted && entry->is_slow == is_slow && is_ready &&
             (!next || entry->due_at < next->due_at))
