@@ -184,12 +184,15 @@ static int on_socket_change(CURL *easy, curl_socket_t socket, int what, void *co
     watch->is_wanted = what != CURL_POLL_REMOVE;
     if (!watch->is_wanted) {
         /* A kept connection stays watched between requests, which saves two system calls on each.
+         * One that is still being made must not, since libcurl 7.88 closes that without telling us.
          */
+        watch->is_ours &= watch->polled == UV_READABLE;
         if (!watch->is_ours)
             stop_polling(watch);
         return 0;
     }
     int events = (what & CURL_POLL_IN ? UV_READABLE : 0) | (what & CURL_POLL_OUT ? UV_WRITABLE : 0);
+    watch->is_ours &= transfer && transfer->socket == socket; /* or the number has a new owner */
     if (transfer)
         transfer->socket = socket;
     if (events != watch->polled)
