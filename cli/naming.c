@@ -92,10 +92,19 @@ static char *default_name(const Address *address) {
                                             : string_copy(catalog_find(address->strategy)->name);
 }
 
+/* A colon before the first = belongs to a command or a strategy's settings, unless the word begins
+ * with something that can only be a name, such as "1:0 Winners". */
+static const char *end_of_label(const char *word) {
+    const char *equals = strchr(word, '=');
+    bool is_name = equals && memchr(word, ' ', (size_t)(equals - word)) &&
+                   !address_is_command(word) && !catalog_find(word);
+    return is_name ? equals : word + strcspn(word, "=:");
+}
+
 /* Sets the name and the version where the word gives them, and returns the address. Caller frees.
  */
 static char *split_word(const char *word, Entry *entry) {
-    const char *stop = word + strcspn(word, "=:"), *at = memchr(word, '@', (size_t)(stop - word));
+    const char *stop = end_of_label(word), *at = memchr(word, '@', (size_t)(stop - word));
     if (*stop == '=') {
         entry->name = string_slice(word, at ? at : stop);
         entry->version = at ? string_slice(at + 1, stop) : NULL;

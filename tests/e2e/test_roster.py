@@ -220,3 +220,10 @@ def test_check_goes_on_past_a_bot_that_is_down(kings, mock, dead_url):
     save(kings, sheet(teams=[("Down", dead_url), ("Up", mock().url)]))
     report = kings("check", "--roster", "teams.csv", "--json", code=1).json()
     assert [bot["name"] for bot in report["bots"] if bot["result"] == "failed"] == ["Down"]
+
+
+def test_a_name_with_a_colon_can_be_typed_too(kings):
+    kings("run", "1:0 Winners@2=random:seed=3", "reference", "--pairs=1", "--sizes=8")
+    kings("add", "Team: A=random")
+    assert {row["bot"] for row in kings.query("SELECT bot FROM leaderboard")} == {
+        "1:0 Winners", "reference", "Team: A"}
