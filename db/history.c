@@ -128,6 +128,16 @@ static void visit_rows(Store *store, Query *query, RowVisitor *visit, void *cont
     }
 }
 
+/* As a JSON array, since one statement for many games is much quicker than one for each. */
+static char *take_oldest(GameIds *games) {
+    enum { BATCH = 1000 };
+    Text ids = {0};
+    for (int taken = 0; taken < BATCH && games->count > 0; taken++)
+        text_format(&ids, "%c%lld", taken ? ',' : '[', (long long)games->items[--games->count]);
+    text_add(&ids, "]");
+    return text_take(&ids);
+}
+
 bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowVisitor *visit,
                         void *context, Error *error) {
     GameIds games = {0};
@@ -136,15 +146,17 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
         LIST_PUSH(&games, filter->game);
     else
         history_find_games(store, filter, &games, NULL, error);
-    for (int i = games.count - 1; i >= 0; i--) {
-        Query *row = sql_query(
+    while (games.count > 0) {
+        char *batch = take_oldest(&games);
+        Query *rows = sql_query(
             store,
-            "SELECT id, tournament, kind, round, first, first_version, second, second_version, "
+            "SELECT g.id, tournament, kind, round, first, first_version, second, second_version, "
             "size, first_start, second_start, winner, loser, winner_seat, reason, detail, plies, "
-            "iif(?, '', moves) AS moves, repeat, started_at, ended_at, pair FROM _games WHERE id = "
-            "?",
-            WITH(INTEGER(brief), INTEGER(games.items[i])));
-        visit_rows(store, row, visit, context);
+            "iif(?, '', moves) AS moves, repeat, started_at, ended_at, pair "
+            "FROM json_each(?) batch CROSS JOIN _games g ON g.id = batch.value",
+            WITH(INTEGER(brief), STRING(batch)));
+        visit_rows(store, rows, visit, context);
+        free(batch);
     }
     free(games.items);
     return sql_end(store, error);
