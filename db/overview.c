@@ -91,10 +91,8 @@ static void count_meetings(Store *store, int64_t event, int viewer, TeamOverview
         sql_query(store,
                   "SELECT opponent FROM challenges INDEXED BY challenges_by_pairing "
                   "WHERE tournament = ?1 AND challenger = ?2 AND state <> 'lapsed' UNION ALL "
-                  "SELECT challenger FROM entrants e CROSS JOIN challenges c INDEXED BY "
-                  "challenges_by_pairing "
-                  "WHERE e.tournament = ?1 AND (c.tournament, challenger, opponent) = (?1, number, "
-                  "?2) AND state <> 'lapsed'",
+                  "SELECT challenger FROM challenges INDEXED BY challenges_by_opponent "
+                  "WHERE tournament = ?1 AND opponent = ?2 AND state <> 'lapsed'",
                   WITH(INTEGER(event), INTEGER(viewer)));
     while (sql_row(store, query)) {
         TeamOverview *team = team_in(store, query, 0, teams);

@@ -45,7 +45,9 @@ CREATE TABLE challenges (
 CREATE INDEX open_challenges ON challenges (tournament, pair) WHERE state IN ('queued', 'playing');
 CREATE INDEX challenges_in_play ON challenges (tournament, challenger, opponent) WHERE state = 'playing';
 CREATE INDEX challenges_by_end ON challenges (tournament, last_game) WHERE last_game NOT NULL;
-CREATE INDEX challenges_by_pairing ON challenges (tournament, challenger, opponent) WHERE state <> 'lapsed';
+-- Every team's page counts its meetings from these two. Without `state`, SQLite would look up each row for it.
+CREATE INDEX challenges_by_pairing ON challenges (tournament, challenger, opponent, state) WHERE state <> 'lapsed';
+CREATE INDEX challenges_by_opponent ON challenges (tournament, opponent, challenger, state) WHERE state <> 'lapsed';
 CREATE INDEX challenges_made ON challenges (tournament, challenger, pair);
 CREATE INDEX challenges_received ON challenges (tournament, opponent, pair);
 CREATE INDEX challenges_made_by_end ON challenges (tournament, challenger, last_game) WHERE last_game NOT NULL;
