@@ -8,6 +8,7 @@ import json
 import os
 import random
 import re
+import resource
 import shutil
 import signal
 import sqlite3
@@ -18,10 +19,14 @@ import sys
 import tempfile
 import time
 from collections import namedtuple
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from certificates import self_signed
-from grow import KINGS, grow
+from crowd import Crowd
+from driver import Kings
+from grow import KINGS, grow, grow_ladder, ladder_meetings
+from hosting import Event
 from mockbot import MockBot
 
 TOOLS = Path(KINGS).parent / "tests" / "bench"
@@ -290,6 +295,66 @@ def bench_memory():
     moves = value("SELECT sum(pgsize) FROM dbstat WHERE name = 'moves'")
     size = (os.path.getsize("bench.db") - moves) / games + 60 * moves / plies
     report("Disk for a 60-move game", f"{size:.0f} B", "", size / 1000, 1.5, "KB")
+
+
+def percentile_99(values):
+    return sorted(values)[-1 - len(values) // 100]
+
+
+def open_busy_event(kings, ports, games):
+    """Returns it with its teams, started afresh on a database of that many games."""
+    grow("arena.db", games - 2 * len(ladder_meetings(len(ports))), 101, with_moves=0)
+    event = Event(kings, "--seed=1", "--sizes=8-15", "--timeout=500")
+    teams = [event.join(f"Team {port}") for port in ports]
+    with ThreadPoolExecutor(20) as threads:
+        list(threads.map(lambda team, port: team.change(url=f"127.0.0.1:{port}",
+                                                        available="always"), teams, ports))
+    event.stop()
+    grow_ladder("arena.db", event.name)
+    assert value("SELECT count(*) FROM games", "arena.db") == games
+    event.start()
+    event.wait_for_bots()
+    return event, teams
+
+
+def hosted_day(team_count, pages, games):
+    """Every bot answers in a tenth of its time, so any fault is a false one."""
+    with swarm(f"{team_count // 2}:50:close", f"{team_count // 2}:50:close:random") as bots, \
+            contextlib.closing(Kings(".")) as kings:
+        event, teams = open_busy_event(kings, bots.ports, games)
+        crowd = Crowd(event, teams, "arena.db")
+        cpu, own_cpu = cpu_so_far(event.run.pid), time.process_time()
+        crowd.run(pages, seconds=30)
+        cpu, own_cpu = cpu_so_far(event.run.pid) - cpu, time.process_time() - own_cpu
+        matches = [event.wait_for_match(number) for number in crowd.challenged_at]
+        megabytes = peak_megabytes(event.run.pid)
+        event.stop()
+    assert all(match["state"] == "played" for match in matches), matches
+    began = dict(ask(f"SELECT pair + 1, min(started_ms) / 1000.0 FROM games WHERE id > {games} "
+                     "GROUP BY pair", "arena.db"))
+    waits = [began[number] - sent_at for number, sent_at in crowd.challenged_at.items()]
+    faults = value(f"SELECT count(*) FROM faults WHERE game > {games}", "arena.db")
+    times = [1000 * each for route in crowd.times.values() for each in route]
+    print(f"{team_count} teams, {pages:,} pages, {games:,} games. CPU: host {cpu:.1f} s, pages "
+          f"{own_cpu:.1f} s. Load average {os.getloadavg()[0]:.1f}")
+    report("  False timeouts and other faults", str(faults), f"of {2 * len(matches)} games", faults,
+           0, "")
+    report("  Challenge to first game, slowest", f"{max(waits):.2f} s",
+           f"median {statistics.median(waits):.2f} s", max(waits), 1, "s")
+    report(f"  {len(times):,} requests, 99th percentile", f"{percentile_99(times):.1f} ms",
+           f"median {statistics.median(times):.1f} ms", percentile_99(times), 100, "ms")
+    for route, own in sorted(crowd.times.items()):
+        print(f"    {len(own):6,} of {route:<30} {1000 * percentile_99(own):9.1f} ms "
+              f"{f'median {1000 * statistics.median(own):.1f} ms':>22}")
+    report("  Peak memory", f"{megabytes:.0f} MB", "", megabytes, 300, "MB")
+
+
+def bench_hosting():
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    for sizes in (20, 100, 100000), (200, 1000, 1000000):
+        with tempfile.TemporaryDirectory() as directory, contextlib.chdir(directory):
+            hosted_day(*sizes)
 
 
 def main():

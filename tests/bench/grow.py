@@ -6,8 +6,10 @@
 """
 import argparse
 import contextlib
+import itertools
 import math
 import os
+import random
 import sqlite3
 import subprocess
 import sys
@@ -65,6 +67,16 @@ UPDATE tournaments SET finished_ms =
     iif(planned_games = (SELECT count(*) FROM games), (SELECT max(ended_ms) FROM games), NULL);
 """
 
+FILL_LADDER = """
+INSERT INTO games
+SELECT c.id, tournament_id, 1, 0, c.pair, c.first, c.second, NULL, NULL, first_seed, second_seed,
+    size, first_start, second_start, winner_seat, reason, detail, plies, fingerprint,
+    first_total_us, first_slowest_us, second_total_us, second_slowest_us, at_ms, at_ms, NULL, 0
+FROM copies c CROSS JOIN played.games g ON g.id = model;
+INSERT INTO moves SELECT id, ply, square, reply_us
+FROM copies CROSS JOIN played.moves ON game = model;
+"""
+
 
 def play_models(path, pairs):
     """The broken bot's games have no moves, and are as valid as the others."""
@@ -103,6 +115,62 @@ def grow(path, games, bots, with_moves=None):
         for statement in (PLAN, MODELS, COPIES):
             db.execute(statement, values)
         db.executescript(FILL + "DETACH played; PRAGMA journal_mode = WAL")
+
+
+def ladder_meetings(teams):
+    """Five for every two teams, except those that are next to each other in a circle by number."""
+    return [(a, b) for a, b in itertools.combinations(range(teams), 2)
+            if b - a not in (1, teams - 1)] * 5
+
+
+def write_matches(db, ladder, points, models):
+    """Results are drawn by lot, but nobody with few points loses, so that every team stays in."""
+    chance, met = random.Random(1), set()
+    meetings = ladder_meetings(len(points))
+    chance.shuffle(meetings)
+    game, at_ms = db.execute("SELECT (SELECT max(id) FROM main.games), created_ms "
+                             "FROM main.tournaments WHERE id = ?", [ladder]).fetchone()
+    for pair, (a, b) in enumerate(meetings):
+        before = points[a], points[b]
+        wins = chance.choice([1] + [0] * (points[a] > 16) + [2] * (points[b] > 16))
+        moved, bonus = [-points[a] / 2, 0, points[b] / 2][wins], (a, b) not in met
+        points[a], points[b] = points[a] + moved + bonus, points[b] - moved + bonus
+        met.add((a, b))
+        for first, second, winner_seat in (a, b, wins == 0), (b, a, wins == 2):
+            game += 1
+            db.execute("INSERT INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)", [
+                game, ladder, pair, first, second, models[pair % OPENINGS, winner_seat],
+                at_ms + 100 * (pair - len(meetings))])
+        db.execute("INSERT INTO challenges VALUES (?, ?, ?, ?, ?, 'played', NULL, ?, ?, ?, ?, ?, "
+                   "?, ?)", [ladder, pair, a, b, at_ms + 100 * (pair - len(meetings)), game, wins,
+                             moved, *before, points[a], points[b]])
+
+
+def grow_ladder(path, name):
+    """Plays ladder_meetings() in a ladder that has teams, the seed 1 and no match yet."""
+    with tempfile.TemporaryDirectory() as directory, \
+            contextlib.closing(sqlite3.connect(path, isolation_level=None)) as db:
+        played = os.path.join(directory, "played.db")
+        subprocess.run([KINGS, "run", "reference", "a=random", "b=random", "--seed=1",
+                        "--timeout=60000", f"--pairs={OPENINGS}", f"--db={played}"],
+                       check=True, capture_output=True)
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
+                         "PRAGMA cache_size = -300000")
+        db.execute("ATTACH ? AS played", [played])
+        models = {(pair, seat): game for pair, seat, game, _ in db.execute(
+            "SELECT pair, winner_seat, id, min(plies) FROM played.games GROUP BY 1, 2")}
+        ladder, teams = db.execute(
+            "SELECT id, count(*) FROM main.tournaments t JOIN main.entrants ON tournament = id "
+            "WHERE t.name = ?", [name]).fetchone()
+        points = [8.0] * teams
+        db.executescript("CREATE TEMP TABLE copies (id, tournament_id, pair, first, second, model, "
+                         "at_ms); BEGIN")
+        write_matches(db, ladder, points, models)
+        db.executemany("UPDATE main.entrants SET points = ? WHERE tournament = ? AND number = ?",
+                       [(each, ladder, number) for number, each in enumerate(points)])
+        db.execute("UPDATE main.tournaments SET planned_games = (SELECT count(*) FROM copies) "
+                   "WHERE id = ?", [ladder])
+        db.executescript(FILL_LADDER + "DETACH played; PRAGMA journal_mode = WAL")
 
 
 def main():
