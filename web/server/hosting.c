@@ -99,7 +99,7 @@ struct Hosting {
     /* The mutex guards these. */
     pthread_mutex_t mutex;
     pthread_cond_t has_news;
-    Jobs queue;
+    Jobs reads, changes;
     bool is_closing;
 };
 
@@ -234,7 +234,8 @@ static HttpResponse *refusal(const Job *job) {
 static void enqueue(Job *job) {
     Hosting *hosting = job->hosting;
     pthread_mutex_lock(&hosting->mutex);
-    LIST_PUSH(&hosting->queue, job);
+    Jobs *queue = string_equals(job->route->method, "GET") ? &hosting->reads : &hosting->changes;
+    LIST_PUSH(queue, job);
     pthread_cond_signal(&hosting->has_news);
     pthread_mutex_unlock(&hosting->mutex);
 }
@@ -265,21 +266,44 @@ static void work(Job *job) {
     free(job);
 }
 
+static Jobs take_all(Hosting *hosting, Jobs *queue) {
+    pthread_mutex_lock(&hosting->mutex);
+    Jobs jobs = *queue;
+    *queue = (Jobs){0};
+    pthread_mutex_unlock(&hosting->mutex);
+    return jobs;
+}
+
+static void work_on_changes(Hosting *hosting) {
+    Jobs changes = take_all(hosting, &hosting->changes);
+    FOR_EACH (Job *, job, &changes)
+        work(*job);
+    free(changes.items);
+}
+
+/* False once it is closing and no job is left. */
+static bool await_jobs(Hosting *hosting) {
+    pthread_mutex_lock(&hosting->mutex);
+    while (hosting->reads.count + hosting->changes.count == 0 && !hosting->is_closing)
+        pthread_cond_wait(&hosting->has_news, &hosting->mutex);
+    bool has_jobs = hosting->reads.count + hosting->changes.count > 0;
+    pthread_mutex_unlock(&hosting->mutex);
+    return has_jobs;
+}
+
+/* Changes get a turn after every read, so a challenge never waits behind a roomful of pages. */
 static void *run_hosting(void *context) {
     Hosting *hosting = context;
-    for (;;) {
-        pthread_mutex_lock(&hosting->mutex);
-        while (hosting->queue.count == 0 && !hosting->is_closing)
-            pthread_cond_wait(&hosting->has_news, &hosting->mutex);
-        Jobs jobs = hosting->queue;
-        hosting->queue = (Jobs){0};
-        pthread_mutex_unlock(&hosting->mutex);
-        if (jobs.count == 0)
-            return NULL;
-        FOR_EACH (Job *, job, &jobs)
+    while (await_jobs(hosting)) {
+        work_on_changes(hosting);
+        Jobs reads = take_all(hosting, &hosting->reads);
+        FOR_EACH (Job *, job, &reads) {
             work(*job);
-        free(jobs.items);
+            work_on_changes(hosting);
+        }
+        free(reads.items);
     }
+    return NULL;
 }
 
 static void refuse_method(HttpRequest *request, const char *allowed) {
