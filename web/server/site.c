@@ -225,7 +225,7 @@ static void run_background_job(void *context) {
 }
 
 /* Puts the current points into a ladder's old standings. If that fails, the old ones stay. */
-static void update_points(Site *site, Entry *entry) {
+static void update_points(Site *site, CacheEntry *entry) {
     Publisher from = site->publisher;
     from.count = &entry->count;
     bool has_failed = false;
@@ -236,13 +236,13 @@ static void update_points(Site *site, Entry *entry) {
     entry->points_epoch = site->epoch;
 }
 
-static void respond(Site *site, Entry *entry, HttpRequest *request) {
+static void respond(Site *site, CacheEntry *entry, HttpRequest *request) {
     if (entry->count.revision && entry->points_epoch != site->epoch)
         update_points(site, entry);
     http_respond(request, http_response_share(entry->response));
 }
 
-static bool was_slow(const Entry *entry, Micros cost) {
+static bool was_slow(const CacheEntry *entry, Micros cost) {
     const Standings *ladder = &entry->count.leaderboard.standings;
     if (entry->count.revision)
         return ladder->games > LARGE_LADDER_GAMES || ladder->rows.count > LARGE_LADDER_TEAMS;
