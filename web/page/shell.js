@@ -43,7 +43,7 @@ export function homeView(tournament) {
 
 /** @param {Tournament} tournament */
 function progressBar({ games, planned_games: planned, eta_seconds: eta, kind }) {
-  if (!planned) return null;
+  if (!planned || kind === "ladder") return null; // its teams decide how much is played
   const isGate = kind === "gate"; // which stops as soon as it knows
   return html("div", { class: "progress" },
     html("div", { class: "line" },

@@ -26,7 +26,9 @@ function botState({ answers, trouble, detail, url, your_address: address }) {
     return html("div", { class: "finding won" }, html("b", {}, icon("tick"), "Your bot answers"));
   }
   // A host that allows its own loopback accepts "localhost" from any machine.
-  const isMistaken = url && isLoopback(new URL(url).hostname) && !isLoopback(address);
+  // The organizer may have given a strategy's name, which is no URL.
+  const host = url && URL.canParse(url) ? new URL(url).hostname : "";
+  const isMistaken = isLoopback(host) && !isLoopback(address);
   return diagnosis(isMistaken ? "loopback" : trouble, detail);
 }
 
