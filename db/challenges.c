@@ -7,6 +7,7 @@
 #include "db/sql.h"
 #include "referee/formats/ladder.h"
 
+#include <assert.h>
 #include <limits.h>
 
 /* ?1 is the tournament, ?2 the limit, ?3 and ?4 the lowest and highest pair, and ?5 the team. */
@@ -135,6 +136,7 @@ static int64_t find_latest_end(Store *store, int64_t tournament, int team) {
 
 bool challenges_trace_points(Store *store, int64_t tournament, int team, int most, Milestones *path,
                              Error *error) {
+    assert(most > 0);
     sql_begin_reading(store);
     int64_t opened_ms =
         sql_integer(store, "SELECT accepted_ms FROM challenges WHERE tournament = ? AND pair = 0",

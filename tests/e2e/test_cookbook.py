@@ -11,6 +11,7 @@ from events import games_of
 
 COOKBOOK = (ROOT / "docs/cookbook.md").read_text()
 RECIPES = dict(re.findall(r"^## (.*?)\n.*?^```sql\n(.*?)^```$", COOKBOOK, re.M | re.S))
+del RECIPES["In a ladder, whom did I win my points from?"]  # test_ladder.py has a ladder for it
 ANSWERS = {}
 ON_THE_BOARD = ("capture", "trapped")
 

@@ -85,7 +85,7 @@ cJSON *body_parse(const char *bytes, size_t length, const Field *fields, Error *
     char *json = string_slice(bytes, bytes + length);
     cJSON *body = check_characters(json, error) ? cJSON_ParseWithOpts(json, NULL, true) : NULL;
     free(json);
-    if (!cJSON_IsObject(body))
+    if (!body || !cJSON_IsObject(body))
         error_set(error, ERROR_INPUT, "the body is not a JSON object");
     else if (body_check(body, fields, error))
         return body;

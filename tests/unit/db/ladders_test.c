@@ -372,6 +372,25 @@ static void assert_pages(Event *event, const Day *day, int team) {
     stored_challenges_free(&found);
 }
 
+/* However few milestones are asked for, the path runs from the start to the team's points now. */
+static void assert_path(Event *event, int team, double points) {
+    Milestones all = {0}, few = {0};
+    assert_true(challenges_trace_points(event->store, event->tournament.id, team, MOST_CHALLENGES,
+                                        &all, &error));
+    assert_true(challenges_trace_points(event->store, event->tournament.id, team, 3, &few, &error));
+    int64_t played = sql_integer(
+        event->store,
+        "SELECT count(*) FROM challenges WHERE state = 'played' AND ? IN (challenger, opponent)",
+        WITH(INTEGER(team)));
+    assert_int_equal(all.count, 1 + played);
+    assert_in_range(few.count, 1, 1 + 3 + 1);
+    assert_true(all.items[0].points == 8 && few.items[0].points == 8);
+    assert_true(all.items[all.count - 1].points == points);
+    assert_true(few.items[few.count - 1].points == points);
+    free(all.items);
+    free(few.items);
+}
+
 static bool merge(Store *into, const Store *from) {
     Merger merger = {0};
     int due = 0;
@@ -400,8 +419,10 @@ TEST(a_random_day_agrees_with_a_recount_and_so_does_a_copy_that_is_merged_now_an
             assert_points(copy.store, copy.tournament.id + 1, points);
             assert_sound(copy.store);
         }
-        for (int team = 0; team < TEAMS; team++)
+        for (int team = 0; team < TEAMS; team++) {
             assert_pages(&event, &day, team);
+            assert_path(&event, team, points[team]);
+        }
         assert_sound(event.store);
         close_event(&event);
         close_event(&copy);
