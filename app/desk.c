@@ -16,7 +16,7 @@
 
 enum { MAX_TASKS = 1024 };
 
-typedef enum { TASK_LOOKING_UP, TASK_STORING, TASK_PINGING } TaskStage;
+typedef enum { TASK_LOOKING_UP, TASK_STORING, TASK_PINGING, TASK_ANSWERED } TaskStage;
 
 typedef struct {
     Desk *desk;
@@ -240,20 +240,15 @@ static const struct {
 
 /* Tasks. */
 
+/* The request is the front end's again. The task stays in the list until the next tick. */
 static void answer(Task *task) {
-    Desk *desk = task->desk;
-    int kept = 0;
-    FOR_EACH (Task *, other, &desk->tasks)
-        if (*other != task)
-            desk->tasks.items[kept++] = *other;
-    desk->tasks.count = kept;
     if (task->lookup)
         lookup_close(task->lookup);
     if (task->trial)
         trial_free(task->trial);
     free(task->server);
     task->request->done(task->request);
-    free(task);
+    *task = (Task){task->desk, .stage = TASK_ANSWERED};
 }
 
 static void run_task(void *context, Store *store) {
@@ -361,9 +356,15 @@ bool desk_advance(Desk *desk, LadderRunner *runner) {
     FOR_EACH (HostRequest *, request, &requests)
         begin_task(desk, *request);
     free(requests.items);
-    /* Backwards, since a task that is answered leaves the list. */
-    for (int i = desk->tasks.count - 1; i >= 0; i--)
-        advance_task(desk->tasks.items[i]);
+    int kept = 0;
+    FOR_EACH (Task *, task, &desk->tasks) {
+        advance_task(*task);
+        if ((*task)->stage == TASK_ANSWERED)
+            free(*task);
+        else
+            desk->tasks.items[kept++] = *task;
+    }
+    desk->tasks.count = kept;
     return desk->tasks.count > 0;
 }
 

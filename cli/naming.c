@@ -86,7 +86,7 @@ static char *name_for_command(const char *command) {
 }
 
 static char *default_name(const Address *address) {
-    if (address->kind == ADDRESS_URLS)
+    if (address->urls.count > 0)
         return string_format("%s:%d", address->urls.items[0].host, address->urls.items[0].port);
     return address->kind == ADDRESS_COMMAND ? name_for_command(address->command.line)
                                             : string_copy(catalog_find(address->strategy)->name);

@@ -30,12 +30,9 @@ static const unsigned char MIGRATION_1[] = {
 static const unsigned char MIGRATION_2[] = {
 #include "db/migrations/002.sql.inc"
 };
-static const unsigned char MIGRATION_3[] = {
-#include "db/migrations/003.sql.inc"
-};
 
 /* Migration n takes format n - 1 to format n. A released one is never edited. */
-static const unsigned char *const MIGRATIONS[] = {MIGRATION_1, MIGRATION_2, MIGRATION_3};
+static const unsigned char *const MIGRATIONS[] = {MIGRATION_1, MIGRATION_2};
 
 int store_format_version(void) {
     return COUNT_OF(MIGRATIONS);

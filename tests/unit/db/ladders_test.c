@@ -123,8 +123,8 @@ static void assert_points(Store *store, int64_t id, const double *points) {
     assert_true(leaderboard_of_tournament(store, id, &leaderboard, &error));
     FOR_EACH (const Standing, row, &leaderboard.standings.rows) {
         int rank = 1;
-        for (int other = 0; other < leaderboard.standings.rows.count; other++)
-            rank += points[other] > points[row->number];
+        FOR_EACH (const Standing, other, &leaderboard.standings.rows)
+            rank += points[other->number] > points[row->number];
         assert_that(row->points == points[row->number], "%s has %.17g points, not %.17g", row->name,
                     row->points, points[row->number]);
         assert_int_equal(row->rank, rank);
