@@ -175,6 +175,9 @@ bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error
     if (!tournament_set_kind(tournament, name) || tournament->purpose != PURPOSE_EVENT)
         return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
                       OPTIONS[OPTION_FORMAT].hints.words);
+    if (tournament_is_hosted(tournament))
+        return REFUSE(error, "a %s is run by kings host. Here --format takes one of: %s",
+                      tournament->kind, OPTIONS[OPTION_FORMAT].hints.words);
     if (option_given(arguments, OPTION_ROUNDS) && !tournament_has_rounds(tournament))
         return REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs",
                       tournament->kind);

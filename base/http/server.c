@@ -18,10 +18,12 @@
 #include <errno.h>
 #include <microhttpd.h>
 #include <netdb.h>
+#include <poll.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/eventfd.h>
 #include <sys/queue.h>
 #include <unistd.h>
 
@@ -56,6 +58,9 @@ struct HttpServer {
     char *url;
     HttpHandler *handler;
     void *context;
+    pthread_t thread;
+    int bell; /* an eventfd, which wakes the thread */
+    atomic_bool must_end;
     /* Only the server's thread uses these. */
     TAILQ_HEAD(, HttpRequest) connections; /* the one longest without a request comes first */
     int connection_count, max_connections;
@@ -104,8 +109,10 @@ void http_respond(HttpRequest *request, HttpResponse *response) {
     pthread_mutex_lock(&server->mutex);
     assert(!request->response && server->unanswered > 0);
     request->response = response;
-    if (request->is_suspended)
+    if (request->is_suspended) {
         MHD_resume_connection(request->connection);
+        eventfd_write(server->bell, 1);
+    }
     server->unanswered--;
     pthread_cond_signal(&server->answered);
     pthread_mutex_unlock(&server->mutex);
@@ -332,6 +339,34 @@ static int listen_on(const char *host, int port, Error *error) {
     return listener;
 }
 
+/* We do the waiting. On a thread of its own, libmicrohttpd 0.9.75 waits for more events whenever
+ * epoll gives it exactly 128, and its poll() mode pays for every idle connection on every request.
+ */
+static void *serve(void *context) {
+    HttpServer *server = context;
+    int epoll = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+    struct pollfd watched[] = {{server->bell, POLLIN}, {epoll, POLLIN}};
+    while (!server->must_end) {
+        MHD_UNSIGNED_LONG_LONG wait_ms;
+        bool has_deadline = MHD_get_timeout(server->daemon, &wait_ms) == MHD_YES;
+        int ready = poll(watched, COUNT_OF(watched), has_deadline ? (int)wait_ms : -1);
+        if (ready > 0 && watched[0].revents)
+            eventfd_read(server->bell, &(eventfd_t){0});
+        MHD_run(server->daemon);
+    }
+    return NULL;
+}
+
+static void free_server(HttpServer *server) {
+    if (server->daemon)
+        MHD_stop_daemon(server->daemon);
+    assert(server->connection_count == 0 && server->unsent_bytes == 0);
+    if (server->bell >= 0)
+        close(server->bell);
+    free(server->url);
+    free(server);
+}
+
 HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, void *context,
                               Error *error) {
     int listener = listen_on(host, port, error);
@@ -342,14 +377,14 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
     HttpServer *server = NEW(HttpServer);
     *server = (HttpServer){.handler = handler,
                            .context = context,
+                           .bell = eventfd(0, EFD_CLOEXEC),
                            .max_connections = LESSER(descriptors, MAX_CONNECTIONS),
                            .mutex = PTHREAD_MUTEX_INITIALIZER,
                            .answered = PTHREAD_COND_INITIALIZER};
     TAILQ_INIT(&server->connections);
-    /* Not epoll: given exactly 128 events, libmicrohttpd 0.9.75 waits for more before it acts. */
     /* clang-format off */
     server->daemon = MHD_start_daemon(
-        MHD_USE_POLL_INTERNAL_THREAD | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, server,
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, server,
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)(server->max_connections + MAX_CLOSING),
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS,
@@ -357,9 +392,10 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
         MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL,
         MHD_OPTION_END);
     /* clang-format on */
-    if (!server->daemon) {
+    if (!server->daemon || server->bell < 0 ||
+        pthread_create(&server->thread, NULL, serve, server) != 0) {
         error_set(error, ERROR_SYSTEM, "cannot start the HTTP server on %s port %d", host, port);
-        free(server);
+        free_server(server);
         return NULL;
     }
     server->url = string_format(strchr(host, ':') ? "http://[%s]:%d/" : "http://%s:%d/", host,
@@ -382,8 +418,8 @@ void http_server_stop(HttpServer *server) {
     while (server->unanswered > 0)
         pthread_cond_wait(&server->answered, &server->mutex);
     pthread_mutex_unlock(&server->mutex);
-    MHD_stop_daemon(server->daemon);
-    assert(server->connection_count == 0 && server->unsent_bytes == 0);
-    free(server->url);
-    free(server);
+    server->must_end = true;
+    eventfd_write(server->bell, 1);
+    pthread_join(server->thread, NULL);
+    free_server(server);
 }

@@ -118,7 +118,8 @@ def test_the_version_names_the_database_format_and_each_library(kings):
     stored, = kings.query("PRAGMA user_version")
     assert re.fullmatch(rf"kings [\d.]+ \(database format {stored['user_version']}\)", first)
     assert [re.match(r"(\w+) \d+\.\d+", line)[1] for line in libraries] == [
-        "libcurl", "cJSON", "SQLite", "libuv", "libmicrohttpd", "utf8proc", "libcsv", "popt"]
+        "libcurl", "cJSON", "SQLite", "libuv", "libmicrohttpd", "utf8proc", "libsodium",
+        "libqrencode", "libcsv", "popt"]
 
 
 def test_advice_names_the_tournament_and_resume_takes_it_either_way(kings):
