@@ -58,7 +58,7 @@ const Command COMMAND_GAMES = {
                 {OPTION_TOURNAMENT,
                  "which tournament (default: the latest, and any casual games since)"},
                 {OPTION_ALL, "every game in the database"},
-                {OPTION_BOT, "only this bot's games; NAME@VERSION picks one version"},
+                {OPTION_BOT, "only this bot's games; mine@v2 picks one version"},
                 {OPTION_OPPONENT},
                 {OPTION_REASON},
                 {OPTION_SIZE, "only games on this board size"},

@@ -44,7 +44,7 @@ static Fault judge_delivery(RequestKind kind, const Reply *reply) {
                      REPLY_MAX_REDIRECTS);
     case DELIVERY_NO_SOCKET:
     case DELIVERY_NO_CA_FILE:
-        assert(!"a fault of ours is never judged");
+        assert(!reply_is_our_fault(reply)); /* which is never judged */
     }
     return (Fault){0};
 }
