@@ -135,15 +135,12 @@ static bool check_destination(Task *task, Error *error) {
     case REACH_OWN_PORT:
         return REFUSE_FOR(error, CAUSE_OWN_PORT, "that is the address of this page, not of a bot");
     case REACH_LOOPBACK:
-        return REFUSE_FOR(error, CAUSE_LOOPBACK,
-                          "to the referee, %s means its own machine, and the organizer has not "
-                          "allowed that network with --allow",
-                          url->host);
+        return REFUSE_FOR(
+            error, CAUSE_LOOPBACK,
+            "to the referee, %s means its own machine, and that network is not allowed", url->host);
     case REACH_NOT_PUBLIC:
         return REFUSE_FOR(error, CAUSE_NOT_ALLOWED,
-                          "%s is not a public address, and the organizer has not allowed its "
-                          "network with --allow",
-                          url->host);
+                          "%s is not a public address, and its network is not allowed", url->host);
     case REACH_ALLOWED:
         break;
     }
