@@ -116,7 +116,8 @@ def test_floods_leave_memory_bounded(kings, mock):
         for nth, fault in enumerate(faults, 1):
             bot.fail(fault, on="start", nth=nth)
         hold = bot.hold(on="ping", nth=len(faults) + 1)
-        run = kings.start("run", bot.url, "reference", "--pairs", len(faults) // 2 + 1, *PATIENT)
+        run = kings.start("run", bot.url, "reference", "--pairs", len(faults) // 2 + 1, *PATIENT,
+                          prefix=["env", "ASAN_OPTIONS=quarantine_size_mb=0"])  # it keeps the freed
         run.wait_until(hold.reached.is_set)
         status = Path(f"/proc/{run.pid}/status").read_text()
         hold.release()
