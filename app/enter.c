@@ -119,6 +119,8 @@ bool enter(Lineup *lineup, const Entries *entries, Error *error) {
 }
 
 bool enter_check_size(const Tournament *tournament, Error *error) {
+    if (tournament->benchmarks && tournament->entrants.count == tournament->benchmarks)
+        return REFUSE_FOR(error, CAUSE_NO_STUDENTS, "there are benchmarks, but no students");
     if (tournament->entrants.count < 2 && !tournament_is_hosted(tournament))
         return REFUSE_FOR(error, CAUSE_TOO_FEW_BOTS, "a tournament needs at least two bots");
     if (tournament->entrants.count > MAX_ENTRANTS)

@@ -25,11 +25,13 @@
 enum { RATING_REST_FACTOR = 50 };
 
 typedef LIST(GameRecord *) Records;
+typedef LIST(int) Numbers;
 
 /* The writer's while it is out. */
 typedef struct {
     Records records;
     bool polls, replans;
+    Numbers leavers; /* the entrants to withdraw */
     /* What comes back: */
     bool has_stored;
     Strings rulings;
@@ -45,6 +47,7 @@ typedef struct {
     PlayResult *result;
     Runner *runner; /* NULL until the first schedule has come */
     Records unstored;
+    Numbers leavers;
     Errand errand;
     Rater rater;
     int64_t last_action; /* the errand's too */
@@ -100,6 +103,7 @@ static void finish(Play *play) {
         play->hooks.ended(play->hooks.context);
     session_leave(play->session, &play->activity);
     free(play->unstored.items);
+    free(play->leavers.items);
     free(play);
 }
 
@@ -118,6 +122,10 @@ static void replan(void *context) {
     send_errand(play);
 }
 
+static void note_leaver(void *context, int number) {
+    LIST_PUSH(&((Play *)context)->leavers, number);
+}
+
 static void on_runner_end(void *context, const Error *error) {
     Play *play = context;
     error_copy(&play->result->error, error);
@@ -132,6 +140,18 @@ static void on_move(void *context, const GameRecord *record) {
 
 /* Errands. */
 
+static void withdraw_leavers(Store *store, int64_t id, const Numbers *leavers, Error *error) {
+    Actions actions;
+    if (actions_begin(&actions, store, id, "by the referee: it and its opponents were absent",
+                      error)) {
+        FOR_EACH (const int, number, leavers)
+            if (!actions.tournament.entrants.items[*number].withdrawn)
+                actions_withdraw(&actions, *number);
+        actions_end(&actions, error);
+    }
+    actions_free(&actions);
+}
+
 static void run_errand(void *context, Store *store) {
     Play *play = context;
     Errand *errand = &play->errand;
@@ -140,6 +160,8 @@ static void run_errand(void *context, Store *store) {
     if (errand->records.count > 0)
         errand->has_stored = games_save(store, play->tournament, errand->records.items,
                                         errand->records.count, error);
+    if (!error->kind && errand->leavers.count > 0)
+        withdraw_leavers(store, id, &errand->leavers, error);
     if (!error->kind && errand->polls)
         actions_since(store, id, &play->last_action, &errand->rulings, error);
     if (!error->kind && (errand->replans || errand->rulings.count > 0))
@@ -175,7 +197,8 @@ static void follow(Play *play, Schedule *schedule) {
             observer->began(observer->context, schedule, play->hooks.gate);
         RunnerHooks hooks = {store_game,    replan,
                              on_runner_end, play->hooks.moved ? on_move : NULL,
-                             play,          play->hooks.is_paused};
+                             play,          play->hooks.is_paused,
+                             note_leaver};
         play->runner = runner_open(play->session->pool, &hooks, schedule);
     }
 }
@@ -199,6 +222,7 @@ static void on_errand_done(void *context) {
     if (session_is_interrupted(play->session))
         stop(play, REFEREE_SIGNALLED);
     free(errand->records.items);
+    free(errand->leavers.items);
     strings_free(&errand->rulings);
     error_clear(&errand->error);
     play->errand_is_out = false;
@@ -213,9 +237,11 @@ static bool choose_errand(Play *play, Errand *errand) {
     if (!must_store &&
         (play->is_stopping || now < (has_games ? play->next_commit_at : play->next_poll_at)))
         return false;
-    *errand = (Errand){play->unstored, .polls = !play->is_stopping,
-                       .replans = play->wants_schedule && !play->is_stopping};
+    *errand =
+        (Errand){play->unstored, .polls = !play->is_stopping,
+                 .replans = play->wants_schedule && !play->is_stopping, .leavers = play->leavers};
     play->unstored = (Records){0};
+    play->leavers = (Numbers){0};
     play->wants_schedule = false;
     play->next_poll_at = now + POLL_INTERVAL;
     if (has_games)

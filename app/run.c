@@ -8,6 +8,7 @@
 #include "app/enter.h"
 #include "app/play.h"
 #include "base/unicode.h"
+#include "db/grades.h"
 #include "db/tournaments.h"
 #include "referee/formats/bracket.h"
 #include "referee/formats/shard.h"
@@ -30,6 +31,7 @@ void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
         tournament->concurrency = adjustments->concurrency;
     if (adjustments->instances != AS_BEFORE)
         tournament->instances = adjustments->instances;
+    tournament->keeps_going |= adjustments->keeps_going;
     replace_setting(&tournament->directory, adjustments->directory);
     replace_setting(&tournament->ca_file, adjustments->ca_file);
 }
@@ -59,15 +61,47 @@ static bool load_ranks(const Session *session, const char *name, Leaderboard *ea
     return !error->kind;
 }
 
-static void inherit_entrants(const Tournament *earlier, RunRequest *request) {
+/* A benchmark may have played in the earlier tournament too, and is then no student. But a student
+ * who only shares its name must not go without a grade. */
+static bool is_benchmark(const Tournament *tournament, const Entrant *entrant, Error *error) {
+    for (int i = 0; i < tournament->benchmarks; i++) {
+        const Entrant *benchmark = &tournament->entrants.items[i];
+        if (!name_equals(benchmark->name, entrant->name))
+            continue;
+        if (!string_equals(benchmark->address, entrant->address))
+            error_because(error, ERROR_INPUT, CAUSE_BENCHMARK_NAME,
+                          "a student and a benchmark both have the name \"%s\"", entrant->name);
+        return true;
+    }
+    return false;
+}
+
+static void inherit_entrants(const Session *session, const Tournament *earlier, RunRequest *request,
+                             Error *error) {
     Tournament *tournament = &request->tournament;
-    FOR_EACH (const Entrant, entrant, &earlier->entrants)
-        if (!entrant->withdrawn && *entrant->address)
+    for (int i = earlier->benchmarks; i < earlier->entrants.count; i++) {
+        const Entrant *entrant = &earlier->entrants.items[i];
+        bool can_play = !entrant->withdrawn && *entrant->address;
+        if (can_play && !is_benchmark(tournament, entrant, error))
             LIST_PUSH(&tournament->entrants, entrant_copy(entrant));
+        else if (!can_play && tournament->benchmarks)
+            session_tell(session, (Notice){0}, "Warning: %s gets no grade, because it %s.",
+                         entrant->name, entrant->withdrawn ? "withdrew" : "has no address");
+    }
+    /* Bots that were slow to start there will be so here. */
+    tournament->grace_ms = GREATER(tournament->grace_ms, earlier->grace_ms);
     replace_setting(&tournament->directory, earlier->directory);
     replace_setting(&tournament->ca_file, earlier->ca_file);
     replace_setting(&tournament->allowed_networks, earlier->allowed_networks);
     adjustments_apply(&request->adjustments, tournament);
+}
+
+static void inherit_timeout(const Session *session, const Tournament *earlier,
+                            Tournament *tournament) {
+    if (tournament->timeout_ms != earlier->timeout_ms)
+        session_tell(session, (Notice){.cause = CAUSE_KEPT_TIMEOUT, .rest = "."},
+                     "Each reply has %d ms, as in %s", earlier->timeout_ms, earlier->name);
+    tournament->timeout_ms = earlier->timeout_ms;
 }
 
 static int rank_of(const Leaderboard *earlier, const char *name) {
@@ -93,12 +127,14 @@ static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int fi
     }
 }
 
-static bool keep_top(const Session *session, int top, Entrants *entrants, const int *ranks,
-                     Error *error) {
-    if (top > entrants->count)
+/* Benchmarks stay, and do not count toward the top. */
+static bool keep_top(const Session *session, RunRequest *request, const int *ranks, Error *error) {
+    Entrants *entrants = &request->tournament.entrants;
+    int benchmarks = request->tournament.benchmarks, top = benchmarks + request->top;
+    if (top > entrants->count && !request->top_may_be_fewer)
         return REFUSE_FOR(error, CAUSE_BAD_TOP, "%d asks for more than the %d bots that there are",
-                          top, entrants->count);
-    if (top == 0 || top == entrants->count)
+                          request->top, entrants->count - benchmarks);
+    if (request->top == 0 || top >= entrants->count)
         return true;
     const char *last = entrants->items[top - 1].name, *next = entrants->items[top].name;
     if (ranks[top - 1] == UNRANKED)
@@ -118,16 +154,16 @@ static bool seed_by_rank(const Session *session, RunRequest *request, Error *err
     Tournament *tournament = &request->tournament;
     Leaderboard earlier = {0};
     if (load_ranks(session, request->from, &earlier, error)) {
-        bool inherits = tournament->entrants.count == 0;
+        bool inherits = tournament->entrants.count == tournament->benchmarks;
         if (inherits)
-            inherit_entrants(&earlier.tournament, request);
-        int fixed = inherits ? 0 : tournament_fixed_entrants(tournament);
+            inherit_entrants(session, &earlier.tournament, request, error);
+        if (request->takes_timeout)
+            inherit_timeout(session, &earlier.tournament, tournament);
+        int fixed = inherits ? tournament->benchmarks : tournament_fixed_entrants(tournament);
         int *ranks = NEW_ARRAY(int, tournament->entrants.count);
         tournament_draw_lots(tournament, fixed);
         order_by_rank(&earlier, &tournament->entrants, fixed, ranks);
-        int top = request->top_may_be_fewer ? LESSER(request->top, tournament->entrants.count)
-                                            : request->top;
-        if (keep_top(session, top, &tournament->entrants, ranks, error) && inherits)
+        if (!error->kind && keep_top(session, request, ranks, error) && inherits)
             session_show_commands(session, tournament);
         free(ranks);
     }
@@ -334,6 +370,8 @@ bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Er
     if (request->must_be_gate && !is_gate)
         return REFUSE_FOR(error, CAUSE_NOT_A_GATE, "%s is a %s", tournament->name,
                           tournament->kind);
+    if (request->must_have_benchmarks && !grades_check(tournament, error))
+        return false;
     adjustments_apply(&request->adjustments, tournament);
     if (tournament->finished && !request->budget.min_pairs && !request->budget.max_pairs)
         session_tell(session, (Notice){0}, "%s is finished; there is nothing to resume%s.",

@@ -11,23 +11,26 @@ enum { AS_BEFORE = -1 };
 typedef struct {
     int grace_ms, outage_wait_ms, concurrency, instances;
     char *directory, *ca_file;
+    bool keeps_going; /* false changes nothing */
 } Adjustments;
 
 typedef struct {
     Tournament tournament;   /* its rounds may be 0, for as many as a knockout would take */
     Adjustments adjustments; /* for a stored tournament that takes its place */
-    const char
-        *from; /* a finished tournament to seed by, and to take the entrants of if there are none */
-    int top;   /* keeps only so many of them, unless it is 0 */
+    /* A finished tournament to seed by, and to take the entrants of if there are none but
+     * benchmarks. */
+    const char *from;
+    int top;               /* keeps only so many of them, unless it is 0 */
     bool top_may_be_fewer; /* if there are not so many */
     bool may_resume;       /* the tournament of that name, or else the latest if it is unfinished */
+    bool takes_timeout;    /* from that finished tournament */
 } RunRequest;
 
 typedef struct {
     const char *name; /* NULL for the latest that is unfinished */
     Adjustments adjustments;
     GateBudget budget;
-    bool must_be_gate;
+    bool must_be_gate, must_have_benchmarks;
 } ResumeRequest;
 
 /* Release with outcome_free(). */

@@ -77,8 +77,8 @@ static bool parse(const Command *command, poptContext context, Arguments *argume
     int id;
     while ((id = poptGetNextOpt(context)) > 0) {
         char *value = poptGetOptArg(context);
-        free(arguments->values[id]);
         arguments->values[id] = value ? value : string_copy("");
+        LIST_PUSH(&arguments->all_values[id], arguments->values[id]);
     }
     if (id == POPT_ERROR_BADOPT)
         return refuse_unknown(command, poptBadOption(context, 0), error);
@@ -143,7 +143,7 @@ ExitCode command_run(const Command *command, int argc, const char **argv, Error 
     else if (!error->kind && check(command, &arguments, error))
         code = command->run(&arguments, error);
     for (int id = 0; id < OPTION_COUNT; id++)
-        free(arguments.values[id]);
+        strings_free(&arguments.all_values[id]);
     poptFreeContext(context);
     return code;
 }

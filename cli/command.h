@@ -12,7 +12,7 @@ typedef enum {
     EXIT_SIGNALLED = 128, /* plus the signal's number */
 } ExitCode;
 
-enum { MAX_COMMAND_OPTIONS = 32, ANY_NUMBER = 1 << 20 };
+enum { MAX_COMMAND_OPTIONS = 48, ANY_NUMBER = 1 << 20 };
 
 typedef struct {
     OptionId id;

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "cli/advice.h"
+#include "cli/grading.h"
 #include "cli/interrupt.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
@@ -14,7 +15,8 @@
 #define GATE_LOG_INTERVAL SECONDS(2)
 
 char *console_resume_command(const Arguments *arguments, const char *tournament) {
-    static const OptionId KEPT[] = {OPTION_DB, OPTION_JUNIT, OPTION_MARKDOWN, OPTION_WARM_UP};
+    static const OptionId KEPT[] = {OPTION_DB, OPTION_GRADES, OPTION_JUNIT, OPTION_MARKDOWN,
+                                    OPTION_WARM_UP};
     Text command = {0};
     text_add(&command, "kings resume");
     for (size_t i = 0; i < COUNT_OF(KEPT); i++) {
@@ -159,13 +161,11 @@ static const struct {
 
 bool console_check_report_files(const Arguments *arguments, Error *error) {
     for (size_t i = 0; i < COUNT_OF(REPORT_FILES); i++) {
-        const char *path = option_string(arguments, REPORT_FILES[i].option, NULL);
-        if (path && !file_check_writable(path, error))
+        if (!option_check_output_file(arguments, REPORT_FILES[i].option, error))
             return false;
-        if (path && file_is_same(path, option_database(arguments)))
-            return REFUSE(error, "--%s would overwrite the database",
-                          OPTIONS[REPORT_FILES[i].option].name);
     }
+    if (!option_check_output_file(arguments, OPTION_GRADES, error))
+        return false;
     const char *junit = option_string(arguments, OPTION_JUNIT, NULL);
     const char *markdown = option_string(arguments, OPTION_MARKDOWN, NULL);
     return !junit || !markdown || !file_is_same(junit, markdown) ||
@@ -203,7 +203,10 @@ ExitCode console_report(Console *console, const Outcome *outcome, bool is_comple
     const Gate *gate = &outcome->gate;
     progress_clear(&console->progress);
     if (!gate->tournament) {
-        if (is_complete)
+        if (is_complete && option_given(console->arguments, OPTION_GRADES))
+            grading_report(console->arguments, console->session.store, outcome->tournament.id,
+                           error);
+        else if (is_complete)
             standings_report(&outcome->leaderboard, option_output(console->arguments));
         return EXIT_DONE;
     }

@@ -20,7 +20,7 @@ bool console_open(Console *console, const Arguments *arguments, Error *error);
 /* Refuses report files that cannot be written, so that this is not found out after an hour's play.
  */
 bool console_check_report_files(const Arguments *arguments, Error *error);
-/* Prints the standings or the verdict if it `is_complete`, and writes a gate's report files. */
+/* Prints the standings, the grades or the verdict if it `is_complete`, and writes report files. */
 ExitCode console_report(Console *console, const Outcome *outcome, bool is_complete, Error *error);
 /* Gives `code`, unless a signal came before the work was complete. */
 ExitCode console_close(Console *console, bool is_complete, ExitCode code, Error *error);

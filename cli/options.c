@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "cli/terminal.h"
 #include "referee/rules/openings.h"
@@ -13,13 +14,20 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_ALLOW] = {"allow", "NETWORKS",
                       "let teams' bots be in these networks, such as 192.168.1.0/24,10.0.0.0/8 "
                       "(default: public addresses only)"},
-    [OPTION_ALLOW_COMMANDS] = {"allow-commands", NULL,
-                               "let the roster have cmd: entries, which run on this machine"},
+    [OPTION_ALLOW_COMMANDS] =
+        {"allow-commands", NULL,
+         "let the roster have cmd: entries. They run as you, and can change your files, results "
+         "and grades; the manual's page Deployment isolates them with Compose"},
     [OPTION_ALPHA] = {"alpha", "P",
                       "the chance of passing a version that is at --elo0 (default: 0.05)"},
     [OPTION_ANALYSE] = {"analyse", NULL, "find the move that threw the game away"},
     [OPTION_ANCHOR] = {"anchor", "NAME=ELO",
                        "fix one bot's rating, such as reference=1500 (default: they average 0)"},
+    [OPTION_BENCHMARK] =
+        {"benchmark",
+         "BOT",
+         "play every other bot against this one, as a gauntlet; repeat it for several",
+         {.strategies = true}},
     [OPTION_BETA] = {"beta", "P",
                      "the chance of failing a version that is at --elo1 (default: 0.05)"},
     [OPTION_BOT] = {"bot", "BOT", "only this bot's games", {.strategies = true}},
@@ -47,7 +55,7 @@ const Option OPTIONS[OPTION_COUNT] = {
                           {.files = true}},
     [OPTION_DRY_RUN] =
         {"dry-run", NULL,
-         "print the entrants, the number of games and the worst-case time, and stop"},
+         "print the entrants, the seed, the number of games and the worst-case time, and stop"},
     [OPTION_ELO0] = {"elo0", "ELO", "a difference that should fail (default: -10)"},
     [OPTION_ELO1] = {"elo1", "ELO", "a difference that should pass (default: 0)"},
     [OPTION_FITNESS] = {"fitness",
@@ -59,12 +67,18 @@ const Option OPTIONS[OPTION_COUNT] = {
          "FORMAT",
          "round-robin (default), gauntlet (the first bot against the rest), swiss or knockout",
          {"round-robin gauntlet swiss knockout"}},
-    [OPTION_FROM] = {"from", "NAME",
-                     "take the entrants, seeded by rank, from this finished tournament"},
+    [OPTION_FROM] =
+        {"from", "NAME",
+         "take the entrants, seeded by rank, and the time limit from this finished tournament"},
     [OPTION_GENERATIONS] = {"generations", "N", "how many to breed, up to 100000 (default: 30)"},
-    [OPTION_GRACE] =
-        {"grace", "SECONDS",
-         "how long to wait for an absent bot once nothing else is left to play (default: 60)"},
+    [OPTION_GRACE] = {"grace", "SECONDS",
+                      "how long to wait for an absent bot once nothing else is left to play, and "
+                      "for a started bot to come up, which always gets 30 (default: 60)"},
+    [OPTION_GRADES] =
+        {"grades",
+         "FILE",
+         "report each student's score against each benchmark, and write that to this CSV file",
+         {.files = true}},
     [OPTION_HELP] = {"help", NULL, "show this help"},
     [OPTION_HOST] = {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"},
     [OPTION_HOSTED_FORMAT] = {"format",
@@ -77,6 +91,9 @@ const Option OPTIONS[OPTION_COUNT] = {
          "what a newcomer must know to make a team (default: made up, and then kept)"},
     [OPTION_JSON] = {"json", NULL, "print JSON"},
     [OPTION_JUNIT] = {"junit", "FILE", "write a gate's outcome as JUnit XML", {.files = true}},
+    [OPTION_KEEP_GOING] = {"keep-going", NULL,
+                           "let a bot that will not start forfeit, and withdraw absent bots that "
+                           "have only each other left to play"},
     [OPTION_LAST] = {"last", "N", "only the newest N"},
     [OPTION_LIST] = {"list", NULL, "describe the strategies and their settings"},
     [OPTION_MARKDOWN] = {"markdown",
@@ -207,6 +224,18 @@ bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, E
     return !arguments->values[one] || !arguments->values[other] ||
            REFUSE(error, "--%s and --%s do not go together; choose one", OPTIONS[one].name,
                   OPTIONS[other].name);
+}
+
+bool option_check_output_file(const Arguments *arguments, OptionId id, Error *error) {
+    const char *path = arguments->values[id], *roster = arguments->values[OPTION_ROSTER];
+    if (!path)
+        return true;
+    if (!file_check_writable(path, error))
+        return false;
+    if (file_is_same(path, option_database(arguments)))
+        return REFUSE(error, "--%s would overwrite the database", OPTIONS[id].name);
+    return !roster || !file_is_same(path, roster) ||
+           REFUSE(error, "--%s would overwrite the roster", OPTIONS[id].name);
 }
 
 Output option_output(const Arguments *arguments) {

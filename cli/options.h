@@ -1,7 +1,7 @@
 /* Every option of every command, and reading their values. */
 #pragma once
 
-#include "base/error.h"
+#include "base/names.h"
 #include "referee/game/record.h"
 #include "reports/data.h"
 
@@ -13,6 +13,7 @@ typedef enum {
     OPTION_ALPHA,
     OPTION_ANALYSE,
     OPTION_ANCHOR,
+    OPTION_BENCHMARK,
     OPTION_BETA,
     OPTION_BOT,
     OPTION_BOT_SEEDS,
@@ -31,6 +32,7 @@ typedef enum {
     OPTION_FROM,
     OPTION_GENERATIONS,
     OPTION_GRACE,
+    OPTION_GRADES,
     OPTION_HELP,
     OPTION_HOST,
     OPTION_HOSTED_FORMAT,
@@ -38,6 +40,7 @@ typedef enum {
     OPTION_JOIN_CODE,
     OPTION_JSON,
     OPTION_JUNIT,
+    OPTION_KEEP_GOING,
     OPTION_LAST,
     OPTION_LIST,
     OPTION_MARKDOWN,
@@ -95,7 +98,9 @@ extern const Option OPTIONS[OPTION_COUNT];
 /* One command line, parsed. */
 typedef struct {
     char *values[OPTION_COUNT]; /* NULL if not given; "" for a switch that was */
-    const char *const *words;   /* what is not an option */
+    Strings
+        all_values[OPTION_COUNT]; /* of one that is given several times; `values` has the last */
+    const char *const *words;     /* what is not an option */
     int word_count;
 } Arguments;
 
@@ -110,6 +115,8 @@ bool option_starts(const Arguments *arguments, Opening *opening, Error *error);
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise);
 bool option_given(const Arguments *arguments, OptionId id);
 bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
+/* Refuses a file that cannot be written, or that is one of the command's inputs. */
+bool option_check_output_file(const Arguments *arguments, OptionId id, Error *error);
 Output option_output(const Arguments *arguments);
 const char *option_database(const Arguments *arguments);
 

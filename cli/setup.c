@@ -71,6 +71,7 @@ static bool read_path(const Arguments *arguments, OptionId id, char **path, Erro
 
 bool setup_read_adjustments(const Arguments *arguments, Adjustments *given, Error *error) {
     *given = (Adjustments){AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE};
+    given->keeps_going = option_given(arguments, OPTION_KEEP_GOING);
     setup_read_wait(arguments, OPTION_GRACE, &given->grace_ms, error);
     setup_read_wait(arguments, OPTION_OUTAGE_WAIT, &given->outage_wait_ms, error);
     option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &given->concurrency, error);
@@ -156,28 +157,51 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
     return !error->kind;
 }
 
+/* The entrants from `first` on are the roster's, which others have filled in. */
+static void warn_of_commands(const Tournament *tournament, int first) {
+    int commands = 0;
+    for (int i = first; i < tournament->entrants.count; i++)
+        commands += address_is_command(tournament->entrants.items[i].address);
+    if (commands > 0)
+        terminal_paragraph(stderr,
+                           "Warning: --allow-commands lets %d command%s in the roster run as you, "
+                           "able to read and change your files, the database and any grades. To "
+                           "keep each bot in a container, see \"An event with Compose\" in the "
+                           "manual's deployment.md.",
+                           commands, plural(commands));
+}
+
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error) {
     Lineup lineup = {.entrants = &tournament->entrants,
                      .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
     Entries entries = {0};
     const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
-    if (naming_read_words(arguments->words, arguments->word_count, &entries, error))
+    const Strings *benchmarks = &arguments->all_values[OPTION_BENCHMARK];
+    tournament->benchmarks = benchmarks->count;
+    naming_read_words((const char *const *)benchmarks->items, benchmarks->count, &entries, error);
+    if (!error->kind && naming_read_words(arguments->words, arguments->word_count, &entries, error))
         enter(&lineup, &entries, error);
     if (roster && !error->kind)
         roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS), &lineup, error);
+    if (!error->kind)
+        warn_of_commands(tournament, entries.count);
     entries_free(&entries);
     lineup_free(&lineup);
     return !error->kind;
 }
 
 bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error) {
-    const char *name = option_string(arguments, OPTION_FORMAT, KIND_ROUND_ROBIN);
+    bool has_benchmarks = option_given(arguments, OPTION_BENCHMARK);
+    const char *name =
+        option_string(arguments, OPTION_FORMAT, has_benchmarks ? KIND_GAUNTLET : KIND_ROUND_ROBIN);
     if (!tournament_set_kind(tournament, name) || tournament->purpose != PURPOSE_EVENT)
         return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
                       OPTIONS[OPTION_FORMAT].hints.words);
     if (tournament_is_hosted(tournament))
         return REFUSE(error, "a %s is run by kings host. Here --format takes one of: %s",
                       tournament->kind, OPTIONS[OPTION_FORMAT].hints.words);
+    if (has_benchmarks && !string_equals(tournament->kind, KIND_GAUNTLET))
+        return REFUSE(error, "--benchmark makes a gauntlet, not a %s", tournament->kind);
     if (option_given(arguments, OPTION_ROUNDS) && !tournament_has_rounds(tournament))
         return REFUSE(error, "--rounds is for --format swiss. For a longer %s, raise --pairs",
                       tournament->kind);

@@ -11,7 +11,7 @@ Tournament setup_defaults(const char *kind);
 Tournament setup_simulation_defaults(void);
 /* Reads the options that most commands share, and makes the openings. */
 bool setup_read_options(const Arguments *arguments, Tournament *tournament, Error *error);
-/* Enters the bots named on the command line, and then the roster's. */
+/* Enters the benchmarks, the other bots on the command line, and then the roster's. */
 bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *error);
 /* Reads --format and --rounds. */
 bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error *error);

@@ -24,6 +24,7 @@ static const char *const HINTS[HINT_COUNT] = {
     [HINT_SAME_FAULTS] = " kings check may find the cause.",
     [HINT_REPEATS] = "; --openings random avoids them",
     [HINT_LIKELY_TIME] = " kings check estimates the likely time.",
+    [HINT_SEED] = "--seed",
     [HINT_SOLVE_LONGER] = " A longer --max-time may prove more.",
     [HINT_TRUST_CERTIFICATE] = ". To trust a certificate of its own, give that file as --ca-file",
 };

@@ -65,8 +65,9 @@ static void insert_tournament(Store *store, Tournament *t) {
         store,
         "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
         "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
-        "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, uid) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, "
+        "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, "
+        "benchmarks, keeps_going, uid) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, "
         "lower(hex(randomblob(16)))))",
         WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
              INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms), INTEGER(t->grace_ms),
@@ -74,7 +75,8 @@ static void insert_tournament(Store *store, Tournament *t) {
              STRING(t->opening_source), STRING(lines.bytes), STRING(t->directory),
              INTEGER(tournament_count_games(t)), INTEGER(clock_calendar() / 1000),
              INTEGER(t->outage_wait_ms), INTEGER(t->shard), INTEGER(t->shards), STRING(t->ca_file),
-             STRING(t->allowed_networks), STRING(uid)));
+             STRING(t->allowed_networks), INTEGER(t->benchmarks), INTEGER(t->keeps_going),
+             STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(uid);
@@ -216,6 +218,8 @@ static bool read_settings(Query *query, Tournament *t) {
     t->shards = sql_int(query, 17);
     t->ca_file = string_copy(sql_string(query, 18));
     t->allowed_networks = string_copy(sql_string(query, 19));
+    t->benchmarks = sql_int(query, 20);
+    t->keeps_going = sql_int(query, 21);
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
                  t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -232,12 +236,14 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         store,
         "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
         "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
-        "(SELECT max(id) FROM actions), shard, shards, ca_file, allowed_networks FROM tournaments "
-        "WHERE id = ?",
+        "(SELECT max(id) FROM actions), shard, shards, ca_file, allowed_networks, benchmarks, "
+        "keeps_going FROM tournaments WHERE id = ?",
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
     read_entrants(store, tournament);
+    if (tournament->benchmarks < 0 || tournament->benchmarks > tournament->entrants.count)
+        valid = false;
     if (!valid || (tournament->entrants.count < 2 && !tournament_is_hosted(tournament)) ||
         tournament_count_games(tournament) > MAX_GAMES)
         sql_fail_damaged(store, "a tournament's settings cannot be read");
@@ -253,9 +259,9 @@ bool tournaments_save_running_order(Store *store, const Tournament *t, Error *er
     sql_begin_writing(store);
     sql_run(store,
             "UPDATE tournaments SET grace_ms = ?, outage_wait_ms = ?, concurrency = ?, instances = "
-            "?, directory = ?, ca_file = ?, allowed_networks = ? WHERE id = ?",
+            "?, directory = ?, ca_file = ?, allowed_networks = ?, keeps_going = ? WHERE id = ?",
             WITH(INTEGER(t->grace_ms), INTEGER(t->outage_wait_ms), INTEGER(t->concurrency),
                  INTEGER(t->instances), STRING(t->directory), STRING(t->ca_file),
-                 STRING(t->allowed_networks), INTEGER(t->id)));
+                 STRING(t->allowed_networks), INTEGER(t->keeps_going), INTEGER(t->id)));
     return sql_end(store, error);
 }

@@ -29,9 +29,13 @@ static void print_result(const Tournament *tournament, const Exam *exam, const C
                          Output output) {
     Text text = {0};
     char *cause = likely_cause(result, output), *curl = curl_line(tournament, result);
-    text_format(&text, "  %-8s  %s%s%s\n",
+    text_format(&text, "  %-8s  %s%s",
                 result->grade == GRADE_FAILED ? "FAILED" : grade_name(result->grade), result->title,
-                result->detail ? ": " : "", result->detail ? result->detail : "");
+                result->detail ? ": " : "");
+    /* A detail may end with lines from the bot's log. */
+    for (const char *byte = result->detail; byte && *byte; byte++)
+        text_format(&text, "%c%s", *byte, *byte == '\n' ? INDENT : "");
+    text_add(&text, "\n");
     if (cause)
         text_format(&text, INDENT "Likely cause: %s.\n", cause);
     if (result->game) {

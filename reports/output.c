@@ -28,6 +28,7 @@ const char *output_hint(Output output, Hint hint) {
         [HINT_MORE_SIZES] = "A wider range of sizes",
         [HINT_RANDOM_OPENINGS] = "A random choice of openings",
         [HINT_FIRST_FAULT] = "Game",
+        [HINT_SEED] = "The seed",
     };
     const char *words = output.hints ? output.hints[hint] : NEUTRAL[hint];
     return words ? words : "";

@@ -14,6 +14,7 @@ static cJSON *outline_json(const Tournament *tournament) {
 
 static cJSON *plan_json(const Tournament *tournament) {
     cJSON *object = outline_json(tournament);
+    json_add_seed(object, tournament->seed);
     json_add_real(object, "worst_case_seconds", true, forecast_worst_case(tournament), 0);
     cJSON *entrants = cJSON_AddArrayToObject(object, "entrants");
     FOR_EACH (const Entrant, entrant, &tournament->entrants) {
@@ -55,6 +56,8 @@ void plan_report(const Tournament *tournament, Output output) {
                      "ms.%s",
                      output_duration(forecast_worst_case(tournament)).text, tournament->timeout_ms,
                      output_hint(output, HINT_LIKELY_TIME));
+    output_paragraph(output, "%s %llu gives this order again, and the same openings.",
+                     output_hint(output, HINT_SEED), (unsigned long long)tournament->seed);
     fputs("Nothing was played or stored.\n", output.stream);
 }
 

@@ -65,15 +65,20 @@ static void flush(Table *table) {
     strings_free(&table->cells);
 }
 
-void table_columns(Table *table, const char *headings) {
+void table_column(Table *table, const char *heading, bool aligns_right) {
     assert(!table->has_begun && table->cells.count == table->columns.count);
+    LIST_PUSH(&table->columns, (Column){aligns_right, 0});
+    table_cell(table, "%s", heading);
+}
+
+void table_columns(Table *table, const char *headings) {
     do {
         bool aligns_right = *headings == '>';
         headings += aligns_right;
-        int length = (int)strcspn(headings, "|");
-        LIST_PUSH(&table->columns, (Column){aligns_right, 0});
-        table_cell(table, "%.*s", length, headings);
-        headings += length;
+        char *heading = string_slice(headings, headings + strcspn(headings, "|"));
+        table_column(table, heading, aligns_right);
+        headings += strlen(heading);
+        free(heading);
     } while (*headings++ == '|');
 }
 

@@ -19,6 +19,8 @@ typedef struct {
 
 /* Adds columns, as in ">Rank|Bot". A heading that starts with > is aligned to the right. */
 void table_columns(Table *table, const char *headings);
+/* Adds one column, whose heading may be any text. */
+void table_column(Table *table, const char *heading, bool aligns_right);
 /* A long table starts to print before it is complete, so that its memory stays bounded. */
 void table_cell(Table *table, const char *format, ...) PRINTF_LIKE(2);
 int table_width(const Table *table);

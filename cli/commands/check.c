@@ -70,6 +70,8 @@ const Command COMMAND_CHECK = {
                 {OPTION_OPENINGS},
                 {OPTION_DB},
                 {OPTION_TIMEOUT},
+                {OPTION_GRACE,
+                 "how long a started bot has to come up; it always gets 30 (default: 60)"},
                 {OPTION_SEED, "another seed plays other games (default: 0)"},
                 {OPTION_CONCURRENCY},
                 {OPTION_CA_FILE},

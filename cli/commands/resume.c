@@ -14,6 +14,7 @@ static const char *gate_option(const Arguments *arguments) {
 static bool read_request(const Arguments *arguments, ResumeRequest *request, Error *error) {
     request->name = option_string(arguments, OPTION_TOURNAMENT, NULL);
     request->must_be_gate = gate_option(arguments) != NULL;
+    request->must_have_benchmarks = option_given(arguments, OPTION_GRADES);
     if (request->name && arguments->word_count > 0)
         return REFUSE(error, "the tournament is named twice; choose one");
     if (arguments->word_count > 0)
@@ -50,6 +51,8 @@ const Command COMMAND_RESUME = {
     .options = {{OPTION_DB},
                 {OPTION_TOURNAMENT, "another way to name it"},
                 {OPTION_GRACE, "how long to wait for an absent bot (default: as before)"},
+                {OPTION_KEEP_GOING},
+                {OPTION_GRADES},
                 {OPTION_WARM_UP},
                 {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},
                 {OPTION_CONCURRENCY, "most games at once (default: as before)"},

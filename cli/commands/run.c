@@ -27,7 +27,8 @@ static bool read_shard(const Arguments *arguments, Tournament *tournament, Error
 static bool read_request(const Arguments *arguments, RunRequest *request, Error *error) {
     *request = (RunRequest){setup_defaults(KIND_ROUND_ROBIN),
                             .from = option_string(arguments, OPTION_FROM, NULL),
-                            .may_resume = option_given(arguments, OPTION_RESUME)};
+                            .may_resume = option_given(arguments, OPTION_RESUME),
+                            .takes_timeout = !option_given(arguments, OPTION_TIMEOUT)};
     if (!setup_read_options(arguments, &request->tournament, error) ||
         !setup_read_bots(arguments, &request->tournament, error))
         return false;
@@ -37,6 +38,9 @@ static bool read_request(const Arguments *arguments, RunRequest *request, Error 
         error_set(error, ERROR_INPUT, "--top needs --from, to say whose top");
     option_int(arguments, OPTION_TOP, 2, MAX_ENTRANTS, &request->top, error);
     read_shard(arguments, &request->tournament, error);
+    if (option_given(arguments, OPTION_GRADES) && !request->tournament.benchmarks)
+        error_set(error, ERROR_INPUT, "--grades needs a --benchmark to grade against");
+    console_check_report_files(arguments, error);
     return !error->kind;
 }
 
@@ -62,29 +66,19 @@ const Command COMMAND_RUN = {
     .name = "run",
     .operands = "[BOT...]",
     .summary = "Play a tournament and print its standings",
-    .example = "kings run reference random mine=http://127.0.0.1:8080 --openings random\n"
-               "  kings run --roster teams.csv --name league\n"
-               "  kings run --format knockout --from league --top 8 --name final",
+    .example =
+        "kings run reference random mine=http://127.0.0.1:8080 --openings random\n"
+        "  kings run --roster teams.csv --name league\n"
+        "  kings run --format knockout --from league --top 8 --name final\n"
+        "  kings run --roster class.csv --benchmark random --benchmark flood --grades grades.csv",
     .max_words = ANY_NUMBER,
     .takes_bots = true,
-    .options = {{OPTION_ROSTER},
-                {OPTION_ALLOW_COMMANDS},
-                {OPTION_FORMAT},
-                {OPTION_ROUNDS},
-                {OPTION_FROM},
-                {OPTION_TOP},
-                {OPTION_DRY_RUN},
-                {OPTION_RESUME},
-                {OPTION_SHARD},
-                {OPTION_NAME},
-                {OPTION_PAIRS},
-                {OPTION_OPENINGS},
-                {OPTION_GRACE},
-                {OPTION_WARM_UP},
-                {OPTION_OUTAGE_WAIT},
-                {OPTION_INSTANCES},
-                {OPTION_DIRECTORY},
-                REFEREE_OPTIONS,
-                OUTPUT_OPTIONS},
+    .options =
+        {{OPTION_ROSTER},    {OPTION_ALLOW_COMMANDS}, {OPTION_FORMAT},     {OPTION_ROUNDS},
+         {OPTION_BENCHMARK}, {OPTION_GRADES},         {OPTION_FROM},       {OPTION_TOP},
+         {OPTION_DRY_RUN},   {OPTION_RESUME},         {OPTION_SHARD},      {OPTION_NAME},
+         {OPTION_PAIRS},     {OPTION_OPENINGS},       {OPTION_KEEP_GOING}, {OPTION_GRACE},
+         {OPTION_WARM_UP},   {OPTION_OUTAGE_WAIT},    {OPTION_INSTANCES},  {OPTION_DIRECTORY},
+         REFEREE_OPTIONS,    OUTPUT_OPTIONS},
     .run = run_command,
 };

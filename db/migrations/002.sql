@@ -11,6 +11,11 @@ ALTER TABLE gates ADD COLUMN both_fault_percent INTEGER NOT NULL DEFAULT 10;
 -- The certificates to trust, or NULL for the system's. Kept so that resuming trusts the same bots.
 ALTER TABLE tournaments ADD COLUMN ca_file TEXT;
 
+-- In a gauntlet that grades a class: so many of the first entrants are benchmarks.
+ALTER TABLE tournaments ADD COLUMN benchmarks INTEGER NOT NULL DEFAULT 0;
+-- A bot that will not start forfeits, and does not stop the run.
+ALTER TABLE tournaments ADD COLUMN keeps_going INTEGER NOT NULL DEFAULT 0;
+
 -- The game was forfeited because its loser had withdrawn.
 ALTER TABLE games ADD COLUMN by_withdrawal INTEGER NOT NULL DEFAULT 0;
 UPDATE games SET by_withdrawal = 1 WHERE reason = 'absent' AND detail = 'withdrew';

@@ -155,5 +155,6 @@ void endpoint_close(Endpoint *endpoint) {
     channel_close(endpoint->channel);
     endpoint->type->close(endpoint);
     error_clear(&endpoint->error);
+    free(endpoint->start_fault);
     free(endpoint);
 }

@@ -57,6 +57,8 @@ struct Endpoint {
     EndpointActivity activity;
     bool has_started;       /* has ever got past starting, or being looked up */
     Error error;            /* why it never will be ready */
+    char *start_fault;      /* if that is the bot's own doing: the same in short, without its log */
+    bool is_excused;        /* the error has been told, and play goes on without it */
     Witness witness;        /* when it last answered, and last did not */
     Micros pinged_at;       /* when the latest ping between games was sent */
     Micros last_chance_at;  /* the same, of the latest that has ended through no fault of ours */

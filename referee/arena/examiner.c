@@ -73,8 +73,12 @@ static void advance(Source *source) {
         if (candidate->exam->is_over)
             continue;
         all_over = false;
-        error_copy(&examiner->error, pooled_bot_error(candidate->bot));
-        if (!examiner->error.kind)
+        const Error *trouble = pooled_bot_error(candidate->bot);
+        if (pooled_bot_start_fault(candidate->bot) && !candidate->is_playing)
+            exam_fail_to_start(candidate->exam, trouble->message, examiner->tournament->timeout_ms);
+        else if (!pooled_bot_start_fault(candidate->bot))
+            error_copy(&examiner->error, trouble);
+        if (!trouble && !examiner->error.kind)
             start_game(examiner, candidate);
     }
     if (all_over || examiner->error.kind)

@@ -49,10 +49,11 @@ static int endpoints_wanted(const PooledBot *bot, int instances) {
     return bot->address.command.fixed_port || bot->traits.keeps_memory ? 1 : instances;
 }
 
-static void add_endpoint(Pool *pool, PooledBot *bot, Micros limit) {
+static void add_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournament) {
     int instance = bot->endpoints.count;
+    Micros limit = MILLISECONDS(tournament->timeout_ms);
     Launch launch = {bot->name, &bot->address, bot->traits.uses_files ? bot->directory : NULL,
-                     instance};
+                     instance, MILLISECONDS(tournament->grace_ms)};
     Endpoint *endpoint = bot->address.kind == ADDRESS_URLS
                              ? remote_open(&pool->runtime, &pool->outage, bot->name,
                                            &bot->address.urls.items[instance], limit)
@@ -94,7 +95,7 @@ PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant 
     PooledBot *bot = find_or_add_bot(pool, entrant, tournament->directory);
     bot->users++;
     while (bot->endpoints.count < endpoints_wanted(bot, tournament->instances))
-        add_endpoint(pool, bot, MILLISECONDS(tournament->timeout_ms));
+        add_endpoint(pool, bot, tournament);
     return bot;
 }
 
@@ -162,12 +163,14 @@ bool pooled_bot_is_absent(const PooledBot *bot) {
 
 bool pooled_bot_has_started(const PooledBot *bot) {
     FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
-        if (!(*endpoint)->has_started)
+        if (!(*endpoint)->has_started && !(*endpoint)->is_excused)
             return false;
     return true;
 }
 
 Attendance pooled_bot_call(PooledBot *bot, Micros since) {
+    if (pooled_bot_start_fault(bot))
+        return BOT_ABSENT;
     if (pooled_bot_is_absent(bot)) {
         bool all_missed = true;
         FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
@@ -189,6 +192,26 @@ const Error *pooled_bot_error(const PooledBot *bot) {
         if ((*endpoint)->error.kind)
             return &(*endpoint)->error;
     return bot->error.kind ? &bot->error : NULL;
+}
+
+const Error *pooled_bot_excuse(PooledBot *bot) {
+    FOR_EACH (Endpoint *, each, &bot->endpoints) {
+        Endpoint *endpoint = *each;
+        if (!endpoint->error.kind || endpoint->is_excused)
+            continue;
+        if (!endpoint->start_fault)
+            return &endpoint->error;
+        runtime_tell(endpoint->runtime, (Notice){0}, "%s", endpoint->error.message);
+        endpoint->is_excused = true;
+    }
+    return bot->error.kind ? &bot->error : NULL;
+}
+
+const char *pooled_bot_start_fault(const PooledBot *bot) {
+    FOR_EACH (Endpoint *, endpoint, &bot->endpoints)
+        if (!(*endpoint)->start_fault)
+            return NULL;
+    return bot->endpoints.count > 0 ? bot->endpoints.items[0]->start_fault : NULL;
 }
 
 /* Games. */

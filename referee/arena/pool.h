@@ -73,6 +73,10 @@ typedef enum { BOT_UNHEARD, BOT_PRESENT, BOT_ABSENT } Attendance;
 Attendance pooled_bot_call(PooledBot *bot, Micros since);
 /* Why it will never play, or NULL. */
 const Error *pooled_bot_error(const PooledBot *bot);
+/* The same, but an instance that will not start by the bot's own doing is only told of, once. */
+const Error *pooled_bot_excuse(PooledBot *bot);
+/* "did not start: ...", if that is so of every instance by the bot's own doing; otherwise NULL. */
+const char *pooled_bot_start_fault(const PooledBot *bot);
 
 /* Nothing may be started or forfeited: the network is down, or we are short of sockets. */
 bool pool_is_paused(Pool *pool);

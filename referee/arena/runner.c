@@ -1,7 +1,8 @@
 /*
  * On each advance the runner takes from the schedule every game whose two bots are free. A bot that
  * is absent is simply never free, so its games are put off while the others play. When only such
- * games are left, the runner waits out the grace and then has them forfeited.
+ * games are left, the runner waits out the grace and then has them forfeited. In a tournament
+ * that keeps going, a bot that will not start is treated in the same way, but needs no grace.
  */
 #include "referee/arena/runner.h"
 
@@ -41,6 +42,12 @@ static const Tournament *tournament_of(const Runner *runner) {
 
 static Runtime *runtime_of(const Runner *runner) {
     return pool_runtime(runner->pool);
+}
+
+static void ask_for_schedule(Runner *runner) {
+    if (!runner->is_replanning)
+        runner->hooks.replan(runner->hooks.context);
+    runner->is_replanning = true;
 }
 
 /* Games. */
@@ -140,7 +147,7 @@ static PooledBot *bot_with_games(const Runner *runner, int number) {
 
 static bool is_awaited(const Runner *runner, int number) {
     const PooledBot *bot = bot_with_games(runner, number);
-    return bot && pooled_bot_is_absent(bot);
+    return bot && (pooled_bot_is_absent(bot) || pooled_bot_start_fault(bot));
 }
 
 static char *name_the_awaited(const Runner *runner) {
@@ -183,21 +190,50 @@ static bool all_are_heard_from(Runner *runner) {
 
 static int award_games_of(Runner *runner, int loser) {
     const PooledBot *bot = runner->bots.items[loser];
-    const Absence *absence = remote_absence(bot->endpoints.items[0]);
-    int count = forfeit(runner, loser, absence->detail, &absence->evidence);
+    const char *start_fault = pooled_bot_start_fault(bot);
+    const Absence *absence = start_fault ? NULL : remote_absence(bot->endpoints.items[0]);
+    int count = absence ? forfeit(runner, loser, absence->detail, &absence->evidence)
+                        : forfeit(runner, loser, start_fault, &(Evidence){0});
     if (count > 0)
-        runtime_tell(runtime_of(runner), (Notice){0}, "%s is still absent, and forfeits %d game%s",
-                     bot->name, count, plural(count));
+        runtime_tell(runtime_of(runner), (Notice){0}, "%s %s, and forfeits %d game%s", bot->name,
+                     absence ? "is still absent" : "did not start", count, plural(count));
     return count;
 }
 
 static void begin_grace(Runner *runner, const char *names) {
+    bool any_may_return = false;
+    for (int i = 0; i < runner->bots.count; i++)
+        any_may_return |= is_awaited(runner, i) && pooled_bot_is_absent(runner->bots.items[i]);
+    runner->grace_ends_at = runtime_now(runtime_of(runner));
+    if (!any_may_return)
+        return;
     int grace_ms = tournament_of(runner)->grace_ms;
-    runner->grace_ends_at = runtime_now(runtime_of(runner)) + MILLISECONDS(grace_ms);
+    runner->grace_ends_at += MILLISECONDS(grace_ms);
     char *rest = string_format(" for %s", names);
     runtime_tell(runtime_of(runner), (Notice){.cause = CAUSE_GRACE, .rest = rest},
                  "nothing else is left to play; waiting up to %g s", grace_ms / 1000.0);
     free(rest);
+}
+
+/* A game needs a winner, so one between two absent bots is settled only by withdrawing both. A
+ * shard takes no rulings, and leaves that until it is merged. */
+static void break_deadlock(Runner *runner, const char *names) {
+    const Tournament *tournament = tournament_of(runner);
+    int due = runner->schedule->due;
+    bool may_withdraw = tournament->purpose == PURPOSE_EVENT && !tournament->shard;
+    if (!may_withdraw || !tournament->keeps_going) {
+        error_because(
+            &runner->error, ERROR_SYSTEM, may_withdraw ? CAUSE_BOTH_ABSENT : NO_CAUSE,
+            "%d game%s unplayed, because both bots are absent. No answer to /ping from %s", due,
+            due == 1 ? " stays" : "s stay", names);
+        return;
+    }
+    runtime_tell(runtime_of(runner), (Notice){0},
+                 "only games between absent bots are left; withdrawing %s", names);
+    for (int i = 0; i < runner->bots.count; i++)
+        if (is_awaited(runner, i))
+            runner->hooks.withdraw(runner->hooks.context, i);
+    ask_for_schedule(runner);
 }
 
 static void end_grace(Runner *runner, const char *names) {
@@ -206,14 +242,20 @@ static void end_grace(Runner *runner, const char *names) {
                       "no answer to /ping from %s, so there is nothing to compare", names);
         return;
     }
-    int awarded = 0, due = runner->schedule->due;
+    /* Its forfeits would give every student full marks. */
+    for (int i = 0; i < tournament_of(runner)->benchmarks; i++) {
+        if (is_awaited(runner, i)) {
+            error_because(&runner->error, ERROR_SYSTEM, CAUSE_ABSENT_VERSION,
+                          "no answer to /ping from the benchmark %s", runner->bots.items[i]->name);
+            return;
+        }
+    }
+    int awarded = 0;
     for (int i = 0; i < runner->bots.count; i++)
         if (is_awaited(runner, i))
             awarded += award_games_of(runner, i);
     if (awarded == 0)
-        error_set(&runner->error, ERROR_SYSTEM,
-                  "%d game%s unplayed, because both bots are absent. No answer to /ping from %s",
-                  due, due == 1 ? " stays" : "s stay", names);
+        break_deadlock(runner, names);
 }
 
 static void forfeit_absent(Runner *runner) {
@@ -231,10 +273,16 @@ static void forfeit_absent(Runner *runner) {
 
 /* The schedule. */
 
-static void ask_for_schedule(Runner *runner) {
-    if (!runner->is_replanning)
-        runner->hooks.replan(runner->hooks.context);
-    runner->is_replanning = true;
+static void look_for_trouble(Runner *runner, int number) {
+    const Tournament *tournament = tournament_of(runner);
+    PooledBot *bot = runner->bots.items[number];
+    bool could_forfeit = tournament->purpose == PURPOSE_EVENT && number >= tournament->benchmarks;
+    const Error *trouble =
+        could_forfeit && tournament->keeps_going ? pooled_bot_excuse(bot) : pooled_bot_error(bot);
+    if (trouble && could_forfeit && pooled_bot_start_fault(bot))
+        error_because(&runner->error, trouble->kind, CAUSE_DID_NOT_START, "%s", trouble->message);
+    else
+        error_copy(&runner->error, trouble);
 }
 
 /* No game begins until every bot is up, so that one that cannot start stops the run at once. */
@@ -245,8 +293,8 @@ static void look_at_bots(Runner *runner) {
         if (!bot)
             continue;
         bot->is_needed |= runner->schedule->due_of[i] > 0;
+        look_for_trouble(runner, i);
         all_started &= runner->all_started || pooled_bot_has_started(bot);
-        error_copy(&runner->error, pooled_bot_error(bot));
     }
     runner->all_started = all_started;
     error_copy(&runner->error, &runtime_of(runner)->error);

@@ -20,6 +20,8 @@ typedef struct {
     void (*moved)(void *context, const GameRecord *record);
     void *context;
     const bool *is_paused; /* while true, nothing is started or forfeited; may be NULL */
+    /* Withdraw this entrant before the next schedule is made. */
+    void (*withdraw)(void *context, int number);
 } RunnerHooks;
 
 /* Takes the schedule over. */

@@ -4,7 +4,7 @@
  *
  *   DOWN -> STARTING -> RUNNING -> STOPPING -> DOWN ...
  *
- * A bot that will not start sets the endpoint's error, and stays as it is.
+ * A bot that will not start sets the endpoint's error, and is stopped for good.
  */
 #include "referee/arena/started.h"
 
@@ -19,7 +19,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define START_PATIENCE SECONDS(30)
+#define LEAST_START_PATIENCE SECONDS(30)
 #define BUSY_PORT_PATIENCE SECONDS(3) /* a killed referee's bot may still be shutting down */
 
 enum { MAX_STARTING = 16, MAX_NO_SHOWS = 3 };
@@ -201,10 +201,15 @@ static void restart(Started *started, const char *why) {
 
 /* Frees `why`. */
 static void give_up(Started *started, char *why) {
+    Endpoint *endpoint = &started->endpoint;
     Text tail = {0};
     add_log_tail(started, &tail);
-    error_set(&started->endpoint.error, ERROR_SYSTEM, "%s did not start: %s. %s",
-              started->endpoint.name, why, text_string(&tail));
+    endpoint->start_fault =
+        string_format("did not start%s: %s", endpoint->has_started ? " again" : "", why);
+    error_set(&endpoint->error, ERROR_SYSTEM, "%s %s. %s", endpoint->name, endpoint->start_fault,
+              text_string(&tail));
+    endpoint_hang_up(endpoint);
+    cut_lifeline(started->process);
     enter(started, STOPPING);
     text_free(&tail);
     free(why);
@@ -249,12 +254,13 @@ static void await_start(Started *started) {
     static const char NO_LISTENER[] = "nothing listens there; a command learns its port from "
                                       "{port} or $PORT, unless cmd@PORT: says which it has";
     Endpoint *endpoint = &started->endpoint;
+    Micros patience = GREATER(LEAST_START_PATIENCE, started->launch.grace);
     endpoint->runtime->is_impatient = true;
     if (started->process->has_ended) {
         on_early_exit(started);
-    } else if (endpoint->last_chance_at > started->state_since + START_PATIENCE) {
+    } else if (endpoint->last_chance_at > started->state_since + patience) {
         give_up(started, string_format("no good /ping on port %d in %d s (%s)", started->port,
-                                       (int)(START_PATIENCE / SECONDS(1)),
+                                       (int)(patience / SECONDS(1)),
                                        started->ping_fault ? started->ping_fault : NO_LISTENER));
     } else if (endpoint_is_idle(endpoint) &&
                runtime_now(endpoint->runtime) >= started->next_ping_at) {

@@ -10,6 +10,7 @@ typedef struct {
     const Address *address;
     const char *directory; /* NULL if any will do */
     int instance;          /* from 0 */
+    Micros grace;          /* its time to start, if that is longer than the usual */
 } Launch;
 
 Endpoint *started_open(Runtime *runtime, const Launch *launch, Micros limit);

@@ -267,6 +267,12 @@ void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms) 
     next_step(exam, timeout_ms);
 }
 
+void exam_fail_to_start(Exam *exam, const char *why, int timeout_ms) {
+    assert(!exam->is_over);
+    record_result(exam, PING, (CheckResult){.grade = GRADE_FAILED, .detail = string_copy(why)});
+    conclude(exam, timeout_ms);
+}
+
 Grade exam_grade(const Exam *exam) {
     Grade worst = GRADE_SKIPPED;
     for (int topic = 0; topic < EXAM_CHECKS; topic++)

@@ -36,6 +36,8 @@ GameRecord exam_deal(const Exam *exam, const Tournament *tournament);
 bool exam_has_seen_enough(const Exam *exam, const GameRecord *record);
 /* Grades a game and takes ownership of it. `state` is GAME_ASK if the game was cut short. */
 void exam_mark(Exam *exam, GameRecord *record, GameState state, int timeout_ms);
+/* Ends the exam of a bot that will not start, or not again after a crash. Copies `why`. */
+void exam_fail_to_start(Exam *exam, const char *why, int timeout_ms);
 /* The worst of its results. */
 Grade exam_grade(const Exam *exam);
 double exam_mean_reply_ms(const Exam *exam);

@@ -5,6 +5,7 @@
 #include "referee/formats/tournament.h"
 
 #define KIND_ROUND_ROBIN "round-robin"
+#define KIND_GAUNTLET "gauntlet"
 #define KIND_KNOCKOUT "knockout"
 #define KIND_LADDER "ladder"
 #define KIND_PLAY "play"

@@ -1,7 +1,7 @@
 /*
  * The two formats whose pairings are all known at the start. In a round-robin everyone plays
- * everyone, in the fewest rounds possible. A gauntlet is one row of a round-robin: the first
- * entrant plays each of the others.
+ * everyone, in the fewest rounds possible. In a gauntlet the first entrant plays each of the
+ * others. If it has benchmarks, each of those plays each student.
  */
 #include "referee/formats/format.h"
 #include "referee/formats/schedule.h"
@@ -40,22 +40,27 @@ const Format FORMAT_ROUND_ROBIN = {
     .count_games = count_games,
 };
 
-static void pair_with_the_first(Schedule *schedule) {
-    for (int other = 1; other < schedule->tournament.entrants.count; other++)
-        schedule_add(schedule, match_new(&schedule->tournament, 0, other, other));
+static void pair_with_the_fixed(Schedule *schedule) {
+    const Tournament *tournament = &schedule->tournament;
+    int fixed = tournament_fixed_entrants(tournament);
+    for (int other = fixed; other < tournament->entrants.count; other++)
+        for (int first = 0; first < fixed; first++)
+            schedule_add(schedule, match_new(tournament, first, other, other - fixed + 1));
 }
 
 static int count_opponents(const Tournament *tournament) {
-    return tournament->entrants.count - 1;
+    int fixed = tournament_fixed_entrants(tournament);
+    return GREATER(fixed, tournament->entrants.count - fixed);
 }
 
 static int64_t count_gauntlet_games(const Tournament *tournament) {
-    return (int64_t)count_opponents(tournament) * 2 * tournament->pairs;
+    int64_t fixed = tournament_fixed_entrants(tournament);
+    return fixed * (tournament->entrants.count - fixed) * 2 * tournament->pairs;
 }
 
 const Format FORMAT_GAUNTLET = {
     .fixed_entrants = 1,
-    .pair = pair_with_the_first,
+    .pair = pair_with_the_fixed,
     .count_rounds = count_opponents,
     .count_games = count_gauntlet_games,
 };

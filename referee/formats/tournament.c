@@ -31,7 +31,7 @@ bool tournament_has_rounds(const Tournament *tournament) {
 }
 
 int tournament_fixed_entrants(const Tournament *tournament) {
-    return tournament->format->fixed_entrants;
+    return GREATER(tournament->format->fixed_entrants, tournament->benchmarks);
 }
 
 Ranking tournament_ranking(const Tournament *tournament) {
@@ -106,8 +106,10 @@ GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
     GameRecord record = {.fixture = fixture,
                          .opening = tournament_opening(tournament, fixture.pair)};
     uint64_t hash = hash_number(tournament->seed, (uint64_t)fixture.pair);
+    /* A student's name is left out, so that every student has the same luck. */
     for (int seat = 0; seat < SEATS; seat++)
-        hash = hash_string(hash, tournament->entrants.items[fixture.players[seat]].name);
+        if (!tournament->benchmarks || fixture.players[seat] < tournament->benchmarks)
+            hash = hash_string(hash, tournament->entrants.items[fixture.players[seat]].name);
     if (tournament->format->seeds_by_opening)
         hash = hash_number(tournament->seed, (uint64_t)opening_code(record.opening));
     for (int seat = 0; seat < SEATS; seat++) {

@@ -55,6 +55,12 @@ typedef struct Tournament {
     const Format *format;
     uint64_t seed;
     int pairs, rounds;
+    /* In a gauntlet that grades a class: so many of the first entrants are benchmarks, and the rest
+     * are students. Otherwise 0. */
+    int benchmarks;
+    /* A bot that will not start forfeits, and bots that have only each other left to play, and are
+     * all absent, are withdrawn. Otherwise either stops the run. */
+    bool keeps_going;
     int timeout_ms, grace_ms, outage_wait_ms;
     int concurrency; /* 0 leaves it to the arena */
     int instances;
@@ -82,7 +88,7 @@ bool tournament_is_hosted(const Tournament *tournament);
 bool tournament_has_bracket(const Tournament *tournament);
 /* Does the organizer choose `rounds`? */
 bool tournament_has_rounds(const Tournament *tournament);
-/* So many entrants keep their place when lots are drawn. */
+/* So many entrants keep their place when lots are drawn: those whom a gauntlet's others play. */
 int tournament_fixed_entrants(const Tournament *tournament);
 Ranking tournament_ranking(const Tournament *tournament);
 /* For an event: how many matches the busiest entrant plays. */

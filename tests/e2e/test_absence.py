@@ -1,6 +1,8 @@
 """A bot that fails /ping has its games put off, and forfeits them only as a last resort."""
 import time
 
+import re
+
 import pytest
 
 from events import players
@@ -78,7 +80,7 @@ def test_a_game_between_two_absent_bots_waits_for_resume(kings, mock):
     run = kings("run", f"a={a.url}", f"b={b.url}", "reference", "--pairs=1", "--grace=0", *SMALL,
                 code=4)
     assert "2 games stay unplayed" in run.stderr
-    assert sorted(run.stderr.rpartition("/ping from ")[2].strip().split(", ")) == ["a", "b"]
+    assert re.search(r"/ping from (a, b|b, a)\.$", run.stderr, re.M)
     forfeits = kings.games()
     assert [(game["winner"], game["reason"]) for game in forfeits] == [("reference", "absent")] * 4
     assert announced(kings("resume", code=4)) == []
@@ -88,6 +90,16 @@ def test_a_game_between_two_absent_bots_waits_for_resume(kings, mock):
     games = kings.games()
     assert games[:4] == forfeits == [game for game in games if game["reason"] == "absent"]
     assert [players(game) for game in games[4:]] == [{"a", "b"}] * 2
+
+
+def test_the_advice_for_two_absent_bots_finishes_the_tournament(kings, mock):
+    absent = [f"{name}={mock(asleep='refusing').url}" for name in "ab"]
+    run = kings("run", *absent, "reference", "--pairs=1", "--grace=0", *SMALL, code=4)
+    option, = re.findall(r"To finish without them, resume with (\S+)\.", run.stderr)
+    standings = kings.shell(f"{resume_command(run)} {option} --json").json()
+    assert standings["finished"] and standings["games"] == 4
+    assert [row["withdrawn"] for row in standings["ratings"]] == [False, True, True]
+    kings("verify")
 
 
 @pytest.mark.parametrize("seed", range(4))  # the seed decides who is pinged first

@@ -165,6 +165,23 @@ def test_bots_named_beside_from_are_seeded_by_it(kings):
     assert seeds(kings, "--from=league", "--top=3", *field(4)) == top[1:]
 
 
+def test_from_keeps_the_time_limit_unless_another_is_given(kings):
+    run(kings, "round-robin", *field(2), "--name=league", "--timeout=45000")
+    assert "45000 ms, as in league" in kings("run", "--from=league", *SMALL).stderr
+    assert "as in league" not in kings("run", "--from=league", "--timeout=50000", *SMALL).stderr
+    history = kings.query("SELECT timeout_ms FROM tournament_history")
+    assert [row["timeout_ms"] for row in history] == [45000, 45000, 50000]
+
+
+def test_a_dry_run_gives_the_seed_that_repeats_its_order(kings):
+    words = ["run", "--format=knockout", *field(8), "--dry-run"]
+    printed = kings(*words).stdout
+    seed, = re.findall(r"--seed (\d+)", printed)
+    assert kings(*words, f"--seed={seed}").stdout == printed
+    plan = kings(*words, "--json").json()
+    assert kings(*words, "--json", f"--seed={plan['seed']}").json() == plan
+
+
 def test_the_lot_parts_those_who_share_the_last_place(kings, mock):
     bots = {name: mock() for name in "abc"}
     assert run(kings, "round-robin", *entries(bots), "--name=league").stdout.count("shared") == 3

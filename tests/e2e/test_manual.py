@@ -20,6 +20,7 @@ class Page(NamedTuple):
 PAGES = [
     Page("README.md", section="Try it", skip=("export ",)),
     Page("docs/organizers.md", files={"csv": "teams.csv"}),
+    Page("docs/courses.md", section="Grading submitted code", files={"csv": "class.csv"}),
     Page("docs/teams.md"),
     Page("docs/web.md"),
     Page("docs/bots.md", stores_games=False),

@@ -26,7 +26,7 @@ REFUSALS = [
     ("run <bots> -seed 2", "Did you mean --seed?"),
     ("run <bots> --out x", "kings run --help lists them"),
     ("report --output x", "Did you mean --out?"),
-    ("check <bots> --grace 3", "kings check --help lists them"),
+    ("check <bots> --size 8", "kings check --help lists them"),
     ("standings league", 'Did you mean --tournament "league"?'),
     ("resume cup --tournament league", "named twice"),
     ("play reference 8080", "127.0.0.1:8080"),

@@ -12,6 +12,17 @@ TEST(the_first_entrant_meets_each_of_the_others) {
     schedule_free(schedule);
 }
 
+TEST(each_student_meets_each_benchmark_and_nobody_else) {
+    Tournament tournament = event_of(&FORMAT_GAUNTLET, 5, 3);
+    tournament.benchmarks = 2;
+    Schedule *schedule = schedule_new(&tournament);
+    schedule_open(schedule);
+    assert_owned_string(event_pairings(schedule, 0), "0-2 1-2 0-3 1-3 0-4 1-4 ");
+    assert_int_equal(schedule->due, 36);
+    assert_int_equal(tournament_count_games(&schedule->tournament), 36);
+    schedule_free(schedule);
+}
+
 TEST(results_stand_when_a_latecomer_joins) {
     Schedule *before = event_schedule(&FORMAT_GAUNTLET, 3, 1),
              *after = event_schedule(&FORMAT_GAUNTLET, 4, 1);
@@ -52,5 +63,6 @@ TEST(lots_keep_the_first_in_place_and_ignore_the_order_of_the_rest) {
 }
 
 TEST_GROUP(gauntlet, CASE(the_first_entrant_meets_each_of_the_others),
+           CASE(each_student_meets_each_benchmark_and_nobody_else),
            CASE(results_stand_when_a_latecomer_joins),
            CASE(lots_keep_the_first_in_place_and_ignore_the_order_of_the_rest))
