@@ -10,10 +10,16 @@ typedef enum {
     ERROR_DAMAGE, /* a database that does not hold what was written to it */
 } ErrorKind;
 
-/* Tags trouble that has a way out, for a front end to word. The values are the program's own. */
+/* Tags trouble that has a way out, for a front end to word. The program numbers its own causes on
+ * from these. */
 typedef int Cause;
 
-enum { NO_CAUSE };
+enum {
+    NO_CAUSE,
+    CAUSE_OTHER_ENCODING,
+    CAUSE_UNCLEAR_COLUMNS, /* the subject is a choice of columns, as an example */
+    FIRST_OWN_CAUSE,
+};
 
 /* No error when zeroed. Release with error_clear(). */
 typedef struct {

@@ -1,20 +1,28 @@
 /*
- * Files from users are read whole, under a size limit, checked to be UTF-8 and given Unix line
- * ends. Parsers can then treat them as plain C strings.
+ * Files from users are read whole, under a size limit, checked to be UTF-8 (or converted from the
+ * encoding that the user names) and given Unix line ends. Parsers can then treat them as plain C
+ * strings.
  */
 #include "base/file.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/memory.h"
 #include "base/unicode.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+typedef struct {
+    const char *name; /* NULL for UTF-8 */
+    Cause mismatch;   /* tags the error if the file is in another */
+} Encoding;
 
 static bool read_bytes(const char *path, int limit_mib, Text *content, Error *error) {
     FILE *file = fopen(path, "rb");
@@ -33,18 +41,35 @@ static bool read_bytes(const char *path, int limit_mib, Text *content, Error *er
     return ok;
 }
 
-static bool check_encoding(const char *path, const Text *content, Error *error) {
-    const char *bytes = text_string(content);
-    size_t valid = unicode_valid_length(bytes, content->length);
-    if (valid == content->length)
-        return true;
+/* `valid` is the UTF-8 that came before the first byte that could not be read. */
+static bool refuse_bytes(const char *path, const char *valid, size_t length, Encoding encoding,
+                         Error *error) {
     int line = 1;
-    for (size_t i = 0; i < valid; i++)
-        line += bytes[i] == '\n' || (bytes[i] == '\r' && bytes[i + 1] != '\n');
-    return REFUSE(error,
-                  "%s is not UTF-8 text (see line %d). Save it again as UTF-8; a spreadsheet calls "
-                  "that \"CSV UTF-8\"",
-                  path, line);
+    for (size_t i = 0; i < length; i++)
+        line += valid[i] == '\n' || (valid[i] == '\r' && valid[i + 1] != '\n');
+    return REFUSE_FOR(
+        error, encoding.mismatch,
+        "%s is not %s text (see line %d). Save it again as UTF-8; a spreadsheet calls "
+        "that \"CSV UTF-8\"",
+        path, encoding.name ? encoding.name : "UTF-8", line);
+}
+
+static bool convert_to_utf8(const char *path, Encoding encoding, Text *content, Error *error) {
+    enum { LONGEST_CHARACTER = 4 };
+    iconv_t converter = iconv_open("UTF-8", encoding.name);
+    if ((intptr_t)converter == -1)
+        return REFUSE(error,
+                      "\"%s\" is not an encoding that this system knows; iconv -l lists them",
+                      encoding.name);
+    size_t unread = content->length, capacity = LONGEST_CHARACTER * unread + 1, room = capacity - 1;
+    char *from = content->bytes, *utf8 = NEW_ARRAY(char, capacity), *to = utf8;
+    bool is_whole = iconv(converter, &from, &unread, &to, &room) != (size_t)-1;
+    iconv(converter, NULL, NULL, &to, &room); /* flushes a last letter that waited for an accent */
+    iconv_close(converter);
+    text_clear(content);
+    text_append(content, utf8, (size_t)(to - utf8));
+    free(utf8);
+    return is_whole || refuse_bytes(path, text_string(content), content->length, encoding, error);
 }
 
 /* Drops a byte-order mark, and turns CR LF and a lone CR into LF, in place. */
@@ -59,15 +84,54 @@ static void normalize(char *text) {
     *text = '\0';
 }
 
-char *file_read_text(const char *path, int limit_mib, Error *error) {
-    Text content = {0};
-    if (!read_bytes(path, limit_mib, &content, error) || !check_encoding(path, &content, error)) {
-        text_free(&content);
+/* Takes the content over. Gives NULL if there is an error, from here or from reading it. */
+static char *take_text(const char *path, Text *content, Encoding encoding, Error *error) {
+    if (!error->kind && encoding.name)
+        convert_to_utf8(path, encoding, content, error);
+    size_t valid = unicode_valid_length(text_string(content), content->length);
+    if (valid < content->length)
+        refuse_bytes(path, content->bytes, valid, encoding, error);
+    if (error->kind) {
+        text_free(content);
         return NULL;
     }
-    char *text = text_take(&content);
+    char *text = text_take(content);
     normalize(text);
     return text;
+}
+
+char *file_read_text(const char *path, int limit_mib, Error *error) {
+    Text content = {0};
+    read_bytes(path, limit_mib, &content, error);
+    return take_text(path, &content, (Encoding){0}, error);
+}
+
+/* .xlsx, .ods and .numbers are zip files, and .xls is an OLE file. Numbers can also save a folder.
+ */
+static bool is_workbook(const char *path, const Text *content) {
+    struct stat file;
+    bool is_folder = stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+    return string_after(text_string(content), "PK\3\4") ||
+           string_after(text_string(content), "\xD0\xCF\x11\xE0") ||
+           (is_folder && strstr(path, ".numbers"));
+}
+
+char *file_read_sheet(const char *path, int limit_mib, const char *encoding, Error *error) {
+    Text content = {0};
+    Error unread = {0};
+    read_bytes(path, limit_mib, &content, &unread);
+    if (is_workbook(path, &content))
+        error_set(
+            error, ERROR_INPUT,
+            "%s is a workbook or a zip file, not CSV. Save its sheet as CSV, and name that file:\n"
+            "  Excel          File > Save As > \"CSV UTF-8\"\n"
+            "  LibreOffice    File > Save As > Text CSV, with the character set UTF-8\n"
+            "  Numbers        File > Export To > CSV\n"
+            "  Google Sheets  File > Download > Comma-separated values",
+            path);
+    error_copy(error, &unread);
+    error_clear(&unread);
+    return take_text(path, &content, (Encoding){encoding, CAUSE_OTHER_ENCODING}, error);
 }
 
 char *file_next_line(char **cursor) {

@@ -5,6 +5,9 @@
 
 /* Reads UTF-8, without its byte-order mark and with every line end as \n. Caller frees. */
 char *file_read_text(const char *path, int limit_mib, Error *error);
+/* The same for a spreadsheet's text, which may be a workbook by mistake. `encoding` is a name that
+ * iconv knows, or NULL for UTF-8. */
+char *file_read_sheet(const char *path, int limit_mib, const char *encoding, Error *error);
 /* Cuts the next line out of such a text, in place. NULL at the end. */
 char *file_next_line(char **cursor);
 

@@ -21,6 +21,20 @@ bool name_check(const char *name, Error *error) {
     return true;
 }
 
+char *name_tidy(const char *name) {
+    static const char *const NO_BREAK_SPACES[] = {"\u00a0", "\u2007", "\u202f"};
+    char *tidy = unicode_compose(name), *to = tidy;
+    for (const char *from = tidy; *from;) {
+        const char *rest = NULL;
+        for (size_t i = 0; i < COUNT_OF(NO_BREAK_SPACES) && !rest; i++)
+            rest = string_after(from, NO_BREAK_SPACES[i]);
+        *to++ = *(rest ? " " : from);
+        from = rest ? rest : from + 1;
+    }
+    *to = '\0';
+    return tidy;
+}
+
 bool name_equals(const char *a, const char *b) {
     char *one = unicode_fold(a), *other = unicode_fold(b);
     bool same = string_equals(one, other);

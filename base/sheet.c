@@ -1,36 +1,36 @@
 /*
- * The separator is not known in advance, so the text is parsed with each candidate in turn, until
- * one gives a header row: a row with all the wanted columns. The rows below it go to the reader as
- * they are parsed. If no separator gives a header, the error quotes the row that came closest.
+ * The separator is not known in advance, so the first lines are parsed with each candidate in turn,
+ * in search of a header: a row with the wanted columns. The whole text is then parsed once, and the
+ * rows below the header go to the reader. If there is no header, the error quotes the row that came
+ * closest.
  */
 #include "base/sheet.h"
 
-#include "base/memory.h"
-#include "base/unicode.h"
-
-#include <assert.h>
 #include <csv.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 
-enum { HEADER_SEARCH_LINES = 100, MOST_HEADINGS_SHOWN = 20, MISSING = -1 };
+enum { HEADER_SEARCH_LINES = 100, WIDEST_HEADER = 16384 /* as in Excel */ };
 
-/* The row that is most like a header, to show when none is one. */
+/* A row that might be the header. */
 typedef struct {
-    int columns_found, cells;
-    Text description;
-} NearMiss;
+    Header header;
+    char separator;
+    int line, row_number, filled_cells;
+} Candidate;
 
-typedef struct {
+typedef struct Scan {
     const SheetReader *reader;
+    const WantedColumns *wanted;
+    Candidate *best;
     Error *error;
-    NearMiss *near_miss;
-    int header_width; /* 0 until the header is found */
-    int places[SHEET_MAX_COLUMNS];
+    void (*on_row)(struct Scan *scan);
+    char separator;
     Text row;            /* the cells so far, each ended by a NUL */
     LIST(size_t) starts; /* where each begins */
-    int row_line;
-    bool row_ended;
+    int row_line, row_number;
+    bool row_ended, is_done;
 } Scan;
 
 static char *cell(const Scan *scan, int place) {
@@ -38,97 +38,77 @@ static char *cell(const Scan *scan, int place) {
                                       : "";
 }
 
-/* 2 for a column's own name, 1 for a synonym, and 0 for anything else. */
-static int heading_rank(const SheetColumn column, const char *heading) {
-    for (int i = 0; i < SHEET_MAX_HEADINGS && column[i]; i++)
-        if (strcasecmp(column[i], heading) == 0)
-            return i == 0 ? 2 : 1;
-    return 0;
+/* Finding the header. */
+
+static bool has_same_places(const Header *a, const Header *b) {
+    return a->headings.count == b->headings.count &&
+           memcmp(a->places, b->places, sizeof a->places) == 0;
 }
 
-/* The index of the best heading for a column. `rival` is set if another is just as good. */
-static int find_column(const Scan *scan, const SheetColumn column, int *rival) {
-    int found = MISSING, best = 0;
-    *rival = MISSING;
-    for (int place = 0; place < scan->starts.count; place++) {
-        int rank = heading_rank(column, cell(scan, place));
-        if (rank > best) {
-            best = rank;
-            found = place;
-            *rival = MISSING;
-        } else if (rank > 0 && rank == best) {
-            *rival = place;
-        }
-    }
-    return found;
-}
-
-static void note_near_miss(const Scan *scan, int columns_found) {
-    NearMiss *best = scan->near_miss;
-    int cells = 0;
-    for (int place = 0; place < scan->starts.count; place++)
-        cells += *cell(scan, place) != '\0';
-    if (columns_found != best->columns_found ? columns_found < best->columns_found
-                                             : cells <= best->cells)
-        return;
-    best->columns_found = columns_found;
-    best->cells = cells;
-    text_clear(&best->description);
-    text_format(&best->description, "line %d has", scan->row_line);
-    for (int place = 0, shown = 0; place < scan->starts.count && shown < MOST_HEADINGS_SHOWN;
-         place++) {
-        const char *heading = cell(scan, place);
-        if (*heading) {
-            text_add(&best->description, shown++ ? ", \"" : " \"");
-            unicode_escape(&best->description, heading, strnlen(heading, 100));
-            text_add(&best->description, "\"");
-        }
-    }
+/* A title such as "Name, address and contact" can pass for a header, so a later row whose headings
+ * are known by heart beats it. One with the same columns only shows that two files were joined. */
+static bool is_better(const Candidate *new, const Candidate *old) {
+    if (old->header.fit)
+        return new->header.fit >= FIT_SYNONYM && !has_same_places(&new->header, &old->header);
+    if (new->header.fit)
+        return true;
+    if (new->header.found != old->header.found)
+        return new->header.found > old->header.found;
+    return new->filled_cells > old->filled_cells;
 }
 
 static void try_as_header(Scan *scan) {
-    const SheetReader *reader = scan->reader;
-    int rivals[SHEET_MAX_COLUMNS], found = 0;
-    for (int i = 0; i < reader->column_count; i++) {
-        scan->places[i] = find_column(scan, reader->columns[i], &rivals[i]);
-        found += scan->places[i] != MISSING;
+    Candidate row = {
+        .separator = scan->separator, .line = scan->row_line, .row_number = scan->row_number};
+    Strings headings = {0};
+    for (int place = 0; place < LESSER(scan->starts.count, WIDEST_HEADER); place++) {
+        LIST_PUSH(&headings, string_copy(cell(scan, place)));
+        row.filled_cells += *headings.items[place] != '\0';
     }
-    if (found < reader->column_count) {
-        note_near_miss(scan, found);
-        return;
+    row.header = header_match(scan->wanted, headings);
+    scan->is_done = row.header.fit >= FIT_SYNONYM;
+    if (is_better(&row, scan->best)) {
+        header_free(&scan->best->header);
+        *scan->best = row;
+    } else {
+        header_free(&row.header);
     }
-    for (int i = 0; i < reader->column_count; i++)
-        if (rivals[i] != MISSING)
-            error_set(scan->error, ERROR_INPUT,
-                      "line %d: the columns \"%s\" and \"%s\" could both be the %s; rename one",
-                      scan->row_line, cell(scan, scan->places[i]), cell(scan, rivals[i]),
-                      reader->columns[i][0]);
-    scan->header_width = scan->starts.count;
 }
 
+/* Reading the rows. */
+
 /* Files that were concatenated have their header more than once. */
-static bool repeats_header(const SheetReader *reader, const SheetRow *row) {
-    for (int i = 0; i < reader->column_count; i++)
-        if (!heading_rank(reader->columns[i], row->cells[i]))
+static bool repeats_header(const Scan *scan, const SheetRow *row) {
+    const Header *header = &scan->best->header;
+    for (int i = 0; i < scan->wanted->count; i++) {
+        bool is_needed = (scan->wanted->layouts[0] | scan->wanted->layouts[1]) >> i & 1;
+        if (is_needed && row->cells[i] &&
+            strcasecmp(row->cells[i], header->headings.items[header->places[i]]) != 0 &&
+            !column_is_known_as(&scan->wanted->columns[i], row->cells[i]))
             return false;
+    }
     return true;
 }
 
 static void visit_row(Scan *scan) {
+    const Header *header = &scan->best->header;
     SheetRow row = {.line = scan->row_line};
     bool empty = true;
+    if (scan->row_number <= scan->best->row_number)
+        return;
     for (int place = 0; place < scan->starts.count; place++) {
         if (*cell(scan, place)) {
             empty = false;
-            row.overflows = place >= scan->header_width;
+            row.overflows = place >= header->headings.count;
         }
     }
-    for (int i = 0; i < scan->reader->column_count; i++)
-        row.cells[i] = cell(scan, scan->places[i]);
-    /* A lone carriage return ends a row too, so more rows can follow a refused one on its line. */
-    if (!empty && !scan->error->kind && !repeats_header(scan->reader, &row))
-        scan->reader->visit(scan->reader->context, &row, scan->error);
+    for (int i = 0; i < scan->wanted->count; i++)
+        row.cells[i] = header->places[i] == NO_PLACE ? NULL : cell(scan, header->places[i]);
+    if (!empty && !repeats_header(scan, &row))
+        scan->is_done = !scan->reader->visit(scan->reader->context, &row, scan->error);
 }
+
+/* Parsing. */
 
 static void on_cell(void *bytes, size_t length, void *context) {
     Scan *scan = context;
@@ -140,67 +120,76 @@ static void on_cell(void *bytes, size_t length, void *context) {
 static void on_row(int terminator, void *context) {
     (void)terminator;
     Scan *scan = context;
-    if (scan->header_width)
-        visit_row(scan);
-    else
-        try_as_header(scan);
+    /* A lone carriage return ends a row too, so more rows can follow the last wanted on its line.
+     */
+    if (!scan->is_done)
+        scan->on_row(scan);
     text_clear(&scan->row);
     scan->starts.count = 0;
+    scan->row_number++;
     scan->row_ended = true;
 }
 
-/* True if the header was found under this separator. */
-static bool scan_with(char separator, const char *text, const SheetReader *reader,
-                      NearMiss *near_miss, Error *error) {
-    Scan scan = {.reader = reader, .error = error, .near_miss = near_miss, .row_ended = true};
+static void parse(const char *text, int last_line, Scan *scan) {
     struct csv_parser parser;
     csv_init(&parser, CSV_REPALL_NL);
-    csv_set_delim(&parser, (unsigned char)separator);
+    csv_set_delim(&parser, (unsigned char)scan->separator);
+    scan->row_number = 0;
+    scan->row_ended = true;
     /* Fed a line at a time, since libcsv does not count them. */
-    for (int line = 1; *text && !error->kind && (scan.header_width || line <= HEADER_SEARCH_LINES);
-         line++) {
+    for (int line = 1; *text && !scan->is_done && line <= last_line; line++) {
         size_t length = strcspn(text, "\n");
-        if (scan.row_ended)
-            scan.row_line = line;
-        scan.row_ended = false;
-        csv_parse(&parser, text, length, on_cell, on_row, &scan);
-        csv_parse(&parser, "\n", 1, on_cell, on_row, &scan);
+        if (scan->row_ended)
+            scan->row_line = line;
+        scan->row_ended = false;
+        csv_parse(&parser, text, length, on_cell, on_row, scan);
+        csv_parse(&parser, "\n", 1, on_cell, on_row, scan);
         text += length + (text[length] == '\n');
     }
-    if (scan.header_width && !scan.row_ended)
-        error_set(error, ERROR_INPUT, "line %d: a quote is opened and never closed", scan.row_line);
     csv_free(&parser);
-    text_free(&scan.row);
-    free(scan.starts.items);
-    return scan.header_width > 0;
+    text_clear(&scan->row);
+    scan->starts.count = 0;
 }
 
-static void refuse_headless(const SheetReader *reader, const NearMiss *near_miss, Error *error) {
-    Text advice = {0};
-    for (int i = 0; i < reader->column_count; i++)
-        text_format(&advice, "%s%s", i ? "," : "", reader->columns[i][0]);
-    for (int i = 0; i < reader->column_count; i++) {
-        const char *const *headings = reader->columns[i];
-        if (headings[1])
-            text_format(&advice, "\n  %s may also be headed %s", headings[0], headings[1]);
-        for (int other = 2; other < SHEET_MAX_HEADINGS && headings[other]; other++)
-            text_format(&advice, " or %s", headings[other]);
+static bool find_header(const char *text, Scan *scan) {
+    const Candidate *best = scan->best;
+    scan->on_row = try_as_header;
+    for (const char *separator = ",;\t|"; *separator && !scan->is_done; separator++) {
+        scan->separator = *separator;
+        parse(text, HEADER_SEARCH_LINES, scan);
     }
-    if (near_miss->cells > 0)
-        text_format(&advice, "\n  %s", text_string(&near_miss->description));
-    error_set(error, ERROR_INPUT, "no header row in the first %d lines; it needs the columns %s",
-              HEADER_SEARCH_LINES, text_string(&advice));
-    text_free(&advice);
+    if (!best->header.fit) {
+        error_set(scan->error, ERROR_INPUT, "no header row in the first %d lines",
+                  HEADER_SEARCH_LINES);
+        header_explain_lack(scan->wanted, &best->header, best->line, scan->error);
+    } else if (!header_check(scan->wanted, &best->header, scan->error)) {
+        error_prefix(scan->error, "line %d", best->line);
+    }
+    return !scan->error->kind;
+}
+
+static void read_rows(const char *text, Scan *scan) {
+    scan->on_row = visit_row;
+    scan->separator = scan->best->separator;
+    scan->is_done = false;
+    parse(text, INT_MAX, scan);
+    if (!scan->row_ended)
+        error_set(scan->error, ERROR_INPUT, "line %d: a quote is opened and never closed",
+                  scan->row_line);
 }
 
 bool sheet_read(const char *text, const SheetReader *reader, Error *error) {
-    assert(reader->column_count <= SHEET_MAX_COLUMNS);
-    NearMiss near_miss = {0};
-    bool found = false;
-    for (const char *separator = ",;\t|"; *separator && !found; separator++)
-        found = scan_with(*separator, text, reader, &near_miss, error);
-    if (!found)
-        refuse_headless(reader, &near_miss, error);
-    text_free(&near_miss.description);
+    WantedColumns wanted = reader->wanted;
+    Candidate best = {0};
+    Scan scan = {reader, &wanted, &best, error};
+    if (columns_choose(&wanted, reader->choices, error) && find_header(text, &scan)) {
+        if (reader->columns_taken)
+            header_describe(&wanted, &best.header, reader->columns_taken);
+        read_rows(text, &scan);
+    }
+    text_free(&scan.row);
+    free(scan.starts.items);
+    header_free(&best.header);
+    columns_free(&wanted);
     return !error->kind;
 }

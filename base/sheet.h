@@ -1,25 +1,22 @@
 /* CSV as spreadsheets save it: any common separator, a title above the header, empty rows. */
 #pragma once
 
-#include "base/error.h"
-
-enum { SHEET_MAX_COLUMNS = 4, SHEET_MAX_HEADINGS = 4 };
-
-/* The headings a wanted column may go by, in any letter case. The first beats the others. */
-typedef const char *SheetColumn[SHEET_MAX_HEADINGS];
+#include "base/columns.h"
 
 typedef struct {
     int line;
-    const char *cells[SHEET_MAX_COLUMNS]; /* the wanted columns, trimmed; "" where missing */
-    bool overflows;                       /* has text beyond the header's last column */
+    const char
+        *cells[MAX_COLUMNS]; /* the wanted columns, trimmed; NULL for one that the sheet lacks */
+    bool overflows;          /* has text beyond the header's last column */
 } SheetRow;
 
 typedef struct {
-    const SheetColumn *columns;
-    int column_count;
+    WantedColumns wanted;
+    const char *choices; /* as columns_choose() reads them; may be NULL */
     /* Sees each row below the header that is not empty. False, with an error, ends the reading. */
     bool (*visit)(void *context, const SheetRow *row, Error *error);
     void *context;
+    Text *columns_taken; /* gets what header_describe() says; may be NULL */
 } SheetReader;
 
 /* `text` is as file_read_text() gives it. */

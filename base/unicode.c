@@ -100,6 +100,28 @@ char *unicode_fold(const char *string) {
     return normalize(string, utf8proc_NFKC_Casefold);
 }
 
+char *unicode_words(const char *string) {
+    Text words = {0};
+    bool after_gap = false, after_small = false;
+    for (const char *end = string + strlen(string); string < end;) {
+        const char *start = string;
+        int32_t character = next_character(&string, end);
+        utf8proc_category_t category = utf8proc_category(character);
+        /* The letters, the marks and the numbers are adjacent categories. */
+        bool is_in_word = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+        bool begins = after_gap || !is_in_word || (after_small && category == UTF8PROC_CATEGORY_LU);
+        if (is_in_word || character == '(') {
+            text_add(&words, begins && words.length > 0 ? " " : "");
+            text_append(&words, start, (size_t)(string - start));
+        }
+        after_gap = !is_in_word;
+        after_small = category == UTF8PROC_CATEGORY_LL;
+    }
+    char *folded = unicode_fold(text_string(&words));
+    text_free(&words);
+    return folded;
+}
+
 char *unicode_shorten(const char *string, int width) {
     if (unicode_width(string) <= width)
         return string_copy(string);

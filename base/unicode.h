@@ -19,8 +19,11 @@ int unicode_width(const char *string);
 /* A copy, cut with an ellipsis if it is wider than `width`. Caller frees. */
 char *unicode_shorten(const char *string, int width);
 
-/* These two allocate; release with free(). Text that is not UTF-8 is copied as it is. */
+/* These three allocate; release with free(). Text that is not UTF-8 is copied as it is. */
 /* With accents composed, so that one name has one spelling. */
 char *unicode_compose(const char *string);
 /* A key that is equal for names that differ only in case or invisible marks. */
 char *unicode_fold(const char *string);
+/* Its words, folded, with single spaces between: "your bot s url" for "Your bot's URL?". A capital
+ * after a small letter begins a word, and an opening bracket is one. */
+char *unicode_words(const char *string);

@@ -28,6 +28,9 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_STILL_ENTERED] = " kings withdraw takes a bot out.",
     [CAUSE_NO_DIRECTORY] = ". Bring that folder back, or say where it is now with --directory",
     [CAUSE_BAD_CA_FILE] = ". Name a file of certificates in PEM form with --ca-file",
+    [CAUSE_OTHER_ENCODING] =
+        ". Or name its encoding, as in --encoding windows-1252 or --encoding utf-16",
+    [CAUSE_UNCLEAR_COLUMNS] = ", or choose, as in --columns ",
     [CAUSE_UNTRUSTED_CERTIFICATE] = ". If it is self-signed, give its file as --ca-file",
     [CAUSE_NO_SOCKETS] = ". Raise ulimit -n, or lower --concurrency",
     [CAUSE_GRACE] = " (--grace)",
@@ -68,7 +71,8 @@ char *advice_for_notice(const Notice *notice) {
     text_add(&text, notice->text);
     if (ADVICE[notice->cause])
         text_add(&text, ADVICE[notice->cause]);
-    if (notice->cause == CAUSE_DATABASE_MOVED || notice->cause == CAUSE_HOSTED)
+    if (notice->cause == CAUSE_DATABASE_MOVED || notice->cause == CAUSE_HOSTED ||
+        notice->cause == CAUSE_UNCLEAR_COLUMNS)
         text_add_shell_word(&text, notice->subject);
     else if (notice->subject)
         text_add(&text, notice->subject);

@@ -24,6 +24,10 @@ typedef struct {
     {OPTION_JSON}, {                                                                               \
         OPTION_CSV                                                                                 \
     }
+#define ROSTER_OPTIONS                                                                             \
+    {OPTION_ROSTER}, {OPTION_COLUMNS}, {                                                           \
+        OPTION_ENCODING                                                                            \
+    }
 #define REFEREE_OPTIONS                                                                            \
     {OPTION_DB}, {OPTION_SEED}, {OPTION_SIZES}, {OPTION_TIMEOUT}, {OPTION_CONCURRENCY},            \
         {OPTION_CA_FILE}, {                                                                        \

@@ -38,6 +38,9 @@ const Option OPTIONS[OPTION_COUNT] = {
                         "trust the certificates in this PEM file, in place of the system's, for "
                         "bots that speak HTTPS",
                         {.files = true}},
+    [OPTION_COLUMNS] = {"columns", "LIST",
+                        "which of the sheet's columns is which, such as 'name=Team,url=Link' "
+                        "(default: by their headings)"},
     [OPTION_CONCURRENCY] = {"concurrency", "N",
                             "most games at once (default: all that can be, but one a core for "
                             "started bots that think)"},
@@ -58,6 +61,10 @@ const Option OPTIONS[OPTION_COUNT] = {
          "print the entrants, the seed, the number of games and the worst-case time, and stop"},
     [OPTION_ELO0] = {"elo0", "ELO", "a difference that should fail (default: -10)"},
     [OPTION_ELO1] = {"elo1", "ELO", "a difference that should pass (default: 0)"},
+    [OPTION_ENCODING] = {"encoding",
+                         "NAME",
+                         "the sheet's encoding, such as windows-1252 or utf-16 (default: utf-8)",
+                         {"utf-8 utf-16 windows-1252"}},
     [OPTION_FITNESS] = {"fitness",
                         "KIND",
                         "games (default), or solo for the turns survived alone on the board",

@@ -1,29 +1,26 @@
+/*
+ * referee/formats/signups.c reads the sheet. Here each row that counts becomes an entrant. A row
+ * that cannot is a problem, and all problems are listed together. A row that was replaced, or has
+ * no URL yet, is left out with a warning, since one team's delay should not hold up the rest.
+ */
 #include "cli/roster.h"
 
 #include "base/file.h"
-#include "base/sheet.h"
 #include "base/unicode.h"
 #include "cli/naming.h"
+#include "cli/terminal.h"
+#include "referee/formats/signups.h"
 
 #include <string.h>
 #include <utf8proc.h>
 
-enum { NAME, URL, COLUMN_COUNT };
-enum { ROSTER_LIMIT_MIB = 16 };
-
-static const SheetColumn COLUMNS[COLUMN_COUNT] = {{"name", "team", "bot"},
-                                                  {"url", "address", "endpoint"}};
+enum { ROSTER_LIMIT_MIB = 16, MAX_SEEDING = 1000000000 };
 
 typedef struct {
-    int line;
-    char *name, *url;
-    bool overflows;
-} Row;
-
-typedef struct {
+    const char *path;
+    Tournament *tournament;
     Lineup *lineup;
     bool allow_commands;
-    LIST(Row) rows;
     Text problems;
     int problem_count;
 } Roster;
@@ -36,18 +33,7 @@ static char *tidy_url(const char *cell) {
     return string_slice(cell, cell + length);
 }
 
-/* Only collects, so that a sheet that is too long is refused before any host is looked up. */
-static bool collect(void *context, const SheetRow *cells, Error *error) {
-    Roster *roster = context;
-    if (roster->lineup->entrants->count + roster->rows.count == MAX_ENTRANTS)
-        return REFUSE(error, "line %d: more than the limit of %d entrants", cells->line,
-                      MAX_ENTRANTS);
-    LIST_PUSH(&roster->rows, (Row){cells->line, unicode_compose(cells->cells[NAME]),
-                                   tidy_url(cells->cells[URL]), cells->overflows});
-    return true;
-}
-
-static void note_problem(Roster *roster, const Row *row, Error *problem) {
+static void note_problem(Roster *roster, const Signup *row, Error *problem) {
     if (problem->kind) {
         text_format(&roster->problems, "\n  line %d: ", row->line);
         unicode_escape(&roster->problems, problem->message, strlen(problem->message));
@@ -86,45 +72,139 @@ static bool read_address(const Roster *roster, const char *text, Address *addres
                   text);
 }
 
-static void admit(Roster *roster, const Row *row) {
-    char *owner = string_format("line %d", row->line);
+/* A column called seed may be there for another purpose, so what it holds never stops an event. */
+static int read_seeding(const Roster *roster, const Signup *row) {
+    double seeding = 0;
+    if (!*row->seed ||
+        (number_parse_real(row->seed, 1, MAX_SEEDING, &seeding) && seeding == (int)seeding))
+        return (int)seeding;
+    terminal_paragraph(stderr,
+                       "Warning: %s, line %d: the seed \"%.100s\" is not a whole number from 1 up, "
+                       "so %s has none.",
+                       roster->path, row->line, row->seed, row->name);
+    return 0;
+}
+
+static void admit(Roster *roster, const Signup *row) {
+    char *owner = string_format("line %d", row->line), *url = tidy_url(row->url);
     Error problem = {0};
     Address address = {0};
-    lineup_reserve_name(roster->lineup, row->name, owner, &problem);
+    if (row->rival)
+        error_set(
+            &problem, ERROR_INPUT,
+            "\"%.100s\" is also on line %d, from another e-mail address. Delete the outdated row, "
+            "or rename one if they are two teams",
+            row->name, row->rival);
+    else
+        lineup_reserve_name(roster->lineup, row->name, owner, &problem);
+    note_problem(roster, row, &problem);
+    if (*row->version && !name_check(row->version, &problem))
+        error_prefix(&problem, "in the version");
     note_problem(roster, row, &problem);
     if (row->overflows)
         error_set(
             &problem, ERROR_INPUT,
             "it has more cells than the header. Put quotes round a cell that holds the separator");
-    else if (read_address(roster, row->url, &address, &problem) &&
+    else if (read_address(roster, url, &address, &problem) &&
              lineup_reserve_endpoints(roster->lineup, &address, owner, &problem))
         LIST_PUSH(roster->lineup->entrants,
-                  (Entrant){.name = string_copy(row->name), .address = address_text(&address)});
+                  (Entrant){.name = string_copy(row->name),
+                            .version = *row->version ? string_copy(row->version) : NULL,
+                            .address = address_text(&address),
+                            .seeding = read_seeding(roster, row)});
     note_problem(roster, row, &problem);
     address_free(&address);
     free(owner);
+    free(url);
 }
 
-bool roster_read(const char *path, bool allow_commands, Lineup *lineup, Error *error) {
-    char *text = file_read_text(path, ROSTER_LIMIT_MIB, error);
+static bool awaits_url(const Signup *row) {
+    return *row->name && !*row->url && !row->overflows && !row->replaced_by;
+}
+
+static bool is_entered(const Signup *row) {
+    return !row->replaced_by && !awaits_url(row);
+}
+
+static void tell_of_left_out(const Roster *roster, const Signup *row) {
+    const Tournament *tournament = roster->tournament;
+    if (row->replaced_by)
+        terminal_paragraph(
+            stderr, "Warning: %s, line %d: %.100s is also on line %d, which is taken instead.",
+            roster->path, row->line, row->name, row->replaced_by);
+    else
+        terminal_paragraph(stderr,
+                           "Warning: %s, line %d: %.100s has no URL yet, and is left out.%s",
+                           roster->path, row->line, row->name,
+                           tournament_is_hosted(tournament) ? " It can join from the page."
+                           : tournament_is_casual(tournament) || tournament_has_bracket(tournament)
+                               ? ""
+                               : " kings add enters a latecomer.");
+}
+
+/* On a command line, s01@w1 is s01 in version w1. In a sheet it could as well be an e-mail address.
+ */
+static void tell_of_at_sign(const Roster *roster, const Signups *signups) {
+    FOR_EACH (const Signup, row, &signups->rows) {
+        if (!signups->has_versions && is_entered(row) && strchr(row->name, '@')) {
+            terminal_paragraph(stderr,
+                               "%s, line %d: taking all of \"%s\" as the name. For versions, add a "
+                               "column headed version.",
+                               roster->path, row->line, row->name);
+            return;
+        }
+    }
+}
+
+/* Before any host is looked up, so that a sheet that is too long is refused quickly. */
+static bool check_size(const Roster *roster, const Signups *signups, Error *error) {
+    int count = roster->lineup->entrants->count;
+    FOR_EACH (const Signup, row, &signups->rows) {
+        count += is_entered(row);
+        if (count > MAX_ENTRANTS)
+            return REFUSE(error, "%s: line %d: more than the limit of %d entrants", roster->path,
+                          row->line, MAX_ENTRANTS);
+    }
+    return signups->rows.count > 0 ||
+           REFUSE(error, "%s has no entrants below its header", roster->path);
+}
+
+static void admit_all(Roster *roster, const Signups *signups, Error *error) {
+    FOR_EACH (const Signup, row, &signups->rows)
+        if (is_entered(row))
+            admit(roster, row);
+    if (roster->problem_count > 0) {
+        error_set(error, ERROR_INPUT, "%s has %d problem%s:%s", roster->path, roster->problem_count,
+                  plural(roster->problem_count), roster->problems.bytes);
+        return;
+    }
+    FOR_EACH (const Signup, row, &signups->rows)
+        if (!is_entered(row))
+            tell_of_left_out(roster, row);
+    tell_of_at_sign(roster, signups);
+}
+
+void roster_tell_columns(const char *path, const Text *description) {
+    if (description->length > 0)
+        terminal_paragraph(stderr, "%s: taking %s. --columns chooses others.", path,
+                           description->bytes);
+}
+
+bool roster_read(const Arguments *arguments, Tournament *tournament, Lineup *lineup, Error *error) {
+    Roster roster = {option_string(arguments, OPTION_ROSTER, NULL), tournament, lineup,
+                     option_given(arguments, OPTION_ALLOW_COMMANDS)};
+    char *text = file_read_sheet(roster.path, ROSTER_LIMIT_MIB,
+                                 option_string(arguments, OPTION_ENCODING, NULL), error);
     if (!text)
         return false;
-    Roster roster = {.lineup = lineup, .allow_commands = allow_commands};
-    if (!sheet_read(text, &(SheetReader){COLUMNS, COLUMN_COUNT, collect, &roster}, error))
-        error_prefix(error, "%s", path);
-    else if (roster.rows.count == 0)
-        error_set(error, ERROR_INPUT, "%s has no entrants below its header", path);
-    FOR_EACH (Row, row, &roster.rows) {
-        if (!error->kind)
-            admit(&roster, row);
-        free(row->name);
-        free(row->url);
-    }
-    if (roster.problem_count > 0)
-        error_set(error, ERROR_INPUT, "%s has %d problem%s:%s", path, roster.problem_count,
-                  plural(roster.problem_count), roster.problems.bytes);
+    Signups signups = {0};
+    if (!signups_parse(text, option_string(arguments, OPTION_COLUMNS, NULL), &signups, error))
+        error_prefix(error, "%s", roster.path);
+    roster_tell_columns(roster.path, &signups.columns_taken);
+    if (!error->kind && check_size(&roster, &signups, error))
+        admit_all(&roster, &signups, error);
     text_free(&roster.problems);
-    free(roster.rows.items);
+    signups_free(&signups);
     free(text);
     return !error->kind;
 }

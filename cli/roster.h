@@ -1,7 +1,12 @@
-/* The sign-up sheet: a name and a URL in each row. */
+/* Entering the teams of a sign-up sheet. */
 #pragma once
 
 #include "app/enter.h"
+#include "cli/options.h"
 
-/* Adds its entrants. The error lists every problem, by line. */
-bool roster_read(const char *path, bool allow_commands, Lineup *lineup, Error *error);
+/* Adds the entrants of --roster, and says on standard error which rows it leaves out. The error
+ * lists every problem, by line. */
+bool roster_read(const Arguments *arguments, Tournament *tournament, Lineup *lineup, Error *error);
+/* Says which columns of a roster, or of any other sheet, were taken, unless the description is
+ * empty. */
+void roster_tell_columns(const char *path, const Text *description);

@@ -175,14 +175,17 @@ bool setup_read_bots(const Arguments *arguments, Tournament *tournament, Error *
     Lineup lineup = {.entrants = &tournament->entrants,
                      .versions_may_share_a_name = tournament->purpose != PURPOSE_EVENT};
     Entries entries = {0};
-    const char *roster = option_string(arguments, OPTION_ROSTER, NULL);
+    bool has_roster = option_given(arguments, OPTION_ROSTER);
+    if (!has_roster &&
+        (option_given(arguments, OPTION_COLUMNS) || option_given(arguments, OPTION_ENCODING)))
+        return REFUSE(error, "--columns and --encoding describe a --roster, and none is given");
     const Strings *benchmarks = &arguments->all_values[OPTION_BENCHMARK];
     tournament->benchmarks = benchmarks->count;
     naming_read_words((const char *const *)benchmarks->items, benchmarks->count, &entries, error);
     if (!error->kind && naming_read_words(arguments->words, arguments->word_count, &entries, error))
         enter(&lineup, &entries, error);
-    if (roster && !error->kind)
-        roster_read(roster, option_given(arguments, OPTION_ALLOW_COMMANDS), &lineup, error);
+    if (has_roster && !error->kind)
+        roster_read(arguments, tournament, &lineup, error);
     if (!error->kind)
         warn_of_commands(tournament, entries.count);
     entries_free(&entries);

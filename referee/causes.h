@@ -9,7 +9,7 @@
 
 enum {
     /* Finding things. */
-    CAUSE_NO_DATABASE = NO_CAUSE + 1,
+    CAUSE_NO_DATABASE = FIRST_OWN_CAUSE,
     CAUSE_DATABASE_MOVED, /* the subject is where it is now */
     CAUSE_NO_GAMES_YET,
     CAUSE_NO_TOURNAMENT_YET,

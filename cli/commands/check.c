@@ -61,7 +61,7 @@ const Command COMMAND_CHECK = {
                "  kings check --roster teams.csv --format swiss --rounds 7",
     .max_words = ANY_NUMBER,
     .takes_bots = true,
-    .options = {{OPTION_ROSTER},
+    .options = {ROSTER_OPTIONS,
                 {OPTION_ALLOW_COMMANDS},
                 {OPTION_FORMAT},
                 {OPTION_ROUNDS},

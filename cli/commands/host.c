@@ -291,7 +291,7 @@ const Command COMMAND_HOST = {
                 {OPTION_JOIN_CODE},
                 {OPTION_PUBLIC_URL},
                 {OPTION_PROXY},
-                {OPTION_ROSTER},
+                ROSTER_OPTIONS,
                 {OPTION_ALLOW_COMMANDS},
                 {OPTION_OPENINGS},
                 {OPTION_GRACE,

@@ -74,7 +74,7 @@ const Command COMMAND_RUN = {
     .max_words = ANY_NUMBER,
     .takes_bots = true,
     .options =
-        {{OPTION_ROSTER},    {OPTION_ALLOW_COMMANDS}, {OPTION_FORMAT},     {OPTION_ROUNDS},
+        {ROSTER_OPTIONS,     {OPTION_ALLOW_COMMANDS}, {OPTION_FORMAT},     {OPTION_ROUNDS},
          {OPTION_BENCHMARK}, {OPTION_GRADES},         {OPTION_FROM},       {OPTION_TOP},
          {OPTION_DRY_RUN},   {OPTION_RESUME},         {OPTION_SHARD},      {OPTION_NAME},
          {OPTION_PAIRS},     {OPTION_OPENINGS},       {OPTION_KEEP_GOING}, {OPTION_GRACE},

@@ -39,6 +39,7 @@ typedef struct {
                       none. */
     char *server;  /* where that led, if the team gave it itself; NULL if the organizer did */
     bool is_unnamed; /* so its name is its host and port, which the web page must not show */
+    int seeding;     /* from a roster's seed column, where 1 is the strongest; 0 for none */
     bool withdrawn;
     bool seed_is_fixed; /* to replay a stored game */
     uint32_t fixed_seed;

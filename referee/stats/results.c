@@ -8,11 +8,20 @@
 #include "base/sheet.h"
 #include "base/unicode.h"
 
-#include <strings.h>
+#include <ctype.h>
+#include <string.h>
 
-enum { FIRST, SECOND, WINNER, COLUMN_COUNT };
+enum { FIRST, SECOND, WINNER, LOSER, COLUMN_COUNT };
 
-static const SheetColumn COLUMNS[COLUMN_COUNT] = {{"first"}, {"second"}, {"winner"}};
+static const SheetColumn COLUMNS[COLUMN_COUNT] = {
+    [FIRST] = {"first", {"white", "player 1", "player1"}},
+    [SECOND] = {"second", {"black", "player 2", "player2"}},
+    [WINNER] = {"winner", {"result"}},
+    [LOSER] = {"loser"},
+};
+
+static const WantedColumns WANTED = {
+    COLUMNS, COLUMN_COUNT, {1 << FIRST | 1 << SECOND | 1 << WINNER, 1 << WINNER | 1 << LOSER}};
 
 /* Case-folding a name is slow, so each spelling is folded once and remembered. */
 typedef struct {
@@ -32,45 +41,72 @@ static bool find_player(Importer *importer, const char *name, int *player, Error
         free(key);
         if (number == MAX_RATED_PLAYERS)
             return REFUSE(error, "more than the limit of %d players", MAX_RATED_PLAYERS);
-        if (number == importer->standings->rows.count)
-            standings_add_player(importer->standings, name, NULL);
+        if (number == importer->standings->rows.count) {
+            char *tidy = name_tidy(name);
+            standings_add_player(importer->standings, tidy, NULL);
+            free(tidy);
+        }
         LIST_PUSH(&importer->player_of_spelling, number);
     }
     *player = importer->player_of_spelling.items[spelling];
     return true;
 }
 
-static bool find_winner(const Importer *importer, const SheetRow *row, Tally *tally, Error *error) {
-    const char *winner = row->cells[WINNER];
-    bool first = string_equals(winner, row->cells[FIRST]),
-         second = string_equals(winner, row->cells[SECOND]);
-    if (!first && !second) {
-        char *key = unicode_fold(winner);
-        int player = names_find(&importer->folded, key);
-        free(key);
-        bool is_player = player == tally->first || player == tally->second;
-        first = is_player ? player == tally->first : strcasecmp(winner, "first") == 0;
-        second = is_player ? player == tally->second : strcasecmp(winner, "second") == 0;
-    }
-    tally->first_wins = tally->rated_first_wins = first;
-    if (!first && !second)
-        return REFUSE(error, "the winner \"%.100s\" is neither %s nor %s (there are no draws)",
-                      winner, row->cells[FIRST], row->cells[SECOND]);
-    return true;
+/* Case-folding is slow, so the usual spellings are tried first. NAME_UNKNOWN if it names nobody. */
+static int find_named_winner(const Importer *importer, const char *winner) {
+    int spelling = names_find(&importer->spellings, winner);
+    if (spelling != NAME_UNKNOWN)
+        return importer->player_of_spelling.items[spelling];
+    char *key = unicode_fold(winner);
+    int player = names_find(&importer->folded, key);
+    free(key);
+    return player;
+}
+
+/* A cell that names neither player gives a seat, or a score with any dash or a colon. */
+static bool read_result(const SheetRow *row, bool *first_wins, Error *error) {
+    const char *cell = row->cells[WINNER];
+    char *words = unicode_words(cell);
+    bool is_score = isdigit((unsigned char)*cell) && !strpbrk(cell, ".,/");
+    bool first = string_equals(words, "first") || string_equals(words, "white") ||
+                 (is_score && string_equals(words, "1 0"));
+    bool second = string_equals(words, "second") || string_equals(words, "black") ||
+                  (is_score && string_equals(words, "0 1"));
+    bool is_draw =
+        string_after(cell, "1/2") || string_after(cell, "½") || string_after(cell, "0.5");
+    free(words);
+    *first_wins = first;
+    if (is_draw)
+        return REFUSE(error,
+                      "\"%.100s\" is a draw. This game has none, and the ratings cannot count one. "
+                      "Delete the rows with draws to rate the rest",
+                      cell);
+    return first || second ||
+           REFUSE(error,
+                  "the winner \"%.100s\" is neither %s nor %s (there are no draws). Write a name, "
+                  "1-0 or 0-1",
+                  cell, row->cells[FIRST], row->cells[SECOND]);
 }
 
 static bool count_row(Importer *importer, const SheetRow *row, Error *error) {
     for (int column = 0; column < COLUMN_COUNT; column++)
-        if (!*row->cells[column])
-            return REFUSE(error, "the cell \"%s\" is empty", COLUMNS[column][0]);
+        if (row->cells[column] && !*row->cells[column])
+            return REFUSE(error, "the cell \"%s\" is empty", COLUMNS[column].name);
+    bool has_seats = row->cells[FIRST];
+    const char *first = row->cells[has_seats ? FIRST : WINNER],
+               *second = row->cells[has_seats ? SECOND : LOSER];
     Tally tally = {.games = 1, .rated = 1, .distinct = 1};
-    if (!find_player(importer, row->cells[FIRST], &tally.first, error) ||
-        !find_player(importer, row->cells[SECOND], &tally.second, error))
+    if (!find_player(importer, first, &tally.first, error) ||
+        !find_player(importer, second, &tally.second, error))
         return false;
     if (tally.first == tally.second)
-        return REFUSE(error, "%s plays itself", row->cells[FIRST]);
-    if (!find_winner(importer, row, &tally, error))
+        return REFUSE(error, "%s plays itself", first);
+    int winner = find_named_winner(importer, row->cells[WINNER]);
+    bool first_wins = winner == tally.first;
+    if (!first_wins && winner != tally.second && !read_result(row, &first_wins, error))
         return false;
+    tally.first_wins = tally.rated_first_wins = first_wins;
+    importer->standings->seats_are_unknown = !has_seats;
     standings_count(importer->standings, tally);
     return true;
 }
@@ -82,10 +118,11 @@ static bool visit_row(void *context, const SheetRow *row, Error *error) {
     return false;
 }
 
-bool results_parse(const char *text, Standings *standings, Error *error) {
+bool results_parse(const char *text, const char *choices, Standings *standings, Text *columns_taken,
+                   Error *error) {
     Importer importer = {.standings = standings};
-    bool read =
-        sheet_read(text, &(SheetReader){COLUMNS, COLUMN_COUNT, visit_row, &importer}, error);
+    bool read = sheet_read(
+        text, &(SheetReader){WANTED, choices, visit_row, &importer, columns_taken}, error);
     names_free(&importer.spellings);
     names_free(&importer.folded);
     free(importer.player_of_spelling.items);

@@ -191,10 +191,27 @@ void standings_rank_as_ladder(Standings *standings) {
     }
 }
 
+/* Each game weighs half in each seat, so the first-move advantage drops out of the fit. */
+static Ratings fit_without_seats(const Standings *standings) {
+    Meetings halves = {0};
+    FOR_EACH (const Meeting, each, &standings->meetings) {
+        double weight = each->weight / 2, won = each->first_weight / 2;
+        LIST_PUSH(&halves,
+                  (Meeting){each->first, each->second, .weight = weight, .first_weight = won});
+        LIST_PUSH(&halves, (Meeting){each->second, each->first, .weight = weight,
+                                     .first_weight = weight - won});
+    }
+    Ratings ratings = elo_fit(&halves, standings->rows.count);
+    ratings.first_move = (Rating){0};
+    free(halves.items);
+    return ratings;
+}
+
 void standings_finish(Standings *standings, Ranking ranking) {
     Standing *rows = standings->rows.items;
     int count = standings->rows.count;
-    Ratings ratings = elo_fit(&standings->meetings, count);
+    Ratings ratings = standings->seats_are_unknown ? fit_without_seats(standings)
+                                                   : elo_fit(&standings->meetings, count);
     for (int i = 0; i < count; i++)
         rows[i].rating = ratings.players[i];
     free(ratings.players);

@@ -35,6 +35,7 @@ typedef struct {
     int *meeting_index; /* by first and second player: an index in `meetings` plus one, or 0 */
     Ranking ranking;
     int games, rated_games, repeats;
+    bool seats_are_unknown; /* so `first` and `second` only tell a game's two players apart */
     Rating first_move;
     bool disconnected, seat_decides; /* as in Ratings */
 } Standings;

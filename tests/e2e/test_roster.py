@@ -86,23 +86,65 @@ def workbook():
     return content.getvalue()
 
 
-@pytest.mark.parametrize("content, line", [
-    (sheet(teams=TEAMS[:2]).encode("latin-1"), 3),
-    (sheet().encode("utf-16"), 1),
-    (sheet(teams=TEAMS[:1]).encode("utf-16-le"), 1),
-    (workbook(), 1),
-], ids=["Latin-1", "UTF-16", "UTF-16 unmarked", "xlsx"])
-def test_a_file_that_is_not_utf8_is_told_how_to_be_saved(kings, content, line):
+@pytest.mark.parametrize("encoding, teams, line", [
+    ("latin1", TEAMS[:2], 3), ("utf-16", TEAMS, 1), ("utf-16le", TEAMS, 1),
+    ("shift_jis", [TEAMS[0], TEAMS[2]], 3)])
+def test_a_file_that_is_not_utf8_is_read_once_its_encoding_is_named(kings, encoding, teams, line):
+    content = sheet(teams=teams, end="\r\n").encode(encoding)
     message = refusal(kings, content)
     assert f"teams.csv is not UTF-8 text (see line {line})" in message
-    assert '"CSV UTF-8"' in message
+    assert '"CSV UTF-8"' in message and "--encoding" in message
+    assert sorted(entrants(kings, content, "--encoding", encoding)) == sorted(teams)
 
 
-def test_unknown_headings_are_shown_beside_the_accepted_ones(kings):
-    message = refusal(kings, "Sign-up\n" + sheet("Team name;Bot URL", "{};{}"))
-    assert 'line 2 has "Team name", "Bot URL"' in message
+def test_a_wrong_encoding_is_refused_and_no_other_is_tried(kings):
+    assert "is not ascii text (see line 3)" in refusal(kings, sheet(), "--encoding=ascii")
+    assert '"klingon" is not an encoding' in refusal(kings, sheet(), "--encoding=klingon")
+    assert "none is given" in kings("run", "random", "flood", "--encoding=latin1", code=2).stderr
+
+
+@pytest.mark.parametrize("content", [workbook(), bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504)],
+                         ids=["xlsx", "xls"])
+def test_a_workbook_is_told_how_to_be_saved(kings, content):
+    for message in (refusal(kings, content, "--encoding=latin1"),
+                    kings("rate", "teams.csv", code=2).stderr):
+        assert "teams.csv is a workbook" in message and '"CSV UTF-8"' in message
+
+
+def test_unknown_headings_are_shown_beside_the_accepted_ones_and_can_be_chosen(kings):
+    content = "Sign-up\n" + sheet("Mannschaft;Adresse", "{};{}")
+    message = refusal(kings, content)
+    assert 'line 2 has "Mannschaft", "Adresse"' in message
     assert "name may also be headed team or bot" in message
     assert "url may also be headed address or endpoint" in message
+    assert "--columns name=HEADING,url=HEADING" in message
+    chosen = entrants(kings, content, "--columns", "name=Mannschaft,url=Adresse")
+    assert sorted(chosen) == sorted(TEAMS)
+
+
+FORM = """Timestamp,Email Address,Name,Team name,What is your bot's URL?,Version,Seed
+1/2/2026 9:00:00,ann@example.org,Ann,Red\u00a0Rooks,127.0.0.1:9001,v1,2
+1/2/2026 9:10:00,bo@example.org,Bo,Slow Snails,,,
+1/2/2026 9:20:00,cy@example.org,Cy,s01@w1,127.0.0.1:9002,,first
+1/2/2026 9:30:00,ann@example.org,Ann,Red Rooks,127.0.0.1:9003,v2,
+"""
+
+
+def test_all_that_is_decided_about_a_form_s_export_is_said(kings):
+    run = dry_run(kings, FORM, "--json")
+    assert sorted((row["name"], row["url"], row["version"]) for row in run.json()["entrants"]) == [
+        ("Red Rooks", "http://127.0.0.1:9003", "v2"), ("s01@w1", "http://127.0.0.1:9002", None)]
+    for words in ['the name from "Team name" (not "Name")', 'the url from "What is your bot',
+                  "line 2: Red Rooks is also on line 5, which is taken instead",
+                  "line 3: Slow Snails has no URL yet", 'line 4: the seed "first" is not']:
+        assert words in run.stderr
+    assert dry_run(kings, sheet("Team,Contact,URL", "{},x,{}"), "--json").stderr == ""
+
+
+def test_one_name_from_two_senders_is_left_to_the_organizer(kings):
+    content = FORM.replace("9:30:00,ann@", "9:30:00,eve@")
+    assert 'line 5: "Red Rooks" is also on line 2, from another e-mail' in refusal(kings, content)
+    assert ("Red Rooks", "http://127.0.0.1:9003") in entrants(kings, content, "--columns=email=")
 
 
 def test_a_sheet_with_too_few_entrants_is_refused(kings):
@@ -115,12 +157,12 @@ def test_every_problem_is_listed_by_line_before_any_request(kings, mock):
     bot = mock()
     save(kings, "\r\n".join([
         "Sign-up", "name,url,note", f'Rooks,{bot.url},"two\r\nlines"', "", "ROOKS,random",
-        f"Twin,localhost:{bot.port}/", ",random", "Blank,", "Old,ftp://127.0.0.1",
+        f"Twin,localhost:{bot.port}/", ",random", "Nowhere,:80", "Old,ftp://127.0.0.1",
         "Far,127.0.0.1:99999", "Roth, Jo,random,note", "Esc\x1b[2J,random", ",,only a note"]))
     message = kings("run", "--roster", "teams.csv", code=2).stderr
     assert_problems(message, [
         (6, '"ROOKS" is already taken by line 3'), (7, "also the endpoint of line 3"),
-        (8, "name is empty"), (9, "url is empty"), (10, "only http and https"),
+        (8, "name is empty"), (9, "host is missing"), (10, "only http and https"),
         (11, "port must be"), (12, "more cells than the header"), (13, r"Esc\x1b[2J"),
         (14, "name is empty"), (14, "url is empty")])
     assert bot.requests == [] and kings.games() == []

@@ -3,6 +3,7 @@
 #include "base/sheet.h"
 #include "base/unicode.h"
 #include "referee/arena/address.h"
+#include "referee/formats/signups.h"
 #include "referee/game/audit.h"
 #include "referee/game/game.h"
 #include "referee/protocol/loose_json.h"
@@ -106,13 +107,29 @@ static bool copy_row(void *context, const SheetRow *row, Error *error) {
 }
 
 static bool copy_sheet(const char *sheet, Text *copy) {
-    static const SheetColumn COLUMNS[] = {{"first", "name"}, {"second", "url"}};
+    static const SheetColumn COLUMNS[] = {{"first", {"name"}}, {"second", {"url"}}};
     Error error = {0};
     text_add(copy, "first,second,other\n");
-    return accepted(sheet_read(sheet, &(SheetReader){COLUMNS, 2, copy_row, copy}, &error), &error);
+    return accepted(
+        sheet_read(sheet, &(SheetReader){{COLUMNS, 2, {3}}, NULL, copy_row, copy}, &error), &error);
+}
+
+/* No team is lost: a row that does not count gives way to one of the same name. */
+static void check_signups(const char *sheet) {
+    Error error = {0};
+    Signups signups = {0};
+    accepted(signups_parse(sheet, NULL, &signups, &error), &error);
+    FOR_EACH (const Signup, row, &signups.rows) {
+        bool is_kept = false;
+        FOR_EACH (const Signup, other, &signups.rows)
+            is_kept = is_kept || (!other->replaced_by && name_equals(row->name, other->name));
+        REQUIRE(is_kept);
+    }
+    signups_free(&signups);
 }
 
 void fuzz_sheet(Input input) {
+    check_signups(input.string);
     Text once = {0}, twice = {0};
     if (copy_sheet(input.string, &once))
         REQUIRE(copy_sheet(once.bytes, &twice) && string_equals(once.bytes, twice.bytes));
@@ -121,7 +138,7 @@ void fuzz_sheet(Input input) {
 
     Error error = {0};
     Standings standings = {0};
-    if (accepted(results_parse(input.string, &standings, &error), &error)) {
+    if (accepted(results_parse(input.string, NULL, &standings, NULL, &error), &error)) {
         int wins = 0, games = 0;
         standings_finish(&standings, RANK_BY_ELO);
         FOR_EACH (const Standing, row, &standings.rows) {

@@ -10,9 +10,9 @@ static bool note_row(void *context, const SheetRow *row, Error *error) {
 
 /* Each row as line[name][url], with a + if it overflows. */
 static char *rows_of(const char *text, Error *error) {
-    static const SheetColumn COLUMNS[] = {{"name", "team", "bot"}, {"url"}};
+    static const SheetColumn COLUMNS[] = {{"name", {"team", "bot"}}, {"url"}};
     Text rows = {0};
-    bool read = sheet_read(text, &(SheetReader){COLUMNS, 2, note_row, &rows}, error);
+    bool read = sheet_read(text, &(SheetReader){{COLUMNS, 2, {3}}, NULL, note_row, &rows}, error);
     assert_int_equal(read, !error->kind);
     return text_take(&rows);
 }

@@ -9,7 +9,7 @@
 static Standings rate(char *text) {
     Standings standings = {0};
     Error error = {0};
-    assert_that(results_parse(text, &standings, &error), "%s", error.message);
+    assert_that(results_parse(text, NULL, &standings, NULL, &error), "%s", error.message);
     standings_finish(&standings, RANK_BY_ELO);
     free(text);
     return standings;

@@ -1,0 +1,28 @@
+/* The sign-up sheet, as an organizer types it or a web form exports it. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum { MAX_SIGNUP_ROWS = 20000 };
+
+/* One row. Its texts are as written, and never NULL. */
+typedef struct {
+    int line;
+    char *name, *url, *version, *seed;
+    char *sent_at, *sent_by; /* a form's time and e-mail address */
+    bool overflows;          /* has text beyond the header's last column */
+    int replaced_by;         /* the line that counts in its place, or 0 */
+    int rival;               /* an earlier line that has its name but another sender, or 0 */
+} Signup;
+
+/* Release with signups_free(). */
+typedef struct {
+    LIST(Signup) rows;
+    Text columns_taken; /* empty if there was nothing to decide */
+    bool has_versions;
+} Signups;
+
+/* `choices` are as columns_choose() reads them. */
+bool signups_parse(const char *text, const char *choices, Signups *signups, Error *error);
+void signups_free(Signups *signups);
