@@ -43,6 +43,11 @@ void matching_allow(Matching *matching, int a, int b) {
     *edge(matching, a, b) = *edge(matching, b, a) = true;
 }
 
+void matching_forbid(Matching *matching, int a, int b) {
+    assert(matching->partner[a] != b);
+    *edge(matching, a, b) = *edge(matching, b, a) = false;
+}
+
 static void join(Matching *matching, int a, int b) {
     matching->partner[a] = b;
     matching->partner[b] = a;
@@ -197,10 +202,12 @@ static void cut_hopeless_edges(Matching *matching, int a) {
     matching->partner[partner] = a;
 }
 
-void matching_maximise(Matching *matching) {
+int matching_maximise(Matching *matching) {
+    int left = 0;
     for (int vertex = 0; vertex < matching->size; vertex++)
-        if (matching->partner[vertex] == UNMATCHED)
-            augment(matching, vertex);
+        if (matching->partner[vertex] == UNMATCHED && !augment(matching, vertex))
+            left++;
+    return left;
 }
 
 bool matching_settle(Matching *matching, int a, int b) {

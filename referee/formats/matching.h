@@ -15,8 +15,10 @@ typedef struct {
 
 Matching matching_new(int size);
 void matching_allow(Matching *matching, int a, int b);
-/* Matches as many vertices as possible. */
-void matching_maximise(Matching *matching);
+/* The two must not be partners. */
+void matching_forbid(Matching *matching, int a, int b);
+/* Matches as many vertices as possible, and returns how many are left. */
+int matching_maximise(Matching *matching);
 /* Makes this pair final, if the other vertices can still all be matched. Needs a perfect matching.
  */
 bool matching_settle(Matching *matching, int a, int b);

@@ -1,6 +1,7 @@
 /*
  * The Swiss format: each round pairs entrants with similar points. First a perfect matching is
- * found that has as few rematches and second byes as possible. Then, from the top of the ranking
+ * found. It has rematches and second byes only if it must, and then takes those who have met least
+ * often and longest ago. Then, from the top of the ranking
  * down, each entrant gets the nearest opponent below who leaves such a matching possible for the
  * rest. The bye is paired as if it were one more entrant, ranked last.
  */
@@ -8,14 +9,27 @@
 #include "referee/formats/matching.h"
 #include "referee/formats/schedule.h"
 
+#include <assert.h>
+
 typedef struct {
     int number; /* NOBODY for the bye, which is paired like an entrant and comes last */
     int points;
 } Place;
 
+/* How often two places have met, and when they last did. MAX_ROUNDS fits. */
+typedef struct {
+    uint8_t meetings, last_round;
+} History;
+
+/* A pairing that would be a rematch, or a second bye. */
+typedef struct {
+    int upper, lower; /* places */
+    History history;
+} Repeat;
+
 typedef struct {
     LIST(Place) places;
-    uint8_t *meetings; /* by place and place: how often they have met */
+    History *histories; /* by place and place */
 } Field;
 
 static int by_points(const void *left, const void *right) {
@@ -23,9 +37,9 @@ static int by_points(const void *left, const void *right) {
     return a->points != b->points ? COMPARE(b->points, a->points) : COMPARE(a->number, b->number);
 }
 
-static uint8_t *meetings_of(const Field *field, int a, int b) {
-    return &field->meetings[(size_t)LESSER(a, b) * (size_t)field->places.count +
-                            (size_t)GREATER(a, b)];
+static History *history_of(const Field *field, int a, int b) {
+    return &field->histories[(size_t)LESSER(a, b) * (size_t)field->places.count +
+                             (size_t)GREATER(a, b)];
 }
 
 static void rank_field(const Schedule *schedule, Field *field) {
@@ -46,37 +60,79 @@ static void count_meetings(const Schedule *schedule, Field *field) {
     int *place_of = NEW_ARRAY(int, schedule->tournament.entrants.count + 1);
     for (int place = 0; place < field->places.count; place++)
         place_of[field->places.items[place].number + 1] = place + 1;
-    field->meetings = NEW_ARRAY(uint8_t, (size_t)field->places.count * (size_t)field->places.count);
+    field->histories =
+        NEW_ARRAY(History, (size_t)field->places.count * (size_t)field->places.count);
     FOR_EACH (const Match, match, &schedule->matches) {
         int a = place_of[match->players[0] + 1], b = place_of[match->players[1] + 1];
-        if (a && b)
-            ++*meetings_of(field, a - 1, b - 1);
+        if (!a || !b)
+            continue;
+        History *history = history_of(field, a - 1, b - 1);
+        history->meetings++;
+        history->last_round = (uint8_t)match->round;
     }
     free(place_of);
 }
 
-/* A perfect matching with as few rematches and second byes as there can be. */
+/* Fewest meetings first, then longest ago, then from the bottom of the ranking up. */
+static int mildest_first(const void *left, const void *right) {
+    const Repeat *a = left, *b = right;
+    if (a->history.meetings != b->history.meetings)
+        return COMPARE(a->history.meetings, b->history.meetings);
+    if (a->history.last_round != b->history.last_round)
+        return COMPARE(a->history.last_round, b->history.last_round);
+    return a->lower != b->lower ? COMPARE(b->lower, a->lower) : COMPARE(b->upper, a->upper);
+}
+
+/* Adds repeats that have all met equally often, until nobody is left unmatched. Returns how many
+ * are left even so. */
+static int add_repeats(Matching *matching, const Repeat *repeats, int count, int left) {
+    /* First only those that pair two more by themselves, so that there are as few as can be. */
+    for (int i = 0; i < count && left > 0; i++) {
+        int before = left;
+        matching_allow(matching, repeats[i].upper, repeats[i].lower);
+        left = matching_maximise(matching);
+        if (left == before)
+            matching_forbid(matching, repeats[i].upper, repeats[i].lower);
+    }
+    /* Then any, since several of these are better than one pair that has met more often. */
+    for (int i = 0; i < count && left > 0; i++) {
+        matching_allow(matching, repeats[i].upper, repeats[i].lower);
+        left = matching_maximise(matching);
+    }
+    return left;
+}
+
+/* Makes the matching perfect with the mildest repeats that will do, and allows only those. */
+static void complete_with_repeats(Matching *matching, Repeat *repeats, int count) {
+    int left = matching_maximise(matching);
+    if (left > 0)
+        memory_sort(repeats, count, sizeof *repeats, mildest_first);
+    for (int start = 0, end = 0; left > 0; start = end) {
+        assert(start < count); /* with every repeat allowed, anyone can meet anyone */
+        while (end < count && repeats[end].history.meetings == repeats[start].history.meetings)
+            end++;
+        left = add_repeats(matching, repeats + start, end - start, left);
+    }
+    for (int i = 0; i < count; i++)
+        if (matching->partner[repeats[i].upper] != repeats[i].lower)
+            matching_forbid(matching, repeats[i].upper, repeats[i].lower);
+}
+
 static Matching match_field(const Field *field) {
     int count = field->places.count;
     Matching matching = matching_new(count);
-    for (int a = 0; a < count; a++)
-        for (int b = a + 1; b < count; b++)
-            if (*meetings_of(field, a, b) == 0)
+    LIST(Repeat) repeats = {0};
+    for (int a = 0; a < count; a++) {
+        for (int b = a + 1; b < count; b++) {
+            History history = *history_of(field, a, b);
+            if (history.meetings == 0)
                 matching_allow(&matching, a, b);
-    matching_maximise(&matching);
-    /* The unmatched have all met each other. From the bottom up, each gets whoever it met least. */
-    for (int a = count - 1; a >= 0; a--) {
-        int best = UNMATCHED;
-        for (int b = a - 1; b >= 0 && matching.partner[a] == UNMATCHED; b--)
-            if (matching.partner[b] == UNMATCHED &&
-                (best == UNMATCHED || *meetings_of(field, a, b) < *meetings_of(field, a, best)))
-                best = b;
-        if (best != UNMATCHED) {
-            matching_allow(&matching, a, best);
-            matching.partner[a] = best;
-            matching.partner[best] = a;
+            else
+                LIST_PUSH(&repeats, (Repeat){a, b, history});
         }
     }
+    complete_with_repeats(&matching, repeats.items, repeats.count);
+    free(repeats.items);
     return matching;
 }
 
@@ -115,7 +171,7 @@ static void draw_next_round(Schedule *schedule) {
     if (drawn < schedule->tournament.rounds && field.places.count >= 2)
         pair_field(schedule, &field, drawn + 1);
     free(field.places.items);
-    free(field.meetings);
+    free(field.histories);
 }
 
 static int count_rounds(const Tournament *tournament) {

@@ -6,8 +6,10 @@ enum { MOST = 11, BYE = MOST };
 
 /* What a draw should go by, worked out apart from it. */
 typedef struct {
-    int order[MOST + 1], count; /* best first, and then the bye if one is needed */
-    bool met[MOST + 1][MOST + 1];
+    int order[MOST + 1], count;       /* best first, and then the bye if one is needed */
+    int met[MOST + 1][MOST + 1];      /* how often */
+    int last_met[MOST + 1][MOST + 1]; /* in which round */
+    bool has_rematch;
 } Table;
 
 static Schedule *swiss(int entrants, int rounds) {
@@ -25,7 +27,9 @@ static Table table_of(const Schedule *schedule) {
     int points[MOST + 1] = {0};
     FOR_EACH (const Match, match, &schedule->matches) {
         int a = match->players[0], b = opponent_in(match);
-        table.met[a][b] = table.met[b][a] = true;
+        table.met[a][b] = ++table.met[b][a];
+        table.has_rematch |= table.met[a][b] > 1;
+        table.last_met[a][b] = table.last_met[b][a] = match->round;
         points[a] += b == BYE ? match->games : match->wins[0];
         points[b] += match->wins[1];
     }
@@ -59,6 +63,58 @@ static bool search(const Table *table, unsigned left, int *partner) {
         }
     }
     return false;
+}
+
+/* What a round repeats. Less is better, in the order of the fields. */
+typedef struct {
+    int most_met; /* how often the pair that has met most has met */
+    int pairs;    /* how many pairs have met that often */
+    int latest;   /* the last round in which one of those met */
+} Repeats;
+
+static Repeats with_pair(Repeats repeats, const Table *table, int a, int b) {
+    if (table->met[a][b] > repeats.most_met)
+        repeats = (Repeats){table->met[a][b]};
+    if (table->met[a][b] == repeats.most_met) {
+        repeats.pairs++;
+        repeats.latest = GREATER(repeats.latest, table->last_met[a][b]);
+    }
+    return repeats;
+}
+
+static int weight_of(Repeats repeats) {
+    return 10000 * repeats.most_met + 100 * repeats.pairs + repeats.latest;
+}
+
+/* Tries every way to pair the places in `left`. */
+static Repeats least_repeats(const Table *table, unsigned left, Repeats so_far) {
+    if (!left)
+        return so_far;
+    int place = __builtin_ctz(left);
+    Repeats best = {.most_met = MAX_ROUNDS};
+    for (int other = place + 1; other <= MOST; other++) {
+        if (!(left >> other & 1))
+            continue;
+        Repeats next = with_pair(so_far, table, table->order[place], table->order[other]);
+        if (weight_of(next) >= weight_of(best))
+            continue;
+        next = least_repeats(table, left & ~(1U << place | 1U << other), next);
+        best = weight_of(next) < weight_of(best) ? next : best;
+    }
+    return best;
+}
+
+static void assert_least_repeats(const Table *table, const Schedule *schedule, int from) {
+    Repeats least = least_repeats(table, (1U << table->count) - 1, (Repeats){0}), drawn = {0};
+    for (int i = from; i < schedule->matches.count; i++) {
+        const Match *match = &schedule->matches.items[i];
+        drawn = with_pair(drawn, table, match->players[0], opponent_in(match));
+    }
+    assert_int_equal(drawn.most_met, least.most_met);
+    if (least.pairs == 1 || !table->has_rematch)
+        assert_int_equal(drawn.pairs, least.pairs);
+    if (least.pairs == 1)
+        assert_int_equal(drawn.latest, least.latest);
 }
 
 /* The matches from that place on are one round, with everyone who has not withdrawn in it once. */
@@ -99,6 +155,7 @@ static bool draw_and_check(Schedule *schedule, int round) {
     bool avoidable = search(&table, (1U << table.count) - 1, partner);
     event_draw(schedule);
     assert_whole_round(schedule, from, round);
+    assert_least_repeats(&table, schedule, from);
     for (int i = from; avoidable && i < schedule->matches.count; i++) {
         const Match *match = &schedule->matches.items[i];
         assert_int_equal(opponent_in(match), partner[match->players[0]]);
@@ -117,7 +174,7 @@ TEST(each_draw_is_the_first_that_a_search_finds_free_of_repeats_and_survives_a_r
     int rounds_by_outcome[2] = {0};
     for (int event = 0; event < 600; event++) {
         int entrants = 2 + event % (MOST - 1);
-        Schedule *schedule = swiss(entrants, entrants + 3);
+        Schedule *schedule = swiss(entrants, 2 * entrants + 3);
         for (int round = 1; round <= schedule->tournament.rounds; round++) {
             int from = schedule->matches.count;
             if (event >= 200)
@@ -162,6 +219,25 @@ TEST(leaders_meet_and_the_bye_goes_to_the_lowest_who_can_take_it) {
     schedule_free(schedule);
 }
 
+TEST(once_everyone_has_met_the_rounds_come_again_in_their_order) {
+    Rng rng = rng_seeded(4);
+    for (int event = 0; event < 50; event++) {
+        Schedule *schedule = swiss(3 + event % 2, 9);
+        for (int round = 1; round <= 9; round++) {
+            int from = schedule->matches.count;
+            Table table = table_of(schedule);
+            event_draw(schedule);
+            for (int i = from; i < schedule->matches.count; i++) {
+                const Match *match = &schedule->matches.items[i];
+                assert_int_equal(table.last_met[match->players[0]][opponent_in(match)],
+                                 GREATER(round - 3, 0));
+            }
+            score_at_random(schedule, from, &rng);
+        }
+        schedule_free(schedule);
+    }
+}
+
 TEST(a_round_waits_for_the_last_and_needs_two_entrants) {
     Schedule *schedule = swiss(4, 3);
     Entrant *entrants = schedule->tournament.entrants.items;
@@ -204,5 +280,6 @@ TEST_GROUP(swiss,
            CASE(each_draw_is_the_first_that_a_search_finds_free_of_repeats_and_survives_a_resume),
            CASE(histories_that_no_draw_would_make_are_paired_as_well),
            CASE(leaders_meet_and_the_bye_goes_to_the_lowest_who_can_take_it),
+           CASE(once_everyone_has_met_the_rounds_come_again_in_their_order),
            CASE(a_round_waits_for_the_last_and_needs_two_entrants),
            CASE(a_thousand_entrants_play_ten_rounds_without_a_rematch))
