@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "cli/guess.h"
+#include "cli/terminal.h"
 
 #include <popt.h>
 #include <stdio.h>
@@ -111,6 +112,23 @@ static bool check(const Command *command, const Arguments *arguments, Error *err
            options_exclude(arguments, OPTION_ALL, OPTION_TOURNAMENT, error);
 }
 
+/* A setting is often given twice on purpose, to override it. But someone who names two things
+ * expects both to be used. */
+static void warn_of_dropped_values(const Command *command, const Arguments *arguments) {
+    static const bool NAMES_A_THING[OPTION_COUNT] = {[OPTION_TOURNAMENT] = true,
+                                                     [OPTION_FROM] = true,
+                                                     [OPTION_ROSTER] = true,
+                                                     [OPTION_BOT] = true,
+                                                     [OPTION_OPPONENT] = true};
+    for (int i = 0; i < MAX_COMMAND_OPTIONS; i++) {
+        OptionId id = command->options[i].id;
+        if (NAMES_A_THING[id] && !command->options[i].repeats &&
+            arguments->all_values[id].count > 1)
+            terminal_paragraph(stderr, "Warning: %s takes one --%s, and uses only the last, %s.",
+                               command->name, OPTIONS[id].name, arguments->values[id]);
+    }
+}
+
 /* With either of these variables set, popt would take every option after the first bot for another
  * bot. They are put back afterwards, for the bots that we start. */
 static poptContext open_parser(int argc, const char **argv, const struct poptOption *table) {
@@ -138,10 +156,12 @@ ExitCode command_run(const Command *command, int argc, const char **argv, Error 
     poptContext context = open_parser(argc, argv, table);
     Arguments arguments = {0};
     ExitCode code = EXIT_DONE;
-    if (parse(command, context, &arguments, error) && option_given(&arguments, OPTION_HELP))
+    if (parse(command, context, &arguments, error) && option_given(&arguments, OPTION_HELP)) {
         print_help(command, context);
-    else if (!error->kind && check(command, &arguments, error))
+    } else if (!error->kind && check(command, &arguments, error)) {
+        warn_of_dropped_values(command, &arguments);
         code = command->run(&arguments, error);
+    }
     for (int id = 0; id < OPTION_COUNT; id++)
         strings_free(&arguments.all_values[id]);
     poptFreeContext(context);

@@ -17,6 +17,7 @@ enum { MAX_COMMAND_OPTIONS = 48, ANY_NUMBER = 1 << 20 };
 typedef struct {
     OptionId id;
     const char *help; /* in place of the usual one */
+    bool repeats;     /* every value that is given counts, and not only the last */
 } CommandOption;
 
 /* Rows for a command's `options`. */

@@ -161,20 +161,23 @@ static int player_in_history(Standings *standings, Names *known, Query *query, i
     return number < standings->rows.count ? number : standings_add_player(standings, name, version);
 }
 
-bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error) {
+/* `chosen` is a JSON array of tournaments' ids, or NULL for all history. */
+static bool rate_together(Store *store, const char *chosen, Leaderboard *leaderboard,
+                          Error *error) {
     *leaderboard = (Leaderboard){.knows_faults = true};
     Standings *standings = &leaderboard->standings;
     Names known = {0};
     Query *query = sql_query(
         store,
         "SELECT " TALLY_COLUMNS ", mover.name, first_version, waiter.name, second_version "
-        "FROM games g JOIN tournaments t ON t.id = g.tournament AND NOT t.casual "
+        "FROM games g JOIN tournaments t ON t.id = g.tournament "
+        "AND iif(?1 IS NULL, NOT t.casual, t.id IN (SELECT value FROM json_each(?1))) "
         "JOIN entrants a ON (a.tournament, a.number) = (g.tournament, g.first) "
         "JOIN entrants b ON (b.tournament, b.number) = (g.tournament, g.second) "
         "JOIN bots mover ON mover.id = a.bot JOIN bots waiter ON waiter.id = b.bot "
         "WHERE voided_by IS NULL GROUP BY mover.name, first_version, waiter.name, "
         "second_version, size, first_start, second_start",
-        NULL);
+        WITH(STRING(chosen)));
     while (!error->kind && sql_row(store, query)) {
         int first = player_in_history(standings, &known, query, AFTER_TALLY);
         int second = player_in_history(standings, &known, query, AFTER_TALLY + 2);
@@ -191,6 +194,22 @@ bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error
         return false;
     standings_finish(standings, RANK_BY_ELO);
     return true;
+}
+
+bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error) {
+    return rate_together(store, NULL, leaderboard, error);
+}
+
+bool leaderboard_of_several(Store *store, const int64_t *tournaments, int count,
+                            Leaderboard *leaderboard, Error *error) {
+    assert(count > 0);
+    Text chosen = {0};
+    for (int i = 0; i < count; i++)
+        text_format(&chosen, "%c%lld", i ? ',' : '[', (long long)tournaments[i]);
+    text_add(&chosen, "]");
+    rate_together(store, chosen.bytes, leaderboard, error);
+    text_free(&chosen);
+    return !error->kind;
 }
 
 bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {

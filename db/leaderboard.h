@@ -21,6 +21,9 @@ bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *le
 bool leaderboard_update_points(Store *store, Leaderboard *ladder, Error *error);
 /* Every name and version that has played in any tournament, on one scale. */
 bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error);
+/* The same for only these tournaments. */
+bool leaderboard_of_several(Store *store, const int64_t *tournaments, int count,
+                            Leaderboard *leaderboard, Error *error);
 /* Works out the tournament's ranks and ratings again, and stores them for the view. */
 bool leaderboard_refresh(Store *store, int64_t tournament, Error *error);
 void leaderboard_free(Leaderboard *leaderboard);

@@ -174,3 +174,28 @@ def test_show_in_every_form(event):
 def test_a_request_that_does_not_fit_the_history_is_refused(event, words, cause):
     assert cause in event(*words.split(), code=2).stderr
     assert len(event.games()) == 15
+
+
+def test_several_tournaments_are_ranked_together(season):
+    def rows(*words):
+        ratings = season("standings", "--json", *words).json()["ratings"]
+        assert [row["elo"] for row in ratings] == sorted((row["elo"] for row in ratings),
+                                                         reverse=True)
+        return {(row["name"], row["version"]): (row["games"], row["wins"]) for row in ratings}
+
+    expected = {}
+    for game in season.games():
+        for seat in ("first", "second") if game["tournament"] in ("league", "cup") else ():
+            bot = game[seat], game[f"{seat}_version"]
+            games, wins = expected.get(bot, (0, 0))
+            expected[bot] = games + 1, wins + (game["winner_seat"] == seat)
+    assert rows("--tournament=league", "--tournament=cup") == expected
+    every = [f"--tournament={name}" for name in ("league", "open", "cup", "trial")]
+    assert rows(*every) == rows("--all") != expected
+    assert '"nope"' in season("standings", "--tournament=nope", "--tournament=cup", code=2).stderr
+
+
+def test_a_command_that_takes_one_tournament_says_which_it_uses(season):
+    twice = season("games", "--tournament=league", "--tournament=cup")
+    assert "takes one --tournament, and uses only the last, cup" in twice.stderr
+    assert twice.stdout == season("games", "--tournament=cup").stdout
