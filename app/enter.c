@@ -4,6 +4,8 @@
 #include "referee/arena/claims.h"
 #include "referee/causes.h"
 
+#include <string.h>
+
 /* Who had it already, or NULL if it is now this owner's. */
 static const char *reserve(Names *taken, Strings *owners, const char *key, const char *owner) {
     int number = names_add(taken, key);
@@ -36,14 +38,18 @@ bool lineup_reserve_endpoints(Lineup *lineup, const Address *address, const char
         if (holder)
             error_set(error, ERROR_INPUT,
                       "duplicate endpoint: %s is also the endpoint of %s. A bot holds one game at "
-                      "a time, so each entrant needs its own",
-                      *server, holder);
+                      "a time, so each entrant needs its own%s",
+                      *server, holder,
+                      address->urls.count > 0 && strchr(address->urls.items[0].text, '?')
+                          ? ". Another query is not enough"
+                          : "");
     }
     strings_free(&servers);
     return !error->kind;
 }
 
 void lineup_reserve_entrants(Lineup *lineup, const Tournament *tournament, int except) {
+    lineup->joined = tournament;
     for (int number = 0; number < tournament->entrants.count; number++) {
         const Entrant *entrant = &tournament->entrants.items[number];
         /* A clash among those already in is no reason to refuse a change. */
@@ -82,6 +88,20 @@ static bool has_another_version(const Lineup *lineup, const Entrant *entrant) {
            !string_equals(entrant->version, lineup->entrants->items[0].version);
 }
 
+/* A roster can have a name such as s01@w1. Typed again, that means the entrant and not a version.
+ */
+static void prefer_known_name(const Lineup *lineup, Entrant *entrant) {
+    char *whole = name_with_version(entrant->name, entrant->version);
+    if (!lineup->joined || !entrant->version || tournament_find(lineup->joined, whole) == NOBODY) {
+        free(whole);
+        return;
+    }
+    free(entrant->name);
+    free(entrant->version);
+    entrant->name = whole;
+    entrant->version = NULL;
+}
+
 static bool enter_one(Lineup *lineup, const Entry *entry, Error *error) {
     Entrants *entrants = lineup->entrants;
     LIST_PUSH(entrants,
@@ -90,6 +110,7 @@ static bool enter_one(Lineup *lineup, const Entry *entry, Error *error) {
                         .address = address_text(&entry->address),
                         .is_unnamed = entry->is_unnamed && entry->address.kind == ADDRESS_URLS});
     Entrant *entrant = &entrants->items[entrants->count - 1];
+    prefer_known_name(lineup, entrant);
     if (!lineup_reserve_endpoints(lineup, &entry->address, entry->name, error))
         return false;
     if (entry->is_unnamed)

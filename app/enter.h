@@ -22,6 +22,7 @@ typedef LIST(Entry) Entries;
 typedef struct {
     Entrants *entrants;
     bool versions_may_share_a_name; /* where two versions of one bot are compared */
+    const Tournament *joined;       /* set by lineup_reserve_entrants() */
     Names names, servers;
     Strings name_owners, server_owners; /* how a message refers to whoever has each */
 } Lineup;

@@ -106,9 +106,9 @@ static bool check(const Command *command, const Arguments *arguments, Error *err
     for (OptionId id = NO_OPTION + 1; id < OPTION_COUNT; id++)
         if (OPTIONS[id].value_name && string_equals(arguments->values[id], ""))
             return REFUSE(error, "--%s was given an empty value", OPTIONS[id].name);
-    return options_exclude(arguments, OPTION_JSON, OPTION_CSV, error) &&
+    return options_exclude(arguments, OPTION_JSON, option_for_csv(arguments), error) &&
            options_exclude(arguments, OPTION_SVG, OPTION_JSON, error) &&
-           options_exclude(arguments, OPTION_SVG, OPTION_CSV, error) &&
+           options_exclude(arguments, OPTION_SVG, option_for_csv(arguments), error) &&
            options_exclude(arguments, OPTION_ALL, OPTION_TOURNAMENT, error);
 }
 

@@ -22,8 +22,8 @@ typedef struct {
 
 /* Rows for a command's `options`. */
 #define OUTPUT_OPTIONS                                                                             \
-    {OPTION_JSON}, {                                                                               \
-        OPTION_CSV                                                                                 \
+    {OPTION_JSON}, {OPTION_CSV}, {                                                                 \
+        OPTION_EXCEL                                                                               \
     }
 #define ROSTER_OPTIONS                                                                             \
     {OPTION_ROSTER}, {OPTION_COLUMNS}, {                                                           \

@@ -25,6 +25,8 @@ char *console_resume_command(const Arguments *arguments, const char *tournament)
             text_add_shell_word(&command, arguments->values[KEPT[i]]);
         }
     }
+    if (option_given(arguments, OPTION_EXCEL))
+        text_add(&command, " --excel");
     text_add(&command, *tournament == '-' ? " -- " : " ");
     text_add_shell_word(&command, tournament);
     return text_take(&command);

@@ -46,7 +46,8 @@ bool naming_read_address(const char *text, Address *address, Error *error) {
     /* "random:8080" is a host that happens to share a strategy's name, and "serch:depth=6" a typo.
      */
     bool has_port = colon && strspn(colon + 1, "0123456789") > 0;
-    bool has_settings = colon && !has_port && colon[1] != '/' && *text != '[' && strchr(colon, '=');
+    bool has_settings = colon && !has_port && colon[1] != '/' && *text != '[' &&
+                        strchr(colon, '=') && text[strcspn(text, "?=")] != '?';
     if (address_is_command(text) || !((catalog_find(text) && !has_port) || has_settings))
         return address_parse(text, address, error);
     if (!bot_check_spec(text, error))
@@ -93,20 +94,40 @@ static char *default_name(const Address *address) {
 }
 
 /* A colon before the first = belongs to a command or a strategy's settings, unless the word begins
- * with something that can only be a name, such as "1:0 Winners". */
+ * with something that can only be a name, such as "1:0 Winners". In host/?depth=2 the = is a
+ * query's. */
 static const char *end_of_label(const char *word) {
     const char *equals = strchr(word, '=');
     bool is_name = equals && memchr(word, ' ', (size_t)(equals - word)) &&
                    !address_is_command(word) && !catalog_find(word);
+    const char *path = word + strcspn(word, "/?="), *query = path + strcspn(path, "?=");
+    if (!is_name && *path == '/' && *query == '?' && query[1] != '=')
+        return word;
     return is_name ? equals : word + strcspn(word, "=:");
+}
+
+/* The @ that begins the version, or NULL. One after a backslash is part of the name. */
+static const char *find_at_sign(const char *word, const char *stop) {
+    for (const char *byte = word; byte < stop; byte++)
+        if (*byte == '@' && (byte == word || byte[-1] != '\\'))
+            return byte;
+    return NULL;
+}
+
+static char *unescape_name(const char *start, const char *end) {
+    Text name = {0};
+    for (const char *byte = start; byte < end; byte++)
+        if (!string_after(byte, "\\@"))
+            text_append(&name, byte, 1);
+    return text_take(&name);
 }
 
 /* Sets the name and the version where the word gives them, and returns the address. Caller frees.
  */
 static char *split_word(const char *word, Entry *entry) {
-    const char *stop = end_of_label(word), *at = memchr(word, '@', (size_t)(stop - word));
+    const char *stop = end_of_label(word), *at = find_at_sign(word, stop);
     if (*stop == '=') {
-        entry->name = string_slice(word, at ? at : stop);
+        entry->name = unescape_name(word, at ? at : stop);
         entry->version = at ? string_slice(at + 1, stop) : NULL;
         return string_copy(stop + 1);
     }

@@ -65,6 +65,8 @@ const Option OPTIONS[OPTION_COUNT] = {
                          "NAME",
                          "the sheet's encoding, such as windows-1252 or utf-16 (default: utf-8)",
                          {"utf-8 utf-16 windows-1252"}},
+    [OPTION_EXCEL] = {"excel", NULL,
+                      "like --csv, with the byte-order mark that Excel needs to show accents"},
     [OPTION_FITNESS] = {"fitness",
                         "KIND",
                         "games (default), or solo for the turns survived alone on the board",
@@ -245,10 +247,18 @@ bool option_check_output_file(const Arguments *arguments, OptionId id, Error *er
            REFUSE(error, "--%s would overwrite the roster", OPTIONS[id].name);
 }
 
+OptionId option_for_csv(const Arguments *arguments) {
+    bool prints = option_given(arguments, OPTION_EXCEL) && !option_given(arguments, OPTION_GRADES);
+    return prints ? OPTION_EXCEL : OPTION_CSV;
+}
+
 Output option_output(const Arguments *arguments) {
-    return terminal_output(stdout, arguments->values[OPTION_JSON]  ? OUTPUT_JSON
-                                   : arguments->values[OPTION_CSV] ? OUTPUT_CSV
-                                                                   : OUTPUT_TEXT);
+    Output output =
+        terminal_output(stdout, arguments->values[OPTION_JSON]                 ? OUTPUT_JSON
+                                : arguments->values[option_for_csv(arguments)] ? OUTPUT_CSV
+                                                                               : OUTPUT_TEXT);
+    output.is_for_excel = option_given(arguments, OPTION_EXCEL);
+    return output;
 }
 
 const char *option_database(const Arguments *arguments) {

@@ -29,6 +29,7 @@ typedef enum {
     OPTION_ELO0,
     OPTION_ELO1,
     OPTION_ENCODING,
+    OPTION_EXCEL,
     OPTION_FITNESS,
     OPTION_FORMAT,
     OPTION_FROM,
@@ -119,6 +120,9 @@ bool option_given(const Arguments *arguments, OptionId id);
 bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);
 /* Refuses a file that cannot be written, or that is one of the command's inputs. */
 bool option_check_output_file(const Arguments *arguments, OptionId id, Error *error);
+/* The option that asks for CSV to be printed, if any does. With --grades, --excel is for that file.
+ */
+OptionId option_for_csv(const Arguments *arguments);
 Output option_output(const Arguments *arguments);
 const char *option_database(const Arguments *arguments);
 

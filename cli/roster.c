@@ -85,6 +85,10 @@ static int read_seeding(const Roster *roster, const Signup *row) {
     return 0;
 }
 
+static bool awaits_url(const Signup *row) {
+    return *row->name && !*row->url && !row->overflows;
+}
+
 static void admit(Roster *roster, const Signup *row) {
     char *owner = string_format("line %d", row->line), *url = tidy_url(row->url);
     Error problem = {0};
@@ -105,8 +109,9 @@ static void admit(Roster *roster, const Signup *row) {
         error_set(
             &problem, ERROR_INPUT,
             "it has more cells than the header. Put quotes round a cell that holds the separator");
-    else if (read_address(roster, url, &address, &problem) &&
-             lineup_reserve_endpoints(roster->lineup, &address, owner, &problem))
+    else if (awaits_url(row) ||
+             (read_address(roster, url, &address, &problem) &&
+              lineup_reserve_endpoints(roster->lineup, &address, owner, &problem)))
         LIST_PUSH(roster->lineup->entrants,
                   (Entrant){.name = string_copy(row->name),
                             .version = *row->version ? string_copy(row->version) : NULL,
@@ -118,12 +123,9 @@ static void admit(Roster *roster, const Signup *row) {
     free(url);
 }
 
-static bool awaits_url(const Signup *row) {
-    return *row->name && !*row->url && !row->overflows && !row->replaced_by;
-}
-
-static bool is_entered(const Signup *row) {
-    return !row->replaced_by && !awaits_url(row);
+/* A check is there to find who is not ready, so in one a team with no URL has a row, and fails. */
+static bool is_entered(const Roster *roster, const Signup *row) {
+    return !row->replaced_by && (!awaits_url(row) || tournament_is_casual(roster->tournament));
 }
 
 static void tell_of_left_out(const Roster *roster, const Signup *row) {
@@ -136,17 +138,16 @@ static void tell_of_left_out(const Roster *roster, const Signup *row) {
         terminal_paragraph(stderr,
                            "Warning: %s, line %d: %.100s has no URL yet, and is left out.%s",
                            roster->path, row->line, row->name,
-                           tournament_is_hosted(tournament) ? " It can join from the page."
-                           : tournament_is_casual(tournament) || tournament_has_bracket(tournament)
-                               ? ""
-                               : " kings add enters a latecomer.");
+                           tournament_is_hosted(tournament)     ? " It can join from the page."
+                           : tournament_has_bracket(tournament) ? ""
+                                                                : " kings add enters a latecomer.");
 }
 
 /* On a command line, s01@w1 is s01 in version w1. In a sheet it could as well be an e-mail address.
  */
 static void tell_of_at_sign(const Roster *roster, const Signups *signups) {
     FOR_EACH (const Signup, row, &signups->rows) {
-        if (!signups->has_versions && is_entered(row) && strchr(row->name, '@')) {
+        if (!signups->has_versions && is_entered(roster, row) && strchr(row->name, '@')) {
             terminal_paragraph(stderr,
                                "%s, line %d: taking all of \"%s\" as the name. For versions, add a "
                                "column headed version.",
@@ -160,7 +161,7 @@ static void tell_of_at_sign(const Roster *roster, const Signups *signups) {
 static bool check_size(const Roster *roster, const Signups *signups, Error *error) {
     int count = roster->lineup->entrants->count;
     FOR_EACH (const Signup, row, &signups->rows) {
-        count += is_entered(row);
+        count += is_entered(roster, row);
         if (count > MAX_ENTRANTS)
             return REFUSE(error, "%s: line %d: more than the limit of %d entrants", roster->path,
                           row->line, MAX_ENTRANTS);
@@ -171,7 +172,7 @@ static bool check_size(const Roster *roster, const Signups *signups, Error *erro
 
 static void admit_all(Roster *roster, const Signups *signups, Error *error) {
     FOR_EACH (const Signup, row, &signups->rows)
-        if (is_entered(row))
+        if (is_entered(roster, row))
             admit(roster, row);
     if (roster->problem_count > 0) {
         error_set(error, ERROR_INPUT, "%s has %d problem%s:%s", roster->path, roster->problem_count,
@@ -179,7 +180,7 @@ static void admit_all(Roster *roster, const Signups *signups, Error *error) {
         return;
     }
     FOR_EACH (const Signup, row, &signups->rows)
-        if (!is_entered(row))
+        if (!is_entered(roster, row))
             tell_of_left_out(roster, row);
     tell_of_at_sign(roster, signups);
 }

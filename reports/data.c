@@ -107,6 +107,17 @@ static void csv_print_line(const cJSON *object, bool keys, Output output) {
     fputc('\n', output.stream);
 }
 
+/* Without the mark, Excel reads UTF-8 as the system's old code page. */
+static void csv_begin(Output output) {
+    if (output.is_for_excel)
+        fputs(BYTE_ORDER_MARK, output.stream);
+}
+
+void csv_print_header(const char *headings, Output output) {
+    csv_begin(output);
+    fprintf(output.stream, "%s\n", headings);
+}
+
 void csv_print_row(const cJSON *object, Output output) {
     csv_print_line(object, false, output);
 }
@@ -117,6 +128,7 @@ void data_print(cJSON *object, const char *rows_key, Output output) {
         return;
     }
     const cJSON *first = cJSON_GetObjectItemCaseSensitive(object, rows_key)->child;
+    csv_begin(output);
     if (first)
         csv_print_line(first, true, output);
     for (const cJSON *row = first; row; row = row->next)

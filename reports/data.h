@@ -26,6 +26,8 @@ void json_print_compact(const cJSON *item, Output output);
 /* Prints it and deletes it. */
 void json_print(cJSON *item, Output output);
 
+/* Begins a CSV with these headings, which have commas between them. */
+void csv_print_header(const char *headings, Output output);
 /* An object's values as one line. Arrays and objects within it are left out. */
 void csv_print_row(const cJSON *object, Output output);
 /* Prints the object as JSON, or its array `rows_key` as CSV, and deletes it. */

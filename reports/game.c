@@ -176,7 +176,7 @@ static void print_json(void *context, cJSON *row) {
 
 static void print_csv(const StoredGame *game, Output output) {
     cJSON *moves = moves_json(game);
-    fputs("game,ply,bot,square,x,y,reply_ms\n", output.stream);
+    csv_print_header("game,ply,bot,square,x,y,reply_ms", output);
     for (const cJSON *move = moves->child; move; move = move->next)
         csv_print_row(move, output);
     cJSON_Delete(moves);

@@ -70,7 +70,7 @@ static void begin(Listing *listing) {
     if (listing->output.format == OUTPUT_JSON)
         fprintf(listing->output.stream, "{\"%s\": [", listing->style->json_key);
     else if (listing->output.format == OUTPUT_CSV)
-        fprintf(listing->output.stream, "%s\n", listing->style->csv_header);
+        csv_print_header(listing->style->csv_header, listing->output);
     else
         table_columns(&listing->table, listing->style->headings);
 }

@@ -42,6 +42,7 @@ typedef struct {
     int warnings_width; /* 0 if warnings are not to be wrapped */
     bool wraps;         /* wrap paragraphs and cut tables to `width`; else lines stay whole */
     bool colours;
+    bool is_for_excel;        /* CSV begins with a byte-order mark */
     const char *const *hints; /* the front end's words, indexed by Hint; may be NULL */
 } Output;
 

@@ -50,11 +50,12 @@ static void add_curl(const char *url, Request request, bool follow, const Tourna
                 follow ? 'L' : 'i', timeout_ms / 1000.0, timeout_ms);
     if (request.kind == REQUEST_START)
         text_format(text, "-H '" HEADER_SEED ": %u' ", request.seed);
-    char *whole = string_format("%s%s", url, request.target);
-    text_add_shell_word(text, whole);
+    Text whole = {0};
+    url_add_request(&whole, url, request.target);
+    text_add_shell_word(text, whole.bytes);
     add_ca_file(tournament, "--cacert", text);
     text_add(text, "\n");
-    free(whole);
+    text_free(&whole);
 }
 
 typedef LIST(Request) Requests;
@@ -91,13 +92,23 @@ void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record,
         list_requests(earlier, seat, &requests);
     list_requests(record, seat, &requests);
     /* curl asks for each of {a,b,c} in turn, so brackets and braces in the base must be escaped. */
-    Text urls = {0};
+    Text base = {0}, urls = {0};
     for (const char *byte = record->evidence.url; *byte; byte++)
-        text_format(&urls, "%s%c", strchr("[]{}", *byte) ? "\\" : "", *byte);
-    text_add(&urls, requests.count > 1 ? "/{" : "/");
+        text_format(&base, "%s%c", strchr("[]{}", *byte) ? "\\" : "", *byte);
+    const char *query = strchr(base.bytes, '?');
+    Text targets = {0};
+    text_add(&targets, requests.count > 1 ? "/{" : "/");
+    /* Each target ends with the mark that the base's query needs after it. */
     FOR_EACH (const Request, request, &requests)
-        text_format(&urls, "%s%s", request > requests.items ? "," : "", request->target + 1);
-    text_add(&urls, requests.count > 1 ? "}" : "");
+        text_format(&targets, "%s%s%s", request > requests.items ? "," : "", request->target + 1,
+                    !query                         ? ""
+                    : strchr(request->target, '?') ? "&"
+                                                   : "?");
+    text_format(&targets, "%s%s", requests.count > 1 ? "}" : "", query ? query + 1 : "");
+    base.bytes[strcspn(base.bytes, "?")] = '\0';
+    url_add_request(&urls, base.bytes, targets.bytes);
+    text_free(&targets);
+    text_free(&base);
     text_format(
         text, "curl -sSL " NO_PROXY " -m %g -H '" HEADER_TIMEOUT ": %d' -H '" HEADER_SEED ": %u' ",
         tournament->timeout_ms / 1000.0, tournament->timeout_ms, record->seeds[seat]);

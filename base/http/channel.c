@@ -297,6 +297,7 @@ static void on_done(Transfer *transfer, CURLcode code) {
     } else {
         text_clear(&channel->url);
         text_add(&channel->url, location);
+        url_keep_query(&channel->url, channel->base_url);
         begin_hop(channel);
     }
 }
@@ -373,8 +374,7 @@ void channel_send(Channel *channel, const Call *call, ReplyHandler *handler, voi
         renew_caches(channel);
     list_headers(channel, call);
     text_clear(&channel->url);
-    text_add(&channel->url, channel->base_url);
-    text_add(&channel->url, call->target);
+    url_add_request(&channel->url, channel->base_url, call->target);
     channel->limit = call->limit;
     channel->may_repeat = call->may_repeat;
     channel->redirects = 0;

@@ -31,15 +31,21 @@ static void cut_slashes(char *text) {
 }
 
 static bool is_one_word(const char *text) {
-    return unicode_is_printable(text) && !string_has_blank(text) && !strpbrk(text, "?#");
+    return unicode_is_printable(text) && !string_has_blank(text) && !strchr(text, '#');
+}
+
+/* Is there a parameter of that name after the URL's question mark? */
+static bool has_parameter(const char *url, const char *name, size_t length) {
+    for (const char *mark = strchr(url, '?'); mark; mark = strchr(mark + 1, '&'))
+        if (strcspn(mark + 1, "=&") == length && memcmp(mark + 1, name, length) == 0)
+            return true;
+    return false;
 }
 
 static const char *find_problem(CURLU *parsed, const char *text) {
     bool has_scheme = strstr(text, "://");
     if (has_scheme && strncasecmp(text, "http://", 7) != 0 && strncasecmp(text, "https://", 8) != 0)
         return "only http and https are spoken";
-    if (!is_one_word(text))
-        return "it may not have a space, a query or a fragment";
     char *complete = string_format("%s%s", has_scheme ? "" : "http://", text);
     CURLUcode code = curl_url_set(parsed, CURLUPART_URL, complete, 0);
     free(complete);
@@ -64,7 +70,7 @@ static bool host_reads_back(const Url *url) {
     bool same = host && strcasecmp(host, url->host) == 0;
     free(host);
     curl_url_cleanup(again);
-    return same && !strpbrk(url->host, ",%") && is_one_word(url->text);
+    return same && !strpbrk(url->host, ",%?") && is_one_word(url->text);
 }
 
 static const char *fill_in(CURLU *parsed, Url *url) {
@@ -80,8 +86,6 @@ static const char *fill_in(CURLU *parsed, Url *url) {
     free(port);
     if (!*url->host || strchr(".-", *url->host) || !host_reads_back(url))
         return "its host is missing or malformed";
-    if (strlen(url->text) > URL_LIMIT_BYTES)
-        return "written in full, it is too long";
     return valid_port ? NULL : "the port must be a number from 1 to 65535";
 }
 
@@ -99,15 +103,41 @@ static bool check_numeric_host(const char *text, const char *host, Error *error)
                   text, host);
 }
 
+static const char *check_query(const char *text) {
+    for (const char *name = "yogm"; *name; name++)
+        if (has_parameter(text, name, 1))
+            return "its query may not set y, o, g or m, which the referee sends";
+    return NULL;
+}
+
+/* The query is kept byte for byte, since it may be signed. */
+static const char *take_apart(const char *text, Url *url) {
+    if (!is_one_word(text))
+        return "it may not have a space or a fragment";
+    const char *query = text + strcspn(text, "?");
+    char *base = string_slice(text, query);
+    CURLU *parsed = memory_check(curl_url());
+    const char *problem = find_problem(parsed, base);
+    if (!problem)
+        problem = fill_in(parsed, url);
+    curl_url_cleanup(parsed);
+    free(base);
+    if (problem)
+        return problem;
+    if (*query && query[1]) {
+        base = url->text;
+        url->text = string_format("%s%s%s", base, *url->path ? "" : "/", query);
+        free(base);
+    }
+    return strlen(url->text) > URL_LIMIT_BYTES ? "written in full, it is too long"
+                                               : check_query(text);
+}
+
 bool url_parse(const char *text, Url *url, Error *error) {
     *url = (Url){0};
     if (strlen(text) > URL_LIMIT_BYTES)
         return REFUSE(error, "a URL is longer than the limit of %d bytes", URL_LIMIT_BYTES);
-    CURLU *parsed = memory_check(curl_url());
-    const char *problem = find_problem(parsed, text);
-    if (!problem)
-        problem = fill_in(parsed, url);
-    curl_url_cleanup(parsed);
+    const char *problem = take_apart(text, url);
     if (problem)
         error_set(error, ERROR_INPUT, "\"%s\" is not a URL such as http://host:8080: %s", text,
                   problem);
@@ -115,6 +145,30 @@ bool url_parse(const char *text, Url *url, Error *error) {
         return true;
     url_free(url);
     return false;
+}
+
+void url_add_request(Text *url, const char *base, const char *target) {
+    size_t length = strcspn(base, "?");
+    text_append(url, base, length - (length > 0 && base[length - 1] == '/'));
+    text_add(url, target);
+    if (base[length]) {
+        text_add(url, strchr(target, '?') ? "&" : "?");
+        text_add(url, base + length + 1);
+    }
+}
+
+void url_keep_query(Text *url, const char *base) {
+    char *given = string_slice(url->bytes, url->bytes + strcspn(url->bytes, "#"));
+    text_clear(url);
+    text_add(url, given);
+    for (const char *mark = strchr(base, '?'); mark; mark = strchr(mark + 1, '&')) {
+        const char *parameter = mark + 1;
+        if (has_parameter(given, parameter, strcspn(parameter, "=&")))
+            continue;
+        text_add(url, strchr(url->bytes, '?') ? "&" : "?");
+        text_append(url, parameter, strcspn(parameter, "&"));
+    }
+    free(given);
 }
 
 bool url_same_origin(const char *a, const char *b) {

@@ -105,8 +105,10 @@ static bool read_event(const Arguments *arguments, HostOptions *options, Error *
 
 static bool read_public_url(const Arguments *arguments, Url *url, Error *error) {
     const char *text = option_string(arguments, OPTION_PUBLIC_URL, NULL);
-    if (text && !strstr(text, "://"))
-        return REFUSE(error, "--public-url takes a whole URL, such as https://example.org/kings/");
+    if (text && (!strstr(text, "://") || strchr(text, '?')))
+        return REFUSE(
+            error,
+            "--public-url takes a whole URL with no query, such as https://example.org/kings/");
     if (!text || url_parse(text, url, error))
         return true;
     error_prefix(error, "--public-url");

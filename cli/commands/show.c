@@ -27,7 +27,7 @@ static ExitCode show(const Arguments *arguments, Error *error) {
     int64_t id;
     Solving solving = {.options.max_seconds = DEFAULT_SECONDS};
     if (!word_game_id(arguments->words[0], &id, error) ||
-        !options_exclude(arguments, OPTION_ANALYSE, OPTION_CSV, error) ||
+        !options_exclude(arguments, OPTION_ANALYSE, option_for_csv(arguments), error) ||
         !options_exclude(arguments, OPTION_ANALYSE, OPTION_SVG, error) ||
         !check_needs_analyse(arguments, OPTION_MAX_TIME, error) ||
         !check_needs_analyse(arguments, OPTION_MEMORY, error) ||
@@ -57,6 +57,7 @@ const Command COMMAND_SHOW = {
                 {OPTION_DB},
                 {OPTION_JSON},
                 {OPTION_CSV, "print the moves as CSV"},
+                {OPTION_EXCEL},
                 {OPTION_SVG}},
     .run = show,
 };

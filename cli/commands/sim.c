@@ -25,7 +25,7 @@ static void print_game(void *context, const GameRecord *record) {
     Display *display = context;
     progress_clear(&display->progress);
     if (!display->has_header)
-        puts(SIM_CSV_HEADER);
+        csv_print_header(SIM_CSV_HEADER, display->output);
     display->has_header = true;
     sim_print_game(display->tournament, record, display->output);
 }
@@ -80,6 +80,7 @@ const Command COMMAND_SIM = {
                 {OPTION_SEED},
                 THREADS_OPTION,
                 {OPTION_JSON},
-                {OPTION_CSV, "print each game as CSV"}},
+                {OPTION_CSV, "print each game as CSV"},
+                {OPTION_EXCEL}},
     .run = run_sim,
 };

@@ -31,9 +31,18 @@ static bool parse_urls(const char *text, Address *address, Error *error) {
     address->kind = ADDRESS_URLS;
     while (rest && !error->kind) {
         Url url;
-        if (address->urls.count == MAX_INSTANCES)
+        bool follows_query = address->urls.count > 0 &&
+                             strchr(address->urls.items[address->urls.count - 1].text, '?');
+        const char *piece = string_trim(strsep(&rest, ","));
+        if (follows_query && !strchr(piece, '?') && !strstr(piece, "://"))
+            error_set(error, ERROR_INPUT,
+                      "the comma before \"%.100s\" could be part of a query or begin a replica. "
+                      "Write it as "
+                      "%%2C, or begin the replica with http://",
+                      piece);
+        else if (address->urls.count == MAX_INSTANCES)
             error_set(error, ERROR_INPUT, "more than the limit of %d replicas", MAX_INSTANCES);
-        else if (url_parse(string_trim(strsep(&rest, ",")), &url, error))
+        else if (url_parse(piece, &url, error))
             LIST_PUSH(&address->urls, url);
     }
     free(copy);

@@ -30,6 +30,7 @@ Identity identity_from_lookup(const Url *url, const Lookup *lookup) {
     const char *host = !numeric || url->port == 80 || url->port == 443 ? url->host : numeric;
     if (numeric && address_is_this_machine(numeric))
         host = THIS_MACHINE;
+    /* A query is left out: it tells a server how to play, and does not make it another. */
     return (Identity){string_format("%s:%d%s", host, url->port, url->path),
                       string_equals(host, THIS_MACHINE) ? NULL : string_copy(host)};
 }

@@ -24,11 +24,16 @@ static bool was_hung_up_on(const GameRecord *record) {
     return record->reason == REASON_UNREACHABLE && record->evidence.delivery == DELIVERY_DROPPED;
 }
 
+static bool ends_in_ping(const char *url) {
+    const char *ping = request_path(REQUEST_PING);
+    size_t end = strcspn(url, "?"), length = strlen(ping);
+    return end >= length && memcmp(url + end - length, ping, length) == 0;
+}
+
 static const char *diagnose_status(const Evidence *evidence) {
     if (evidence->status / 100 == 3)
         return "it redirects in a loop or to another address. Give the address that it ends up at";
-    if (evidence->status == 404 && evidence->url &&
-        string_equals(strrchr(evidence->url, '/'), request_path(REQUEST_PING)))
+    if (evidence->status == 404 && evidence->url && ends_in_ping(evidence->url))
         return "the URL given ends in /ping. Give its base, to which the referee adds each path";
     if (evidence->status == 404 || evidence->status == 405)
         return "it does not serve this path to a GET. It needs /ping, /start and /play below its "

@@ -34,3 +34,15 @@ def test_csv_is_safe_in_a_spreadsheet(kings, mock):
     assert {row["first_version"] for row in games} == {"'=cmd|\"x\",y", "'@x"}
     for row in games + kings("show", 1, "--csv").csv() + kings("tournaments", "--csv").csv():
         assert not any(cell.startswith(tuple("=+-@")) for cell in row.values())
+
+
+def test_excel_gets_the_same_csv_behind_a_byte_order_mark(kings):
+    bots = ["--benchmark=random", "Zoë=reference", "--seed=1", *QUICK]
+    assert "Zoë" in kings("run", *bots, "--grades=marked.csv", "--excel").stdout.split()
+    kings("standings", "--grades=plain.csv")
+    marked, plain = ((kings.directory / f"{name}.csv").read_bytes() for name in ("marked", "plain"))
+    assert marked == b"\xef\xbb\xbf" + plain and plain.startswith(b"name,")
+    for line in ("standings", "games", "actions", "show 1", "sim random flood --seed=1 --pairs=1"):
+        plain = kings(*line.split(), "--csv").stdout
+        assert kings(*line.split(), "--excel").stdout == "\ufeff" + plain and plain[0].isalpha()
+    assert "--json and --excel" in kings("games", "--excel", "--json", code=2).stderr

@@ -6,7 +6,9 @@ import zipfile
 import pytest
 
 from driver import unwrapped
+from hosting import Event
 from mockbot import command
+from webapi import Server
 
 # Nothing listens at these, so they are only for --dry-run.
 TEAMS = [("Red Rooks", "http://127.0.0.1:9001"), ("Böse Könige", "http://127.0.0.2:8080"),
@@ -139,6 +141,36 @@ def test_all_that_is_decided_about_a_form_s_export_is_said(kings):
                   "line 3: Slow Snails has no URL yet", 'line 4: the seed "first" is not']:
         assert words in run.stderr
     assert dry_run(kings, sheet("Team,Contact,URL", "{},x,{}"), "--json").stderr == ""
+
+
+def test_a_team_with_no_url_fails_its_check_and_can_join_a_hosted_event(kings):
+    save(kings, "name,url\nReady,random\nSlow Snails,\n")
+    report = kings("check", "--roster=teams.csv", "--sizes=8", "--json", code=1).json()
+    assert [bot["name"] for bot in report["bots"] if bot["result"] == "failed"] == ["Slow Snails"]
+    assert "it has no URL yet" in [check["detail"] for check in report["checks"]]
+    kings("verify")
+    event = Event(kings, "--roster=teams.csv")
+    assert "line 3: Slow Snails has no URL yet" in event.run.stderr
+    event.join("Slow Snails")
+    assert sorted(event.points()) == ["Ready", "Slow Snails"]
+
+
+def test_a_name_with_an_at_sign_is_that_name_everywhere(kings):
+    save(kings, "name,url\ns01@w1,random\nflood,flood\n")
+    run = kings("run", "--roster=teams.csv", "--pairs=1", "--sizes=8", "--name=lab")
+    assert 'taking all of "s01@w1" as the name' in run.stderr
+    kings("withdraw", "s01@w1")
+    kings("add", "s01@w1=reference", r"s02\@w1@v2=random")
+    kings("set-url", "S01@w1", "random")
+    kings("resume")
+    names = ["flood", "s01@w1", "s02@w1"]
+    assert sorted(row["name"] for row in kings("standings", "--csv").csv()) == names
+    api = Server(kings)
+    for name in ("s01@w1", "s02@w1", "s02@w1@v2"):
+        assert len(kings("games", "--bot", name, "--csv").csv()) == 4
+    for name in names:
+        assert len(api.games(bot=name, tournament="lab")) == 4
+        assert api("bot", bot=name, tournament="lab") and api("career", name=name)
 
 
 def test_one_name_from_two_senders_is_left_to_the_organizer(kings):

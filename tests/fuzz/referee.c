@@ -159,7 +159,7 @@ static void check_url(const char *string) {
         return;
     REQUIRE(string_after(url.text, "http://") || string_after(url.text, "https://"));
     REQUIRE(unicode_is_printable(url.text) && unicode_is_printable(url.host));
-    REQUIRE(!strpbrk(url.text, " ?#"));
+    REQUIRE(!strpbrk(url.text, " #"));
     REQUIRE(url_parse(url.text, &again, &error) && string_equals(url.text, again.text));
     REQUIRE(string_equals(url.host, again.host) && string_equals(url.path, again.path));
     REQUIRE(url.port == again.port && url_same_origin(url.text, again.text));

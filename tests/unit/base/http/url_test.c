@@ -12,6 +12,10 @@ TEST(urls_are_completed_and_taken_apart) {
         {"HTTPS://bot.test/", "https://bot.test", "bot.test", "", 443},
         {"bot.test", "http://bot.test:8080", "bot.test", "", 8080},
         {"bot.test:81/Kings/v2//", "http://bot.test:81/Kings/v2", "bot.test", "/Kings/v2", 81},
+        {"bot.test?depth=10", "http://bot.test:8080/?depth=10", "bot.test", "", 8080},
+        {"bot.test:81/a/?to=ftp://x@y/&my=1", "http://bot.test:81/a?to=ftp://x@y/&my=1", "bot.test",
+         "/a", 81},
+        {"http://bot.test/?", "http://bot.test", "bot.test", "", 80},
         {"[::1]:9000", "http://[::1]:9000", "[::1]", "", 9000},
     };
     FOR_ROWS (row, URLS) {
@@ -41,7 +45,9 @@ TEST(a_bad_url_is_refused_with_the_cause) {
         {"bot/\xC2\xA0/", "may not have a space"}, /* it would be trimmed on reading it back */
         {"bot/\uFEFF/", "may not have a space"},
         {"bot/\u3000/", "may not have a space"},
-        {"bot.test/?a=1", "a query"},
+        {"bot.test/?a=1&m=2", "may not set y, o, g or m"},
+        {"bot.test/?a=1#b", "a fragment"},
+        {"?a=1", "host is missing"},
         {"bot.test/#a", "a fragment"},
         {"bot.test/\r\n", "is not a URL"},
         {"alice@bot.test", "e-mail"},
@@ -83,7 +89,31 @@ TEST(an_origin_is_a_scheme_a_host_and_a_port) {
         assert_that(!url_same_origin("http://bot.test/ping", *other), "%s", *other);
 }
 
-TEST_GROUP(url, CASE(urls_are_completed_and_taken_apart), CASE(a_bad_url_is_refused_with_the_cause),
+TEST(a_query_is_kept_in_requests_and_redirects) {
+    static const char *const REQUESTS[][3] = {
+        {"http://h", "/play?m=1", "http://h/play?m=1"},
+        {"http://h/?a=1&b", "/ping", "http://h/ping?a=1&b"},
+        {"http://h/x?a=/", "/play?m=1", "http://h/x/play?m=1&a=/"},
+    };
+    static const char *const REDIRECTS[][3] = {
+        {"http://h", "http://h/ping/", "http://h/ping/"},
+        {"http://h/?a=1&a=2&b", "http://h/ping/#top", "http://h/ping/?a=1&a=2&b"},
+        {"http://h/?a=1&b=2", "http://h/play/?b=3&m=1&aa=4", "http://h/play/?b=3&m=1&aa=4&a=1"},
+    };
+    Text url = {0};
+    FOR_ROWS (row, REQUESTS) {
+        url_add_request(&url, (*row)[0], (*row)[1]);
+        assert_owned_string(text_take(&url), (*row)[2]);
+    }
+    FOR_ROWS (row, REDIRECTS) {
+        text_add(&url, (*row)[1]);
+        url_keep_query(&url, (*row)[0]);
+        assert_owned_string(text_take(&url), (*row)[2]);
+    }
+}
+
+TEST_GROUP(url, CASE(a_query_is_kept_in_requests_and_redirects),
+           CASE(urls_are_completed_and_taken_apart), CASE(a_bad_url_is_refused_with_the_cause),
            CASE(a_host_that_would_not_be_read_back_is_refused),
            CASE(a_url_that_outgrows_the_limit_when_completed_is_refused),
            CASE(an_origin_is_a_scheme_a_host_and_a_port))
