@@ -297,6 +297,57 @@ JOIN entrants b ON (b.tournament, b.number) = (t.id, opponent)
 LEFT JOIN games g ON g.id = last_game
 ORDER BY t.id, c.pair;
 
+-- A bot that was entered with no version may have given one in its answers to /ping.
+CREATE VIEW entrant_history AS
+SELECT
+    t.name AS tournament, number + 1 AS seed, e.name AS bot,
+    coalesce(e.version, (
+        SELECT version FROM seat_totals s WHERE (s.tournament, entrant) = (t.id, number) AND games AND version <> ''
+        ORDER BY last_game DESC
+    )) AS version,
+    number < benchmarks AS benchmark, withdrawn
+FROM entrants e JOIN tournaments t ON t.id = e.tournament AND NOT casual
+ORDER BY t.id, number;
+
+-- Private: each match that has been drawn or has a game, between entrants a < b. A bye has no b.
+-- A knockout's extra pairs belong to their tie, and in a ladder or a league each pair is a match.
+CREATE VIEW _match_scores AS
+SELECT
+    tournament, min(round) AS round, max(slot) AS slot, a, b, sum(won) AS wins, count(game) - sum(won) AS losses,
+    coalesce(sum(drawn), max(usual)) AS planned, min(game) AS first_game, max(game) AS last_game
+FROM (
+    SELECT
+        tournament, stage, round, NULL AS slot, min(first, second) AS a, max(first, second) AS b,
+        iif(kind IN ('ladder', 'league'), pair, 0) AS challenge, iif(kind IN ('ladder', 'league'), 2, 2 * pairs) AS usual,
+        NULL AS drawn, g.id AS game, (winner_seat = 0) = (first < second) AS won
+    FROM games g JOIN tournaments t ON t.id = tournament WHERE voided_by IS NULL AND NOT casual AND kind <> 'gate'
+    UNION ALL
+    SELECT tournament, round, round, slot, coalesce(min(first, second), first), max(first, second), 0, NULL, games, NULL, 0
+    FROM matches WHERE voided_by IS NULL
+) GROUP BY tournament, stage, a, b, challenge;
+
+-- A level tie is settled as in bracket.c: by seed, after four extra pairs.
+CREATE VIEW match_history AS
+SELECT
+    tournament, round, bot, opponent, wins, losses,
+    CASE
+        WHEN opponent IS NULL THEN bot
+        WHEN NOT finished THEN NULL
+        WHEN wins < losses THEN opponent
+        WHEN wins > losses OR kind = 'knockout' THEN bot
+    END AS winner,
+    finished, first_game, last_game
+FROM (
+    SELECT
+        t.name AS tournament, t.id, kind, round, slot, a.name AS bot, b.name AS opponent, wins, losses, first_game, last_game,
+        m.b IS NULL OR (wins + losses >= planned OR a.withdrawn AND b.withdrawn)
+            AND (kind <> 'knockout' OR wins <> losses OR planned >= 2 * (pairs + 4)) AS finished
+    FROM _match_scores m
+    JOIN tournaments t ON t.id = m.tournament
+    JOIN entrants a ON (a.tournament, a.number) = (t.id, m.a)
+    LEFT JOIN entrants b ON (b.tournament, b.number) = (t.id, m.b)
+) ORDER BY id, round, slot, first_game;
+
 -- Private: each team of a ladder, ranked as standings_rank_as_ladder() does it.
 CREATE VIEW _ladder_ranks AS
 SELECT

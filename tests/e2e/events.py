@@ -91,6 +91,21 @@ def expected_ranks(kind, games, points, survived):
         ("Buchholz", buchholz) if kind == "swiss" else ("Sonneborn-Berger", sonneborn_berger)])
 
 
+def audit_matches(standings, games, matches):
+    """Holds match_history to the games, and to a knockout's bracket."""
+    drawn = standings["kind"] in ("swiss", "knockout")
+    scores = collections.Counter()
+    for match in matches:
+        scores[drawn and match["round"], match["bot"], match["opponent"]] += match["wins"]
+        scores[drawn and match["round"], match["opponent"], match["bot"]] += match["losses"]
+        assert match["finished"] or not standings["finished"], match
+    assert +scores == collections.Counter(
+        (drawn and game["round"], game["winner"], game["loser"]) for game in games)
+    if "bracket" in standings:
+        assert [(match["round"], match["winner"]) for match in matches if match["winner"]] == \
+            [(tie["round"], tie["winner"]) for tie in standings["bracket"] if tie["winner"]]
+
+
 def audit(kings, tournament=None):
     """Works out a tournament's standings from its games and byes, and holds the command and the
     views to them. By default the latest; no referee may be running it. Returns the standings."""
@@ -109,6 +124,8 @@ def audit(kings, tournament=None):
     assert {fault["game"] for fault in view("faults")} == {game["id"] for game in faults}
     assert not kings.query("SELECT id FROM voided_games WHERE id IN (SELECT id FROM game_history "
                            "UNION SELECT game FROM move_history UNION SELECT game FROM faults)")
+
+    audit_matches(standings, games, view("match_history"))
 
     wins = collections.Counter(game["winner"] for game in games)
     byes = collections.Counter(row["bot"] for row in view("pairings") if not row["opponent"])

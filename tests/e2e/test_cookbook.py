@@ -98,7 +98,7 @@ def slowest(kings):
 def margins(kings):
     league = [move for move in moves(kings) if move[0]["tournament"] == "league"]
     worst = {bot: max(move[4] for move in own) for bot, own in grouped(league, lambda m: m[2])}
-    return [(bot, pytest.approx(worst[bot]), pytest.approx(600000 - worst[bot], abs=1e-4))
+    return [(bot, pytest.approx(worst[bot]), pytest.approx(600000 - worst[bot], abs=1e-4), 0)
             for bot in sorted(worst, key=lambda bot: -worst[bot])]
 
 
@@ -146,6 +146,31 @@ def career(kings):
             for name, field in fields.items() for row in field if row["name"] == "mine"]
 
 
+@answers("Which versions played, and did they live up to their seeds?")
+def seeding(kings):
+    ratings = kings("standings", "--json", "--tournament=league").json()["ratings"]
+    rows = {row["name"]: row for row in ratings}
+    plan = kings("run", *(f"{name}=random" for name in rows), "--seed=3", "--dry-run", "--csv")
+    return [(seed, row["name"], rows[row["name"]]["version"], rows[row["name"]]["rank"])
+            for seed, row in enumerate(plan.csv(), 1)]
+
+
+@answers("How did each of my matches end?")
+def matches(kings):
+    byes = kings.query("SELECT * FROM pairings WHERE bot = 'mine' AND opponent IS NULL")
+    rows = [(bye["tournament"], bye["round"], None, 0, 0, "mine") for bye in byes]
+    played = [game for game in mine(kings) if game["kind"] not in ("play", "gate")]
+    bracket = kings("standings", "--json", "--tournament=cup").json()["bracket"]
+    for key, games in grouped(played, lambda g: (g["tournament"], g["round"], opponent(g))):
+        won, lost = wins(games), len(games) - wins(games)
+        level = key[0] == "cup" and any(tie["round"] == key[1] and tie["winner"] == "mine"
+                                        for tie in bracket)
+        winner = "mine" if won > lost or level else key[2] if lost > won or key[0] == "cup" \
+            else None
+        rows.append((*key, won, lost, winner))
+    return sorted(rows, key=lambda row: row[:2])
+
+
 @answers("Does the first mover have an edge?")
 def edge(kings):
     keys = "tournament first second size first_start second_start moves winner_seat".split()
@@ -169,6 +194,22 @@ def test_a_recipe(season, question):
                            input=sql, cwd=season.directory, capture_output=True, text=True)
     assert shell.returncode == 0 and shell.stdout, shell.stderr
     assert [tuple(row.values()) for row in json.loads(shell.stdout)] == ANSWERS[question](season)
+
+
+def test_a_bot_that_timed_out_is_closest_to_the_limit(kings, mock):
+    stuck = mock()
+    stuck.fail("hang", on="start", nth=2)
+    kings("run", f"stuck={stuck.url}", "reference", "--name=league", "--pairs=1", "--timeout=1000")
+    first = kings.query(RECIPES["Who comes closest to the time limit?"])[0]
+    assert (first["bot"], first["timeouts"]) == ("stuck", 1) and first["spare_ms"] <= 0
+
+
+def test_an_entrant_has_the_version_that_its_bot_reported(kings, mock):
+    kings("run", f"a={mock(version='7').url}", f"b@8={mock(version='9').url}", "--benchmark=random",
+          "--pairs=1")
+    rows = kings.query("SELECT bot, version, benchmark FROM entrant_history ORDER BY bot")
+    assert [tuple(row.values()) for row in rows] == [("a", "7", 0), ("b", "8", 0),
+                                                     ("random", None, 1)]
 
 
 def test_the_manual_lists_every_public_view_with_its_columns(season):

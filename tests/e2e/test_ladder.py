@@ -103,6 +103,10 @@ def test_49_teams_and_1000_challenges_agree_with_a_recount(kings, mock):
     assert after == {row["id"]: {row["challenger"]: row["challenger_points"],
                                  row["opponent"]: row["opponent_points"]}
                      for row in rows if row["state"] == "played"}
+    winners = kings.query("SELECT last_game, winner FROM match_history WHERE finished")
+    assert {row["last_game"]: row["winner"] for row in winners} == \
+        {row["last_game"]: [row["opponent"], None, row["challenger"]][row["wins"]]
+         for row in rows if row["state"] == "played"}
     standings = event.get("standings", tournament="day")
     exact = {row["bot"]: row["points"] for row in kings.query("SELECT * FROM leaderboard")}
     assert exact == points
