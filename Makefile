@@ -28,7 +28,7 @@ find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
-	$(wildcard cli/templates/*) docs/protocol.md)
+	$(wildcard cli/templates/*) docs/protocol.md web/relay.py)
 WEB_FILES := $(BUILD)/web/page/page.js.inc $(patsubst %,$(BUILD)/%.inc,web/page/page.html web/page/style.css)
 WEB_MODULES := $(filter-out %.config.js,$(wildcard web/page/*.js))
 NODE_MODULES := web/page/node_modules
@@ -156,8 +156,8 @@ lint:
 	@clang-format --dry-run --Werror $(ALL_C)
 	scripts/check-includes
 	@$(SUBMAKE) test-programs tidy BUILD=$(BUILD)/strict CFLAGS='-O2 -Werror'
-	$(PYTHON) -m flake8 tests bots/starters
-	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter %.py,$(STARTERS))
+	$(PYTHON) -m flake8 tests bots/starters web/relay.py
+	$(PYTHON) -m mypy --strict --cache-dir $(BUILD)/mypy $(filter %.py,$(STARTERS)) web/relay.py
 	@$(SUBMAKE) $(NODE_MODULES)/.package-lock.json
 	$(NODE_MODULES)/.bin/eslint --config web/page/eslint.config.js tests bots/starters web/page
 	$(NODE_MODULES)/.bin/tsc --checkJs --strict --noEmit --target es2022 --module es2022 \

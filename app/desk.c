@@ -98,7 +98,7 @@ static bool check_change(Task *task, Error *error) {
     /* On a command line, a comma begins a second URL. */
     if (request->url && strchr(request->url->text, ','))
         return REFUSE(error, "an address is one URL, with no comma in it");
-    if (request->url)
+    if (request->url && !request->is_relayed)
         task->lookup = lookup_start(request->url->host);
     return true;
 }
@@ -154,11 +154,13 @@ static void change_team(Actions *actions, const Task *task, Error *error) {
     const HostRequest *request = task->request;
     const Entrant *own = &actions->tournament.entrants.items[request->team];
     FOR_EACH (const Entrant, other, &actions->tournament.entrants)
-        if (request->url && other != own && !other->withdrawn &&
+        if (task->server && other != own && !other->withdrawn &&
             string_equals(other->server, task->server))
             refuse_as_taken(error);
-    if (request->url && !(string_equals(own->address, request->url->text) &&
-                          string_equals(own->server, task->server)))
+    if (request->is_relayed)
+        teams_set_relay(actions, request->team, request->url->text);
+    else if (request->url && !(string_equals(own->address, request->url->text) &&
+                               string_equals(own->server, task->server)))
         teams_set_address(actions, request->team, request->url->text, task->server);
     if (request->version && !string_equals(own->version ? own->version : "", request->version))
         teams_set_version(actions, request->team, request->version);
@@ -275,7 +277,7 @@ static void on_task_stored(void *context) {
     }
     task->stage = TASK_PINGING;
     task->since = now(desk);
-    if (!request->url || request->error.kind)
+    if (!task->lookup || request->error.kind)
         answer(task);
 }
 

@@ -30,6 +30,7 @@ typedef struct HostRequest {
     int team; /* the entrant that asks; unused to join or to rule */
     const char *name;
     const Url *url;         /* may be NULL */
+    bool is_relayed;        /* the URL leads from the team's relay, and is not pinged */
     const char *version;    /* NULL leaves it, and "" clears it */
     Availability available; /* or AVAILABLE_AS_BEFORE */
     Seat seat;              /* the team's, in practice */

@@ -252,6 +252,7 @@ Host *host_open(Session *session, HostOptions *options, Error *error) {
     host->session = session;
     host->challenge_every_ms = options->challenge_every_ms;
     host->rng = rng_seeded((uint64_t)clock_calendar());
+    session->relays = relays_new();
     presences_init(&host->presences);
     host->desk = desk_new(session, &host->event, &host->presences);
     if (open_event(session, options, &host->event, error))
@@ -274,6 +275,10 @@ const char *host_name(const Host *host) {
 
 const char *host_join_code(const Host *host) {
     return host->join_code;
+}
+
+Relays *host_relays(const Host *host) {
+    return host->session->relays;
 }
 
 void host_close(Host *host) {

@@ -24,10 +24,11 @@ typedef struct {
 
 /* Stores the event or reopens it, and takes the tournament over. The session must be new. */
 Host *host_open(Session *session, HostOptions *options, Error *error);
-/* These three never change while it is open. */
+/* These never change while it is open. */
 int64_t host_tournament_id(const Host *host);
 const char *host_name(const Host *host);
 const char *host_join_code(const Host *host);
+Relays *host_relays(const Host *host);
 /* Referees until the session is interrupted or fails. No team's address may lead to `own_port` on
  * this machine. Every request has been answered when it returns, and later ones are refused at
  * once. */

@@ -4,17 +4,18 @@
 
 #include <stdio.h>
 
-static Trouble trouble_of(const Evidence *evidence) {
+static Trouble trouble_of(const Evidence *evidence, bool is_relayed) {
     switch (evidence->delivery) {
     case DELIVERY_FORBIDDEN:
         return TROUBLE_NOT_ALLOWED;
     case DELIVERY_UNKNOWN_HOST:
         return TROUBLE_UNKNOWN_HOST;
     case DELIVERY_REFUSED:
-        return TROUBLE_CLOSED;
+        return is_relayed ? TROUBLE_RELAYED_CLOSED : TROUBLE_CLOSED;
     case DELIVERY_NO_CONNECTION:
+        return is_relayed ? TROUBLE_NO_RELAY : TROUBLE_SILENT;
     case DELIVERY_LATE:
-        return TROUBLE_SILENT;
+        return is_relayed ? TROUBLE_RELAYED_SILENT : TROUBLE_SILENT;
     case DELIVERY_UNTRUSTED:
         return TROUBLE_CERTIFICATE;
     default:
@@ -30,7 +31,7 @@ static void describe_bot(const PooledBot *bot, Presence *presence) {
         detail = "it did not start";
     } else if (bot && pooled_bot_is_absent(bot)) {
         const Absence *absence = remote_absence(bot->endpoints.items[0]);
-        presence->trouble = trouble_of(&absence->evidence);
+        presence->trouble = trouble_of(&absence->evidence, bot->address.is_relayed);
         detail = absence->detail;
     } else if (bot) {
         FOR_EACH (Endpoint *, endpoint, &bot->endpoints)

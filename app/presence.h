@@ -15,7 +15,10 @@ typedef enum {
     TROUBLE_CLOSED, /* the machine is there, and refuses connections to that port */
     TROUBLE_SILENT, /* nothing answers, as behind a firewall */
     TROUBLE_CERTIFICATE,
-    TROUBLE_BAD_REPLY, /* something listens, but gives no good answer to /ping */
+    TROUBLE_NO_RELAY,       /* its relay is not connected */
+    TROUBLE_RELAYED_CLOSED, /* its relay is, and finds the port closed */
+    TROUBLE_RELAYED_SILENT, /* the bot is stuck, or its relay's machine has vanished */
+    TROUBLE_BAD_REPLY,      /* something listens, but gives no good answer to /ping */
 } Trouble;
 
 typedef struct {

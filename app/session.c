@@ -156,6 +156,7 @@ void session_start(Session *session, const Tournament *tournament) {
         .claims = session->claims,
         .http = {options->trace, tournament->ca_file},
         .policy = &session->policy,
+        .relays = session->relays,
         .program = session->program,
         .log_directory = session->log_directory,
         .warm_up = MILLISECONDS(options->warm_up_ms),
@@ -203,6 +204,7 @@ void session_wait(Session *session) {
 void session_close(Session *session) {
     store_close(session->store);
     claims_close(session->claims);
+    relays_free(session->relays);
     free(session->policy.allowed.items);
     error_clear(&session->failure);
     free(session->activities.items);

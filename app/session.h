@@ -63,7 +63,8 @@ typedef struct {
     Store *store;
     Claims *claims;
     AddressPolicy policy;
-    Error failure; /* what session_fail() was first given */
+    Relays *relays; /* NULL unless it hosts an event */
+    Error failure;  /* what session_fail() was first given */
     /* From session_start() until session_wait() returns: */
     uv_loop_t loop;
     uv_timer_t tick;

@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT: the C library's switch for struct ucred and accept4() */
 #include "base/platform.h"
 
 #include <linux/tcp.h>
@@ -25,6 +26,31 @@ int64_t platform_bytes_received(int socket) {
 
 void platform_acknowledge_now(int socket) {
     setsockopt(socket, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+}
+
+int platform_listen_locally(struct sockaddr *address, socklen_t *length) {
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (listener < 0)
+        return -1;
+    /* Given no name, the kernel makes up a short one. */
+    *address = (struct sockaddr){AF_UNIX};
+    *length = sizeof *address;
+    if (bind(listener, address, sizeof address->sa_family) == 0 &&
+        getsockname(listener, address, length) == 0 && listen(listener, SOMAXCONN) == 0)
+        return listener;
+    close(listener);
+    return -1;
+}
+
+int platform_accept_own(int listener) {
+    for (int taken; (taken = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK)) >= 0;) {
+        struct ucred peer = {0};
+        getsockopt(taken, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+        if (peer.pid == getpid())
+            return taken;
+        close(taken);
+    }
+    return -1;
 }
 
 void platform_adopt_orphans(const char *name) {

@@ -2,6 +2,8 @@
 
 #include "db/sql.h"
 #include "db/tournaments.h"
+#include "referee/arena/address.h"
+#include "referee/causes.h"
 
 static const char *const AVAILABILITIES[] = {
     [AVAILABLE_NO] = "no", [AVAILABLE_ONCE] = "once", [AVAILABLE_ALWAYS] = "always"};
@@ -27,6 +29,25 @@ bool teams_find_by_token(Store *store, int64_t event, const char *token, int *te
                              WITH(HASH(hash), INTEGER(event))) -
             1;
     return sql_check(store, error);
+}
+
+char *teams_find_relay(Store *store, int64_t event, int team, const char *address, Error *error) {
+    char *key = NULL;
+    Query *query = sql_query(
+        store,
+        "SELECT withdrawn, address, server FROM entrants WHERE tournament = ? AND number = ?",
+        WITH(INTEGER(event), INTEGER(team)));
+    bool is_withdrawn = false;
+    while (sql_row(store, query)) {
+        is_withdrawn = sql_int(query, 0);
+        if (!is_withdrawn && address_is_relayed(address) &&
+            string_equals(address, sql_string(query, 1)))
+            key = string_copy(sql_string(query, 2));
+    }
+    if (!key && sql_check(store, error))
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT, "your team %s",
+                      is_withdrawn ? "has been withdrawn" : "now has another address");
+    return key;
 }
 
 char *teams_set_join_code(Store *store, int64_t event, const char *code, Error *error) {
@@ -126,6 +147,21 @@ void teams_set_address(Actions *actions, int team, const char *address, const ch
         address, server);
 }
 
+/* A key is no secret. It is random so that no two events on one machine claim the same. */
+static char *new_relay_key(void) {
+    return string_format(RELAY_PREFIX "%s", token_new().text);
+}
+
+void teams_set_relay(Actions *actions, int team, const char *url) {
+    const Entrant *own = &actions->tournament.entrants.items[team];
+    char *address = string_format(RELAY_PREFIX "%s", url);
+    char *key = address_is_relayed(own->address) ? string_copy(own->server) : new_relay_key();
+    if (!string_equals(own->address, address))
+        teams_set_address(actions, team, address, key);
+    free(key);
+    free(address);
+}
+
 void teams_set_version(Actions *actions, int team, const char *version) {
     change_entrant(
         actions, team, "set-version",
@@ -141,10 +177,17 @@ void teams_set_availability(Actions *actions, int team, Availability available) 
         WITH(STRING(AVAILABILITIES[available]), INTEGER(actions->tournament.id), INTEGER(team)));
 }
 
+/* A relay that dialled in with the old token is cut off, since its tunnel's key changes. */
 void teams_give_new_token(Actions *actions, int team) {
-    actions_log(actions, "new-link", team,
-                string_format("%s has a new link, and its old one no longer works",
-                              name_of(actions, team)));
+    const char *address = actions->tournament.entrants.items[team].address;
+    char *key = address_is_relayed(address) ? new_relay_key() : NULL;
+    change_entrant(
+        actions, team, "new-link",
+        string_format("%s has a new link, and its old one no longer works", name_of(actions, team)),
+        "UPDATE entrants SET server = coalesce(?3, server) WHERE tournament = ?1 AND "
+        "number = ?2 AND address = ?4",
+        key, address);
+    free(key);
     give_token(actions, team);
 }
 

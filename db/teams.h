@@ -10,6 +10,9 @@ typedef enum { AVAILABLE_AS_BEFORE, AVAILABLE_NO, AVAILABLE_ONCE, AVAILABLE_ALWA
 bool availability_parse(const char *word, Availability *available);
 /* Sets NOBODY if no team of the event has that token. */
 bool teams_find_by_token(Store *store, int64_t event, const char *token, int *team, Error *error);
+/* The key of the team's tunnel. Refuses unless the team is in, and has that relayed address. Caller
+ * frees. */
+char *teams_find_relay(Store *store, int64_t event, int team, const char *address, Error *error);
 /* Stores the code if it is given, or else makes one up if none is stored. Caller frees the result.
  */
 char *teams_set_join_code(Store *store, int64_t event, const char *code, Error *error);
@@ -25,6 +28,8 @@ bool teams_ladder_is_closed(const Actions *actions);
 void teams_join(Actions *actions, const char *name);
 /* The team's own change, which also holds in the final. `server` is where `address` leads. */
 void teams_set_address(Actions *actions, int team, const char *address, const char *server);
+/* The same for a URL that leads from the team's relay. Does nothing if that is its address. */
+void teams_set_relay(Actions *actions, int team, const char *url);
 void teams_set_version(Actions *actions, int team, const char *version);
 void teams_set_availability(Actions *actions, int team, Availability available);
 void teams_give_new_token(Actions *actions, int team);

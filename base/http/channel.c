@@ -62,6 +62,12 @@ static bool has_reached_server(const Channel *channel) {
     return channel->hop.connected || channel->redirects > 0;
 }
 
+/* The TCP socket on which the reply arrives. */
+static int wire_of(const Channel *channel) {
+    const Transfer *transfer = &channel->transfer;
+    return transfer->tunnel ? tunnel_link_socket(transfer->tunnel) : transfer->socket;
+}
+
 static void start_clock(Channel *channel) {
     channel->sent_at = http_client_clock(channel->client);
     channel->stalled_before = http_client_stalled(channel->client);
@@ -74,7 +80,7 @@ static void note_arrival(Channel *channel) {
     Micros waited = http_client_clock(channel->client) - channel->sent_at, age;
     Micros stalled = http_client_stalled(channel->client) - channel->stalled_before;
     bool is_in_doubt = stalled > 0 || waited > channel->limit;
-    if (is_in_doubt && platform_time_since_data(channel->transfer.socket, &age)) {
+    if (is_in_doubt && platform_time_since_data(wire_of(channel), &age)) {
         Micros really = GREATER(waited + stalled - age, 0);
         waited = really <= channel->limit ? really : LESSER(really, waited);
     }
@@ -118,7 +124,7 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
     (void)to_receive, (void)received, (void)to_send, (void)sent;
     Channel *channel = context;
     int64_t received_since =
-        platform_bytes_received(channel->transfer.socket) - channel->hop.socket_bytes_before;
+        platform_bytes_received(wire_of(channel)) - channel->hop.socket_bytes_before;
     /* libcurl 8.5 keeps the framing even from its debug callback, but the kernel counts it. Halving
      * leaves room for TLS. */
     if (received_since / 2 > REPLY_LIMIT_BYTES)
@@ -130,7 +136,7 @@ static int on_progress(void *context, curl_off_t to_receive, curl_off_t received
  * for good. Only its debug callback sees those bytes, and only its progress callback can stop it.
  */
 static void limit_chunk_framing(Channel *channel) {
-    channel->hop.socket_bytes_before = platform_bytes_received(channel->transfer.socket);
+    channel->hop.socket_bytes_before = platform_bytes_received(wire_of(channel));
     watch_raw(channel);
     curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFOFUNCTION, on_progress);
     curl_easy_setopt(channel->transfer.easy, CURLOPT_XFERINFODATA, channel);
@@ -177,6 +183,10 @@ static int on_connected(void *context, char *peer, char *local, int peer_port, i
     Channel *channel = context;
     if (channel->hop.connected && !channel->may_repeat)
         return CURL_PREREQFUNC_ABORT;
+    if (channel->transfer.tunnel && !tunnel_accept(channel->transfer.tunnel)) {
+        channel->transfer.was_short = true;
+        return CURL_PREREQFUNC_ABORT;
+    }
     /* Our name look-up and connecting are not the server's thinking time. */
     if (!has_reached_server(channel))
         start_clock(channel);
@@ -216,6 +226,8 @@ static Delivery classify(const Channel *channel, CURLcode code) {
     const Hop *hop = &channel->hop;
     if (code == CURLE_OK)
         return hop->head_complete ? DELIVERY_WHOLE : DELIVERY_DROPPED;
+    if (channel->transfer.tunnel && tunnel_was_refused(channel->transfer.tunnel))
+        return DELIVERY_REFUSED;
     bool failed_to_reconnect =
         channel->may_repeat && channel->transfer.was_short && code == CURLE_COULDNT_CONNECT;
     if (!hop->connected || failed_to_reconnect)
@@ -304,10 +316,10 @@ static void on_done(Transfer *transfer, CURLcode code) {
 
 static void on_overdue(Transfer *transfer) {
     Channel *channel = (Channel *)transfer;
-    if (!has_reached_server(channel))
+    if (!has_reached_server(channel) || transfer->is_held)
         http_client_remove(channel->client, transfer);
     transfer->deadline = INT64_MAX;
-    deliver(channel, DELIVERY_LATE);
+    deliver(channel, transfer->is_held ? DELIVERY_NO_CONNECTION : DELIVERY_LATE);
 }
 
 /* The connection. */
@@ -362,6 +374,10 @@ void channel_guard(Channel *channel, const AddressPolicy *policy) {
     channel->transfer.policy = policy;
 }
 
+void channel_use_tunnel(Channel *channel, Tunnel *tunnel) {
+    channel->transfer.tunnel = tunnel;
+}
+
 void channel_keep_alive(Channel *channel, bool keep) {
     if (channel->keeps_alive && !keep)
         renew_caches(channel);
@@ -370,6 +386,10 @@ void channel_keep_alive(Channel *channel, bool keep) {
 
 void channel_send(Channel *channel, const Call *call, ReplyHandler *handler, void *context) {
     assert(channel_is_idle(channel));
+    if (channel->transfer.tunnel)
+        tunnel_catch_up(channel->transfer.tunnel);
+    if (channel->transfer.tunnel && call->looks_up_anew)
+        tunnel_hand_over(channel->transfer.tunnel);
     if ((call->looks_up_anew && !channel->keeps_alive) || kept_connection_is_suspect(channel))
         renew_caches(channel);
     list_headers(channel, call);

@@ -12,7 +12,7 @@ typedef struct {
     const char *headers[MAX_CALL_HEADERS]; /* whole lines; may be NULL */
     Micros limit;
     bool may_repeat;    /* so it is sent again if a kept connection turns out to be dead */
-    bool looks_up_anew; /* the host's name, unless the connection is kept */
+    bool looks_up_anew; /* the host's name, unless the connection is kept; or the newest relay */
 } Call;
 
 typedef struct Channel Channel;
@@ -24,6 +24,8 @@ Channel *channel_open(HttpClient *client, const char *base_url);
 const char *channel_url(const Channel *channel);
 /* From now on it connects only where the policy allows. It borrows that; NULL allows all. */
 void channel_guard(Channel *channel, const AddressPolicy *policy);
+/* From now on it connects only through the tunnel, which it borrows. */
+void channel_use_tunnel(Channel *channel, Tunnel *tunnel);
 /* Whether to reuse one connection. If not, each request gets a new one. */
 void channel_keep_alive(Channel *channel, bool keep);
 /* The handler is called once, from the event loop. */

@@ -142,14 +142,19 @@ static bool may_connect(Transfer *transfer, const struct curl_sockaddr *peer) {
     return is_allowed;
 }
 
+static curl_socket_t new_socket(Transfer *transfer, struct curl_sockaddr *peer) {
+    return transfer->tunnel ? tunnel_socket(transfer->tunnel, &peer->addr, &peer->addrlen)
+                            : socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+}
+
 static curl_socket_t open_socket(void *context, curlsocktype purpose, struct curl_sockaddr *peer) {
     (void)purpose;
     Transfer *transfer = context;
     HttpClient *client = transfer->client;
-    if (!may_connect(transfer, peer))
+    if (!transfer->tunnel && !may_connect(transfer, peer))
         return CURL_SOCKET_BAD;
     /* Noted here, since a quick reply can come before libcurl ever waits on the socket. */
-    transfer->socket = socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+    transfer->socket = new_socket(transfer, peer);
     if (transfer->socket == CURL_SOCKET_BAD) {
         transfer->was_short |= is_shortage(errno);
         return CURL_SOCKET_BAD;
@@ -236,6 +241,14 @@ static int on_timer_change(CURLM *multi, long milliseconds, void *context) {
     return 0;
 }
 
+/* Waiting for a relay to dial again is part of connecting, as waiting for a lost packet is. */
+static void start_or_hold(HttpClient *client, Transfer *transfer) {
+    transfer->is_held =
+        transfer->tunnel && tunnel_is_awaited(transfer->tunnel, http_client_clock(client));
+    if (!transfer->is_held)
+        curl_multi_add_handle(client->multi, transfer->easy);
+}
+
 /* Checks the deadlines, and shows the clock that we are running. */
 static void on_tick(uv_timer_t *tick) {
     HttpClient *client = tick->data;
@@ -243,8 +256,12 @@ static void on_tick(uv_timer_t *tick) {
     /* Callbacks reorder the list. One that is passed over waits for the next tick. */
     for (int i = client->running.count - 1; i >= 0; i = LESSER(i, client->running.count) - 1) {
         Transfer *transfer = client->running.items[i];
+        if (transfer->is_held && transfer->deadline >= now)
+            start_or_hold(client, transfer);
         if (transfer->deadline >= now)
             continue;
+        if (transfer->tunnel)
+            tunnel_catch_up(transfer->tunnel);
         drive(client, transfer->socket, CURL_CSELECT_IN);
         if (i < client->running.count && client->running.items[i] == transfer &&
             transfer->deadline < now)
@@ -295,6 +312,9 @@ void http_client_prepare(HttpClient *client, Transfer *transfer) {
     curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
     curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, close_socket);
     curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, client);
+    /* Told of a local socket, libcurl does not look the host up. The tunnel replaces the path. */
+    if (transfer->tunnel)
+        curl_easy_setopt(easy, CURLOPT_UNIX_SOCKET_PATH, "/dev/null");
     /* Given a folder of certificates as well, libcurl would not cache the file, but would parse it
      * for each connection. That takes over 30 ms, and so would stop every bot's clock. */
     if (client->options.ca_file) {
@@ -308,7 +328,7 @@ void http_client_add(HttpClient *client, Transfer *transfer) {
     transfer->running = true;
     transfer->place = client->running.count;
     LIST_PUSH(&client->running, transfer);
-    curl_multi_add_handle(client->multi, transfer->easy);
+    start_or_hold(client, transfer);
 }
 
 void http_client_remove(HttpClient *client, Transfer *transfer) {
@@ -318,7 +338,8 @@ void http_client_remove(HttpClient *client, Transfer *transfer) {
     client->running.items[transfer->place] = last;
     last->place = transfer->place;
     transfer->running = false;
-    curl_multi_remove_handle(client->multi, transfer->easy);
+    if (!transfer->is_held)
+        curl_multi_remove_handle(client->multi, transfer->easy);
 }
 
 static void close_last_timer(uv_handle_t *closed) {

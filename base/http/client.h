@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "base/http/tunnel.h"
 #include "base/policy.h"
 
 #include <curl/curl.h>
@@ -30,7 +31,9 @@ typedef struct Transfer {
     void (*on_done)(struct Transfer *transfer, CURLcode code);
     /* Called once all that has arrived has been read. Must remove it or move its deadline. */
     void (*on_overdue)(struct Transfer *transfer);
-    const AddressPolicy *policy;     /* judges each address before we connect; may be NULL */
+    const AddressPolicy *policy; /* judges each address before we connect; may be NULL */
+    Tunnel *tunnel;              /* gives the connections, in place of the network; may be NULL */
+    bool is_held;                /* back from libcurl, while its tunnel's link is awaited */
     bool was_allowed, was_forbidden; /* any of the addresses that were tried */
     curl_socket_t socket;            /* the one in use, if known; in on_done, the one it kept */
     bool was_short; /* of a descriptor, a buffer or a local port, on this machine */

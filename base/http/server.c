@@ -16,6 +16,7 @@
 
 #include <assert.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <microhttpd.h>
 #include <netdb.h>
 #include <poll.h>
@@ -39,7 +40,9 @@ struct HttpResponse {
     int status;
     size_t length;
     atomic_int references;
-    int senders; /* the connections that are sending it now */
+    int senders;                    /* the connections that are sending it now */
+    HttpUpgradeHandler *on_upgrade; /* until it has been called */
+    void *context;
 };
 
 struct HttpRequest {
@@ -84,6 +87,39 @@ HttpResponse *http_response_new(int status, const char *content_type, Text *body
     return response;
 }
 
+HttpResponse *http_download_new(const char *name, const char *text) {
+    Text body = {0};
+    text_add(&body, text);
+    HttpResponse *response = http_response_new(HTTP_OK, "text/plain; charset=utf-8", &body);
+    char *disposition = string_format("attachment; filename=\"%s\"", name);
+    http_response_add_header(response, MHD_HTTP_HEADER_CONTENT_DISPOSITION, disposition);
+    free(disposition);
+    return response;
+}
+
+/* libmicrohttpd must close its own descriptor, and the connection lives on in our copy. */
+static void on_upgraded(void *context, struct MHD_Connection *connection, void *state,
+                        const char *early_bytes, size_t early_length, MHD_socket socket,
+                        struct MHD_UpgradeResponseHandle *handle) {
+    (void)connection, (void)early_bytes, (void)early_length;
+    HttpResponse *response = context;
+    response->on_upgrade(response->context, fcntl(socket, F_DUPFD_CLOEXEC, 0));
+    response->on_upgrade = NULL;
+    MHD_upgrade_action(handle, MHD_UPGRADE_ACTION_CLOSE);
+    eventfd_write(((HttpRequest *)state)->server->bell, 1); /* it closes on its next run */
+}
+
+HttpResponse *http_upgrade_new(const char *protocol, HttpUpgradeHandler *handler, void *context) {
+    HttpResponse *response = NEW(HttpResponse);
+    *response = (HttpResponse){.status = MHD_HTTP_SWITCHING_PROTOCOLS,
+                               .references = 1,
+                               .on_upgrade = handler,
+                               .context = context};
+    response->message = memory_check(MHD_create_response_for_upgrade(on_upgraded, response));
+    http_response_add_header(response, MHD_HTTP_HEADER_UPGRADE, protocol);
+    return response;
+}
+
 bool http_response_add_header(HttpResponse *response, const char *name, const char *value) {
     return MHD_add_response_header(response->message, name, value) == MHD_YES;
 }
@@ -100,6 +136,8 @@ HttpResponse *http_response_share(HttpResponse *response) {
 void http_response_release(HttpResponse *response) {
     if (!response || --response->references > 0)
         return;
+    if (response->on_upgrade)
+        response->on_upgrade(response->context, -1);
     MHD_destroy_response(response->message);
     free(response);
 }
@@ -384,7 +422,8 @@ HttpServer *http_server_start(const char *host, int port, HttpHandler *handler, 
     TAILQ_INIT(&server->connections);
     /* clang-format off */
     server->daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, on_request, server,
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | MHD_ALLOW_UPGRADE, 0, NULL, NULL,
+        on_request, server,
         MHD_OPTION_LISTEN_SOCKET, listener,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)(server->max_connections + MAX_CLOSING),
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_TIMEOUT_SECONDS,

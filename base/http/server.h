@@ -56,6 +56,12 @@ char *http_request_peer(const HttpRequest *request);
 /* Takes over the body. A response is counted by reference, so that one copy can answer any number
  * of a server's requests. The caller has the first reference. */
 HttpResponse *http_response_new(int status, const char *content_type, Text *body);
+/* A text file for a browser to save under that name. */
+HttpResponse *http_download_new(const char *name, const char *text);
+/* Gets a socket that is no longer the server's, to keep; or -1 if the response was never sent. */
+typedef void HttpUpgradeHandler(void *context, int socket);
+/* Status 101, for one request. The handler is called once, on any thread. */
+HttpResponse *http_upgrade_new(const char *protocol, HttpUpgradeHandler *handler, void *context);
 /* Only before it is first sent. False if the name or the value cannot stand in a header. */
 bool http_response_add_header(HttpResponse *response, const char *name, const char *value);
 size_t http_response_length(const HttpResponse *response);

@@ -9,6 +9,10 @@ bool address_is_command(const char *text) {
     return strncasecmp(text, "cmd:", 4) == 0 || strncasecmp(text, "cmd@", 4) == 0;
 }
 
+bool address_is_relayed(const char *text) {
+    return string_after(text, RELAY_PREFIX "http://") != NULL;
+}
+
 static bool parse_command(const char *text, Address *address, Error *error) {
     const char *colon = strchr(text, ':');
     address->kind = ADDRESS_COMMAND;
@@ -73,14 +77,16 @@ char *address_text(const Address *address) {
 bool address_read(const char *text, Address *address, Error *error) {
     if (address_is_command(text) || string_after(text, "http://") || string_after(text, "https://"))
         return address_parse(text, address, error);
+    if (address_is_relayed(text))
+        return REFUSE(error, "it plays through a relay, which only its hosted event can reach");
     *address = (Address){.kind = ADDRESS_STRATEGY, .strategy = string_copy(text)};
     return true;
 }
 
 bool address_read_url(const char *text, Address *address, Error *error) {
-    *address = (Address){.kind = ADDRESS_URLS};
+    *address = (Address){.kind = ADDRESS_URLS, .is_relayed = address_is_relayed(text)};
     Url url;
-    if (url_parse(text, &url, error))
+    if (url_parse(address->is_relayed ? string_after(text, RELAY_PREFIX) : text, &url, error))
         LIST_PUSH(&address->urls, url);
     return !error->kind;
 }

@@ -40,6 +40,7 @@ struct Pool {
 static void count_endpoint(Pool *pool, const PooledBot *bot, int change) {
     pool->endpoints += change;
     pool->descriptors -= bot->address.kind == ADDRESS_URLS ? 0 : change;
+    pool->descriptors -= bot->address.is_relayed ? change * TUNNEL_DESCRIPTORS : 0;
     pool->runtime.short_of_descriptors = pool->descriptors < pool->endpoints;
 }
 
@@ -49,15 +50,22 @@ static int endpoints_wanted(const PooledBot *bot, int instances) {
     return bot->address.command.fixed_port || bot->traits.keeps_memory ? 1 : instances;
 }
 
-static void add_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournament) {
+static Endpoint *open_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournament) {
     int instance = bot->endpoints.count;
     Micros limit = MILLISECONDS(tournament->timeout_ms);
+    const Url *urls = bot->address.urls.items;
+    if (bot->address.is_relayed)
+        return remote_open_relayed(&pool->runtime, &pool->outage, bot->name, urls, bot->server,
+                                   limit);
+    if (bot->address.kind == ADDRESS_URLS)
+        return remote_open(&pool->runtime, &pool->outage, bot->name, &urls[instance], limit);
     Launch launch = {bot->name, &bot->address, bot->traits.uses_files ? bot->directory : NULL,
                      instance, MILLISECONDS(tournament->grace_ms)};
-    Endpoint *endpoint = bot->address.kind == ADDRESS_URLS
-                             ? remote_open(&pool->runtime, &pool->outage, bot->name,
-                                           &bot->address.urls.items[instance], limit)
-                             : started_open(&pool->runtime, &launch, limit);
+    return started_open(&pool->runtime, &launch, limit);
+}
+
+static void add_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournament) {
+    Endpoint *endpoint = open_endpoint(pool, bot, tournament);
     if (bot->is_guarded)
         channel_guard(endpoint->channel, pool->runtime.options.policy);
     LIST_PUSH(&bot->endpoints, endpoint);
@@ -67,7 +75,7 @@ static void add_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournamen
 bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant) {
     return string_equals(bot->name, entrant->name) &&
            string_equals(bot->address_text, entrant->address) &&
-           bot->is_guarded == (entrant->server != NULL);
+           string_equals(bot->server, entrant->server);
 }
 
 static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char *directory) {
@@ -78,8 +86,9 @@ static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char
     *bot = (PooledBot){.name = string_copy(entrant->name),
                        .address_text = string_copy(entrant->address),
                        .directory = string_copy(directory),
+                       .server = string_copy(entrant->server),
                        .is_guarded = entrant->server != NULL};
-    if (bot->is_guarded)
+    if (bot->is_guarded && (pool->runtime.options.relays || !address_is_relayed(entrant->address)))
         address_read_url(entrant->address, &bot->address, &bot->error);
     else
         address_read(entrant->address, &bot->address, &bot->error);
@@ -116,6 +125,7 @@ static void close_bot(Pool *pool, PooledBot *bot) {
     free(bot->name);
     free(bot->address_text);
     free(bot->directory);
+    free(bot->server);
     free(bot);
 }
 
@@ -358,6 +368,8 @@ static void advance(Runtime *runtime) {
         if (*source)
             pool->sources.items[kept++] = *source;
     pool->sources.count = kept;
+    if (runtime->options.relays)
+        relays_tend(runtime->options.relays);
     watch_network(pool);
     tend_bots(pool);
     advance_sources(pool, true);

@@ -14,6 +14,7 @@ typedef struct Pool Pool;
 /* Two entrants are the same bot to the pool if they have one name, address and directory. */
 typedef struct {
     char *name, *address_text, *directory;
+    char *server; /* the entrant's */
     Address address;
     bool is_guarded; /* by the policy on addresses */
     BotTraits traits;

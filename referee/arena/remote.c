@@ -7,6 +7,9 @@
  *
  * It leaves UNHEARD at once, unless the outage watch or a warm-up wants it pinged first. With a
  * warm-up it also rests in WARMING_UP each time that it begins to answer.
+ *
+ * A bot behind a relay differs only in how it is found. Its channel connects through a tunnel, and
+ * in place of the look-up we wait for the relay to dial in, which it must do anew when we start.
  */
 #include "referee/arena/remote.h"
 
@@ -20,7 +23,9 @@ typedef struct {
     Endpoint endpoint;
     Outage *outage;
     const Url *url; /* borrowed */
-    Lookup *lookup;
+    Lookup *lookup; /* NULL if it is relayed, and then it has the next two */
+    Tunnel *tunnel;
+    const char *key; /* borrowed */
     RemoteState state;
     Micros state_since, next_ping_at;
     Absence absence;
@@ -79,14 +84,22 @@ static void ping_absent(Remote *remote) {
         endpoint_ping(&remote->endpoint);
 }
 
+/* Each relay counts as a machine of its own, since a whole campus may dial in from one address. */
+static Identity identify(const Remote *remote) {
+    return remote->tunnel ? (Identity){string_copy(remote->key), string_copy(remote->key)}
+                          : identity_from_lookup(remote->url, remote->lookup);
+}
+
 static void finish_lookup(Remote *remote) {
     Endpoint *endpoint = &remote->endpoint;
     Runtime *runtime = endpoint->runtime;
-    if (!lookup_is_done(remote->lookup)) {
+    if (remote->tunnel && tunnel_is_awaited(remote->tunnel, runtime_now(runtime)))
+        return;
+    if (remote->lookup && !lookup_is_done(remote->lookup)) {
         runtime->is_impatient = true;
         return;
     }
-    Identity identity = identity_from_lookup(remote->url, remote->lookup);
+    Identity identity = identify(remote);
     endpoint->claim = claims_join(runtime->options.claims, identity.server);
     if (identity.other_host)
         outage_add_witness(remote->outage, &endpoint->witness, identity.other_host);
@@ -145,7 +158,10 @@ static void left(Endpoint *endpoint, Leaving how, const Game *game) {
 
 static void close_remote(Endpoint *endpoint) {
     Remote *remote = (Remote *)endpoint;
-    lookup_close(remote->lookup);
+    if (remote->tunnel)
+        relays_leave(endpoint->runtime->options.relays, remote->key);
+    else
+        lookup_close(remote->lookup);
     outage_remove_witness(remote->outage, &endpoint->witness);
     if (endpoint->claim)
         claims_leave(endpoint->runtime->options.claims, endpoint->claim);
@@ -156,14 +172,28 @@ static void close_remote(Endpoint *endpoint) {
 /* We cannot restart it, so it gets longer than a started bot to finish a late request. */
 static const EndpointType REMOTE = {tend, pinged, left, close_remote, .least_patience = SECONDS(5)};
 
+static Remote *new_remote(Runtime *runtime, Outage *outage, const char *name, const Url *url,
+                          Micros limit) {
+    Remote *remote = NEW(Remote);
+    *remote = (Remote){
+        .endpoint = endpoint_new(&REMOTE, runtime, name, limit), .outage = outage, .url = url};
+    remote->endpoint.channel = channel_open(runtime->client, url->text);
+    return remote;
+}
+
 Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url,
                       Micros limit) {
-    Remote *remote = NEW(Remote);
-    *remote = (Remote){.endpoint = endpoint_new(&REMOTE, runtime, name, limit),
-                       .outage = outage,
-                       .url = url,
-                       .lookup = lookup_start(url->host)};
-    remote->endpoint.channel = channel_open(runtime->client, url->text);
+    Remote *remote = new_remote(runtime, outage, name, url, limit);
+    remote->lookup = lookup_start(url->host);
+    return &remote->endpoint;
+}
+
+Endpoint *remote_open_relayed(Runtime *runtime, Outage *outage, const char *name, const Url *url,
+                              const char *key, Micros limit) {
+    Remote *remote = new_remote(runtime, outage, name, url, limit);
+    remote->key = key;
+    remote->tunnel = relays_join(runtime->options.relays, runtime->options.loop, key);
+    channel_use_tunnel(remote->endpoint.channel, remote->tunnel);
     return &remote->endpoint;
 }
 

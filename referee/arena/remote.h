@@ -12,6 +12,9 @@ typedef struct {
 /* It becomes one of the outage's witnesses, if it is on another machine. */
 Endpoint *remote_open(Runtime *runtime, Outage *outage, const char *name, const Url *url,
                       Micros limit);
+/* The same for a URL that leads from a relay, whose tunnel has that key. The key is borrowed. */
+Endpoint *remote_open_relayed(Runtime *runtime, Outage *outage, const char *name, const Url *url,
+                              const char *key, Micros limit);
 
 /* Only a remote endpoint can be absent, and these two are for one that is. */
 const Absence *remote_absence(const Endpoint *endpoint);

@@ -8,6 +8,7 @@
 #include "base/http/client.h"
 #include "base/http/reply.h"
 #include "referee/arena/claims.h"
+#include "referee/arena/relays.h"
 #include "referee/causes.h"
 
 /* What the arena must know of a shipped strategy. */
@@ -23,6 +24,7 @@ typedef struct {
     Claims *claims;
     HttpOptions http;
     const AddressPolicy *policy; /* for the addresses that teams gave themselves */
+    Relays *relays;              /* NULL unless an event is hosted */
     const char *program; /* this executable, which serves the shipped bots and keeps the others */
     const char *log_directory;
     Micros warm_up;     /* between a URL beginning to answer and its next game */

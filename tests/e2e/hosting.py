@@ -2,15 +2,17 @@
 
     event = Event(kings, "reference")
     owls = event.join("Owls", mock())
+    event.join("Hares").relay(mock())
     match = event.wait_for_match(owls.challenge("reference"))
 """
 import http.client
 import json
 import re
 import signal
+import sys
 import urllib.parse
 
-from driver import DEADLINE
+from driver import DEADLINE, ROOT, Run
 
 CODE = "OPENSESAME"
 
@@ -27,9 +29,10 @@ class Event:
                       if value is not None and key not in given] + list(words)
         self.start()
 
-    def start(self):
-        """With the same line, so perhaps on another port."""
-        self.run = run = self.kings.start("host", *self.words, **self.options)
+    def start(self, port=None):
+        """With the same line, so perhaps on another port. Relays need the one that it had."""
+        words = [f"--port={port}" if port and word == "--port=0" else word for word in self.words]
+        self.run = run = self.kings.start("host", *words, **self.options)
         run.wait_until(lambda: re.search(r"^Organizer: .*\n", run.stdout, re.M), "the links")
         self.name, port = re.search(r"Hosting (.*) on http://.*:(\d+)/", run.stdout).groups()
         self.port = int(port)
@@ -112,14 +115,31 @@ class Team:
     def change(self, status=200, **keys):
         return self("PATCH", "team", keys, status)
 
+    def start_relay(self, url, env=None):
+        """The Run of the real relay, for a bot at that URL. It ends with the test."""
+        kings, base = self.event.kings, self.event.links["Teams"].partition("#")[0]
+        words = [sys.executable, "-BS", ROOT / "web/relay.py", base, url, f"--token={self.token}"]
+        kings.runs.append(Run(words, kings.directory, {**kings.env, **(env or {})}))
+        return kings.runs[-1]
+
+    def relay(self, bot, available="always", **options):
+        """The same for a mock bot, once that answers through it. None leaves `available` alone."""
+        run = self.start_relay(bot.url, **options)
+        run.wait_for("Relaying")
+        run.wait_until(lambda: self.page()["answers"], "the bot's answer")
+        if available:
+            self.change(available=available)
+        return run
+
     def challenge(self, opponent):
         """The match's id."""
         return self("POST", "challenges", {"opponent": opponent}, 202)["id"]
 
     def trial(self, route, **keys):
         """Runs "checks" or "practice", and returns the trial once it has ended."""
-        number = self("POST", route, keys, 202)["id"]
+        return self.wait_for_trial(self("POST", route, keys, 202)["id"])
 
+    def wait_for_trial(self, number):
         def ended():
             (trial,) = [trial for trial in self.page()["trials"] if trial["id"] == number]
             return trial["state"] != "running" and trial

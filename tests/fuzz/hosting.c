@@ -12,7 +12,7 @@ static void check_team_address(const cJSON *body) {
     Error error = {0};
     Url url;
     Address stored;
-    if (!accepted(body_url(body, "url", &url, &error), &error))
+    if (!accepted(body_url(body, "url", &url, &(bool){false}, &error), &error))
         return;
     REQUIRE(address_read(url.text, &stored, &error));
     REQUIRE(stored.kind == ADDRESS_URLS && stored.urls.count == 1);

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/unicode.h"
+#include "referee/arena/address.h"
 
 #include <limits.h>
 #include <math.h>
@@ -104,13 +105,25 @@ char *body_name(const cJSON *body, const char *key) {
     return name;
 }
 
-bool body_url(const cJSON *body, const char *key, Url *url, Error *error) {
+/* A command line takes more kinds of address. For those, url_parse() would blame the port. */
+static bool read_url(const char *text, Url *url, Error *error) {
+    const char *problem = address_is_command(text) ? "it is a command. Start the bot yourself"
+                          : strchr(text, ',')      ? "it has a comma, as a list does. Give one URL"
+                          : strchr(text, ' ')      ? "it has a space, as a command or a list does"
+                                                   : NULL;
+    if (problem)
+        return REFUSE(error, "\"%.100s\" is not a URL such as http://host:8080: %s", text, problem);
+    return url_parse(text, url, error);
+}
+
+bool body_url(const cJSON *body, const char *key, Url *url, bool *is_relayed, Error *error) {
     char *copy = string_copy(body_text(body, key));
-    bool is_valid = url_parse(string_trim(copy), url, error);
+    const char *text = string_trim(copy);
+    if (is_relayed && address_is_relayed(text)) {
+        *is_relayed = true;
+        text = string_after(text, RELAY_PREFIX);
+    }
+    bool is_valid = read_url(text, url, error);
     free(copy);
-    /* In a stored address, a comma would begin a second URL. */
-    if (!is_valid || !strchr(url->text, ','))
-        return is_valid;
-    url_free(url);
-    return REFUSE(error, "an address is one URL, with no comma in it");
+    return is_valid;
 }

@@ -29,5 +29,6 @@ bool body_check(const cJSON *body, const Field *fields, Error *error);
 const char *body_text(const cJSON *body, const char *key);
 /* The text as a name is stored: trimmed, with accents composed. NULL if missing. Caller frees. */
 char *body_name(const cJSON *body, const char *key);
-/* One http or https URL, as people type it. Release with url_free(). */
-bool body_url(const cJSON *body, const char *key, Url *url, Error *error);
+/* One http or https URL, as people type it. Unless `is_relayed` is NULL, it may be a relayed one,
+ * which sets that. Release with url_free(). */
+bool body_url(const cJSON *body, const char *key, Url *url, bool *is_relayed, Error *error);

@@ -14,6 +14,7 @@
 #include "web/server/api.h"
 #include "web/server/newcomer.h"
 #include "web/server/organizer.h"
+#include "web/server/relay.h"
 #include "web/server/site.h"
 #include "web/server/team.h"
 
@@ -41,6 +42,7 @@ typedef struct {
 static const Route ROUTES[] = {
     {"GET", "/api/guide", ROLE_ANYONE, NO_RATE, newcomer_get_guide},
     {"GET", "/api/starter", ROLE_ANYONE, NO_RATE, newcomer_get_starter},
+    {"GET", "/api/relay", ROLE_ANYONE, NO_RATE, relay_get_file},
     {"POST", "/api/invitation", ROLE_NEWCOMER, NO_RATE, newcomer_invite, NULL,
         {REQUIRED("join_code"), REQUIRED("base")}},
     {"POST", "/api/teams", ROLE_NEWCOMER, RATE_NEW_TEAMS, newcomer_join, newcomer_joined,
@@ -49,6 +51,8 @@ static const Route ROUTES[] = {
     {"GET", "/api/team/game", ROLE_TEAM, NO_RATE, team_get_game},
     {"PATCH", "/api/team", ROLE_TEAM, RATE_CHANGES, team_change, team_get,
         {{"url"}, {"version"}, {"available"}}},
+    {"POST", "/api/relay", ROLE_TEAM, RATE_CHANGES, relay_link, NULL,
+        {REQUIRED("url"), REQUIRED("id"), {"link", FIELD_NUMBER, .is_required = true}}},
     {"POST", "/api/challenges", ROLE_TEAM, RATE_CHALLENGES, team_challenge, team_accepted,
         {REQUIRED("opponent")}},
     {"POST", "/api/checks", ROLE_TEAM, RATE_TRIALS, team_check, team_accepted},

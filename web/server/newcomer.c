@@ -41,13 +41,7 @@ HttpResponse *newcomer_get_starter(Exchange *exchange) {
     Starter starter;
     if (!starters_find(language ? language : "", &starter, &exchange->error))
         return NULL;
-    Text source = {0};
-    text_add(&source, (const char *)starter.files[0].text);
-    HttpResponse *response = http_response_new(HTTP_OK, "text/plain; charset=utf-8", &source);
-    char *disposition = string_format("attachment; filename=\"%s\"", starter.files[0].name);
-    http_response_add_header(response, "Content-Disposition", disposition);
-    free(disposition);
-    return response;
+    return http_download_new(starter.files[0].name, (const char *)starter.files[0].text);
 }
 
 char *newcomer_link(const char *base, const char *view, const char *const *parameters) {

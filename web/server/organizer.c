@@ -56,7 +56,7 @@ static void read_address(Exchange *exchange, Address *address) {
     Url url;
     if (strategy)
         *address = (Address){ADDRESS_STRATEGY, .strategy = string_copy(strategy->name)};
-    else if (body_url(exchange->body, "url", &url, &exchange->error))
+    else if (body_url(exchange->body, "url", &url, NULL, &exchange->error))
         LIST_PUSH(&address->urls, url);
 }
 

@@ -10,10 +10,17 @@
 enum { MATCHES_SHOWN = 20, TRIALS_SHOWN = 10, FAULTS_SHOWN = 20 };
 
 static const char *const TROUBLES[] = {
-    [TROUBLE_NO_ADDRESS] = "no_address",   [TROUBLE_NOT_ASKED_YET] = "not_asked_yet",
-    [TROUBLE_NOT_ALLOWED] = "not_allowed", [TROUBLE_UNKNOWN_HOST] = "unknown_host",
-    [TROUBLE_CLOSED] = "closed",           [TROUBLE_SILENT] = "silent",
-    [TROUBLE_CERTIFICATE] = "certificate", [TROUBLE_BAD_REPLY] = "bad_reply",
+    [TROUBLE_NO_ADDRESS] = "no_address",
+    [TROUBLE_NOT_ASKED_YET] = "not_asked_yet",
+    [TROUBLE_NOT_ALLOWED] = "not_allowed",
+    [TROUBLE_UNKNOWN_HOST] = "unknown_host",
+    [TROUBLE_CLOSED] = "closed",
+    [TROUBLE_SILENT] = "silent",
+    [TROUBLE_CERTIFICATE] = "certificate",
+    [TROUBLE_BAD_REPLY] = "bad_reply",
+    [TROUBLE_NO_RELAY] = "no_relay",
+    [TROUBLE_RELAYED_CLOSED] = "relayed_closed",
+    [TROUBLE_RELAYED_SILENT] = "relayed_silent",
 };
 
 /* The team's page. */
@@ -158,7 +165,8 @@ HttpResponse *team_change(Exchange *exchange) {
     /* Each new address is pinged, so without a rate a team could scan the allowed networks. */
     if (body_text(exchange->body, "url") &&
         exchange_spend(exchange, RATE_ADDRESSES, exchange->team)) {
-        body_url(exchange->body, "url", &exchange->url, &exchange->error);
+        body_url(exchange->body, "url", &exchange->url, &exchange->order.is_relayed,
+                 &exchange->error);
         exchange->order.url = &exchange->url;
     }
     exchange->order.version = exchange->name = body_name(exchange->body, "version");

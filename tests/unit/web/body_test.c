@@ -13,7 +13,7 @@ TEST(a_body_is_read_whole) {
     assert_owned_string(body_name(body, "name"), "é\\u0000\"");
     assert_null(body_text(body, "missing"));
     Url url;
-    assert_true(body_url(body, "url", &url, &error));
+    assert_true(body_url(body, "url", &url, NULL, &error));
     assert_string_equal(url.text, "http://192.168.1.7:8080");
     url_free(&url);
     cJSON_Delete(body);
