@@ -166,10 +166,11 @@ class Relay:
         self.links = 0  # that the referee has greeted
 
     def dial(self) -> http.client.HTTPConnection:
-        kind = http.client.HTTPConnection
+        connection: http.client.HTTPConnection
         if self.event.scheme == "https":
-            kind = http.client.HTTPSConnection
-        connection = kind(self.event.netloc, timeout=SILENCE_SECONDS)
+            connection = http.client.HTTPSConnection(self.event.netloc, timeout=SILENCE_SECONDS)
+        else:
+            connection = http.client.HTTPConnection(self.event.netloc, timeout=SILENCE_SECONDS)
         connection.response_class = UnbufferedResponse
         return connection
 

@@ -1,6 +1,6 @@
 /* A hosted event, as its teams see it on their phones and its organizer on a laptop. */
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -68,6 +68,8 @@ it("plays the day from joining to the champion, through a crash", async (test) =
     await untilPoints(ants, "8.00");
 
     await press(crabs, "Check my bot");
+    await crabs.waitForSelector(".check .finding.lost p:text-matches('^Bad reply: ')");
+    assert.doesNotMatch(await crabs.textContent(".check"), /Slowest reply: –/);
     await click(crabs, ".check .finding.lost .link");
     await untilText(crabs, ".evidence pre", ERROR_PAGE);
     await click(crabs, "[aria-label='My team']");
@@ -194,11 +196,11 @@ it("says why a bot does not answer, and what to do", async (test) => {
   const failing = createServer((_, response) => response.writeHead(500).end());
   for (const [url, trouble, advice] of [
     [`http://${closed}`, "closed", /running.*only on its own loopback.*0\.0\.0\.0/],
-    [`http://${await listening(createServer())}`, "silent", /firewall/],
+    [`http://${await listening(createServer())}`, "silent", /firewall.*relay/],
     [`https://${await listening(createSecureServer({ key: pem, cert: pem }))}`, "certificate",
       /self-signed/],
     [`http://${await listening(failing)}`, "bad_reply", /GET \/ping/],
-    [`http://${await listening(forbidden, "127.0.0.2")}`, "loopback", /localhost/],
+    [`http://${await listening(forbidden, "127.0.0.2")}`, "loopback", /localhost.*relay/],
     [event.url, "own_port", /on which your bot listens/],
     [taken, "taken", /another port/],
   ]) {
@@ -216,6 +218,30 @@ it("says why a bot does not answer, and what to do", async (test) => {
   assert.equal(await page.getByRole("textbox", { name: "Address" }).inputValue(), url);
 });
 
+it("leads a team from a refused localhost to the relay, whose command works", async (test) => {
+  const event = await hosted(test, "--allow", "127.0.0.2/32");
+  const page = await event.team("Home"), { port } = new URL(await event.bot("random"));
+  for (const [address, reason] of [["cmd:./bot", /is a command/], ["a:1,b:2", /as a list/]]) {
+    await giveAddress(page, address);
+    await page.locator(".problem", { hasText: reason }).waitFor();
+  }
+  await giveAddress(page, `localhost:${port}`);
+  assert.match(await page.textContent("[data-trouble=loopback]"), /on the network.*the relay/);
+  await page.click(".relay summary");
+  await assertFitsAsText(page, "relay");
+  const [download] = await Promise.all([page.waitForEvent("download"), page.click(".relay a")]);
+  await download.saveAs(`${event.directory}/${download.suggestedFilename()}`);
+  const command = await page.getByLabel("Command").inputValue();
+  const relay = spawn("sh", ["-c", `exec ${command}`], { cwd: event.directory });
+  test.after(() => relay.kill());
+  await page.waitForSelector(".finding.won");
+  assert.equal(await page.getByRole("textbox", { name: "Address" }).inputValue(),
+    `relay:http://127.0.0.1:${port}`);
+  assert.equal(await page.getByLabel("Command").inputValue(), command);
+  relay.kill();
+  await page.waitForSelector("[data-trouble=no_relay]");
+});
+
 it("tells a team when its network is no longer allowed", async (test) => {
   const event = await hosted(test, "--allow", "127.0.0.2/32");
   const bot = createServer((_, response) => response.end('{"ok": true}'));
@@ -223,7 +249,7 @@ it("tells a team when its network is no longer allowed", async (test) => {
   await event.crash();
   event.options = [];
   await event.open();
-  assert.match(await page.textContent("[data-trouble=not_allowed]"), /VPN.*--allow/);
+  assert.match(await page.textContent("[data-trouble=not_allowed]"), /VPN.*--allow.*relay/);
 });
 
 it("keeps names as text, and a team's address and replies to itself", async (test) => {

@@ -5,6 +5,7 @@ import { sentence } from "./format.js";
 import { icon } from "./widgets.js";
 
 const code = (/** @type {string} */ text) => html("code", {}, text);
+const OR_RELAY = "Or use the relay, which works from any network. It is offered under the address.";
 
 /**
  * By a team's `trouble`, or by the `cause` for which an address was refused. From outside, a bot
@@ -14,14 +15,14 @@ const code = (/** @type {string} */ text) => html("code", {}, text);
 const TROUBLES = new Map(Object.entries({
   no_address: {
     title: "No address yet",
-    steps: () => [["Start your bot, and give its address here. ",
+    steps: () => [["Start your bot, and give its address here or use the relay. ",
       html("a", { class: "link", href: "#/guide" }, "The guide"), " has one to start from."]],
   },
   not_asked_yet: { title: "Not asked yet", steps: () => ["The referee is about to try it."] },
   loopback: {
     title: "That address is the referee's own machine",
     steps: () => [[code("localhost"), " and ", code("127.0.0.1"), " mean “this machine” to ",
-      "whoever uses them. Give the address that your machine has on the network."]],
+      "whoever uses them. Give the address that your machine has on the network."], OR_RELAY],
   },
   own_port: {
     title: "That address is this page's",
@@ -34,7 +35,7 @@ const TROUBLES = new Map(Object.entries({
   not_allowed: {
     title: "That network is not allowed",
     steps: () => ["Put your bot's machine on the event's network, and turn off any VPN.",
-      ["Or ask the organizer to allow your network, with ", code("--allow"), "."]],
+      ["Or ask the organizer to allow your network, with ", code("--allow"), "."], OR_RELAY],
   },
   unknown_host: {
     title: "The host name is unknown",
@@ -46,12 +47,26 @@ const TROUBLES = new Map(Object.entries({
       ["If it answers on your own machine, it listens only on its own loopback. Make it listen on ",
         code("0.0.0.0"), ", not on ", code("127.0.0.1"), " or ", code("localhost"),
         ". A starter does so with ", code("HOST=0.0.0.0"), "."],
-      ["In a container, publish the port too, as with ", code("-p 8080:8080"), "."]],
+      ["In a container, publish the port too, as with ", code("-p 8080:8080"), "."], OR_RELAY],
   },
   silent: {
     title: "Nothing answers",
     steps: () => ["A firewall is the usual cause. Let connections in on your bot's port.",
       "Check that the machine is awake, on the event's network, and still has this address.",
+      "Check that your bot is not stuck, or stopped in a debugger.", OR_RELAY],
+  },
+  no_relay: {
+    title: "The relay is not connected",
+    steps: () => ["Run its command again, and leave it running. It prints why it cannot connect.",
+      "To play without it, give your bot's address in place of this one."],
+  },
+  relayed_closed: {
+    title: "The relay finds no bot",
+    steps: () => ["Start your bot on the relay's machine, at the port in the relay's command."],
+  },
+  relayed_silent: {
+    title: "Nothing answers through the relay",
+    steps: () => ["Check that the relay's machine is awake and online.",
       "Check that your bot is not stuck, or stopped in a debugger."],
   },
   certificate: {

@@ -129,6 +129,11 @@ export function form(name, parts) {
   }, ...state.content());
 }
 
+/** Drops one form's draft and answer. @param {string} name */
+export function resetForm(name) {
+  forms.delete(name);
+}
+
 /** Drops every draft and answer, which must not pass from one team to another. */
 export function resetForms() {
   forms.clear();

@@ -1,7 +1,7 @@
 /* The part of a team's page that moves no points: checks, practice games and its own faults. */
 /** @import {Finding, Guide, Team, Trial} from "./types.js" */
 import { html } from "./dom.js";
-import { BOARD_SIZES, capitalized, counted, millisText, sentence, sizeText,
+import { BOARD_SIZES, capitalized, counted, millisText, reasonText, sentence, sizeText,
   timeText } from "./format.js";
 import { form, formRow } from "./forms.js";
 import { linkTo } from "./route.js";
@@ -22,7 +22,7 @@ function unfinishedText({ state, trouble }) {
 function findingBox(team, { check, result, detail, cause, game, curl }) {
   return html("div", { class: "finding lost" },
     html("b", {}, icon("warning"), `${capitalized(result)}: ${check}`),
-    detail && html("p", {}, sentence(detail)),
+    detail && html("p", {}, sentence(detail.replace(/^\w+(?=: )/, reasonText))),
     cause && html("p", {}, sentence(`likely cause: ${cause}`)),
     game !== null && html("p", {}, textLink(replayLink(team, game), "Replay, with the evidence")),
     curl && html("pre", { tabindex: 0 }, curl));
@@ -32,12 +32,13 @@ function findingBox(team, { check, result, detail, cause, game, curl }) {
 function checkResult(team, trial) {
   const { report } = trial;
   if (!report) return html("div", { class: "finding" }, html("b", {}, unfinishedText(trial)));
+  const slowest = report.bots[0].max_reply_ms;
   const troubles = report.checks.filter(({ result }) => result !== "ok" && result !== "skipped");
   return [
     html("div", { class: report.passed ? "finding won" : "finding lost" },
       html("b", {}, icon(report.passed ? "tick" : "warning"), report.passed ? "Passed" : "Failed"),
-      html("p", { class: "muted" }, `At ${timeText(trial.started_at)}. `,
-        `Slowest reply: ${millisText(report.bots[0].max_reply_ms)}.`)),
+      html("p", { class: "muted" }, `At ${timeText(trial.started_at)}.`,
+        slowest !== null && ` Slowest reply: ${millisText(slowest)}.`)),
     troubles.map((finding) => findingBox(team, finding)),
     html("details", {}, html("summary", {}, `All ${counted(report.checks.length, "check")}`),
       html("ul", { class: "checklist" }, report.checks.map(({ check, result }) =>
