@@ -251,8 +251,8 @@ static void on_early_exit(Started *started) {
 }
 
 static void await_start(Started *started) {
-    static const char NO_LISTENER[] = "nothing listens there; a command learns its port from "
-                                      "{port} or $PORT, unless cmd@PORT: says which it has";
+    static const char NO_LISTENER[] = "nothing listens there. Either it needs a longer grace, or "
+                                      "it ignores {port} and $PORT and needs cmd@PORT:";
     Endpoint *endpoint = &started->endpoint;
     Micros patience = GREATER(LEAST_START_PATIENCE, started->launch.grace);
     endpoint->runtime->is_impatient = true;
