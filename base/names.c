@@ -35,6 +35,18 @@ char *name_tidy(const char *name) {
     return tidy;
 }
 
+char *name_loose_key(const char *name) {
+    char *key = unicode_fold(name), *to = key;
+    for (const char *from = key; *from;) {
+        const char *rest = string_after(from, "’");
+        if (!string_after(from, "  "))
+            *to++ = *(rest ? "'" : from);
+        from = rest ? rest : from + 1;
+    }
+    *to = '\0';
+    return key;
+}
+
 bool name_equals(const char *a, const char *b) {
     char *one = unicode_fold(a), *other = unicode_fold(b);
     bool same = string_equals(one, other);

@@ -8,9 +8,13 @@ enum { NAME_UNKNOWN = -1, NAME_LIMIT_CHARACTERS = 100 };
 
 /* Refuses a name of a bot, a version or a tournament that is empty, too long or unprintable. */
 bool name_check(const char *name, Error *error);
-/* One spelling for a name from a sheet: accents composed, and no-break spaces plain. Caller frees.
+/* One spelling for a name from a sheet or a form: accents composed, and no-break spaces plain.
+ * Caller frees.
  */
 char *name_tidy(const char *name);
+/* A key under which a name that was typed twice, on different keyboards, is one: in any letter
+ * case, with any apostrophe and any number of spaces. Caller frees. */
+char *name_loose_key(const char *name);
 /* Compares names, ignoring letter case and invisible marks. */
 bool name_equals(const char *a, const char *b);
 /* "name@version", or the name alone for a NULL version. Caller frees. */

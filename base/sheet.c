@@ -97,7 +97,8 @@ static void visit_row(Scan *scan) {
     if (scan->row_number <= scan->best->row_number)
         return;
     for (int place = 0; place < scan->starts.count; place++) {
-        if (*cell(scan, place)) {
+        /* A table that was pasted from a chat comes with its code fence. */
+        if (*cell(scan, place) && !string_equals(cell(scan, place), "```")) {
             empty = false;
             row.overflows = place >= header->headings.count;
         }

@@ -128,19 +128,23 @@ static bool is_entered(const Roster *roster, const Signup *row) {
     return !row->replaced_by && (!awaits_url(row) || tournament_is_casual(roster->tournament));
 }
 
+static const char *way_in(const Tournament *tournament) {
+    if (tournament_is_hosted(tournament))
+        return " It can join from the page.";
+    if (tournament->benchmarks > 0)
+        return " It has no row in the grades until kings add enters it.";
+    return tournament_has_bracket(tournament) ? "" : " kings add enters a latecomer.";
+}
+
 static void tell_of_left_out(const Roster *roster, const Signup *row) {
-    const Tournament *tournament = roster->tournament;
     if (row->replaced_by)
         terminal_paragraph(
             stderr, "Warning: %s, line %d: %.100s is also on line %d, which is taken instead.",
-            roster->path, row->line, row->name, row->replaced_by);
+            roster->path, row->line, row->name, row->replaced_by->line);
     else
         terminal_paragraph(stderr,
                            "Warning: %s, line %d: %.100s has no URL yet, and is left out.%s",
-                           roster->path, row->line, row->name,
-                           tournament_is_hosted(tournament)     ? " It can join from the page."
-                           : tournament_has_bracket(tournament) ? ""
-                                                                : " kings add enters a latecomer.");
+                           roster->path, row->line, row->name, way_in(roster->tournament));
 }
 
 /* On a command line, s01@w1 is s01 in version w1. In a sheet it could as well be an e-mail address.
@@ -168,6 +172,14 @@ static bool check_size(const Roster *roster, const Signups *signups, Error *erro
     }
     return signups->rows.count > 0 ||
            REFUSE(error, "%s has no entrants below its header", roster->path);
+}
+
+/* With no other bot named, a gauntlet is the first row's, and must not pass to the second. */
+static bool check_first_row(const Roster *roster, const Signup *first, Error *error) {
+    bool leads = roster->lineup->entrants->count < tournament_fixed_entrants(roster->tournament);
+    return !leads || is_entered(roster, first) ||
+           REFUSE(error, "%s: line %d: %.100s would play all the others, but has no URL yet",
+                  roster->path, first->line, first->name);
 }
 
 static void admit_all(Roster *roster, const Signups *signups, Error *error) {
@@ -202,7 +214,8 @@ bool roster_read(const Arguments *arguments, Tournament *tournament, Lineup *lin
     if (!signups_parse(text, option_string(arguments, OPTION_COLUMNS, NULL), &signups, error))
         error_prefix(error, "%s", roster.path);
     roster_tell_columns(roster.path, &signups.columns_taken);
-    if (!error->kind && check_size(&roster, &signups, error))
+    if (!error->kind && check_size(&roster, &signups, error) &&
+        check_first_row(&roster, signups.rows.items, error))
         admit_all(&roster, &signups, error);
     text_free(&roster.problems);
     signups_free(&signups);

@@ -95,7 +95,7 @@ void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record,
     Text base = {0}, urls = {0};
     for (const char *byte = record->evidence.url; *byte; byte++)
         text_format(&base, "%s%c", strchr("[]{}", *byte) ? "\\" : "", *byte);
-    const char *query = strchr(base.bytes, '?');
+    const char *query = strchr(text_string(&base), '?');
     Text targets = {0};
     text_add(&targets, requests.count > 1 ? "/{" : "/");
     /* Each target ends with the mark that the base's query needs after it. */
@@ -105,8 +105,9 @@ void replay_add_curl_line(const GameRecord *earlier, const GameRecord *record,
                     : strchr(request->target, '?') ? "&"
                                                    : "?");
     text_format(&targets, "%s%s", requests.count > 1 ? "}" : "", query ? query + 1 : "");
-    base.bytes[strcspn(base.bytes, "?")] = '\0';
-    url_add_request(&urls, base.bytes, targets.bytes);
+    char *path = string_format("%.*s", (int)strcspn(text_string(&base), "?"), text_string(&base));
+    url_add_request(&urls, path, targets.bytes);
+    free(path);
     text_free(&targets);
     text_free(&base);
     text_format(

@@ -30,10 +30,10 @@ static bool read_request(const Arguments *arguments, RunRequest *request, Error 
                             .may_resume = option_given(arguments, OPTION_RESUME),
                             .takes_timeout = !option_given(arguments, OPTION_TIMEOUT)};
     if (!setup_read_options(arguments, &request->tournament, error) ||
+        !setup_read_format(arguments, &request->tournament, error) ||
         !setup_read_bots(arguments, &request->tournament, error))
         return false;
     setup_read_adjustments(arguments, &request->adjustments, error);
-    setup_read_format(arguments, &request->tournament, error);
     if (option_given(arguments, OPTION_TOP) && !request->from)
         error_set(error, ERROR_INPUT, "--top needs --from, to say whose top");
     option_int(arguments, OPTION_TOP, 2, MAX_ENTRANTS, &request->top, error);

@@ -6,10 +6,10 @@
 #include "referee/formats/signups.h"
 
 #include "base/sheet.h"
-#include "base/unicode.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 /* The columns. */
 
@@ -177,28 +177,37 @@ static Signup *choose_row(Signup *upper, Signup *lower) {
     return says_the_same && string_equals(upper->seed, lower->seed) ? upper : NULL;
 }
 
+/* The row that counts moves up to the team's first, since a gauntlet goes by the rows' order. */
+static void settle_repeat(Signup *first, Signup *later) {
+    const Signup *kept = choose_row(first, later);
+    if (!kept)
+        return;
+    if (kept == later) {
+        Signup older = *first;
+        *first = *later;
+        *later = older;
+    }
+    later->replaced_by = first;
+    /* The organizer writes the seed in afterwards, on either row. */
+    if (!*first->seed) {
+        free(first->seed);
+        first->seed = string_copy(later->seed);
+    }
+}
+
 static void settle_repeats(Signups *signups) {
     Names names = {0};
-    Signup **counting = NEW_ARRAY(Signup *, signups->rows.count); /* by the name's number */
+    Signup **firsts = NEW_ARRAY(Signup *, signups->rows.count); /* by the name's number */
     FOR_EACH (Signup, row, &signups->rows) {
-        char *key = unicode_fold(row->name);
-        Signup **holder = &counting[names_add(&names, key)];
+        char *key = name_loose_key(row->name);
+        Signup **first = &firsts[names_add(&names, key)];
         free(key);
-        Signup *kept = *holder && *row->name ? choose_row(*holder, row) : row;
-        if (!kept)
-            continue;
-        if (*holder && *row->name) {
-            Signup *dropped = kept == row ? *holder : row;
-            dropped->replaced_by = kept->line;
-            /* The organizer writes the seed in afterwards, on either row. */
-            if (!*kept->seed) {
-                free(kept->seed);
-                kept->seed = string_copy(dropped->seed);
-            }
-        }
-        *holder = kept;
+        if (*first && *row->name)
+            settle_repeat(*first, row);
+        else
+            *first = row;
     }
-    free(counting);
+    free(firsts);
     names_free(&names);
 }
 
@@ -208,13 +217,23 @@ static char *copy_cell(const SheetRow *row, int column) {
     return string_copy(row->cells[column] ? row->cells[column] : "");
 }
 
+/* A form may insist on an answer, and "TBD" would otherwise be a host's name. */
+static char *copy_url(const char *cell) {
+    static const char *const PLACEHOLDERS[] = {"-",     "?",       "n/a", "none", "not yet",
+                                               "later", "pending", "tba", "tbd",  "todo"};
+    for (size_t i = 0; i < COUNT_OF(PLACEHOLDERS); i++)
+        if (strcasecmp(cell, PLACEHOLDERS[i]) == 0)
+            return string_copy("");
+    return string_copy(cell);
+}
+
 static bool collect(void *context, const SheetRow *row, Error *error) {
     Signups *signups = context;
     if (signups->rows.count == MAX_SIGNUP_ROWS)
         return REFUSE(error, "line %d: more than the limit of %d rows", row->line, MAX_SIGNUP_ROWS);
     signups->has_versions = row->cells[VERSION];
     LIST_PUSH(&signups->rows,
-              (Signup){row->line, name_tidy(row->cells[NAME]), copy_cell(row, URL),
+              (Signup){row->line, name_tidy(row->cells[NAME]), copy_url(row->cells[URL]),
                        copy_cell(row, VERSION), copy_cell(row, SEED), copy_cell(row, TIME),
                        copy_cell(row, EMAIL), row->overflows});
     return true;

@@ -6,14 +6,14 @@
 
 enum { MAX_SIGNUP_ROWS = 20000 };
 
-/* One row. Its texts are as written, and never NULL. */
-typedef struct {
+/* One row. Its texts are never NULL, and its URL is empty if the team has none yet. */
+typedef struct Signup {
     int line;
     char *name, *url, *version, *seed;
-    char *sent_at, *sent_by; /* a form's time and e-mail address */
-    bool overflows;          /* has text beyond the header's last column */
-    int replaced_by;         /* the line that counts in its place, or 0 */
-    int rival;               /* an earlier line that has its name but another sender, or 0 */
+    char *sent_at, *sent_by;          /* a form's time and e-mail address */
+    bool overflows;                   /* has text beyond the header's last column */
+    const struct Signup *replaced_by; /* the row that counts in its place, or NULL */
+    int rival; /* an earlier line that has its name but another sender, or 0 */
 } Signup;
 
 /* Release with signups_free(). */

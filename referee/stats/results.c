@@ -36,7 +36,7 @@ static bool find_player(Importer *importer, const char *name, int *player, Error
     if (spelling == importer->player_of_spelling.count) {
         if (!name_check(name, error))
             return false;
-        char *key = unicode_fold(name);
+        char *key = name_loose_key(name);
         int number = names_add(&importer->folded, key);
         free(key);
         if (number == MAX_RATED_PLAYERS)
@@ -57,7 +57,7 @@ static int find_named_winner(const Importer *importer, const char *winner) {
     int spelling = names_find(&importer->spellings, winner);
     if (spelling != NAME_UNKNOWN)
         return importer->player_of_spelling.items[spelling];
-    char *key = unicode_fold(winner);
+    char *key = name_loose_key(winner);
     int player = names_find(&importer->folded, key);
     free(key);
     return player;

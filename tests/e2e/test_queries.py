@@ -58,5 +58,6 @@ def test_another_query_does_not_make_another_bot(kings, mock):
 def test_a_query_is_told_from_a_name_and_from_a_replica(kings):
     plan = kings("run", "127.0.0.2/?to=a@b", "Why?=127.0.0.3?to=a:b=c", "--dry-run", "--csv").csv()
     assert {row["name"]: row["url"] for row in plan} == {
-        "127.0.0.2:8080": "http://127.0.0.2:8080/?to=a@b", "Why?": "http://127.0.0.3:8080/?to=a:b=c"}
+        "127.0.0.2:8080": "http://127.0.0.2:8080/?to=a@b",
+        "Why?": "http://127.0.0.3:8080/?to=a:b=c"}
     assert "%2C" in kings("run", "127.0.0.2:1/?to=a,localhost", "random", code=2).stderr

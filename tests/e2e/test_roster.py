@@ -155,6 +155,12 @@ def test_a_team_with_no_url_fails_its_check_and_can_join_a_hosted_event(kings):
     assert sorted(event.points()) == ["Ready", "Slow Snails"]
 
 
+def test_a_gauntlet_never_passes_to_the_second_row(kings):
+    assert entrants(kings, FORM, "--format=gauntlet")[0][0] == "Red Rooks"
+    assert "line 2: Hero would play all the others" in refusal(
+        kings, sheet(teams=[("Hero", ""), *TEAMS]), "--format=gauntlet")
+
+
 def test_a_name_with_an_at_sign_is_that_name_everywhere(kings):
     save(kings, "name,url\ns01@w1,random\nflood,flood\n")
     run = kings("run", "--roster=teams.csv", "--pairs=1", "--sizes=8", "--name=lab")

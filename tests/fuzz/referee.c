@@ -114,16 +114,14 @@ static bool copy_sheet(const char *sheet, Text *copy) {
         sheet_read(sheet, &(SheetReader){{COLUMNS, 2, {3}}, NULL, copy_row, copy}, &error), &error);
 }
 
-/* No team is lost: a row that does not count gives way to one of the same name. */
+/* No team is lost: a row gives way only to one that counts, and never a URL to none. */
 static void check_signups(const char *sheet) {
     Error error = {0};
     Signups signups = {0};
     accepted(signups_parse(sheet, NULL, &signups, &error), &error);
     FOR_EACH (const Signup, row, &signups.rows) {
-        bool is_kept = false;
-        FOR_EACH (const Signup, other, &signups.rows)
-            is_kept = is_kept || (!other->replaced_by && name_equals(row->name, other->name));
-        REQUIRE(is_kept);
+        const Signup *kept = row->replaced_by;
+        REQUIRE(!kept || (!kept->replaced_by && (*kept->url || !*row->url)));
     }
     signups_free(&signups);
 }

@@ -6,6 +6,7 @@
 #include "web/server/body.h"
 
 #include "base/memory.h"
+#include "base/names.h"
 #include "base/unicode.h"
 #include "referee/arena/address.h"
 
@@ -100,7 +101,7 @@ const char *body_text(const cJSON *body, const char *key) {
 
 char *body_name(const cJSON *body, const char *key) {
     char *copy = string_copy(body_text(body, key));
-    char *name = copy ? unicode_compose(string_trim(copy)) : NULL;
+    char *name = copy ? name_tidy(string_trim(copy)) : NULL;
     free(copy);
     return name;
 }

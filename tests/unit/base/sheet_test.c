@@ -28,6 +28,7 @@ TEST(sheets_are_read_as_spreadsheets_save_them) {
         {"name,url\n\"a, \"\"A\"\"\",\" b\u00a0\"\n", "2[a, \"A\"][b]"},
         {"name,url\n\"a\n\nz\",b\nc,d\n", "2[a\n\nz][b]5[c][d]"},
         {"name,url\na\nc,d,,\ne,f,g,\n", "2[a][]3[c][d]4[e][f]+"},
+        {"```csv\nname,url\na,b\n```\n", "3[a][b]"},
         {"name,url\n", ""},
     };
     FOR_ROWS (row, SHEETS) {

@@ -155,6 +155,7 @@ TEST(of_a_team_s_rows_the_newest_counts_where_that_is_clear) {
         {FORM "1/2/26 9:00,a@x,Owls,u\n1/2/26 9:30,a@x,Owls,\n", "Owls=u"},
         {FORM "1/2/26 9:00,a@x,Owls,u\n1/2/26 9:30,b@x,Owls,v\n", "Owls=u Owls=v"},
         {"name,url\nRed\u00a0Owls,\nRed Owls,u\nRed\u202fOwls,u\n", "Red Owls=u"},
+        {FORM "1,,Al's Owls,old\n2,,Bees,TBD\n3,,Al’s  Owls,new\n", "Al’s  Owls=new Bees="},
         {"name,url\nOwls,u\nOwls,v\n,w\n,w\n", "Owls=u Owls=v =w =w"},
     };
     FOR_ROWS (row, SHEETS) {

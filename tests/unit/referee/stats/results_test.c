@@ -14,6 +14,7 @@ TEST(winners_are_read_by_name_or_by_seat) {
         {HEADER "Zoë,b,ZOË\nB,zoe\u0308,b\n", {1, 1}},
         {HEADER "second,first,first\n", {0, 1}},
         {HEADER "a,b,1-0\nb,a,0-1\nb,a,1 – 0\na,b,1:0\n", {3, 1}},
+        {"winner,loser\nO'Neil,b\nb,O’Neil\n", {1, 1}},
         {HEADER "1-0,0-1,0-1\n", {0, 1}},
         {"White;Black;Result\na;b;0-1\nb;a;white\n", {0, 2}},
         {"Loser,Winner\nb,a\nA,b\nb,a\n", {2, 1}},
