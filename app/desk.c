@@ -73,11 +73,12 @@ static void store_team(Task *task, Store *store, Error *error) {
     Actions actions;
     if (actions_begin(&actions, store, task->desk->event->id, NULL, error)) {
         actions.by_team = true;
+        int holder = tournament_find(&actions.tournament, request->name);
         if (!teams_are_taken_in(&actions))
             error_because(error, ERROR_INPUT, CAUSE_CONFLICT, "registration is closed");
-        else if (tournament_find(&actions.tournament, request->name) != NOBODY)
+        else if (holder != NOBODY)
             error_because(error, ERROR_INPUT, CAUSE_CONFLICT, "a team is called \"%s\" already",
-                          request->name);
+                          actions.tournament.entrants.items[holder].name);
         else if (actions.tournament.entrants.count >= MAX_ENTRANTS)
             error_because(error, ERROR_INPUT, CAUSE_FULL,
                           "the event has %d teams, which is the limit", MAX_ENTRANTS);
@@ -183,7 +184,7 @@ static bool check_challenge(Task *task, Error *error) {
     task->teams[0] = task->request->team;
     task->teams[1] = tournament_find(&ladder_of(desk)->tournament, task->request->name);
     if (task->teams[1] == NOBODY)
-        return REFUSE_FOR(error, CAUSE_CONFLICT, "no team is called \"%.100s\"",
+        return REFUSE_FOR(error, CAUSE_NO_SUCH_BOT, "no team is called \"%.100s\"",
                           task->request->name);
     for (int side = 0; side < 2; side++)
         task->answers[side] =

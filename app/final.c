@@ -14,22 +14,33 @@ static void create(Final *final, Store *store, Error *error) {
                           final->event->name,
                           final->finalists,
                           .top_may_be_fewer = true};
+    request.tournament.third_place = final->third_place;
     request.tournament.name = string_copy(final->name);
     if (run_plan(final->session, &request, error))
         tournaments_create(store, &request.tournament, NULL, error);
     tournament_free(&request.tournament);
 }
 
+static void find_champion(Final *final, Store *store, Error *error) {
+    Leaderboard ranks;
+    if (leaderboard_of_tournament(store, final->tournament.id, &ranks, error))
+        final->champion = bracket_tie(&ranks.bracket, ranks.bracket.rounds, 0)->winner + 1;
+    leaderboard_free(&ranks);
+}
+
 static void open_final(void *context, Store *store) {
     Final *final = context;
     Error *error = &final->result.error;
     int64_t id = 0;
+    final->champion = 0;
     if (tournaments_find_if_any(store, final->name, &id, error) && !id)
         create(final, store, error);
     if (error->kind || !tournaments_find(store, final->name, &id, error))
         return;
     if (store_lock_tournament(store, id, error))
         tournaments_load(store, id, &final->tournament, error);
+    if (!error->kind && final->tournament.finished && tournament_has_bracket(&final->tournament))
+        find_champion(final, store, error);
 }
 
 /* Trouble, such as two finalists who are both absent, does not end the event. We try again. */
@@ -40,6 +51,8 @@ static void on_end(void *context) {
                      final->result.error.message);
         final->is_settled = false;
         final->retry_at = clock_steady() + RETRY_INTERVAL;
+    } else if (!final->tournament.finished) {
+        final->is_settled = false; /* to read who has won */
     }
     error_clear(&final->result.error);
     tournament_free(&final->tournament);
@@ -50,6 +63,10 @@ static void on_end(void *context) {
 static void on_opened(void *context) {
     Final *final = context;
     PlayHooks hooks = {.ended = on_end, .context = final, .is_paused = &final->ladder->is_paused};
+    if (final->champion && final->champion != final->announced)
+        session_tell(final->session, (Notice){0}, "%s is over, and its champion is %s", final->name,
+                     final->tournament.entrants.items[final->champion - 1].name);
+    final->announced = final->champion;
     if (final->result.error.kind || final->tournament.finished ||
         session_is_interrupted(final->session))
         on_end(final);
@@ -66,5 +83,6 @@ void final_tend(Final *final) {
     final->is_out = final->is_settled = true;
     final->name = string_copy(ladder->final_name);
     final->finalists = ladder->finalists;
+    final->third_place = ladder->tournament.third_place;
     writer_submit(final->session->writer, (WriterJob){open_final, on_opened, final});
 }

@@ -16,6 +16,8 @@ typedef struct {
     Micros retry_at;
     char *name;
     int finalists;
+    bool third_place;
+    int champion, announced; /* each an entrant's number plus one, or 0 */
     Tournament tournament;
     PlayResult result;
 } Final;

@@ -200,6 +200,8 @@ static bool find_event(Session *session, const Tournament *asked, Tournament *st
         tournaments_find_hosted(session->store, asked->kind, &id, error);
     if (!id || !tournaments_load(session->store, id, stored, error))
         return !error->kind;
+    if (stored->hidden)
+        return REFUSE_FOR(error, CAUSE_RULED, "%s is hidden, so it has no pages", stored->name);
     return stored->format == asked->format ||
            REFUSE_FOR(error, CAUSE_NAME_TAKEN, "%s is a %s, and not a %s", stored->name,
                       stored->kind, asked->kind);

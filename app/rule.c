@@ -4,15 +4,26 @@
 
 #include "base/unicode.h"
 #include "db/games.h"
+#include "db/rulings.h"
 #include "db/teams.h"
 #include "db/tournaments.h"
 #include "referee/causes.h"
+#include "referee/formats/bracket.h"
+
+#include <math.h>
 
 static bool find_entrant(const Tournament *tournament, const char *name, int *number,
                          Error *error) {
     *number = tournament_find(tournament, name);
     return *number != NOBODY || REFUSE_FOR(error, CAUSE_NO_SUCH_BOT, "%s has no bot called \"%s\"",
                                            tournament->name, name);
+}
+
+static bool check_not_disqualified(const Tournament *tournament, const char *name, Error *error) {
+    int number = tournament_find(tournament, name);
+    return number == NOBODY || !tournament->entrants.items[number].disqualified ||
+           REFUSE_FOR(error, CAUSE_RULED, "%s is disqualified from %s",
+                      tournament->entrants.items[number].name, tournament->name);
 }
 
 static bool check_room(const Tournament *tournament, int newcomers, Error *error) {
@@ -51,6 +62,9 @@ static void add(Actions *actions, const Ruling *ruling, Error *error) {
     if (!check_ladder_is_open(actions, error) ||
         !check_room(&actions->tournament, ruling->entries.count, error))
         return;
+    FOR_EACH (const Entry, entry, &ruling->entries)
+        if (!check_not_disqualified(&actions->tournament, entry->name, error))
+            return;
     Entrants newcomers = {0};
     Lineup lineup = {.entrants = &newcomers};
     lineup_reserve_entrants(&lineup, &actions->tournament, NOBODY);
@@ -63,7 +77,8 @@ static void add(Actions *actions, const Ruling *ruling, Error *error) {
 
 static void withdraw(Actions *actions, const Ruling *ruling, Error *error) {
     for (int i = 0, number; i < ruling->bot_count; i++) {
-        if (!find_entrant(&actions->tournament, ruling->bots[i], &number, error))
+        if (!find_entrant(&actions->tournament, ruling->bots[i], &number, error) ||
+            !check_not_disqualified(&actions->tournament, ruling->bots[i], error))
             return;
         Entrant *entrant = &actions->tournament.entrants.items[number];
         if (entrant->withdrawn)
@@ -121,6 +136,118 @@ static void void_games(Actions *actions, const Ruling *ruling, Error *error) {
     free(games.items);
 }
 
+/* Those that can be undone. */
+
+static void disqualify(Actions *actions, const Ruling *ruling, Error *error) {
+    int number;
+    if (find_entrant(&actions->tournament, ruling->bots[0], &number, error) &&
+        check_not_disqualified(&actions->tournament, ruling->bots[0], error))
+        rulings_disqualify(actions, number);
+}
+
+static void give_points(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    int number;
+    if (!find_entrant(tournament, ruling->bots[0], &number, error) ||
+        !check_not_disqualified(tournament, ruling->bots[0], error))
+        return;
+    if (!tournament_ranks_by_points(tournament))
+        error_set(error, ERROR_INPUT, "%s is a %s, which is not ranked by points", tournament->name,
+                  tournament->kind);
+    else if (fabs(tournament->entrants.items[number].adjustment + ruling->points) >
+             MOST_POINTS_RULED)
+        error_set(error, ERROR_INPUT, "rulings can move one bot's points by %d at most",
+                  MOST_POINTS_RULED);
+    else
+        rulings_give_points(actions, number, ruling->points);
+}
+
+static char *neutral_name(const Tournament *tournament, int team) {
+    for (int number = team + 1;; number++) {
+        char *name = string_format("Team %d", number);
+        if (tournament_find(tournament, name) == NOBODY)
+            return name;
+        free(name);
+    }
+}
+
+static void give_name(Actions *actions, int number, const char *name, Error *error) {
+    const Entrant *entrants = actions->tournament.entrants.items;
+    int holder = tournament_find(&actions->tournament, name);
+    if (holder != NOBODY && (holder != number || string_equals(entrants[number].name, name)))
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT, "a team is called \"%s\" already",
+                      entrants[holder].name);
+    else if (name_check(name, error))
+        teams_rename(actions, number, name);
+}
+
+static void rename_entrant(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    int number;
+    if (!find_entrant(tournament, ruling->bots[0], &number, error))
+        return;
+    char *name =
+        ruling->new_name ? string_copy(ruling->new_name) : neutral_name(tournament, number);
+    give_name(actions, number, name, error);
+    free(name);
+}
+
+static void hide(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    bool is_being_hosted = tournament_is_hosted(tournament) &&
+                           (ruling->within == tournament->id ||
+                            store_tournament_is_running(actions->store, tournament->id));
+    if (tournament->hidden)
+        error_because(error, ERROR_INPUT, CAUSE_RULED, "%s is hidden already", tournament->name);
+    else if (is_being_hosted)
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
+                      "%s is being hosted, and its teams need its pages. Stop its host first",
+                      tournament->name);
+    else
+        rulings_hide(actions);
+}
+
+static void undo_rename(Actions *actions, const PastRuling *past, Error *error) {
+    int64_t latest = rulings_latest_rename(actions, past->entrant);
+    if (teams_event_of(actions->store, past->tournament) != past->tournament) {
+        error_set(error, ERROR_INPUT,
+                  "a final takes its names from its event, so undo the event's own ruling");
+    } else if (latest != past->id) {
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
+                      "that team has been renamed again since, so undo ruling %lld first",
+                      (long long)latest);
+    } else {
+        actions->undoes = past->id;
+        give_name(actions, past->entrant, past->old_name, error);
+    }
+}
+
+/* It is read again here, under the write lock, so that it cannot be undone twice. */
+static void undo(Actions *actions, const Ruling *ruling, Error *error) {
+    PastRuling past;
+    long long id = ruling->undone;
+    if (!rulings_load(actions->store, id, &past, error))
+        return;
+    bool has_entrant = past.entrant >= 0 && past.entrant < actions->tournament.entrants.count;
+    if (past.undoes)
+        error_set(error, ERROR_INPUT, "ruling %lld itself undid ruling %lld. Make that one again",
+                  id, (long long)past.undoes);
+    else if (past.undone_by)
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
+                      "ruling %lld has been undone already, by ruling %lld", id,
+                      (long long)past.undone_by);
+    else if (past.kind == UNDO_NOTHING || (past.kind != UNDO_HIDE && !has_entrant))
+        error_set(error, ERROR_INPUT,
+                  "ruling %lld cannot be undone. Only disqualifying, giving or taking points, "
+                  "renaming and hiding can",
+                  id);
+    else if (past.kind == UNDO_RENAME)
+        undo_rename(actions, &past, error);
+    else
+        rulings_undo(actions, &past, error);
+    free(past.old_name);
+}
+
 /* For a hosted event. */
 
 static void set_registration(Actions *actions, const Ruling *ruling, Error *error) {
@@ -139,81 +266,75 @@ static void give_new_link(Actions *actions, const Ruling *ruling, Error *error) 
         teams_give_new_token(actions, team);
 }
 
-static char *neutral_name(const Tournament *tournament, int team) {
-    for (int number = team + 1;; number++) {
-        char *name = string_format("Team %d", number);
-        if (tournament_find(tournament, name) == NOBODY)
-            return name;
-        free(name);
-    }
-}
-
-static void rename_team(Actions *actions, const Ruling *ruling, Error *error) {
-    const Tournament *tournament = &actions->tournament;
-    int team;
-    if (!find_entrant(tournament, ruling->bots[0], &team, error))
-        return;
-    char *name = ruling->new_name ? string_copy(ruling->new_name) : neutral_name(tournament, team);
-    int holder = tournament_find(tournament, name);
-    if (holder != NOBODY && holder != team)
-        error_because(error, ERROR_INPUT, CAUSE_CONFLICT, "a team is called \"%s\" already", name);
-    else if (name_check(name, error))
-        teams_rename(actions, team, name);
-    free(name);
-}
-
 static void start_final(Actions *actions, const Ruling *ruling, Error *error) {
-    int eligible = 0;
-    FOR_EACH (const Entrant, entrant, &actions->tournament.entrants)
-        eligible += !entrant->withdrawn && *entrant->address;
+    int eligible = teams_count_fit_for_final(actions);
     if (ruling->top < 2)
         error_set(error, ERROR_INPUT, "a final needs at least two teams");
+    else if (ruling->third_place && ruling->top < FEWEST_FOR_THIRD_PLACE)
+        error_set(error, ERROR_INPUT, "a match for third place needs at least four teams");
     else if (ruling->top > eligible)
         error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
-                      "a final of %d needs as many teams with an address, and there are %d",
+                      "a final of %d needs as many teams that are still in, with an address, "
+                      "and there are %d",
                       ruling->top, eligible);
     else if (check_ladder_is_open(actions, error))
-        teams_close_ladder(actions, ruling->top);
+        teams_close_ladder(actions, ruling->top, ruling->third_place);
 }
 
 static const struct {
     void (*make)(Actions *actions, const Ruling *ruling, Error *error);
-    bool needs_host;
+    bool needs_host, is_reversible;
+    bool covers_final; /* so it is made in a hosted event even if the final is named */
 } RULINGS[RULING_KINDS] = {
     [RULING_ADD] = {add},
     [RULING_WITHDRAW] = {withdraw},
     [RULING_SET_ADDRESS] = {set_address},
     [RULING_VOID] = {void_games},
+    [RULING_DISQUALIFY] = {disqualify, .is_reversible = true},
+    [RULING_POINTS] = {give_points, .is_reversible = true},
+    [RULING_RENAME] = {rename_entrant, .is_reversible = true, .covers_final = true},
+    [RULING_HIDE] = {hide, .is_reversible = true, .covers_final = true},
+    [RULING_UNDO] = {undo},
     [RULING_OPEN] = {set_registration, true},
     [RULING_CLOSE] = {set_registration, true},
     [RULING_PAUSE] = {set_pause, true},
     [RULING_RESUME] = {set_pause, true},
     [RULING_NEW_LINK] = {give_new_link, true},
-    [RULING_RENAME] = {rename_team, true},
     [RULING_FINAL] = {start_final, true},
 };
 
 static bool find_tournament(Store *store, const Ruling *ruling, int64_t *id, Error *error) {
     *id = ruling->within;
-    if (!ruling->tournament && ruling->games.count > 0)
+    PastRuling past = {.kind = ruling->kind == RULING_HIDE ? UNDO_HIDE : UNDO_NOTHING};
+    if (ruling->kind == RULING_UNDO) {
+        rulings_load(store, ruling->undone, &past, error);
+        free(past.old_name);
+        *id = past.tournament;
+    } else if (!ruling->tournament && ruling->games.count > 0) {
         games_find_tournament(store, ruling->games.items[0], id, error);
-    else if (ruling->tournament || !ruling->within)
+    } else if (ruling->tournament || !ruling->within) {
         tournaments_find(store, ruling->tournament, id, error);
-    if (!error->kind && ruling->within && !teams_play_in(store, ruling->within, *id))
-        error_set(error, ERROR_INPUT, "that is no part of this event or its final");
-    return !error->kind;
+    }
+    if (error->kind)
+        return false;
+    int64_t event = teams_event_of(store, *id);
+    if (RULINGS[ruling->kind].covers_final)
+        *id = event;
+    return !ruling->within || ruling->within == event || past.kind == UNDO_HIDE ||
+           REFUSE(error, "that is no part of this event or its final");
 }
 
 /* The tournament is read again, since a referee may have taken up the change and ended already. */
-static void describe(Actions *actions, RulingOutcome *outcome, Error *error) {
+static void describe(Actions *actions, const Ruling *ruling, RulingOutcome *outcome, Error *error) {
     outcome->tournament = string_copy(actions->tournament.name);
     outcome->token = actions->token;
+    outcome->reversible = RULINGS[ruling->kind].is_reversible ? actions->logged : 0;
     outcome->done = actions->done;
     actions->done = (Strings){0};
     outcome->is_running = store_tournament_is_running(actions->store, actions->tournament.id);
     Tournament now = {0};
     if (tournaments_load(actions->store, actions->tournament.id, &now, error))
-        outcome->is_unfinished = !now.finished;
+        outcome->is_unfinished = !now.finished && !now.hidden;
     tournament_free(&now);
 }
 
@@ -228,13 +349,14 @@ bool rule(Store *store, const Ruling *ruling, RulingOutcome *outcome, Error *err
         return false;
     Actions actions;
     if (actions_begin(&actions, store, id, note, error)) {
+        actions.is_in_host = ruling->within != 0;
         if (RULINGS[ruling->kind].needs_host && !tournament_is_hosted(&actions.tournament))
             error_set(error, ERROR_INPUT, "that is a ruling for a hosted event, and %s is a %s",
                       actions.tournament.name, actions.tournament.kind);
         else
             RULINGS[ruling->kind].make(&actions, ruling, error);
         if (actions_end(&actions, error))
-            describe(&actions, outcome, error);
+            describe(&actions, ruling, outcome, error);
     }
     actions_free(&actions);
     return !error->kind;

@@ -5,20 +5,25 @@
 #include "base/token.h"
 #include "db/actions.h"
 
-enum { NOTE_LIMIT_CHARACTERS = 2000 };
+enum { NOTE_LIMIT_CHARACTERS = 2000, MOST_POINTS_RULED = 1000000 /* to one entrant, in all */ };
 
 typedef enum {
     RULING_ADD,         /* enters `entries` */
     RULING_WITHDRAW,    /* takes `bots` out */
     RULING_SET_ADDRESS, /* moves the one bot to `address` */
     RULING_VOID, /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
+    /* The next four can be undone. */
+    RULING_DISQUALIFY, /* the one bot */
+    RULING_POINTS,     /* gives the one bot `points`, which are negative to take them away */
+    RULING_RENAME,     /* the one bot, to `new_name` */
+    RULING_HIDE,       /* the tournament */
+    RULING_UNDO,       /* reverses the action whose id is `undone` */
     /* The rest are for a hosted event. */
     RULING_OPEN,  /* registration */
     RULING_CLOSE, /* registration */
     RULING_PAUSE, /* so that no new match begins */
     RULING_RESUME,
     RULING_NEW_LINK, /* for the one bot's team; gives `token` */
-    RULING_RENAME,   /* the one bot, to `new_name` */
     RULING_FINAL,    /* closes the ladder, whose `top` then play a knockout */
     RULING_KINDS,
 } RulingKind;
@@ -35,16 +40,20 @@ typedef struct {
     GameIds games;
     Reason reason;
     const char *new_name; /* NULL for "Team N" */
+    int points;
+    int64_t undone;
     int top;
-    int64_t within; /* unless 0, a hosted event: the default, and with its final all that may be
-                       changed */
+    bool third_place; /* the final has a match for it */
+    int64_t within;   /* unless 0, a hosted event: the default, and with its final all that may be
+                         changed, other than by hiding */
 } Ruling;
 
 /* Release with ruling_outcome_free(). */
 typedef struct {
     char *tournament;
-    Strings done;    /* a sentence for each change */
-    bool is_running; /* a referee has the tournament, and will take the ruling up */
+    Strings done;       /* a sentence for each change */
+    int64_t reversible; /* the id by which it can be undone, or 0 */
+    bool is_running;    /* a referee has the tournament, and will take the ruling up */
     bool is_unfinished;
     Token token;
 } RulingOutcome;

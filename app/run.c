@@ -76,17 +76,31 @@ static bool is_benchmark(const Tournament *tournament, const Entrant *entrant, E
     return false;
 }
 
-static void inherit_entrants(const Session *session, const Tournament *earlier, RunRequest *request,
+static bool is_out(const Leaderboard *ranks, int number) {
+    FOR_EACH (const Standing, row, &ranks->standings.rows)
+        if (row->number == number)
+            return leaderboard_is_out(ranks, row);
+    return false;
+}
+
+/* A team that is out of a ladder goes on to no other tournament, but is still graded. */
+static void inherit_entrants(const Session *session, const Leaderboard *ranks, RunRequest *request,
                              Error *error) {
+    const Tournament *earlier = &ranks->tournament;
     Tournament *tournament = &request->tournament;
     for (int i = earlier->benchmarks; i < earlier->entrants.count; i++) {
         const Entrant *entrant = &earlier->entrants.items[i];
+        if (!tournament->benchmarks && is_out(ranks, i))
+            continue;
         bool can_play = !entrant->withdrawn && *entrant->address;
         if (can_play && !is_benchmark(tournament, entrant, error))
             LIST_PUSH(&tournament->entrants, entrant_copy(entrant));
         else if (!can_play && tournament->benchmarks)
             session_tell(session, (Notice){0}, "Warning: %s gets no grade, because it %s.",
-                         entrant->name, entrant->withdrawn ? "withdrew" : "has no address");
+                         entrant->name,
+                         entrant->disqualified ? "is disqualified"
+                         : entrant->withdrawn  ? "withdrew"
+                                               : "has no address");
     }
     /* Bots that were slow to start there will be so here. */
     tournament->grace_ms = GREATER(tournament->grace_ms, earlier->grace_ms);
@@ -156,7 +170,7 @@ static bool seed_by_rank(const Session *session, RunRequest *request, Error *err
     if (load_ranks(session, request->from, &earlier, error)) {
         bool inherits = tournament->entrants.count == tournament->benchmarks;
         if (inherits)
-            inherit_entrants(session, &earlier.tournament, request, error);
+            inherit_entrants(session, &earlier, request, error);
         if (request->takes_timeout)
             inherit_timeout(session, &earlier.tournament, tournament);
         int fixed = inherits ? tournament->benchmarks : tournament_fixed_entrants(tournament);
@@ -205,6 +219,11 @@ bool run_plan(Session *session, RunRequest *request, Error *error) {
         tournament->rounds = bracket_rounds(tournament->entrants.count);
     if (!enter_check_size(tournament, error))
         return false;
+    if (tournament->third_place && tournament->entrants.count < FEWEST_FOR_THIRD_PLACE) {
+        if (!request->top_may_be_fewer)
+            return REFUSE(error, "a match for third place needs at least four bots");
+        tournament->third_place = false;
+    }
     return !tournament->shard || check_shardable(tournament, error);
 }
 
@@ -353,8 +372,9 @@ static bool load_to_resume(Session *session, const char *name, Tournament *tourn
         return false;
     if (!id && !tournaments_find(session->store, name, &id, error))
         return false;
-    if (!tournaments_load(session->store, id, tournament, error) ||
-        !check_not_hosted(tournament, error))
+    if (!tournaments_load(session->store, id, tournament, error))
+        return false;
+    if (!tournament->finished && !check_not_hosted(tournament, error))
         return false;
     return !tournament_is_casual(tournament) ||
            REFUSE(error, "%s is a casual %s, which is played again, not resumed", tournament->name,
@@ -378,6 +398,9 @@ bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Er
                      tournament->name, is_gate ? " within its budget" : "");
     else
         session_show_commands(session, tournament);
+    if (tournament_is_hosted(tournament))
+        return leaderboard_of_tournament(session->store, tournament->id, &outcome->leaderboard,
+                                         error);
     return is_gate ? gate_resume(session, tournament, request->budget, &outcome->gate, error)
                    : play_event(session, outcome, error);
 }

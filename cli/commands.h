@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-enum { MAX_GROUP_COMMANDS = 8 };
+enum { MAX_GROUP_COMMANDS = 10 };
 
 typedef struct {
     const char *title;
@@ -23,14 +23,18 @@ extern const Command COMMAND_CHECK;
 extern const Command COMMAND_COMPLETION;
 extern const Command COMMAND_DEMO;
 extern const Command COMMAND_DIFF;
+extern const Command COMMAND_DISQUALIFY;
 extern const Command COMMAND_GAMES;
 extern const Command COMMAND_GATE;
+extern const Command COMMAND_HIDE;
 extern const Command COMMAND_HOST;
 extern const Command COMMAND_INIT;
 extern const Command COMMAND_MAN;
 extern const Command COMMAND_MERGE;
 extern const Command COMMAND_PLAY;
+extern const Command COMMAND_POINTS;
 extern const Command COMMAND_RATE;
+extern const Command COMMAND_RENAME;
 extern const Command COMMAND_REPORT;
 extern const Command COMMAND_RESUME;
 extern const Command COMMAND_RUN;
@@ -42,6 +46,7 @@ extern const Command COMMAND_SOLVE;
 extern const Command COMMAND_STANDINGS;
 extern const Command COMMAND_TOURNAMENTS;
 extern const Command COMMAND_TUNE;
+extern const Command COMMAND_UNDO;
 extern const Command COMMAND_VERIFY;
 extern const Command COMMAND_VOID;
 extern const Command COMMAND_WITHDRAW;

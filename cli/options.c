@@ -10,6 +10,7 @@
 #define DEFAULT_DATABASE "arena.db"
 
 const Option OPTIONS[OPTION_COUNT] = {
+    [OPTION_ADD] = {"add", "N", "give it so many points"},
     [OPTION_ALL] = {"all", NULL, "every tournament in the database"},
     [OPTION_ALLOW] = {"allow", "NETWORKS",
                       "let teams' bots be in these networks, such as 192.168.1.0/24,10.0.0.0/8 "
@@ -169,6 +170,9 @@ const Option OPTIONS[OPTION_COUNT] = {
                        "the start squares, such as '1|1,8|8' (default: those corners)"},
     [OPTION_STRICT] = {"strict", NULL, "fail at the new version's first fault"},
     [OPTION_SVG] = {"svg", NULL, "print a picture of the game, as SVG"},
+    [OPTION_TAKE] = {"take", "N", "take so many points away"},
+    [OPTION_THIRD_PLACE] = {"third-place", NULL,
+                            "in a knockout, the losers of the semi-finals play for third place"},
     [OPTION_TIMEOUT] = {"timeout", "MS", "the time allowed for each reply (default: 3000)"},
     [OPTION_TOP] = {"top", "N", "with --from, take only the best N"},
     [OPTION_TOURNAMENT] = {"tournament", "NAME", "which tournament (default: the latest)"},

@@ -7,6 +7,7 @@
 
 typedef enum {
     NO_OPTION,
+    OPTION_ADD,
     OPTION_ALL,
     OPTION_ALLOW,
     OPTION_ALLOW_COMMANDS,
@@ -75,6 +76,8 @@ typedef enum {
     OPTION_STARTS,
     OPTION_STRICT,
     OPTION_SVG,
+    OPTION_TAKE,
+    OPTION_THIRD_PLACE,
     OPTION_TIMEOUT,
     OPTION_TOP,
     OPTION_TOURNAMENT,

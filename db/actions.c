@@ -11,9 +11,11 @@
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
-#include "referee/formats/schedule.h"
+#include "referee/formats/bracket.h"
 
 #include <assert.h>
+
+enum { PAIRINGS_NAMED = 10 /* in the log of a void */ };
 
 bool actions_begin(Actions *actions, Store *store, int64_t tournament, const char *note,
                    Error *error) {
@@ -39,15 +41,17 @@ bool actions_begin(Actions *actions, Store *store, int64_t tournament, const cha
 int64_t actions_log(Actions *actions, const char *action, int number, char *sentence) {
     sql_run(actions->store,
             "INSERT INTO actions (tournament, entrant, at_ms, by_organizer, action, detail, note, "
-            "by_team, uid, old_address, old_name) VALUES (?1, ?2, ?, 1, ?, ?, ?, ?, "
+            "by_team, uid, old_address, old_name, undoes) VALUES (?1, ?2, ?, 1, ?, ?, ?, ?, "
             "hex(randomblob(16)), "
             "(SELECT address FROM entrants WHERE (tournament, number) = (?1, ?2)), "
-            "(SELECT name FROM entrants WHERE (tournament, number) = (?1, ?2)))",
+            "(SELECT name FROM entrants WHERE (tournament, number) = (?1, ?2)), "
+            "(SELECT uid FROM actions WHERE id = ?))",
             WITH(INTEGER(actions->tournament.id), INTEGER_IF(number != NOBODY, number),
                  INTEGER(clock_calendar() / 1000), STRING(action), STRING(sentence),
-                 STRING(actions->note), INTEGER(actions->by_team)));
+                 STRING(actions->note), INTEGER(actions->by_team), INTEGER(actions->undoes)));
     LIST_PUSH(&actions->done, sentence);
-    return sqlite3_last_insert_rowid(actions->store->db);
+    actions->logged = sqlite3_last_insert_rowid(actions->store->db);
+    return actions->logged;
 }
 
 static const Entrant *entrant_of(const Actions *actions, int number) {
@@ -115,18 +119,24 @@ void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *g
     store->failure = failure; /* for actions_end() to report */
 }
 
-/* Voids the later extra pairs of each voided game's tie, and each tie on its way to the final.
- * Returns how many games that takes. */
-static int void_consequences(Store *store, int64_t tournament, int64_t action) {
-    sql_run(store,
+/* Voids the later extra pairs of each voided game's tie, and each tie on its way to the final
+ * and to third place. */
+static void void_later_ties(Actions *actions, int64_t action) {
+    sql_run(actions->store,
             "UPDATE matches SET voided_by = ?2 WHERE id IN (SELECT later.id FROM _drawn_games d "
             "JOIN matches cause ON cause.id = d.match "
             "JOIN matches later ON later.tournament = ?1 AND later.voided_by IS NULL AND "
             "later.round >= cause.round "
-            "AND later.slot = cause.slot >> (later.round - cause.round) AND (later.round > "
-            "cause.round OR later.first_pair > cause.first_pair) "
+            "AND (later.slot = cause.slot >> (later.round - cause.round) "
+            "OR later.round = ?3 AND cause.round < ?3) "
+            "AND (later.round > cause.round OR later.first_pair > cause.first_pair) "
             "WHERE d.tournament = ?1 AND d.voided_by = ?2 AND cause.voided_by IS NULL)",
-            WITH(INTEGER(tournament), INTEGER(action)));
+            WITH(INTEGER(actions->tournament.id), INTEGER(action),
+                 INTEGER(bracket_rounds(actions->tournament.entrants.count))));
+}
+
+int actions_void_games_of_ties(Actions *actions, int64_t action) {
+    Store *store = actions->store;
     sql_run(
         store,
         "UPDATE games SET voided_by = ?2 WHERE id IN (SELECT g.id FROM matches m "
@@ -134,18 +144,49 @@ static int void_consequences(Store *store, int64_t tournament, int64_t action) {
         "AND g.first IN (m.first, m.second) AND g.second IN (m.first, m.second) "
         "AND pair BETWEEN first_pair AND first_pair + m.games / 2 - 1 "
         "WHERE m.tournament = ?1 AND m.voided_by = ?2 AND g.voided_by IS NULL)",
-        WITH(INTEGER(tournament), INTEGER(action)));
+        WITH(INTEGER(actions->tournament.id), INTEGER(action)));
     return sqlite3_changes(store->db);
+}
+
+/* Such as "game 7 was voided: Owls against Foxes". The pairings with the most games come first. */
+static char *describe_void(const Actions *actions, const GameIds *games) {
+    Text ids = {0}, sentence = {0};
+    FOR_EACH (const int64_t, game, games)
+        text_format(&ids, "%c%lld", ids.length ? ',' : '[', (long long)*game);
+    text_add(&ids, "]");
+    if (games->count == 1)
+        text_format(&sentence, "game %lld was voided", (long long)games->items[0]);
+    else
+        text_format(&sentence, "%d games were voided", games->count);
+    Query *query = sql_query(
+        actions->store,
+        "SELECT a.name, b.name, games FROM (SELECT first, second, count(*) AS games, "
+        "min(g.id) AS earliest FROM json_each(?2) CROSS JOIN games g ON g.id = value "
+        "GROUP BY min(first, second), max(first, second)) "
+        "JOIN entrants a ON (a.tournament, a.number) = (?1, first) "
+        "JOIN entrants b ON (b.tournament, b.number) = (?1, second) ORDER BY games DESC, earliest",
+        WITH(INTEGER(actions->tournament.id), STRING(ids.bytes)));
+    int pairings = 0;
+    while (sql_row(actions->store, query)) {
+        if (++pairings > PAIRINGS_NAMED)
+            continue;
+        text_format(&sentence, "%s%s against %s", pairings == 1 ? ": " : ", ", sql_string(query, 0),
+                    sql_string(query, 1));
+        if (games->count > 1)
+            text_format(&sentence, " (%d)", sql_int(query, 2));
+    }
+    int unnamed = pairings - PAIRINGS_NAMED;
+    if (unnamed > 0)
+        text_format(&sentence, ", and %d more pairing%s", unnamed, plural(unnamed));
+    text_free(&ids);
+    return text_take(&sentence);
 }
 
 bool actions_void(Actions *actions, const GameIds *games, Error *error) {
     Store *store = actions->store;
     int64_t id = actions->tournament.id;
     actions->affects_results = true;
-    int64_t action = actions_log(
-        actions, "void", NOBODY,
-        games->count == 1 ? string_format("game %lld was voided", (long long)games->items[0])
-                          : string_format("%d games were voided", games->count));
+    int64_t action = actions_log(actions, "void", NOBODY, describe_void(actions, games));
     FOR_EACH (const int64_t, game, games) {
         sql_run(
             store,
@@ -159,10 +200,14 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
         return REFUSE(error, "game %lld is not a game of %s", (long long)*game,
                       actions->tournament.name);
     }
-    if (tournament_is_hosted(&actions->tournament))
+    if (tournament_is_hosted(&actions->tournament)) {
         ladders_review(store, id, action);
-    int more =
-        tournament_has_bracket(&actions->tournament) ? void_consequences(store, id, action) : 0;
+        tournaments_apply_rulings(store, id); /* the points that were lost to a disqualified team */
+    }
+    if (!tournament_has_bracket(&actions->tournament))
+        return true;
+    void_later_ties(actions, action);
+    int more = actions_void_games_of_ties(actions, action);
     if (more > 0)
         LIST_PUSH(&actions->done, string_format("so %s %d later game%s drawn from the result",
                                                 more == 1 ? "was" : "were", more, plural(more)));
@@ -170,17 +215,23 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
 }
 
 bool actions_end(Actions *actions, Error *error) {
-    /* A ladder's points are right as of the commit. Its host fits the ratings when it has time. */
-    if (tournament_is_hosted(&actions->tournament)) {
-        ladders_review(actions->store, actions->tournament.id, 0);
-        return sql_end(actions->store, error);
-    }
-    if (!error->kind && actions->affects_results)
-        schedules_review(actions->store, actions->tournament.id);
-    if (!sql_end(actions->store, error))
+    Store *store = actions->store;
+    int64_t id = actions->tournament.id;
+    bool is_hosted = tournament_is_hosted(&actions->tournament);
+    if (is_hosted)
+        ladders_review(store, id, 0);
+    else if (!error->kind && actions->affects_results)
+        schedules_review(store, id);
+    if (!error->kind && actions->affects_points)
+        leaderboard_rerank(store, id);
+    if (!sql_end(store, error))
         return false;
-    return !actions->affects_results ||
-           leaderboard_refresh(actions->store, actions->tournament.id, error);
+    if (!actions->affects_results)
+        return true;
+    /* A ladder's points are right as of the commit. Its host fits the ratings when it has time. */
+    if (is_hosted && (actions->is_in_host || store_tournament_is_running(store, id)))
+        return true;
+    return leaderboard_refresh(store, id, error);
 }
 
 void actions_free(Actions *actions) {

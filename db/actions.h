@@ -14,6 +14,10 @@ typedef struct {
     Store *store;
     Tournament tournament; /* as it was at the start */
     const char *note;      /* may be NULL */
+    bool affects_points;   /* but no game or rating */
+    bool is_in_host;       /* made within the process that hosts the event */
+    int64_t undoes;        /* the ruling that the actions logged now reverse, or 0 */
+    int64_t logged;        /* the latest action */
     bool affects_results;  /* a new address alone does not */
     bool by_team;          /* of a hosted event, as opposed to its organizer */
     Token token;           /* the latest that was given to a team */
@@ -33,6 +37,8 @@ void actions_withdraw(Actions *actions, int number);
 void actions_set_address(Actions *actions, int number, const char *address);
 /* In a knockout, whatever was drawn from a game's result is void with it. */
 bool actions_void(Actions *actions, const GameIds *games, Error *error);
+/* Voids the games of the knockout ties that the action has voided. Returns how many. */
+int actions_void_games_of_ties(Actions *actions, int64_t action);
 /* Adds the games that an entrant lost for that reason, newest first. */
 void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *games);
 /* Commits, unless `error` is set, and brings the ranks and ratings up to date. */

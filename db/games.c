@@ -16,10 +16,14 @@ static int64_t log_outage(Store *store, const Tournament *tournament, const Game
     sql_run(
         store,
         "INSERT INTO actions (tournament, at_ms, entrant, by_organizer, action, uid, detail, note) "
-        "SELECT ?, ?, ?, 0, 'outage', hex(randomblob(16)), "
-        "'game ' || (coalesce(max(id), 0) + 1) || ' was voided', 'the network was down' FROM games",
+        "SELECT ?1, ?2, ?3, 0, 'outage', hex(randomblob(16)), "
+        "printf('game %d was voided: %s against %s', coalesce(max(id), 0) + 1, "
+        "(SELECT name FROM entrants WHERE tournament = ?1 AND number = ?4), "
+        "(SELECT name FROM entrants WHERE tournament = ?1 AND number = ?5)), "
+        "'the network was down' FROM games",
         WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000),
-             INTEGER(fixture.players[seat_other(record->winner)])));
+             INTEGER(fixture.players[seat_other(record->winner)]),
+             INTEGER(fixture.players[SEAT_FIRST]), INTEGER(fixture.players[SEAT_SECOND])));
     return sqlite3_last_insert_rowid(store->db);
 }
 
@@ -140,13 +144,16 @@ static bool read_row(Query *query, GameRecord *record) {
     return valid;
 }
 
+/* On the web page's connection, `tournaments` lacks the hidden ones, and so their games are not
+ * found. */
 bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournament) {
     *record = (GameRecord){0};
     Query *query =
         sql_query(store,
                   "SELECT first, second, first_version, second_version, first_seed, second_seed, "
                   "first_start, second_start, round, pair, size, winner_seat, reason, detail, "
-                  "started_ms, ended_ms, plies, tournament, by_withdrawal FROM games WHERE id = ?",
+                  "started_ms, ended_ms, plies, tournament, by_withdrawal FROM games WHERE id = ? "
+                  "AND EXISTS (SELECT 1 FROM tournaments WHERE id = tournament)",
                   WITH(INTEGER(id)));
     if (!sql_row(store, query))
         return false;

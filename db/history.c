@@ -18,7 +18,8 @@
 
 /* The parameters are those that query_games() binds. */
 #define TOURNAMENTS                                                                                \
-    "SELECT id FROM tournaments WHERE (?1 IN (0, id) OR (?2 AND casual AND id > ?1)) "             \
+    "SELECT id FROM tournaments WHERE (id = ?1 OR (?1 = 0 AND NOT hidden) OR (?2 AND casual AND "  \
+    "id > ?1)) "                                                                                   \
     "AND NOT (?3 AND casual)"
 #define SIZE_AND_REASON                                                                            \
     " AND ?4 IN (0, size) AND (?5 IS NULL OR reason = ?5) AND NOT (?6 AND reason IN "              \
@@ -172,8 +173,10 @@ bool history_list_tournaments(Store *store, RowVisitor *visit, void *context, Er
     sqlite3_create_function(store->db, "is_running", 1, SQLITE_UTF8, store, is_running, NULL, NULL);
     Query *query = sql_query(
         store,
-        "SELECT h.*, CASE WHEN finished_at NOT NULL THEN 'finished' WHEN is_running(t.id) THEN "
-        "'running' ELSE 'stopped' END AS state "
+        "SELECT tournament, h.kind, entrants, games, h.planned_games, h.seed, h.pairs, h.rounds, "
+        "h.sizes, h.openings, h.timeout_ms, h.grace_ms, started_at, finished_at, "
+        "CASE WHEN finished_at NOT NULL THEN 'finished' WHEN is_running(t.id) THEN "
+        "'running' ELSE 'stopped' END AS state, h.hidden "
         "FROM tournament_history h JOIN tournaments t ON t.name = h.tournament ORDER BY t.id",
         NULL);
     history_visit_rows(store, query, visit, context);

@@ -247,6 +247,10 @@ static void save_game(Store *store, const Tournament *event, GameRecord *record,
     games_insert(store, event, record);
     if (!apply_match(store, event->id, pair))
         return;
+    /* A match with a disqualified team changes what the other gets back. */
+    if (read_team(store, event->id, record->fixture.players[0]).withdrawn ||
+        read_team(store, event->id, record->fixture.players[1]).withdrawn)
+        tournaments_apply_rulings(store, event->id);
     sql_run(store,
             "UPDATE entrants SET available = 'no' WHERE tournament = ? AND number IN (?, ?) AND "
             "available = 'once'",

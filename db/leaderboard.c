@@ -36,44 +36,61 @@ static Tally read_tally(Query *query, int first, int second) {
                    sql_int(query, 6)};
 }
 
-static void count_tournament(Store *store, Leaderboard *leaderboard) {
+static const char TALLIES[] =
+    "SELECT " TALLY_COLUMNS ", first, second FROM games INDEXED BY games_by_play WHERE "
+    "tournament = ? AND voided_by IS NULL GROUP BY first, second, size, first_start, second_start";
+/* Enough for points and ranks, and quick. Only the games themselves show which are repeats, so
+ * these leave everyone unrated. */
+static const char UNRATED_TALLIES[] =
+    "SELECT sum(games), sum(games * won), 0, 0, 0, 0, 0, entrant, opponent FROM seat_totals "
+    "WHERE tournament = ? AND seat = 0 GROUP BY entrant, opponent";
+
+static void copy_rulings(const Entrant *entrant, Standing *row) {
+    row->withdrawn = entrant->withdrawn;
+    row->disqualified = entrant->disqualified;
+    row->adjustment = entrant->adjustment;
+}
+
+static void count_tournament(Store *store, const char *tallies, Leaderboard *leaderboard) {
     const Tournament *tournament = &leaderboard->tournament;
     if (store->failure.kind)
         return;
     FOR_EACH (const Entrant, entrant, &tournament->entrants) {
         int number = standings_add_player(&leaderboard->standings, entrant->name, entrant->version);
-        leaderboard->standings.rows.items[number].withdrawn = entrant->withdrawn;
+        Standing *row = &leaderboard->standings.rows.items[number];
+        copy_rulings(entrant, row);
+        row->points = row->adjustment;
     }
-    Query *query =
-        sql_query(store,
-                  "SELECT " TALLY_COLUMNS
-                  ", first, second FROM games INDEXED BY games_by_play WHERE tournament = ? AND "
-                  "voided_by IS NULL GROUP BY first, second, size, first_start, second_start",
-                  WITH(INTEGER(tournament->id)));
+    const Entrant *entrants = tournament->entrants.items;
+    Query *query = sql_query(store, tallies, WITH(INTEGER(tournament->id)));
     while (sql_row(store, query)) {
         int first = sql_int(query, AFTER_TALLY), second = sql_int(query, AFTER_TALLY + 1);
         if (first == second || LESSER(first, second) < 0 ||
             GREATER(first, second) >= tournament->entrants.count)
             sql_fail_damaged(store, "a game's player is missing");
-        else
+        else if (!entrants[first].disqualified && !entrants[second].disqualified)
             standings_count(&leaderboard->standings, read_tally(query, first, second));
     }
 }
 
 /* Byes, and how far each entrant got in a knockout. */
-static void count_draws(Store *store, Leaderboard *leaderboard) {
-    Schedule *schedule = schedules_derive(store, leaderboard->tournament.id);
+static void count_draws(Schedule *schedule, Leaderboard *leaderboard) {
     if (!schedule)
         return;
     Standing *rows = leaderboard->standings.rows.items;
     FOR_EACH (const Match, match, &schedule->matches)
-        if (match->players[1] == NOBODY)
-            rows[match->players[0]].points += match->games;
+        for (int side = 0; side < 2; side++)
+            if (match_is_bye_for(&schedule->tournament, match, side))
+                rows[match->players[side]].points += match->games;
     if (tournament_has_bracket(&schedule->tournament))
         leaderboard->bracket = bracket_read(&schedule->tournament, &schedule->matches);
+    /* A round won counts two. Third place counts one, on top of the rounds before the semi-final.
+     */
+    const Tie *for_third = bracket_third_place(&leaderboard->bracket);
     FOR_EACH (const Tie, tie, &leaderboard->bracket.ties)
         if (tie->winner != NOBODY)
-            rows[tie->winner].rounds_survived = tie->round;
+            rows[tie->winner].progress =
+                tie == for_third ? 2 * (tie->round - 2) + 1 : 2 * tie->round;
     leaderboard->draws = schedule->matches;
     schedule->matches = (Matches){0};
     schedule_free(schedule);
@@ -83,7 +100,7 @@ static void count_draws(Store *store, Leaderboard *leaderboard) {
 static double *read_ladder_points(Store *store, const Tournament *ladder) {
     double *points = NEW_ARRAY(double, ladder->entrants.count);
     Query *query = sql_query(store,
-                             "SELECT number, coalesce(points, ?) FROM entrants WHERE "
+                             "SELECT number, coalesce(points, ?) + adjustment FROM entrants WHERE "
                              "tournament = ? AND number BETWEEN 0 AND ?",
                              WITH(INTEGER(LADDER_STARTING_POINTS), INTEGER(ladder->id),
                                   INTEGER(ladder->entrants.count - 1)));
@@ -104,15 +121,20 @@ bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *le
     *leaderboard = (Leaderboard){.knows_faults = true};
     sql_begin_reading(store);
     tournaments_read(store, tournament, &leaderboard->tournament);
-    count_tournament(store, leaderboard);
+    count_tournament(store, TALLIES, leaderboard);
     if (!store->failure.kind && tournament_draws_from_results(&leaderboard->tournament))
-        count_draws(store, leaderboard);
+        count_draws(schedules_derive(store, tournament), leaderboard);
     if (!store->failure.kind && tournament_ranking(&leaderboard->tournament) == RANK_AS_LADDER)
         count_ladder_points(store, leaderboard);
     if (!sql_end(store, error))
         return false;
     standings_finish(&leaderboard->standings, tournament_ranking(&leaderboard->tournament));
     return true;
+}
+
+bool leaderboard_is_out(const Leaderboard *leaderboard, const Standing *row) {
+    return leaderboard->standings.ranking == RANK_AS_LADDER && !row->disqualified &&
+           ladder_is_out(row->points - row->adjustment);
 }
 
 static void update_rows(Standings *standings, const Entrants *teams, const double *points) {
@@ -124,7 +146,7 @@ static void update_rows(Standings *standings, const Entrants *teams, const doubl
         free(row->version);
         row->name = string_copy(team->name);
         row->version = string_copy(team->version);
-        row->withdrawn = team->withdrawn;
+        copy_rulings(team, row);
         row->points = points[row->number];
     }
     standings_rank_as_ladder(standings);
@@ -171,11 +193,13 @@ static bool rate_together(Store *store, const char *chosen, Leaderboard *leaderb
         store,
         "SELECT " TALLY_COLUMNS ", mover.name, first_version, waiter.name, second_version "
         "FROM games g JOIN tournaments t ON t.id = g.tournament "
-        "AND iif(?1 IS NULL, NOT t.casual, t.id IN (SELECT value FROM json_each(?1))) "
+        "AND iif(?1 IS NULL, NOT t.casual AND NOT t.hidden, t.id IN (SELECT value FROM "
+        "json_each(?1))) "
         "JOIN entrants a ON (a.tournament, a.number) = (g.tournament, g.first) "
         "JOIN entrants b ON (b.tournament, b.number) = (g.tournament, g.second) "
         "JOIN bots mover ON mover.id = a.bot JOIN bots waiter ON waiter.id = b.bot "
-        "WHERE voided_by IS NULL GROUP BY mover.name, first_version, waiter.name, "
+        "WHERE voided_by IS NULL AND NOT a.disqualified AND NOT b.disqualified "
+        "GROUP BY mover.name, first_version, waiter.name, "
         "second_version, size, first_start, second_start",
         WITH(STRING(chosen)));
     while (!error->kind && sql_row(store, query)) {
@@ -228,6 +252,26 @@ bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {
     }
     leaderboard_free(&leaderboard);
     return !error->kind;
+}
+
+void leaderboard_rerank(Store *store, int64_t tournament) {
+    Leaderboard leaderboard = {0};
+    tournaments_read(store, tournament, &leaderboard.tournament);
+    count_tournament(store, UNRATED_TALLIES, &leaderboard);
+    if (!store->failure.kind && tournament_draws_from_results(&leaderboard.tournament))
+        count_draws(schedules_outline(store, tournament), &leaderboard);
+    if (!store->failure.kind && tournament_ranking(&leaderboard.tournament) == RANK_AS_LADDER)
+        count_ladder_points(store, &leaderboard);
+    if (!store->failure.kind) {
+        assert(tournament_ranks_by_points(&leaderboard.tournament));
+        standings_finish(&leaderboard.standings, tournament_ranking(&leaderboard.tournament));
+    }
+    FOR_EACH (const Standing, row, &leaderboard.standings.rows)
+        sql_run(store,
+                "UPDATE entrants SET rank = ?, tiebreak = ? WHERE tournament = ? AND number = ?",
+                WITH(INTEGER(row->rank), STRING(row->tiebreak), INTEGER(tournament),
+                     INTEGER(row->number)));
+    leaderboard_free(&leaderboard);
 }
 
 void leaderboard_free(Leaderboard *leaderboard) {

@@ -24,6 +24,10 @@ bool leaderboard_of_history(Store *store, Leaderboard *leaderboard, Error *error
 /* The same for only these tournaments. */
 bool leaderboard_of_several(Store *store, const int64_t *tournaments, int count,
                             Leaderboard *leaderboard, Error *error);
+/* Is that row a ladder's team with no points left to play for? */
+bool leaderboard_is_out(const Leaderboard *leaderboard, const Standing *row);
 /* Works out the tournament's ranks and ratings again, and stores them for the view. */
 bool leaderboard_refresh(Store *store, int64_t tournament, Error *error);
+/* Within a transaction, after a change of points: stores the ranks again, and reads no game. */
+void leaderboard_rerank(Store *store, int64_t tournament);
 void leaderboard_free(Leaderboard *leaderboard);

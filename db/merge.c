@@ -281,6 +281,8 @@ bool merge_file(Store *store, const char *path, Merger *merger, Error *error) {
     long long added = 0, offered = 0;
     if (!error->kind) {
         sql_script(store, (const char *)COPY_ROWS);
+        FOR_EACH (const int64_t, id, &merger->tournaments)
+            tournaments_apply_rulings(store, *id);
         check_joined(store, path, error);
         reopen_events(store);
         added = sql_integer(store, "SELECT count(*) FROM game_ids", NULL);

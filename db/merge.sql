@@ -27,6 +27,7 @@ UPDATE incoming_entrants SET
 
 -- An entrant has an address, and is in or withdrawn. Each of the two comes from the side that has
 -- ruled on it since they parted. `add` rules on both. Its version and name go with its address.
+-- Disqualifications and points follow from the joined actions, and merge.c works them out.
 CREATE TEMP TABLE rulings AS
 SELECT
     tournament, entrant AS number,
@@ -37,7 +38,7 @@ SELECT
 FROM (
     SELECT *, 1 AS is_theirs FROM incoming_actions
     UNION ALL SELECT *, 0 FROM main.actions WHERE id NOT IN (SELECT ours FROM action_ids)
-) WHERE by_organizer GROUP BY tournament, entrant;
+) WHERE by_organizer AND action NOT IN ('disqualify', 'reinstate', 'points') GROUP BY tournament, entrant;
 INSERT INTO conflicts
 SELECT tournament, 'they have different rulings on ' || m.name
 FROM rulings JOIN main.entrants m USING (tournament, number) JOIN incoming_entrants e USING (tournament, number)
@@ -182,8 +183,8 @@ SELECT theirs, ours FROM tournament_ids JOIN source.tournaments ON id = theirs W
 
 -- Its final goes by name, and may have been renamed. One that is yet to begin needs a free name.
 UPDATE main.tournaments AS m SET
-    (join_code, allowed_networks, takes_teams, is_paused, finalists, planned_games, finished_ms)
-        = (s.join_code, s.allowed_networks, s.takes_teams, s.is_paused, s.finalists, s.planned_games, s.finished_ms),
+    (join_code, allowed_networks, takes_teams, is_paused, finalists, third_place, planned_games, finished_ms)
+        = (s.join_code, s.allowed_networks, s.takes_teams, s.is_paused, s.finalists, s.third_place, s.planned_games, s.finished_ms),
     final_name = coalesce(
         (SELECT o.name FROM source.tournaments f JOIN main.tournaments o USING (uid) WHERE f.name = s.final_name),
         s.final_name || iif(s.final_name IN (SELECT name FROM main.tournaments), '~' || substr(s.uid, 1, 6), '')

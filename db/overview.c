@@ -47,7 +47,7 @@ static void read_teams(Store *store, int64_t event, TeamOverviews *teams) {
         store,
         "SELECT e.name, coalesce('unnamed-' || unnamed, e.name), nullif(address, ''), version, "
         "available, "
-        "coalesce(points, ?), withdrawn, token_hash NOT NULL "
+        "coalesce(points, ?), withdrawn, token_hash NOT NULL, disqualified, adjustment "
         "FROM entrants e JOIN bots b ON b.id = e.bot WHERE tournament = ? ORDER BY number",
         WITH(INTEGER(LADDER_STARTING_POINTS), INTEGER(event)));
     while (sql_row(store, query))
@@ -58,7 +58,9 @@ static void read_teams(Store *store, int64_t event, TeamOverviews *teams) {
                                         .available = string_copy(sql_string(query, 4)),
                                         .points = sqlite3_column_double(query, 5),
                                         .withdrawn = sql_int(query, 6),
-                                        .has_link = sql_int(query, 7)});
+                                        .has_link = sql_int(query, 7),
+                                        .disqualified = sql_int(query, 8),
+                                        .adjustment = sqlite3_column_double(query, 9)});
 }
 
 /* The team whose number is in that column. NULL, with the store failed, if there is none. */
@@ -183,6 +185,20 @@ bool overview_list_actions(Store *store, int64_t event, int limit, RowVisitor *v
         "t.id = ?1)) "
         "ORDER BY id DESC LIMIT ?2) ORDER BY id DESC",
         WITH(INTEGER(event), INTEGER(limit)));
+    history_visit_rows(store, query, visit, context);
+    return sql_check(store, error);
+}
+
+bool overview_list_reversible(Store *store, int64_t event, int limit, RowVisitor *visit,
+                              void *context, Error *error) {
+    Query *query =
+        sql_query(store,
+                  "SELECT * FROM action_history WHERE id IN (SELECT id FROM _rulings_in_force "
+                  "WHERE tournament = ?1 OR action = 'hide' OR action <> 'rename' AND tournament = "
+                  "(SELECT f.id FROM tournaments t JOIN tournaments f ON f.name = t.final_name "
+                  "WHERE t.id = ?1) "
+                  "ORDER BY +id DESC LIMIT ?2) ORDER BY id DESC",
+                  WITH(INTEGER(event), INTEGER(limit)));
     history_visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }

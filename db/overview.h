@@ -20,11 +20,11 @@ void event_overview_free(EventOverview *overview);
 
 typedef struct {
     char *name;
-    char *public_name;       /* differs for a bot that goes by its address */
-    char *address, *version; /* either may be NULL */
-    char *available;         /* no, once or always */
-    double points;
-    bool withdrawn, has_link, is_playing;
+    char *public_name;         /* differs for a bot that goes by its address */
+    char *address, *version;   /* either may be NULL */
+    char *available;           /* no, once or always */
+    double points, adjustment; /* from its matches, and from rulings */
+    bool withdrawn, disqualified, has_link, is_playing;
     int meetings; /* with the viewer: the matches that have not lapsed */
 } TeamOverview;
 
@@ -37,7 +37,7 @@ void team_overviews_free(TeamOverviews *teams);
 /* The name under which the bot with that public name entered. Caller frees. */
 char *overview_entered_name(Store *store, int64_t event, const char *public_name, Error *error);
 
-/* These three give the latest `limit` rows, newest first. */
+/* These four give the latest `limit` rows, newest first. */
 
 /* The team's checks and practice games: id, kind, opponent, trouble, started_at, game, won and
  * report. */
@@ -49,6 +49,10 @@ bool overview_list_faults(Store *store, int64_t event, int team, int limit, RowV
 /* The rows of action_history for the event and its final. */
 bool overview_list_actions(Store *store, int64_t event, int limit, RowVisitor *visit, void *context,
                            Error *error);
+
+/* Likewise, those that can be undone, with the hiding of any tournament. */
+bool overview_list_reversible(Store *store, int64_t event, int limit, RowVisitor *visit,
+                              void *context, Error *error);
 
 /* Did the team lose that game by a fault, in the event, its final or a trial? */
 bool overview_is_own_fault(Store *store, int64_t event, int team, int64_t game);

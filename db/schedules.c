@@ -37,20 +37,15 @@ static void read_draws(Store *store, Schedule *schedule) {
     }
 }
 
-static const char ALL_RESULTS[] =
-    "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY games_by_play "
-    "WHERE tournament = ? AND voided_by IS NULL";
-static const char RESULTS_AMONG_WITHDRAWN[] =
-    "WITH gone AS (SELECT number FROM entrants WHERE tournament = ?1 AND withdrawn) "
-    "SELECT first, second, stage, pair, winner_seat FROM games INDEXED BY games_by_play "
-    "WHERE tournament = ?1 AND voided_by IS NULL AND first IN gone AND second IN gone";
-
 static Fixture read_fixture(Query *query) {
     return (Fixture){{sql_int(query, 0), sql_int(query, 1)}, sql_int(query, 2), sql_int(query, 3)};
 }
 
-static void read_results(Store *store, const char *sql, Schedule *schedule) {
-    Query *query = sql_query(store, sql, WITH(INTEGER(schedule->tournament.id)));
+static void read_results(Store *store, Schedule *schedule) {
+    Query *query = sql_query(store,
+                             "SELECT first, second, stage, pair, winner_seat FROM games "
+                             "INDEXED BY games_by_play WHERE tournament = ? AND voided_by IS NULL",
+                             WITH(INTEGER(schedule->tournament.id)));
     while (sql_row(store, query))
         schedule_record(schedule, read_fixture(query),
                         sql_int(query, 4) ? SEAT_SECOND : SEAT_FIRST);
@@ -66,8 +61,7 @@ static void read_outages(Store *store, Schedule *schedule) {
         schedule_void(schedule, read_fixture(query));
 }
 
-/* A schedule that knows of the results that the query gives, and is not yet open. */
-static Schedule *read_schedule(Store *store, int64_t id, const char *results) {
+Schedule *schedules_outline(Store *store, int64_t id) {
     Tournament tournament;
     tournaments_read(store, id, &tournament);
     if (store->failure.kind) {
@@ -77,13 +71,21 @@ static Schedule *read_schedule(Store *store, int64_t id, const char *results) {
     tournament_generate_openings(&tournament);
     Schedule *schedule = schedule_new(&tournament);
     read_draws(store, schedule);
+    return schedule;
+}
+
+/* A schedule that knows of every result, and is not yet open. */
+static Schedule *read_schedule(Store *store, int64_t id) {
+    Schedule *schedule = schedules_outline(store, id);
+    if (!schedule)
+        return NULL;
     read_outages(store, schedule);
-    read_results(store, results, schedule);
+    read_results(store, schedule);
     return schedule;
 }
 
 Schedule *schedules_derive(Store *store, int64_t tournament) {
-    Schedule *schedule = read_schedule(store, tournament, ALL_RESULTS);
+    Schedule *schedule = read_schedule(store, tournament);
     if (schedule)
         schedule_open(schedule);
     return schedule;
@@ -105,26 +107,48 @@ static void save_progress(Store *store, const Schedule *schedule, bool finished)
                  INTEGER(finished), INTEGER(clock_calendar() / 1000)));
 }
 
-static bool has_more_to_draw(Store *store, int64_t tournament) {
-    Schedule *schedule = schedules_derive(store, tournament);
+static bool has_more_to_draw(Store *store, const Schedule *outline) {
+    const Tournament *tournament = &outline->tournament;
+    int drawn =
+        outline->matches.count ? outline->matches.items[outline->matches.count - 1].round : 0;
+    if (tournament_has_rounds(tournament) && drawn == tournament->rounds)
+        return false;
+    Schedule *schedule = schedules_derive(store, tournament->id);
     bool has_more = schedule && draw(schedule) > 0;
     schedule_free(schedule);
     return has_more;
 }
 
-/* Every match is played in full, except between two entrants who have both withdrawn. So theirs are
- * the only results that the total depends on. The others are needed only if a finished Swiss or
- * knockout still lacks no game, to see whether it can now draw another match. */
+/* The games that had been played in the pairings that are called off. */
+static int count_games_called_off(Store *store, const Tournament *tournament) {
+    int games = 0;
+    Query *query = sql_query(
+        store,
+        "SELECT entrant, opponent, sum(games) FROM entrants e CROSS JOIN seat_totals s "
+        "ON (s.tournament, entrant) = (?1, e.number) JOIN entrants o ON (o.tournament, o.number) = "
+        "(?1, opponent) WHERE e.tournament = ?1 AND e.withdrawn "
+        "AND (NOT o.withdrawn OR entrant < opponent) GROUP BY entrant, opponent",
+        WITH(INTEGER(tournament->id)));
+    while (sql_row(store, query))
+        if (pairing_is_called_off(tournament, sql_int(query, 0), sql_int(query, 1)))
+            games += sql_int(query, 2);
+    return games;
+}
+
+/* Every match is played in full, unless it is called off, so the total needs no results. They are
+ * read only if a finished Swiss or knockout still lacks no game, to see whether it can now draw
+ * another match. */
 void schedules_review(Store *store, int64_t tournament) {
-    Schedule *schedule = read_schedule(store, tournament, RESULTS_AMONG_WITHDRAWN);
+    Schedule *schedule = schedules_outline(store, tournament);
     if (!schedule)
         return;
     schedule_open(schedule);
+    schedule->total += count_games_called_off(store, &schedule->tournament);
     int64_t played = sql_integer(store, "SELECT sum(games) FROM game_counts WHERE tournament = ?",
                                  WITH(INTEGER(tournament)));
     bool finished = schedule->tournament.finished && played >= schedule->total;
     if (finished && tournament_draws_from_results(&schedule->tournament))
-        finished = !has_more_to_draw(store, tournament);
+        finished = !has_more_to_draw(store, schedule);
     save_progress(store, schedule, finished);
     schedule_free(schedule);
 }
@@ -157,7 +181,7 @@ static void save_plan(Store *store, const Schedule *schedule, int drawn) {
 static Schedule *try_to_plan(Store *store, int64_t tournament, Error *error) {
     sql_begin_reading(store);
     int64_t revision = read_revision(store, tournament);
-    Schedule *schedule = read_schedule(store, tournament, ALL_RESULTS);
+    Schedule *schedule = read_schedule(store, tournament);
     if (sql_end(store, error)) {
         assert(schedule);
         int drawn = draw(schedule);

@@ -12,5 +12,7 @@ Schedule *schedules_plan(Store *store, int64_t tournament, Error *error);
 
 /* Draws nothing. NULL if the store has failed. */
 Schedule *schedules_derive(Store *store, int64_t tournament);
+/* The same with its matches but no results, so that it reads no game. It is not open. */
+Schedule *schedules_outline(Store *store, int64_t id);
 /* After a change by the organizer: marks the tournament unfinished if it has more to play. */
 void schedules_review(Store *store, int64_t tournament);

@@ -16,10 +16,12 @@ const double REPLY_SHARES[REPLY_STEPS] = {0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.
 
 bool statistics_use_public_names(Store *store, Error *error) {
     /* A temporary view hides the table of its name from every query on this connection. */
-    sql_script(store, "PRAGMA temp_store = MEMORY; "
-                      "CREATE TEMP VIEW entrants AS SELECT * FROM _public_entrants; "
-                      "CREATE TEMP VIEW bots AS SELECT * FROM _public_bots; "
-                      "PRAGMA query_only = ON");
+    sql_script(store,
+               "PRAGMA temp_store = MEMORY; "
+               "CREATE TEMP VIEW entrants AS SELECT * FROM _public_entrants; "
+               "CREATE TEMP VIEW bots AS SELECT * FROM _public_bots; "
+               "CREATE TEMP VIEW tournaments AS SELECT * FROM main.tournaments WHERE NOT hidden; "
+               "PRAGMA query_only = ON");
     return sql_check(store, error);
 }
 
@@ -203,6 +205,7 @@ bool statistics_profile(Store *store, int64_t tournament, PlayerFilter player, B
         "CROSS JOIN seat_totals s ON (s.tournament, entrant) = (t.id, e.number) "
         "CROSS JOIN main.entrants o ON (o.tournament, o.number) = (t.id, opponent) "
         "WHERE e.bot = ?2 AND (?3 IS NULL OR fold(e.name) = fold(?3)) AND NOT casual "
+        "AND NOT e.disqualified AND NOT o.disqualified "
         "AND ?1 IN (0, t.id) AND games AND s.version = coalesce(?4, s.version) "
         "AND (?1 OR (o.bot, opponent_version) <> (e.bot, s.version))",
         WITH(INTEGER(tournament), INTEGER(player.bot), STRING(player.entrant),

@@ -4,6 +4,7 @@
 #include "db/tournaments.h"
 #include "referee/arena/address.h"
 #include "referee/causes.h"
+#include "referee/formats/ladder.h"
 
 static const char *const AVAILABILITIES[] = {
     [AVAILABLE_NO] = "no", [AVAILABLE_ONCE] = "once", [AVAILABLE_ALWAYS] = "always"};
@@ -66,12 +67,12 @@ char *teams_set_join_code(Store *store, int64_t event, const char *code, Error *
     return NULL;
 }
 
-bool teams_play_in(Store *store, int64_t event, int64_t tournament) {
-    return tournament == event ||
-           tournament == sql_integer(store,
-                                     "SELECT f.id FROM tournaments t JOIN tournaments f ON f.name "
-                                     "= t.final_name WHERE t.id = ?",
-                                     WITH(INTEGER(event)));
+int64_t teams_event_of(Store *store, int64_t tournament) {
+    int64_t event = sql_integer(store,
+                                "SELECT t.id FROM tournaments f JOIN tournaments t "
+                                "ON t.final_name = f.name WHERE f.id = ?",
+                                WITH(INTEGER(tournament)));
+    return event ? event : tournament;
 }
 
 static const char *name_of(const Actions *actions, int team) {
@@ -193,8 +194,9 @@ void teams_give_new_token(Actions *actions, int team) {
 
 void teams_rename(Actions *actions, int team, const char *name) {
     Store *store = actions->store;
-    sql_run(store, "INSERT OR IGNORE INTO bots (key, name) VALUES (fold(?1), ?1)",
-            WITH(STRING(name)));
+    tournaments_enter_bot(store,
+                          &(Entrant){.name = (char *)name,
+                                     .address = actions->tournament.entrants.items[team].address});
     sql_run(store,
             "UPDATE entrants SET name = ?1, bot = (SELECT id FROM bots WHERE key = fold(?1)) WHERE "
             "(tournament, number) IN "
@@ -206,8 +208,8 @@ void teams_rename(Actions *actions, int team, const char *name) {
                    "fold(?4)) WHERE tournament = ?1 AND number = ?2",
                    name, name);
     sql_run(store,
-            "DELETE FROM bots WHERE key = fold(?) AND NOT EXISTS (SELECT 1 FROM entrants WHERE bot "
-            "= bots.id)",
+            "DELETE FROM bots WHERE key = fold(?) AND unnamed IS NULL "
+            "AND NOT EXISTS (SELECT 1 FROM entrants WHERE bot = bots.id)",
             WITH(STRING(name_of(actions, team))));
 }
 
@@ -225,7 +227,14 @@ void teams_set_pause(Actions *actions, bool is_paused) {
             WITH(INTEGER(is_paused), INTEGER(actions->tournament.id)));
 }
 
-void teams_close_ladder(Actions *actions, int finalists) {
+int teams_count_fit_for_final(const Actions *actions) {
+    return (int)sql_integer(actions->store,
+                            "SELECT count(*) FROM entrants WHERE tournament = ? AND NOT withdrawn "
+                            "AND address <> '' AND coalesce(points >= ?, 1)",
+                            WITH(INTEGER(actions->tournament.id), REAL(LADDER_FEWEST_POINTS)));
+}
+
+void teams_close_ladder(Actions *actions, int finalists, bool third_place) {
     Store *store = actions->store;
     char *name = string_format("%s-final", actions->tournament.name);
     for (int number = 2;
@@ -237,8 +246,10 @@ void teams_close_ladder(Actions *actions, int finalists) {
     actions_log(actions, "final", NOBODY,
                 string_format("the ladder is closed, and its top %d go on to %s", finalists, name));
     sql_run(store,
-            "UPDATE tournaments SET takes_teams = 0, finalists = ?, final_name = ? WHERE id = ?",
-            WITH(INTEGER(finalists), STRING(name), INTEGER(actions->tournament.id)));
+            "UPDATE tournaments SET takes_teams = 0, finalists = ?, final_name = ?, third_place = "
+            "? WHERE id = ?",
+            WITH(INTEGER(finalists), STRING(name), INTEGER(third_place),
+                 INTEGER(actions->tournament.id)));
     free(name);
 }
 

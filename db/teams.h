@@ -17,8 +17,8 @@ char *teams_find_relay(Store *store, int64_t event, int team, const char *addres
  */
 char *teams_set_join_code(Store *store, int64_t event, const char *code, Error *error);
 
-/* Is that tournament the event, or its final? */
-bool teams_play_in(Store *store, int64_t event, int64_t tournament);
+/* The hosted event of which that tournament is the final, or else the tournament itself. */
+int64_t teams_event_of(Store *store, int64_t tournament);
 
 /* These are made between actions_begin() and actions_end(), and each logs an action. */
 
@@ -33,11 +33,13 @@ void teams_set_relay(Actions *actions, int team, const char *url);
 void teams_set_version(Actions *actions, int team, const char *version);
 void teams_set_availability(Actions *actions, int team, Availability available);
 void teams_give_new_token(Actions *actions, int team);
-/* In the event, its final and the team's trials. */
+/* Of an entrant in any tournament. A team is renamed in the event's final and its trials too. */
 void teams_rename(Actions *actions, int team, const char *name);
 void teams_set_registration(Actions *actions, bool is_open);
 void teams_set_pause(Actions *actions, bool is_paused);
-void teams_close_ladder(Actions *actions, int finalists);
+/* Those that have an address, and are neither withdrawn nor out. */
+int teams_count_fit_for_final(const Actions *actions);
+void teams_close_ladder(Actions *actions, int finalists, bool third_place);
 
 /* Records that the casual tournament is a trial of that team, which has `seat` in it. */
 bool teams_add_trial(Store *store, int64_t trial, int64_t event, int team, int seat, Error *error);

@@ -21,15 +21,19 @@ static bool is_named_by_address(const Entrant *entrant, const char *name) {
            (found == entrant->address || strchr("/@", found[-1]));
 }
 
-void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
-                                const Entrant *entrant) {
+int64_t tournaments_enter_bot(Store *store, const Entrant *entrant) {
     const char *name = entrant->lineage ? entrant->lineage : entrant->name;
-    int64_t bot = sql_integer(
+    return sql_integer(
         store,
         "INSERT INTO bots (key, name, unnamed) "
         "VALUES (fold(?1), ?1, iif(?2, (SELECT coalesce(max(unnamed), 0) + 1 FROM bots), NULL)) "
         "ON CONFLICT DO UPDATE SET unnamed = coalesce(unnamed, excluded.unnamed) RETURNING id",
         WITH(STRING(name), INTEGER(entrant->is_unnamed || is_named_by_address(entrant, name))));
+}
+
+void tournaments_insert_entrant(Store *store, int64_t tournament, int number,
+                                const Entrant *entrant) {
+    int64_t bot = tournaments_enter_bot(store, entrant);
     sql_run(store,
             "INSERT INTO entrants (tournament, number, bot, name, lineage, version, address, "
             "fixed_seed, server) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -61,22 +65,23 @@ static void insert_tournament(Store *store, Tournament *t) {
     if (!tournament_generates_openings(t))
         FOR_EACH (const Opening, opening, &t->openings)
             opening_write(*opening, &lines);
-    sql_run(
-        store,
-        "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
-        "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
-        "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, "
-        "benchmarks, keeps_going, uid) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, coalesce(?, "
-        "lower(hex(randomblob(16)))))",
-        WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
-             INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms), INTEGER(t->grace_ms),
-             INTEGER(t->concurrency), INTEGER(t->instances), STRING(sizes),
-             STRING(t->opening_source), STRING(lines.bytes), STRING(t->directory),
-             INTEGER(tournament_count_games(t)), INTEGER(clock_calendar() / 1000),
-             INTEGER(t->outage_wait_ms), INTEGER(t->shard), INTEGER(t->shards), STRING(t->ca_file),
-             STRING(t->allowed_networks), INTEGER(t->benchmarks), INTEGER(t->keeps_going),
-             STRING(uid)));
+    sql_run(store,
+            "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
+            "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
+            "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, "
+            "benchmarks, keeps_going, third_place, uid) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+            "coalesce(?, "
+            "lower(hex(randomblob(16)))))",
+            WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
+                 INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
+                 INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
+                 STRING(sizes), STRING(t->opening_source), STRING(lines.bytes),
+                 STRING(t->directory), INTEGER(tournament_count_games(t)),
+                 INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
+                 INTEGER(t->shards), STRING(t->ca_file), STRING(t->allowed_networks),
+                 INTEGER(t->benchmarks), INTEGER(t->keeps_going), INTEGER(t->third_place),
+                 STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(uid);
@@ -130,7 +135,8 @@ bool tournaments_find_if_any(Store *store, const char *name, int64_t *id, Error 
 }
 
 bool tournaments_find_latest(Store *store, int64_t *id, Error *error) {
-    *id = sql_integer(store, "SELECT max(id) FROM tournaments WHERE NOT casual", NULL);
+    *id =
+        sql_integer(store, "SELECT max(id) FROM tournaments WHERE NOT casual AND NOT hidden", NULL);
     return sql_check(store, error);
 }
 
@@ -142,6 +148,9 @@ bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error)
     if (!*id && name)
         error_because(error, ERROR_INPUT, CAUSE_NO_SUCH_TOURNAMENT,
                       "%s has no tournament called \"%s\"", store->path, name);
+    else if (!*id && sql_integer(store, "SELECT max(hidden) FROM main.tournaments", NULL))
+        error_because(error, ERROR_INPUT, CAUSE_NO_SUCH_TOURNAMENT,
+                      "every tournament in %s is hidden", store->path);
     else if (!*id)
         error_because(error, ERROR_INPUT, CAUSE_NO_TOURNAMENT_YET, "%s holds no tournament yet",
                       store->path);
@@ -151,7 +160,7 @@ bool tournaments_find(Store *store, const char *name, int64_t *id, Error *error)
 bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
     Query *query = sql_query(store,
                              "SELECT id FROM tournaments WHERE NOT casual AND finished_ms IS NULL "
-                             "AND join_code IS NULL ORDER BY id",
+                             "AND join_code IS NULL AND NOT hidden ORDER BY id",
                              NULL);
     bool found_idle = false;
     for (*id = 0; sql_row(store, query);) {
@@ -164,7 +173,8 @@ bool tournaments_find_unfinished(Store *store, int64_t *id, Error *error) {
 }
 
 bool tournaments_find_hosted(Store *store, const char *kind, int64_t *id, Error *error) {
-    *id = sql_integer(store, "SELECT max(id) FROM tournaments WHERE kind = ?", WITH(STRING(kind)));
+    *id = sql_integer(store, "SELECT max(id) FROM tournaments WHERE kind = ? AND NOT hidden",
+                      WITH(STRING(kind)));
     return sql_check(store, error);
 }
 
@@ -175,12 +185,30 @@ bool tournaments_had_name(Store *store, int64_t id, const char *name) {
                        WITH(INTEGER(id), STRING(name)));
 }
 
+void tournaments_apply_rulings(Store *store, int64_t tournament) {
+    /* One that is let back in stays out if it had withdrawn before. */
+    sql_run(store,
+            "UPDATE entrants AS e SET disqualified = r.disqualified, adjustment = r.adjustment, "
+            "withdrawn = CASE WHEN r.disqualified THEN 1 WHEN NOT e.disqualified THEN withdrawn "
+            "ELSE 'withdraw' IS (SELECT action FROM actions WHERE tournament = ?1 "
+            "AND entrant = e.number AND action IN ('add', 'withdraw') ORDER BY id DESC) END "
+            "FROM _ruled_entrants r WHERE e.tournament = ?1 AND r.tournament = ?1 "
+            "AND r.number = e.number",
+            WITH(INTEGER(tournament)));
+    sql_run(store,
+            "UPDATE tournaments AS t "
+            "SET hidden = (SELECT hidden FROM _ruled_tournaments r WHERE r.id = t.id) "
+            "WHERE id = ?1 OR name = (SELECT final_name FROM tournaments WHERE id = ?1)",
+            WITH(INTEGER(tournament)));
+}
+
 static void read_entrants(Store *store, Tournament *tournament) {
-    Query *query = sql_query(store,
-                             "SELECT name, lineage, version, address, withdrawn, fixed_seed, "
-                             "number, (SELECT unnamed FROM bots WHERE id = bot), server "
-                             "FROM entrants WHERE tournament = ? ORDER BY number",
-                             WITH(INTEGER(tournament->id)));
+    Query *query = sql_query(
+        store,
+        "SELECT name, lineage, version, address, withdrawn, fixed_seed, "
+        "number, (SELECT unnamed FROM bots WHERE id = bot), server, disqualified, adjustment "
+        "FROM entrants WHERE tournament = ? ORDER BY number",
+        WITH(INTEGER(tournament->id)));
     while (sql_row(store, query)) {
         if (sql_int(query, 6) != tournament->entrants.count ||
             tournament->entrants.count > MAX_ENTRANTS)
@@ -192,6 +220,8 @@ static void read_entrants(Store *store, Tournament *tournament) {
                                              .address = string_copy(sql_string(query, 3)),
                                              .server = string_copy(sql_string(query, 8)),
                                              .withdrawn = sql_int(query, 4),
+                                             .disqualified = sql_int(query, 9),
+                                             .adjustment = sqlite3_column_double(query, 10),
                                              .is_unnamed = sql_int(query, 7),
                                              .seed_is_fixed = sql_string(query, 5) != NULL,
                                              .fixed_seed = (uint32_t)sql_int(query, 5),
@@ -220,6 +250,8 @@ static bool read_settings(Query *query, Tournament *t) {
     t->allowed_networks = string_copy(sql_string(query, 19));
     t->benchmarks = sql_int(query, 20);
     t->keeps_going = sql_int(query, 21);
+    t->third_place = sql_int(query, 22);
+    t->hidden = sql_int(query, 23);
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
                  t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -237,7 +269,7 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
         "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
         "(SELECT max(id) FROM actions), shard, shards, ca_file, allowed_networks, benchmarks, "
-        "keeps_going FROM tournaments WHERE id = ?",
+        "keeps_going, third_place, hidden FROM tournaments WHERE id = ?",
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);

@@ -74,13 +74,29 @@ static void verify_forfeits(Store *store, Verification *verification) {
         "LEFT JOIN evidence e ON e.game = g.id WHERE reason = 'absent' "
         "AND (by_withdrawal OR NOT instr(address || ',', url || ',')) "
         "AND NOT EXISTS (SELECT 1 FROM actions a WHERE (a.tournament, entrant) = (t.id, number) "
-        "AND (action = 'withdraw' OR instr(old_address || ',', url || ',')))",
+        "AND (action IN ('withdraw', 'disqualify') OR instr(old_address || ',', url || ',')))",
         NULL);
     while (sql_row(store, query))
         verification_add(
             verification,
             string_format("game %s: it is forfeited by a bot that was not the absent one",
                           sql_string(query, 0)));
+}
+
+static void verify_rulings(Store *store, Verification *verification) {
+    Query *query = sql_query(
+        store,
+        "SELECT printf('the standing of %s in %s does not follow from the rulings', e.name, "
+        "t.name) "
+        "FROM tournaments t JOIN entrants e ON e.tournament = t.id "
+        "JOIN _ruled_entrants r USING (tournament, number) WHERE e.disqualified <> r.disqualified "
+        "OR e.disqualified > withdrawn OR abs(e.adjustment - r.adjustment) > 1e-9 "
+        "UNION ALL SELECT printf('%s is %s, which does not follow from the rulings', name, "
+        "iif(t.hidden, 'hidden', 'shown')) "
+        "FROM tournaments t JOIN _ruled_tournaments r USING (id) WHERE t.hidden <> r.hidden",
+        NULL);
+    while (sql_row(store, query))
+        verification_add(verification, string_copy(sql_string(query, 0)));
 }
 
 static char *describe_lack(Schedule *schedule) {
@@ -308,6 +324,7 @@ bool verify_store(Store *store, Verification *verification, Error *error) {
     verify_structure(store, verification);
     verify_numbering(store, verification);
     verify_forfeits(store, verification);
+    verify_rulings(store, verification);
     for (Query *query = sql_query(store, "SELECT id FROM tournaments ORDER BY id", NULL);
          sql_row(store, query);)
         verify_tournament(store, sql_int64(query, 0), verification);

@@ -16,6 +16,7 @@ enum {
     CAUSE_NO_SUCH_TOURNAMENT,
     CAUSE_NO_SUCH_GAME,
     CAUSE_NO_SUCH_BOT,
+    CAUSE_NO_SUCH_RULING,
     CAUSE_TOO_MANY_TO_RATE,
     /* Setting a tournament up. */
     CAUSE_NAME_TAKEN,
@@ -38,6 +39,7 @@ enum {
     CAUSE_NOT_ENTERED,
     CAUSE_OTHER_ADDRESS,
     CAUSE_STILL_ENTERED,
+    CAUSE_RULED, /* a ruling in force forbids it */
     CAUSE_NO_DIRECTORY,
     CAUSE_BAD_CA_FILE,
     /* Playing. */

@@ -19,6 +19,8 @@ static char *result_of(const Tournament *tournament, const Tie *tie) {
     int side = tie->winner != NOBODY && tie->winner == tie->players[1];
     if (tie->state == TIE_WAITING || tie->state == TIE_BY_BYE)
         return string_copy(name_of(tournament, tie->winner, "?"));
+    if (tie->state == TIE_BY_DISQUALIFICATION)
+        return string_format("%s by disqualification", name_of(tournament, tie->winner, "nobody"));
     return string_format("%s %d-%d%s", name_of(tournament, tie->winner, "?"), tie->wins[side],
                          tie->wins[!side], tie->state == TIE_BY_SEED ? " by seed" : "");
 }
@@ -83,6 +85,8 @@ static void print_list(const Tournament *tournament, const Bracket *bracket, Out
     Table table = {.output = output};
     table_columns(&table, ">Round|Bot|Opponent|Winner");
     FOR_EACH (const Tie, tie, &bracket->ties) {
+        if (tie == bracket_third_place(bracket))
+            continue;
         char *result = result_of(tournament, tie);
         table_cell(&table, "%d", tie->round);
         table_cell(&table, "%s", name_of(tournament, tie->players[0], "?"));
@@ -97,14 +101,26 @@ static void print_list(const Tournament *tournament, const Bracket *bracket, Out
 void bracket_print(const Tournament *tournament, const Bracket *bracket, Output output) {
     if (bracket->rounds > MOST_ROUNDS_DRAWN || !print_tree_if_it_fits(tournament, bracket, output))
         print_list(tournament, bracket, output);
+    const Tie *tie = bracket_third_place(bracket);
+    if (!tie)
+        return;
+    char *result = result_of(tournament, tie);
+    output_print(output, "\nThird place, between %s and %s: %s\n",
+                 name_of(tournament, tie->players[0], "?"),
+                 name_of(tournament, tie->players[1], "?"), result);
+    free(result);
 }
 
-cJSON *bracket_json(const Tournament *tournament, const Bracket *bracket) {
-    static const char *const DECIDED_BY[] = {
-        [TIE_BY_BYE] = "bye", [TIE_BY_SCORE] = "score", [TIE_BY_SEED] = "seed"};
-    cJSON *ties = cJSON_CreateArray();
+void bracket_add_json(cJSON *standings, const Tournament *tournament, const Bracket *bracket) {
+    static const char *const DECIDED_BY[] = {[TIE_BY_BYE] = "bye",
+                                             [TIE_BY_SCORE] = "score",
+                                             [TIE_BY_SEED] = "seed",
+                                             [TIE_BY_DISQUALIFICATION] = "disqualification"};
+    cJSON *ties = cJSON_AddArrayToObject(standings, "bracket");
     FOR_EACH (const Tie, tie, &bracket->ties) {
-        cJSON *object = json_append_object(ties);
+        cJSON *object = tie == bracket_third_place(bracket)
+                            ? cJSON_AddObjectToObject(standings, "third_place")
+                            : json_append_object(ties);
         cJSON_AddNumberToObject(object, "round", tie->round);
         json_add_string(object, "bot", name_of(tournament, tie->players[0], NULL));
         json_add_string(object, "opponent", name_of(tournament, tie->players[1], NULL));
@@ -114,5 +130,4 @@ cJSON *bracket_json(const Tournament *tournament, const Bracket *bracket) {
         json_add_string(object, "winner", name_of(tournament, tie->winner, NULL));
         json_add_string(object, "decided_by", DECIDED_BY[tie->state]);
     }
-    return ties;
 }

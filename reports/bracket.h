@@ -6,4 +6,5 @@
 
 /* As a tree if that fits the width, and otherwise as a list of ties. */
 void bracket_print(const Tournament *tournament, const Bracket *bracket, Output output);
-cJSON *bracket_json(const Tournament *tournament, const Bracket *bracket);
+/* Adds "bracket", whose last tie is the final, and "third_place" if there is a match for it. */
+void bracket_add_json(cJSON *standings, const Tournament *tournament, const Bracket *bracket);

@@ -36,32 +36,38 @@ static void add_tournament_cells(Table *table, const cJSON *row) {
     table_cell(table, "%lld", json_integer(row, "entrants"));
     table_cell(table, "%lld of %lld", json_integer(row, "games"),
                json_integer(row, "planned_games"));
-    table_cell(table, "%s", json_string(row, "state"));
+    table_cell(table, "%s%s", json_string(row, "state"),
+               json_integer(row, "hidden") ? ", hidden" : "");
     add_time(table, json_string(row, "started_at"));
 }
 
 const ListingStyle TOURNAMENT_LISTING = {
     .json_key = "tournaments",
     .csv_header = "tournament,kind,entrants,games,planned_games,seed,pairs,rounds,sizes,openings,"
-                  "timeout_ms,grace_ms,started_at,finished_at,state",
+                  "timeout_ms,grace_ms,started_at,finished_at,state,hidden",
     .empty_note = "There is no tournament yet.",
     .headings = "Tournament|Kind|>Bots|>Games|State|Started (UTC)",
     .add_cells = add_tournament_cells,
 };
 
 static void add_action_cells(Table *table, const cJSON *row) {
+    table_cell(table, "%lld", json_integer(row, "id"));
     add_time(table, json_string(row, "at"));
     table_cell(table, "%s", json_string(row, "tournament"));
     table_cell(table, "%s", json_string(row, "actor"));
-    table_cell(table, "%s", json_string(row, "detail"));
+    if (json_integer(row, "undoes"))
+        table_cell(table, "%s (undoes %lld)", json_string(row, "detail"),
+                   json_integer(row, "undoes"));
+    else
+        table_cell(table, "%s", json_string(row, "detail"));
     table_cell(table, "%s", json_string(row, "note"));
 }
 
 const ListingStyle ACTION_LISTING = {
     .json_key = "actions",
-    .csv_header = "id,tournament,at,actor,action,bot,detail,note",
-    .empty_note = "Nothing has been added, withdrawn, moved or voided.",
-    .headings = "Time (UTC)|Tournament|By|What|Note",
+    .csv_header = "id,tournament,at,actor,action,bot,detail,note,points,undoes",
+    .empty_note = "No ruling has been made.",
+    .headings = ">No.|Time (UTC)|Tournament|By|What|Note",
     .add_cells = add_action_cells,
 };
 

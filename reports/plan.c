@@ -33,7 +33,9 @@ static void print_outline(const Tournament *tournament, Output output) {
             tournament->kind, tournament->entrants.count,
             (long long)tournament_count_games(tournament), rounds, plural(rounds),
             tournament->pairs, plural(tournament->pairs),
-            tournament_has_bracket(tournament) ? ", and more for level ties" : "");
+            tournament->third_place ? ", with a match for third place, and more for level ties"
+            : tournament_has_bracket(tournament) ? ", and more for level ties"
+                                                 : "");
 }
 
 void plan_report(const Tournament *tournament, Output output) {

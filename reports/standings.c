@@ -4,7 +4,6 @@
  */
 #include "reports/standings.h"
 
-#include "referee/formats/ladder.h"
 #include "referee/formats/schedule.h"
 #include "reports/bracket.h"
 #include "reports/table.h"
@@ -57,7 +56,7 @@ static Strings warnings_of(const Leaderboard *leaderboard) {
     return warnings;
 }
 
-static void add_row_json(cJSON *ratings, const Standing *row, Ranking ranking) {
+static void add_row_json(cJSON *ratings, const Standing *row, const Leaderboard *leaderboard) {
     cJSON *object = json_append_object(ratings);
     cJSON_AddNumberToObject(object, "rank", row->rank);
     json_add_string(object, "name", row->name);
@@ -71,8 +70,10 @@ static void add_row_json(cJSON *ratings, const Standing *row, Ranking ranking) {
     cJSON_AddNumberToObject(object, "rated_games", row->rated_games);
     json_add_string(object, "tiebreak", row->tiebreak);
     cJSON_AddBoolToObject(object, "withdrawn", row->withdrawn);
-    if (ranking == RANK_AS_LADDER)
-        cJSON_AddBoolToObject(object, "out", ladder_is_out(row->points));
+    cJSON_AddBoolToObject(object, "disqualified", row->disqualified);
+    json_add_exact(object, "adjustment", true, row->adjustment);
+    if (leaderboard->standings.ranking == RANK_AS_LADDER)
+        cJSON_AddBoolToObject(object, "out", leaderboard_is_out(leaderboard, row));
 }
 
 cJSON *standings_json(const Leaderboard *leaderboard) {
@@ -98,9 +99,9 @@ cJSON *standings_json(const Leaderboard *leaderboard) {
         cJSON_AddItemToArray(sentences, cJSON_CreateString(*warning));
     strings_free(&warnings);
     FOR_EACH (const Standing, row, &standings->rows)
-        add_row_json(ratings, row, standings->ranking);
+        add_row_json(ratings, row, leaderboard);
     if (leaderboard->bracket.rounds)
-        cJSON_AddItemToObject(object, "bracket", bracket_json(tournament, &leaderboard->bracket));
+        bracket_add_json(object, tournament, &leaderboard->bracket);
     return object;
 }
 
@@ -112,21 +113,33 @@ static void add_name(Table *table, const Standing *row) {
 
 /* The columns that are left out when they would be empty. */
 typedef struct {
-    bool byes, faults, tiebreaks, remarks;
+    bool byes, adjustments, faults, tiebreaks, remarks;
 } Extras;
 
-static const char *remark_on(const Standing *row, Ranking ranking) {
+static const char *remark_on(const Standing *row, const Leaderboard *leaderboard) {
+    if (row->disqualified)
+        return "disqualified";
     if (row->withdrawn)
         return "withdrawn";
-    return ranking == RANK_AS_LADDER && ladder_is_out(row->points) ? "out" : "";
+    return leaderboard_is_out(leaderboard, row) ? "out" : "";
 }
 
-static void add_ranking_row(Table *table, const Standing *row, Ranking ranking, Extras extras) {
+static double bye_points(const Standing *row) {
+    return row->points - row->adjustment - row->wins;
+}
+
+static void add_ranking_row(Table *table, const Standing *row, const Leaderboard *leaderboard,
+                            Extras extras) {
+    int decimals = leaderboard->standings.ranking == RANK_AS_LADDER ? 2 : 0;
     table_cell(table, "%d", row->rank);
     add_name(table, row);
-    table_cell(table, "%.*f", ranking == RANK_AS_LADDER ? 2 : 0, row->points);
+    table_cell(table, "%.*f", decimals, row->points);
     if (extras.byes)
-        table_cell(table, "%.0f", row->points - row->wins);
+        table_cell(table, "%.0f", bye_points(row));
+    if (extras.adjustments && row->adjustment != 0)
+        table_cell(table, "%+.*f", decimals, row->adjustment);
+    else if (extras.adjustments)
+        table_cell(table, "%s", "");
     table_cell(table, "%d", row->games);
     if (row->rating.rated) {
         table_cell(table, "%ld", lround(row->rating.elo));
@@ -140,21 +153,25 @@ static void add_ranking_row(Table *table, const Standing *row, Ranking ranking, 
     if (extras.tiebreaks)
         table_cell(table, "%s", row->tiebreak ? row->tiebreak : "");
     if (extras.remarks)
-        table_cell(table, "%s", remark_on(row, ranking));
+        table_cell(table, "%s", remark_on(row, leaderboard));
 }
 
-static void print_ranking(const Standings *standings, bool knows_faults, Output output) {
-    Extras extras = {.faults = knows_faults};
+static void print_ranking(const Leaderboard *leaderboard, Output output) {
+    const Standings *standings = &leaderboard->standings;
+    Extras extras = {.faults = leaderboard->knows_faults};
     FOR_EACH (const Standing, row, &standings->rows) {
-        extras.byes |= standings->ranking != RANK_AS_LADDER && row->points > row->wins;
+        extras.byes |= standings->ranking != RANK_AS_LADDER && bye_points(row) > 0;
+        extras.adjustments |= row->adjustment != 0;
         extras.tiebreaks |= row->tiebreak != NULL;
-        extras.remarks |= *remark_on(row, standings->ranking) != '\0';
+        extras.remarks |= *remark_on(row, leaderboard) != '\0';
     }
     Table table = {.output = output};
     table_columns(&table, ">Rank|Bot");
     table_columns(&table, standings->ranking == RANK_BY_ELO ? ">Wins" : ">Points");
     if (extras.byes)
         table_columns(&table, ">By bye");
+    if (extras.adjustments)
+        table_columns(&table, ">By ruling");
     table_columns(&table, ">Games|>Elo|>± 95%");
     if (extras.faults)
         table_columns(&table, ">Faults");
@@ -163,7 +180,7 @@ static void print_ranking(const Standings *standings, bool knows_faults, Output 
     if (extras.remarks)
         table_columns(&table, "");
     FOR_EACH (const Standing, row, &standings->rows)
-        add_ranking_row(&table, row, standings->ranking, extras);
+        add_ranking_row(&table, row, leaderboard, extras);
     table_print(&table);
 }
 
@@ -219,6 +236,8 @@ static void print_notes(const Leaderboard *leaderboard, Output output) {
     if (standings->first_move.rated)
         fprintf(output.stream, "\nFirst-move advantage: %+ld ± %ld Elo.\n",
                 lround(standings->first_move.elo), lround(standings->first_move.error));
+    if (standings->rows.count > 0 && standings->rows.items[standings->rows.count - 1].disqualified)
+        output_paragraph(output, "The games of a disqualified bot are not counted for anyone.");
     if (standings->repeats > 0)
         output_paragraph(
             output,
@@ -233,7 +252,7 @@ void standings_report(const Leaderboard *leaderboard, Output output) {
     Strings warnings = warnings_of(leaderboard);
     if (output.format == OUTPUT_TEXT) {
         print_title(leaderboard, output);
-        print_ranking(&leaderboard->standings, leaderboard->knows_faults, output);
+        print_ranking(leaderboard, output);
         if (leaderboard->bracket.rounds) {
             fputc('\n', output.stream);
             bracket_print(&leaderboard->tournament, &leaderboard->bracket, output);

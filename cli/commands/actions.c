@@ -20,7 +20,7 @@ static ExitCode actions(const Arguments *arguments, Error *error) {
 const Command COMMAND_ACTIONS = {
     .name = "actions",
     .operands = "",
-    .summary = "List what was added, withdrawn, moved and voided, and why",
+    .summary = "List the rulings and other changes, and why each was made",
     .example = "kings actions --tournament league",
     .options = {{OPTION_DB}, {OPTION_TOURNAMENT}, {OPTION_ALL}, OUTPUT_OPTIONS},
     .run = actions,

@@ -37,6 +37,9 @@ static bool read_request(const Arguments *arguments, RunRequest *request, Error 
     if (option_given(arguments, OPTION_TOP) && !request->from)
         error_set(error, ERROR_INPUT, "--top needs --from, to say whose top");
     option_int(arguments, OPTION_TOP, 2, MAX_ENTRANTS, &request->top, error);
+    request->tournament.third_place = option_given(arguments, OPTION_THIRD_PLACE);
+    if (request->tournament.third_place && !tournament_has_bracket(&request->tournament))
+        error_set(error, ERROR_INPUT, "--third-place is for --format knockout");
     read_shard(arguments, &request->tournament, error);
     if (option_given(arguments, OPTION_GRADES) && !request->tournament.benchmarks)
         error_set(error, ERROR_INPUT, "--grades needs a --benchmark to grade against");
@@ -81,6 +84,7 @@ const Command COMMAND_RUN = {
                 {OPTION_GRADES},
                 {OPTION_FROM},
                 {OPTION_TOP},
+                {OPTION_THIRD_PLACE},
                 {OPTION_DRY_RUN},
                 {OPTION_RESUME},
                 {OPTION_SHARD},

@@ -16,6 +16,9 @@ ALTER TABLE tournaments ADD COLUMN benchmarks INTEGER NOT NULL DEFAULT 0;
 -- A bot that will not start forfeits, and does not stop the run.
 ALTER TABLE tournaments ADD COLUMN keeps_going INTEGER NOT NULL DEFAULT 0;
 
+-- In a knockout, the losers of the semi-finals play for third place. In a hosted event, those of its final do.
+ALTER TABLE tournaments ADD COLUMN third_place INTEGER NOT NULL DEFAULT 0;
+
 -- The game was forfeited because its loser had withdrawn.
 ALTER TABLE games ADD COLUMN by_withdrawal INTEGER NOT NULL DEFAULT 0;
 UPDATE games SET by_withdrawal = 1 WHERE reason = 'absent' AND detail = 'withdrew';
@@ -255,12 +258,75 @@ CREATE INDEX trials_by_team ON trials (event, team);
 CREATE INDEX faults_by_loser ON games (tournament, CASE winner_seat WHEN 0 THEN second ELSE first END)
 WHERE reason <> 'capture' AND reason <> 'trapped';
 
+-- The points that this ruling gave, or took away if negative.
+ALTER TABLE actions ADD COLUMN points INTEGER;
+-- The uid of the ruling that this action reverses.
+ALTER TABLE actions ADD COLUMN undoes TEXT;
+CREATE INDEX reversals ON actions (undoes) WHERE undoes NOT NULL;
+CREATE INDEX reversible_rulings ON actions (tournament, entrant) WHERE action IN ('disqualify', 'points', 'rename', 'hide');
+
+-- These three follow from the rulings in force, as the views below say. See rulings.c.
+-- A disqualified entrant is also `withdrawn`, so it gets no games. Those that it had count for nobody.
+ALTER TABLE entrants ADD COLUMN disqualified INTEGER NOT NULL DEFAULT 0;
+-- Added to the points that its games give it.
+ALTER TABLE entrants ADD COLUMN adjustment NUMERIC NOT NULL DEFAULT 0;
+ALTER TABLE tournaments ADD COLUMN hidden INTEGER NOT NULL DEFAULT 0;
+
+-- Private: the rulings that can be undone, and have not been.
+CREATE VIEW _rulings_in_force AS
+SELECT * FROM actions a INDEXED BY reversible_rulings
+WHERE action IN ('disqualify', 'points', 'rename', 'hide') AND undoes IS NULL
+    AND NOT EXISTS (SELECT 1 FROM actions WHERE undoes = a.uid);
+
+-- Private: what the rulings make of each entrant. In a ladder, a team gets back whatever it lost,
+-- over all their matches, to each team that is disqualified.
+CREATE VIEW _ruled_entrants AS
+SELECT
+    tournament, number,
+    EXISTS (SELECT 1 FROM _rulings_in_force r WHERE (r.tournament, entrant, action) = (e.tournament, number, 'disqualify'))
+        AS disqualified,
+    (SELECT total(r.points) FROM _rulings_in_force r WHERE (r.tournament, entrant) = (e.tournament, number)) + (
+        SELECT total(max(0,
+            (SELECT total(moved) FROM challenges c INDEXED BY challenges_by_pairing
+             WHERE (c.tournament, challenger, opponent) = (e.tournament, cheat, e.number) AND state <> 'lapsed')
+          - (SELECT total(moved) FROM challenges c INDEXED BY challenges_by_pairing
+             WHERE (c.tournament, challenger, opponent) = (e.tournament, e.number, cheat) AND state <> 'lapsed')))
+        FROM (SELECT DISTINCT entrant AS cheat FROM _rulings_in_force r WHERE (r.tournament, action) = (e.tournament, 'disqualify'))
+    ) AS adjustment
+FROM entrants e;
+
+-- Private: a hosted event's final is hidden with it.
+CREATE VIEW _ruled_tournaments AS
+SELECT id, EXISTS (
+    SELECT 1 FROM _rulings_in_force r JOIN tournaments ruled ON ruled.id = r.tournament
+    WHERE action = 'hide' AND t.name IN (ruled.name, ruled.final_name)
+) AS hidden FROM tournaments t;
+
+-- As in format 1, but without the games of disqualified entrants.
+DROP VIEW _sides;
+CREATE VIEW _sides AS
+WITH out AS (SELECT tournament, number FROM entrants WHERE disqualified), counted AS NOT MATERIALIZED (
+    SELECT * FROM games WHERE voided_by IS NULL AND (tournament NOT IN (SELECT tournament FROM out)
+        OR (tournament, first) NOT IN out AND (tournament, second) NOT IN out)
+)
+SELECT tournament, first AS bot, second AS opponent, winner_seat = 0 AS won, reason FROM counted
+UNION ALL
+SELECT tournament, second, first, winner_seat = 1, reason FROM counted;
+
+-- Private: the points for each bye, and for each match that was drawn against a disqualified entrant.
+CREATE VIEW _byes AS
+SELECT tournament, first AS bot, games AS points FROM matches WHERE second IS NULL
+UNION ALL
+SELECT m.tournament, iif(first = number, second, first), games
+FROM entrants e JOIN matches m ON m.tournament = e.tournament AND number IN (first, second)
+WHERE disqualified AND second NOT NULL AND voided_by IS NULL;
+
 -- It stands in for `entrants` on the web page's connection, so it needs the new columns that are read there.
 -- Private: `entrants` under the names of `_public_bots`.
 CREATE VIEW _public_entrants AS
 SELECT
     tournament, number, bot, version, address, fixed_seed, withdrawn, rank, tiebreak, elo, error, rated_games,
-    available, server, points,
+    available, server, points, disqualified, adjustment,
     iif(unnamed, b.name || coalesce(substr(e.name, length(lineage) + 1), ''), e.name) AS name,
     iif(unnamed AND lineage NOT NULL, b.name, lineage) AS lineage
 FROM entrants e JOIN _public_bots b ON b.id = bot;
@@ -275,11 +341,25 @@ SELECT
     a.action,
     e.name AS bot,
     a.detail,
-    a.note
+    a.note,
+    a.points,
+    iif(a.undoes NOT NULL, (SELECT id FROM actions WHERE (tournament, uid) = (a.tournament, a.undoes)), NULL) AS undoes
 FROM actions a
 JOIN tournaments t ON t.id = a.tournament
 LEFT JOIN entrants e ON (e.tournament, e.number) = (a.tournament, a.entrant)
 ORDER BY a.id;
+
+DROP VIEW tournament_history;
+CREATE VIEW tournament_history AS
+SELECT
+    t.name AS tournament, t.kind,
+    (SELECT count(*) FROM entrants WHERE tournament = t.id) AS entrants,
+    (SELECT count(*) FROM games WHERE tournament = t.id AND voided_by IS NULL) AS games,
+    t.planned_games, t.seed, t.pairs, nullif(t.rounds, 0) AS rounds, t.sizes, t.openings, t.timeout_ms, t.grace_ms,
+    strftime('%Y-%m-%dT%H:%M:%fZ', t.created_ms / 1000.0, 'unixepoch') AS started_at,
+    strftime('%Y-%m-%dT%H:%M:%fZ', t.finished_ms / 1000.0, 'unixepoch') AS finished_at,
+    t.hidden
+FROM tournaments t WHERE NOT t.casual ORDER BY t.id;
 
 CREATE VIEW ladder_matches AS
 SELECT
@@ -305,7 +385,7 @@ SELECT
         SELECT version FROM seat_totals s WHERE (s.tournament, entrant) = (t.id, number) AND games AND version <> ''
         ORDER BY last_game DESC
     )) AS version,
-    number < benchmarks AS benchmark, withdrawn
+    number < benchmarks AS benchmark, withdrawn, disqualified
 FROM entrants e JOIN tournaments t ON t.id = e.tournament AND NOT casual
 ORDER BY t.id, number;
 
@@ -326,12 +406,17 @@ FROM (
     FROM matches WHERE voided_by IS NULL
 ) GROUP BY tournament, stage, a, b, challenge;
 
--- A level tie is settled as in bracket.c: by seed, after four extra pairs.
+-- A level tie is settled as in bracket.c: by seed, after four extra pairs. A drawn match goes to
+-- the opponent of a disqualified entrant, unless that entrant had gone on from it in a knockout.
 CREATE VIEW match_history AS
 SELECT
     tournament, round, bot, opponent, wins, losses,
     CASE
         WHEN opponent IS NULL THEN bot
+        WHEN bot_is_out OR opponent_is_out THEN coalesce(
+            (SELECT iif(a IN (first, second), bot, opponent) FROM matches n
+             WHERE (kind, n.tournament, n.round, n.slot) = ('knockout', s.id, s.round + 1, s.slot / 2) AND voided_by IS NULL),
+            CASE WHEN slot IS NULL THEN NULL WHEN NOT bot_is_out THEN bot WHEN NOT opponent_is_out THEN opponent END)
         WHEN NOT finished THEN NULL
         WHEN wins < losses THEN opponent
         WHEN wins > losses OR kind = 'knockout' THEN bot
@@ -340,21 +425,22 @@ SELECT
 FROM (
     SELECT
         t.name AS tournament, t.id, kind, round, slot, a.name AS bot, b.name AS opponent, wins, losses, first_game, last_game,
-        m.b IS NULL OR (wins + losses >= planned OR a.withdrawn AND b.withdrawn)
+        m.a, a.disqualified AS bot_is_out, b.disqualified AS opponent_is_out,
+        m.b IS NULL OR a.disqualified OR b.disqualified OR (wins + losses >= planned OR a.withdrawn AND b.withdrawn)
             AND (kind <> 'knockout' OR wins <> losses OR planned >= 2 * (pairs + 4)) AS finished
     FROM _match_scores m
     JOIN tournaments t ON t.id = m.tournament
     JOIN entrants a ON (a.tournament, a.number) = (t.id, m.a)
     LEFT JOIN entrants b ON (b.tournament, b.number) = (t.id, m.b)
-) ORDER BY id, round, slot, first_game;
+) s ORDER BY id, round, slot, first_game;
 
 -- Private: each team of a ladder, ranked as standings_rank_as_ladder() does it.
 CREATE VIEW _ladder_ranks AS
 SELECT
-    tournament, number, points, rank() OVER (PARTITION BY tournament ORDER BY points DESC) AS rank,
-    iif(count(*) OVER (PARTITION BY tournament, points) > 1, 'shared', NULL) AS tiebreak
+    tournament, number, points, rank() OVER (PARTITION BY tournament ORDER BY disqualified, points DESC) AS rank,
+    iif(NOT disqualified AND count(*) OVER (PARTITION BY tournament, disqualified, points) > 1, 'shared', NULL) AS tiebreak
 FROM (
-    SELECT tournament, number, coalesce(points, 8.0) AS points
+    SELECT tournament, number, disqualified, iif(disqualified, 0.0, coalesce(points, 8.0) + adjustment) AS points
     FROM tournaments t JOIN entrants ON tournament = t.id WHERE kind = 'ladder'
 );
 
@@ -362,9 +448,10 @@ DROP VIEW leaderboard;
 CREATE VIEW leaderboard AS
 SELECT
     t.name AS tournament, coalesce(l.rank, e.rank) AS rank, e.name AS bot,
-    coalesce(l.points, coalesce(s.wins, 0) + coalesce(b.points, 0)) AS points,
+    coalesce(l.points, iif(e.disqualified, 0, coalesce(s.wins, 0) + coalesce(b.points, 0) + e.adjustment)) AS points,
     coalesce(s.games, 0) AS games, coalesce(s.wins, 0) AS wins, coalesce(s.faults, 0) AS faults,
-    e.elo, e.error, e.rated_games, iif(l.rank, l.tiebreak, e.tiebreak) AS tiebreak, e.withdrawn
+    e.elo, e.error, e.rated_games, iif(l.rank, l.tiebreak, e.tiebreak) AS tiebreak, e.withdrawn,
+    e.disqualified, iif(e.disqualified, 0, e.adjustment) AS adjustment
 FROM entrants e
 JOIN tournaments t ON t.id = e.tournament AND NOT t.casual
 LEFT JOIN _ladder_ranks l ON (l.tournament, l.number) = (e.tournament, e.number)
@@ -373,6 +460,6 @@ LEFT JOIN (
     FROM _sides GROUP BY tournament, bot
 ) s ON (s.tournament, s.bot) = (e.tournament, e.number)
 LEFT JOIN (
-    SELECT tournament, first AS bot, sum(games) AS points FROM matches WHERE second IS NULL GROUP BY tournament, bot
+    SELECT tournament, bot, sum(points) AS points FROM _byes GROUP BY tournament, bot
 ) b ON (b.tournament, b.bot) = (e.tournament, e.number)
 ORDER BY t.id, coalesce(l.rank, e.rank) NULLS LAST, e.name;

@@ -3,6 +3,9 @@
  * it is needed, so a resumed or partly voided knockout needs no special case. Ties are stored round
  * by round, and the winners of slots 2k and 2k + 1 meet in slot k of the next round. Each tie is
  * drawn as soon as both of its players are known.
+ *
+ * A disqualified entrant loses its latest tie, whatever the score. The ties that it won before that
+ * stand, since others have played on from them.
  */
 #include "referee/formats/bracket.h"
 
@@ -32,11 +35,24 @@ static int seed_on_line(int line, int rounds) {
     return seed;
 }
 
+const Tie *bracket_third_place(const Bracket *bracket) {
+    return bracket->ties.count == 1 << bracket->rounds ? bracket_tie(bracket, bracket->rounds, 1)
+                                                       : NULL;
+}
+
+static int loser_of(const Tie *tie) {
+    return tie->winner == NOBODY ? NOBODY : tie->players[tie->winner == tie->players[0]];
+}
+
 static void find_players(const Bracket *bracket, int entrants, Tie *tie) {
     for (int side = 0; side < 2; side++) {
-        int line = 2 * tie->slot + side;
-        int player = tie->round == 1 ? seed_on_line(line, bracket->rounds)
-                                     : bracket_tie(bracket, tie->round - 1, line)->winner;
+        int line = 2 * tie->slot + side, player;
+        if (tie->round == 1)
+            player = seed_on_line(line, bracket->rounds);
+        else if (tie == bracket_third_place(bracket))
+            player = loser_of(bracket_tie(bracket, tie->round - 1, side));
+        else
+            player = bracket_tie(bracket, tie->round - 1, line)->winner;
         tie->players[side] = player < entrants ? player : NOBODY;
     }
 }
@@ -58,19 +74,56 @@ static void decide(Tie *tie) {
     }
 }
 
+/* Whom the next round was drawn with from this tie, or NOBODY. */
+static int who_went_on(const Bracket *bracket, const Tie *tie) {
+    if (tie->round == bracket->rounds)
+        return NOBODY;
+    const Tie *next = bracket_tie(bracket, tie->round + 1, tie->slot / 2);
+    return next->matches > 0 ? next->drawn[tie->slot % 2] : NOBODY;
+}
+
+static void apply_disqualifications(const Tournament *tournament, const Bracket *bracket,
+                                    Tie *tie) {
+    if (tie->matches == 0 || tie->players[0] == NOBODY || tie->players[1] == NOBODY)
+        return;
+    bool is_out[2] = {tournament->entrants.items[tie->players[0]].disqualified,
+                      tournament->entrants.items[tie->players[1]].disqualified};
+    int went_on = who_went_on(bracket, tie);
+    if (is_out[0] && is_out[1]) {
+        /* One of them must go on, if only to lose the next tie. But neither is champion. */
+        tie->winner =
+            tie->round == bracket->rounds ? NOBODY : tie->players[went_on == tie->players[1]];
+        tie->state = TIE_BY_DISQUALIFICATION;
+    } else if (is_out[0] || is_out[1]) {
+        int cheat = tie->players[is_out[1]];
+        if (tie->winner == cheat && went_on == cheat)
+            return;
+        tie->winner = tie->players[is_out[0]];
+        tie->state = TIE_BY_DISQUALIFICATION;
+    }
+}
+
 /* NULL if the bracket has no such round or slot. */
 static Tie *tie_of(const Bracket *bracket, const Match *match) {
-    if (match->round < 1 || match->round > bracket->rounds ||
-        match->slot >= 1 << (bracket->rounds - match->round))
+    if (match->round < 1 || match->round > bracket->rounds)
+        return NULL;
+    int slots = 1 << (bracket->rounds - match->round);
+    if (match->slot >= slots + (slots == 1 && bracket_third_place(bracket)))
         return NULL;
     return bracket_tie(bracket, match->round, match->slot);
 }
 
 static void count_match(const Tournament *tournament, const Match *match, Tie *tie) {
     tie->matches++;
+    tie->drawn[0] = match->players[0];
+    tie->drawn[1] = match->players[1];
     tie->wins[0] += match->wins[0];
     tie->wins[1] += match->wins[1];
     tie->games_left += match_games_left(tournament, match);
+}
+
+static bool has_third_place(const Tournament *tournament) {
+    return tournament->third_place && tournament->entrants.count >= FEWEST_FOR_THIRD_PLACE;
 }
 
 Bracket bracket_read(const Tournament *tournament, const Matches *matches) {
@@ -78,6 +131,8 @@ Bracket bracket_read(const Tournament *tournament, const Matches *matches) {
     for (int round = 1; round <= bracket.rounds; round++)
         for (int slot = 0; slot < 1 << (bracket.rounds - round); slot++)
             LIST_PUSH(&bracket.ties, (Tie){.round = round, .slot = slot, .winner = NOBODY});
+    if (has_third_place(tournament))
+        LIST_PUSH(&bracket.ties, (Tie){.round = bracket.rounds, .slot = 1, .winner = NOBODY});
     FOR_EACH (const Match, match, matches) {
         Tie *tie = tie_of(&bracket, match);
         if (tie)
@@ -86,6 +141,7 @@ Bracket bracket_read(const Tournament *tournament, const Matches *matches) {
     FOR_EACH (Tie, tie, &bracket.ties) {
         find_players(&bracket, tournament->entrants.count, tie);
         decide(tie);
+        apply_disqualifications(tournament, &bracket, tie);
     }
     return bracket;
 }
@@ -133,7 +189,7 @@ const Match *bracket_find_stray(const Tournament *tournament, const Matches *mat
 }
 
 static void draw_ready_ties(Schedule *schedule) {
-    /* A match between two who have withdrawn is over as soon as it is drawn, so look again. */
+    /* A match that is called off is over as soon as it is drawn, so look again. */
     for (int before = -1; before < schedule->matches.count;) {
         before = schedule->matches.count;
         Bracket bracket = bracket_read(&schedule->tournament, &schedule->matches);
@@ -177,7 +233,8 @@ static int count_rounds(const Tournament *tournament) {
 }
 
 static int64_t count_games(const Tournament *tournament) {
-    return (int64_t)(tournament->entrants.count - 1) * 2 * tournament->pairs;
+    int ties = tournament->entrants.count - 1 + has_third_place(tournament);
+    return (int64_t)ties * 2 * tournament->pairs;
 }
 
 const Format FORMAT_KNOCKOUT = {

@@ -31,7 +31,9 @@ static double matches_in_a_row(const Tournament *tournament) {
         return (double)GREATER(rounds, turns_for(tournament, matches));
     /* A drawn round waits for the one before, so a half-filled last turn is not made up for. */
     for (int left = rounds; left > 0; left--) {
-        int64_t in_round = format->eliminates ? matches - ((1 << (left - 1)) - 1) : matches / left;
+        /* A match for third place is played beside the final. */
+        int later = left == 1 ? 0 : (1 << (left - 1)) - 1 + tournament->third_place;
+        int64_t in_round = format->eliminates ? matches - later : matches / left;
         turns += turns_for(tournament, in_round);
         matches -= in_round;
     }

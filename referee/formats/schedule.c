@@ -118,10 +118,20 @@ Match match_new(const Tournament *tournament, int a, int b, int round) {
                    .games = 2 * tournament->pairs};
 }
 
+bool pairing_is_called_off(const Tournament *tournament, int a, int b) {
+    const Entrant *one = &tournament->entrants.items[a], *other = &tournament->entrants.items[b];
+    return (one->withdrawn && other->withdrawn) || one->disqualified || other->disqualified;
+}
+
+bool match_is_bye_for(const Tournament *tournament, const Match *match, int side) {
+    int opponent = match->players[!side];
+    return match->players[side] != NOBODY &&
+           (opponent == NOBODY || tournament->entrants.items[opponent].disqualified);
+}
+
 int match_games_left(const Tournament *tournament, const Match *match) {
-    const Entrant *entrants = tournament->entrants.items;
     if (match->players[1] == NOBODY ||
-        (entrants[match->players[0]].withdrawn && entrants[match->players[1]].withdrawn))
+        pairing_is_called_off(tournament, match->players[0], match->players[1]))
         return 0;
     return match->games - match->elsewhere - match->wins[0] - match->wins[1];
 }

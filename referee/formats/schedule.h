@@ -67,6 +67,11 @@ bool schedule_record(Schedule *schedule, Fixture fixture, Seat winner);
 int schedule_expected_games(const Schedule *schedule);
 /* A match of the tournament's usual length. */
 Match match_new(const Tournament *tournament, int a, int b, int round);
-/* Games that still need a result. Two who have both withdrawn have none. */
+/* Do these two play no more games? So it is if both have withdrawn, or either is disqualified. */
+bool pairing_is_called_off(const Tournament *tournament, int a, int b);
+/* Does that side score every game without playing, since it has no opponent or a disqualified one?
+ */
+bool match_is_bye_for(const Tournament *tournament, const Match *match, int side);
+/* Games that still need a result. */
 int match_games_left(const Tournament *tournament, const Match *match);
 void schedule_free(Schedule *schedule);

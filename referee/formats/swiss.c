@@ -47,10 +47,13 @@ static void rank_field(const Schedule *schedule, Field *field) {
     int *points = NEW_ARRAY(int, entrants->count);
     FOR_EACH (const Match, match, &schedule->matches)
         for (int side = 0; side < 2 && match->players[side] != NOBODY; side++)
-            points[match->players[side]] += match->wins[side];
+            points[match->players[side]] += match_is_bye_for(&schedule->tournament, match, side)
+                                                ? match->games
+                                                : match->wins[side];
     for (int number = 0; number < entrants->count; number++)
         if (!entrants->items[number].withdrawn)
-            LIST_PUSH(&field->places, (Place){number, points[number]});
+            LIST_PUSH(&field->places,
+                      (Place){number, points[number] + (int)entrants->items[number].adjustment});
     memory_sort(field->places.items, field->places.count, sizeof(Place), by_points);
     free(points);
 }

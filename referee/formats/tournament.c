@@ -26,6 +26,12 @@ bool tournament_has_bracket(const Tournament *tournament) {
     return tournament->format->eliminates;
 }
 
+bool tournament_ranks_by_points(const Tournament *tournament) {
+    Ranking ranking = tournament_ranking(tournament);
+    return !tournament_has_bracket(tournament) &&
+           (ranking == RANK_BY_POINTS || ranking == RANK_AS_SWISS || ranking == RANK_AS_LADDER);
+}
+
 bool tournament_has_rounds(const Tournament *tournament) {
     return tournament->format->has_rounds;
 }

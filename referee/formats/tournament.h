@@ -41,6 +41,8 @@ typedef struct {
     bool is_unnamed; /* so its name is its host and port, which the web page must not show */
     int seeding;     /* from a roster's seed column, where 1 is the strongest; 0 for none */
     bool withdrawn;
+    bool disqualified;  /* so it is withdrawn too, and its games count for nobody */
+    double adjustment;  /* added to its points by rulings; whole, except in a ladder */
     bool seed_is_fixed; /* to replay a stored game */
     uint32_t fixed_seed;
 } Entrant;
@@ -74,6 +76,8 @@ typedef struct Tournament {
     char *ca_file;          /* the certificates to trust; NULL for the system's */
     char *allowed_networks; /* for teams' addresses, as networks_parse() reads them; may be NULL */
     Entrants entrants;
+    bool third_place; /* a knockout, or a hosted event's final, has a match for it */
+    bool hidden;      /* from the web page and from all history */
     bool finished;
     int64_t last_action; /* of those in the database when it was read */
 } Tournament;
@@ -87,6 +91,8 @@ bool tournament_draws_from_results(const Tournament *tournament);
 /* Do its teams enter themselves, under `kings host`? It may then have no entrants. */
 bool tournament_is_hosted(const Tournament *tournament);
 bool tournament_has_bracket(const Tournament *tournament);
+/* Do points decide its ranks, so that giving or taking some has a meaning? */
+bool tournament_ranks_by_points(const Tournament *tournament);
 /* Does the organizer choose `rounds`? */
 bool tournament_has_rounds(const Tournament *tournament);
 /* So many entrants keep their place when lots are drawn: those whom a gauntlet's others play. */

@@ -127,7 +127,7 @@ static int64_t merit_of(const Standings *standings, Group group, const Standing 
                         Criterion criterion) {
     int64_t merit = 0;
     if (criterion == BY_POINTS) {
-        merit = (int64_t)row->rounds_survived << 32 | (int64_t)row->points;
+        merit = ((int64_t)row->progress << 32) + (int64_t)row->points;
     } else if (criterion == HEAD_TO_HEAD) {
         for (const Standing *other = group.begin; other < group.end; other++)
             merit += standings_wins(standings, row->number, other->number);
@@ -136,7 +136,7 @@ static int64_t merit_of(const Standings *standings, Group group, const Standing 
             int games = criterion == BUCHHOLZ
                             ? games_between(standings, row, other)
                             : standings_wins(standings, row->number, other->number);
-            merit += games * (int64_t)other->points;
+            merit += games * (int64_t)(other->points - other->adjustment);
         }
     }
     return merit;
@@ -177,11 +177,35 @@ static int by_points(const void *left, const void *right) {
     return a->points != b->points ? COMPARE(b->points, a->points) : strcmp(a->name, b->name);
 }
 
+static int disqualified_last(const void *left, const void *right) {
+    const Standing *a = left, *b = right;
+    return a->disqualified != b->disqualified ? COMPARE(a->disqualified, b->disqualified)
+                                              : strcmp(a->name, b->name);
+}
+
+/* The disqualified share the last rank, with no points. Returns how many rows come before them. */
+static int set_aside_disqualified(Standings *standings) {
+    int count = 0;
+    FOR_EACH (const Standing, row, &standings->rows)
+        count += !row->disqualified;
+    if (count < standings->rows.count)
+        memory_sort(standings->rows.items, standings->rows.count, sizeof(Standing),
+                    disqualified_last);
+    for (int i = count; i < standings->rows.count; i++) {
+        Standing *row = &standings->rows.items[i];
+        row->rank = count + 1;
+        row->tiebreak = NULL;
+        row->points = row->adjustment = 0;
+    }
+    return count;
+}
+
 /* Teams choose their own opponents, so no tie-break from their results would be fair. */
 void standings_rank_as_ladder(Standings *standings) {
     Standing *rows = standings->rows.items;
-    memory_sort(rows, standings->rows.count, sizeof *rows, by_points);
-    for (int i = 0; i < standings->rows.count; i++) {
+    int count = set_aside_disqualified(standings);
+    memory_sort(rows, count, sizeof *rows, by_points);
+    for (int i = 0; i < count; i++) {
         rows[i].rank = i + 1;
         rows[i].tiebreak = NULL;
         if (i > 0 && rows[i].points == rows[i - 1].points) {
@@ -219,6 +243,7 @@ void standings_finish(Standings *standings, Ranking ranking) {
     standings->first_move = ratings.first_move;
     standings->disconnected = ratings.disconnected;
     standings->seat_decides = ratings.seat_decides;
+    count = set_aside_disqualified(standings);
     if (ranking == RANK_BY_ELO)
         rank_by_elo(rows, count);
     else if (ranking == RANK_AS_LADDER)

@@ -20,8 +20,10 @@ typedef struct {
     double points; /* whole, except in a ladder */
     int games, wins, faults, rated_games;
     Rating rating;
-    int rounds_survived; /* ranks before points; 0 except in a knockout */
+    double adjustment; /* the part of its points that rulings gave it */
+    int progress;      /* how far it got in a knockout, which ranks before points; else 0 */
     bool withdrawn;
+    bool disqualified;    /* so it is ranked last */
     const char *tiebreak; /* the rule that settled its rank, or "shared"; NULL if none was needed */
     int64_t merit;        /* the sort key of the current tie-break */
 } Standing;

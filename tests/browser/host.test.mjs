@@ -283,7 +283,7 @@ it("keeps names as text, and a team's address and replies to itself", async (tes
 
   const organizer = await event.person(event.organizerLink);
   await assertFitsAsText(organizer, "organizer");
-  await rule(organizer, "Remove a name", { name: MARKUP, note: MARKUP });
+  await rule(organizer, "Rename a team", { name: MARKUP, note: MARKUP });
   await untilText(organizer, ".actions q", MARKUP);
   await assertFitsAsText(organizer, "rulings");
   await visit(other, "matches", { t: EVENT });

@@ -3,6 +3,8 @@ import collections
 import itertools
 import signal
 
+import pytest
+
 FORMATS = ["round-robin", "gauntlet", "swiss", "knockout"]
 PAUSED = "^network outage: "
 RESUMED = "^the network is back"
@@ -61,8 +63,9 @@ def states(kings):
             for row in kings("tournaments", "--json").json()["tournaments"]}
 
 
-def expected_ranks(kind, games, points, survived):
-    """{name: (rank, tie-break)} by the rules in docs/organizers.md."""
+def expected_ranks(kind, games, points, survived, ruled):
+    """{name: (rank, tie-break)} by the rules in docs/organizers.md. `points` leave out those that
+    are `ruled`."""
     wins = collections.Counter((game["winner"], game["loser"]) for game in games)
 
     def head_to_head(name, group):
@@ -86,7 +89,7 @@ def expected_ranks(kind, games, points, survived):
         return ranks
 
     return part(list(points), 1, None, [
-        (None, lambda name, group: (survived[name], points[name])),
+        (None, lambda name, group: (survived[name], points[name] + ruled[name])),
         ("head-to-head", head_to_head),
         ("Buchholz", buchholz) if kind == "swiss" else ("Sonneborn-Berger", sonneborn_berger)])
 
@@ -117,27 +120,49 @@ def audit(kings, tournament=None):
         return kings.query(f"SELECT * FROM {name} WHERE tournament = ?", standings["tournament"])
 
     games, (history,) = view("game_history"), view("tournament_history")
-    assert standings["games"] == history["games"] == len(games)
+    assert history["games"] == len(games)
     assert not standings["finished"] or history["planned_games"] == len(games)
-    assert sum(row["games"] for row in view("head_to_head")) == 2 * len(games)
     faults = [game for game in games if game["reason"] not in ("capture", "trapped")]
     assert {fault["game"] for fault in view("faults")} == {game["id"] for game in faults}
     assert not kings.query("SELECT id FROM voided_games WHERE id IN (SELECT id FROM game_history "
                            "UNION SELECT game FROM move_history UNION SELECT game FROM faults)")
 
     audit_matches(standings, games, view("match_history"))
+    cheats, ruled = set(), collections.Counter()
+    for action in view("action_history"):
+        ruled[action["bot"]] += action["points"] or 0
+        if action["action"] == "disqualify":
+            cheats.add(action["bot"])
+        elif action["action"] == "reinstate":
+            cheats.discard(action["bot"])
+    games = [game for game in games if not players(game) & cheats]
+    faults = [game for game in faults if not players(game) & cheats]
+    assert standings["games"] == len(games)
+    assert sum(row["games"] for row in view("head_to_head")) == 2 * len(games)
 
     wins = collections.Counter(game["winner"] for game in games)
-    byes = collections.Counter(row["bot"] for row in view("pairings") if not row["opponent"])
-    points = {row["name"]: wins[row["name"]] + 2 * history["pairs"] * byes[row["name"]]
-              for row in standings["ratings"]}
+    ties = standings.get("bracket", [])
+    ties = ties + [standings["third_place"]] if "third_place" in standings else ties
+    extra_pairs = {(tie["bot"], tie["opponent"]): tie["extra_pairs"] for tie in ties}
+    byes = collections.Counter()
+    for row in view("pairings"):
+        pairs = history["pairs"] + extra_pairs.get((row["bot"], row["opponent"]), 0)
+        for bot, opponent in itertools.permutations([row["bot"], row["opponent"]]):
+            byes[bot] += 2 * pairs * (opponent in {None, *cheats})
+    points = {row["name"]: wins[row["name"]] + byes[row["name"]]
+              for row in standings["ratings"] if row["name"] not in cheats}
     survived = collections.Counter(tie["winner"] for tie in standings.get("bracket", []))
-    ranks = expected_ranks(standings["kind"], games, points, survived)
+    survived[standings.get("third_place", {}).get("winner")] += 0.5
+    ranks = expected_ranks(standings["kind"], games, points, survived, ruled)
+    ranks |= {name: (len(points) + 1, None) for name in cheats}
     stored = {row["bot"]: row for row in view("leaderboard")}
-    assert stored.keys() == points.keys()
+    assert stored.keys() == ranks.keys()
     for row in standings["ratings"]:
         name = row["name"]
-        expected = dict(points=points[name], wins=wins[name], games=len(games_of(games, name)),
+        adjustment = 0 if name in cheats else ruled[name]
+        expected = dict(points=points.get(name, 0) + adjustment, adjustment=adjustment,
+                        disqualified=name in cheats, elo=pytest.approx(row["elo"], abs=0.002),
+                        wins=wins[name], games=len(games_of(games, name)),
                         faults=sum(game["loser"] == name for game in faults),
                         rank=ranks[name][0], tiebreak=ranks[name][1], withdrawn=row["withdrawn"])
         assert {key: row[key] for key in expected} == expected, name

@@ -12,7 +12,7 @@ ROUTES = [
     ("GET", "team", None, "team", 200),
     ("GET", "team/game", None, "team", 400),
     ("PATCH", "team", {"version": "2"}, "team", 200),
-    ("POST", "challenges", {"opponent": "nobody"}, "team", 409),
+    ("POST", "challenges", {"opponent": "nobody"}, "team", 404),
     ("POST", "checks", {}, "team", 409),
     ("POST", "practice", {"opponent": "random"}, "team", 409),
     ("GET", "organizer", None, "organizer", 200),

@@ -48,7 +48,8 @@ def assert_excused(kings, count=None):
     assert games and count in (None, len(games))
     assert [(row["id"], row["actor"], row["action"], row["bot"], row["detail"])
             for row in actions] == \
-        [(game["action"], "referee", "outage", game["loser"], f"game {game['id']} was voided")
+        [(game["action"], "referee", "outage", game["loser"],
+          f"game {game['id']} was voided: {game['first']} against {game['second']}")
          for game in games]
 
 

@@ -57,9 +57,9 @@ export class Form {
   }
 
   /** @param {"radio" | "checkbox"} type @param {string} name @param {string} value */
-  choice(type, name, value) {
+  choice(type, name, value, required = true) {
     const checked = this.value(name) === value;
-    return html("input", { type, name, value, checked, required: true });
+    return html("input", { type, name, value, checked, required });
   }
 
   /** A disabled button would lose the focus, so a busy one only looks it.

@@ -1,8 +1,8 @@
 /* The organizer's rulings: the forms that make them, and the record of those made. */
-/** @import {Action, Child, Desk} from "./types.js" */
+/** @import {Action, Child, Desk, Tournament} from "./types.js" */
 /** @import {Form} from "./forms.js" */
 import { html } from "./dom.js";
-import { byName, isFault, REASONS, sentence, timeText } from "./format.js";
+import { byName, isFault, isolated, REASONS, sentence, timeText } from "./format.js";
 import { copyField, form, formRow } from "./forms.js";
 import { askAs, secretLink } from "./secrets.js";
 import { Refusal } from "./source.js";
@@ -10,7 +10,7 @@ import { card, emptyNote, nameTag, scroller } from "./widgets.js";
 
 const USUAL_FINALISTS = 4;
 
-/** @typedef {(fields: Form, desk: Desk) => Child} Field */
+/** @typedef {(fields: Form, desk: Desk, tournaments: Tournament[]) => Child} Field */
 
 /** @type {Field} */
 function teamField(fields, { teams }) {
@@ -35,17 +35,39 @@ function tournamentField(fields, { name, final }) {
   return final && fields.select("In", { name: "tournament" }, [[final, final], [name, name]]);
 }
 
+/** @type {Field} */
+function rehearsalField(fields, { name, final }, tournaments) {
+  /** @type {[string, string][]} */
+  const others = tournaments.filter((each) => each.name !== name && each.name !== final)
+    .filter(({ kind }) => kind !== "gate").map((each) => [each.name, each.name]);
+  return fields.select("Tournament", { name: "tournament", required: true },
+    [["", "Choose…"], ...others]);
+}
+
+/** @type {Field} */
+function pastRulingField(fields, { reversible }) {
+  /** @type {[string, string][]} */
+  const rulings = reversible.map(({ id, tournament, detail }) =>
+    [`${id}`, `${id}. ${isolated(tournament)}: ${detail}`]);
+  return fields.select("Which", { name: "id", required: true }, [["", "Choose…"], ...rulings]);
+}
+
+/** @param {string} name @returns {Field} */
+function pointsField(name) {
+  return (fields) => fields.input("Points", { name, type: "number", min: 1, required: true });
+}
+
 /** @param {string} label @param {string} name @returns {Field} */
 function textField(label, name, required = true) {
   return (fields) => fields.input(label, { name, required });
 }
 
-/** @type {{label: string, action: string, effect: string, fields: Field[]}[]} */
+/** @type {{label: string, action: string, effect: string, fields: Field[], needsNote?: true}[]} */
 const RULINGS = [{
   label: "Give a team a new link", action: "new-link", fields: [teamField],
   effect: "Its old link stops working.",
 }, {
-  label: "Remove a name", action: "rename",
+  label: "Rename a team", action: "rename",
   fields: [teamField, textField("New name, if you like", "new_name", false)],
   effect: "The team keeps its points and its link. Without a new name, it gets a number.",
 }, {
@@ -56,14 +78,32 @@ const RULINGS = [{
   effect: "To let its members in, give it a new link afterwards.",
 }, {
   label: "Withdraw a team", action: "withdraw", fields: [teamField, tournamentField],
-  effect: "It plays no more.",
+  effect: "It plays no more, and keeps its results.",
+}, {
+  label: "Disqualify a team", action: "disqualify", fields: [teamField, tournamentField],
+  effect: "It plays no more and is ranked last. Its games count for nobody, and teams get back " +
+    "the points that they lost to it. In the final, its latest tie goes to its opponent.",
+  needsNote: true,
+}, {
+  label: "Give points", action: "points", fields: [teamField, pointsField("add")],
+  effect: "They count toward its rank, and cannot be lost in a match.", needsNote: true,
+}, {
+  label: "Take points", action: "points", fields: [teamField, pointsField("take")],
+  effect: "Its rank falls, and its matches are worth as much as before.", needsNote: true,
 }, {
   label: "Void games", action: "void",
   fields: [textField("The games' numbers", "games"), tournamentField],
-  effect: "They stop counting, and the points are worked out again.",
+  effect: "They stop counting, and the points are worked out again.", needsNote: true,
 }, {
   label: "Void a team's faults", action: "void", fields: [teamField, reasonField, tournamentField],
   effect: "The games that it lost in this way stop counting, and the points are worked out again.",
+  needsNote: true,
+}, {
+  label: "Hide a rehearsal", action: "hide", fields: [rehearsalField],
+  effect: "It leaves these pages and the ratings of all history. Nothing is deleted.",
+}, {
+  label: "Undo a ruling", action: "undo", fields: [pastRulingField],
+  effect: "A disqualification, a change of points, a new name or a hiding is reversed.",
 }];
 
 /** @param {string} text such as "12, #13" */
@@ -86,8 +126,8 @@ function noteField(fields, required = false) {
   return fields.input(required ? "Note" : "Note, if you like", { name: "note", required });
 }
 
-/** @param {Desk} desk */
-export function rulingCard(desk) {
+/** @param {Desk} desk @param {Tournament[]} tournaments */
+export function rulingCard(desk, tournaments) {
   const rulingOf = (/** @type {string} */ label) =>
     RULINGS.find((each) => each.label === label) ?? RULINGS[0];
   return card("Make a ruling", null, form("Ruling", {
@@ -96,13 +136,15 @@ export function rulingCard(desk) {
       return [
         fields.select("Ruling", { name: "ruling" }, RULINGS.map(({ label }) => [label, label])),
         html("small", {}, ruling.effect),
-        formRow(...ruling.fields.map((field) => field(fields, desk))),
-        noteField(fields, ruling.action === "void"),
+        formRow(...ruling.fields.map((field) => field(fields, desk, tournaments))),
+        noteField(fields, ruling.needsNote),
         fields.button(ruling.label),
       ];
     },
-    send: ({ ruling, games, ...values }) =>
-      rule({ ...values, action: rulingOf(ruling).action, games: games && gameNumbers(games) }),
+    send: ({ ruling, games, add, take, id, ...values }) => rule({
+      ...values, action: rulingOf(ruling).action, games: games && gameNumbers(games),
+      add: Number(add), take: Number(take), id: Number(id),
+    }),
   }));
 }
 
@@ -138,11 +180,14 @@ export function finalForm({ teams }) {
           value: `${Math.max(2, Math.min(USUAL_FINALISTS, left))}`,
         }),
         noteField(fields)),
+      html("label", { class: "line" }, fields.choice("checkbox", "third", "yes", false),
+        "Play a match for third place"),
       html("label", { class: "line" }, fields.choice("checkbox", "sure", "yes"),
         "Close the ladder for good"),
       fields.button("Start the final"),
     ],
-    send: ({ top, note }) => rule({ action: "final", top: Number(top), note }),
+    send: ({ top, third, note }) =>
+      rule({ action: "final", top: Number(top), third_place: Boolean(third), note }),
   });
 }
 

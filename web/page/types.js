@@ -28,6 +28,8 @@
  * @property {number | null} error
  * @property {string | null} tiebreak
  * @property {boolean} withdrawn
+ * @property {boolean} disqualified
+ * @property {number} adjustment the part of its points that rulings gave it
  * @property {boolean} [out] of a ladder
  */
 
@@ -56,6 +58,7 @@
  * @property {number[][]} crosstable
  * @property {Match[]} [rounds]
  * @property {Tie[]} [bracket]
+ * @property {Tie} [third_place]
  * @property {Gate} [gate]
  * @property {{matches: LadderMatch[], points: PointsPath[]}} [ladder]
  */
@@ -81,7 +84,8 @@
  * What a team and the organizer both see of that team.
  * @typedef {{name: string, url: string | null, version: string | null,
  *     available: "no" | "once" | "always", points: number, out: boolean, withdrawn: boolean,
- *     answers: boolean, trouble: string | null, detail: string | null}} TeamState
+ *     disqualified: boolean, answers: boolean, trouble: string | null,
+ *     detail: string | null}} TeamState
  */
 
 /**
@@ -103,9 +107,9 @@
  * What the organizer sees.
  * @typedef {TeamState & {has_link: boolean, playing: boolean}} Entry
  * @typedef {{id: number, at: string, actor: string, action: string, bot: string | null,
- *     detail: string | null, note: string | null}} Action
+ *     tournament: string, detail: string | null, note: string | null}} Action
  * @typedef {Host & {join_code: string, teams: Entry[], queue: LadderMatch[], queued: number,
- *     actions: Action[]}} Desk
+ *     actions: Action[], reversible: Action[]}} Desk
  */
 
 /**

@@ -1,5 +1,5 @@
 /* The organizer's page: who is in and who is playing, beside everything that it can do. */
-/** @import {Context, Desk, Entry, View} from "./types.js" */
+/** @import {Context, Desk, Entry, Rating, View} from "./types.js" */
 /** @import {Invitation} from "./invitation.js" */
 import { isLoopback, troubleTitle } from "./diagnosis.js";
 import { html } from "./dom.js";
@@ -10,17 +10,18 @@ import { matchList } from "./ladder.js";
 import { actionsCard, finalForm, rulingCard, switchesForm } from "./organizer_rulings.js";
 import { linkTo } from "./route.js";
 import { signIn } from "./secrets.js";
-import { botLink, card, emptyNote, figureTiles, icon, messageView, nameTag, scroller, standingTag,
-  textLink } from "./widgets.js";
+import { botLink, card, emptyNote, figureTiles, icon, messageView, nameTag, rankBadge, scroller,
+  standingTag, textLink } from "./widgets.js";
 
 const POLL_MS = 2000;
 const AVAILABLE_TEXTS = { no: "not available", once: "available once", always: "always available" };
 
-/** @param {string} scope @param {Entry} team */
-function entryItem(scope, team) {
+/** @param {string} scope @param {Entry} team @param {Rating} [rating] */
+function entryItem(scope, team, rating) {
   const { name, url, version, available, answers, trouble, detail } = team;
   return html("li", { key: name },
-    html("div", { class: "line" }, html("b", { class: "bot" }, botLink(scope, name)),
+    html("div", { class: "line" }, rating && rankBadge(rating),
+      html("b", { class: "bot" }, botLink(scope, name)),
       version && html("small", { class: "version" }, nameTag(version)), standingTag(team),
       team.playing && html("span", { class: "tag state running" }, "playing"),
       html("span", { class: "last points" }, pointsText(team.points))),
@@ -31,12 +32,13 @@ function entryItem(scope, team) {
       url && html("code", {}, url)));
 }
 
-/** @param {Desk} desk */
-function teamsCard({ name, teams }) {
+/** @param {Desk} desk @param {Rating[]} ratings */
+function teamsCard({ name, teams }, ratings) {
+  const ranked = new Map(ratings.map((rating) => [rating.name, rating]));
   const sorted = [...teams].sort((a, b) => byName(a.name, b.name));
   return card("Teams", null, !teams.length ? emptyNote("Nobody has joined yet.")
     : scroller("Teams", html("ul", { class: "rows entries" },
-      sorted.map((team) => entryItem(name, team)))));
+      sorted.map((team) => entryItem(name, team, ranked.get(team.name))))));
 }
 
 /** @param {Desk} desk */
@@ -82,6 +84,7 @@ export async function organizerView(context) {
   }
   const { teams, registration, paused, state } = desk;
   const invitation = registration === "open" ? await invitationFor(desk.join_code) : null;
+  const { ratings } = await context.source.standings(desk.name);
   const final = await finalCard(context, desk);
   const count = (/** @type {(team: Entry) => boolean} */ test) =>
     countText(teams.filter(test).length);
@@ -96,11 +99,12 @@ export async function organizerView(context) {
         ["Matches queued", countText(desk.queued)],
       ]),
       html("div", { class: "halves" },
-        html("div", {}, teamsCard(desk), queueCard(desk), actionsCard(desk.actions)),
+        html("div", {}, teamsCard(desk, ratings), queueCard(desk), actionsCard(desk.actions)),
         html("div", {},
           state !== "finished" && card("The event",
             `${paused ? "paused" : "running"} · registration ${registration}`, switchesForm(desk)),
-          registration === "open" && invitationCard(desk, invitation), rulingCard(desk), final)),
+          registration === "open" && invitationCard(desk, invitation),
+          rulingCard(desk, context.source.tournaments()), final)),
     ],
   };
 }

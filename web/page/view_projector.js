@@ -112,9 +112,10 @@ function rankingList(ratings, scoreText) {
 }
 
 /** @param {Context} context @param {Standings} standings */
-function rankingCard({ source, scope }, { ratings, ladder, bracket: ties }) {
+function rankingCard({ source, scope }, standings) {
+  const { ratings, ladder, bracket: ties } = standings;
   if (ties?.length && scope === source.host()?.final) {
-    return html("section", { class: "card final" }, bracket(scope, ties));
+    return html("section", { class: "card final" }, bracket(scope, standings));
   }
   return html("section", { class: "card" },
     html("div", { class: "ladder-head", "aria-hidden": "true" },

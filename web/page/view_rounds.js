@@ -1,5 +1,5 @@
 /* The rounds of a Swiss, and the bracket of a knockout. */
-/** @import {Context, Match, Tie, View} from "./types.js" */
+/** @import {Context, Match, Standings, Tie, View} from "./types.js" */
 import { html } from "./dom.js";
 import { counted } from "./format.js";
 import { linkTo, numberParam } from "./route.js";
@@ -47,14 +47,16 @@ function tieBox(scope, { bot, opponent, wins, losses, winner, decided_by, extra_
       : "muted"}` },
     name ? botLink(scope, name) : html("em", {}, decided_by === "bye" ? "bye" : "to be decided"),
     href && html("a", { class: "tally", href, title: "The games of this tie" }, score ?? 0));
-  const remarks = [extra_pairs && counted(extra_pairs, "extra pair"),
-    decided_by === "seed" && "decided by seed"].filter(Boolean);
+  const remarks = [
+    extra_pairs && counted(extra_pairs, "extra pair"),
+    (decided_by === "seed" || decided_by === "disqualification") && `decided by ${decided_by}`,
+  ].filter(Boolean);
   return html("li", {}, html("div", { class: "tie" }, side(bot, wins), side(opponent, losses),
     remarks.length > 0 && html("small", {}, remarks.join(", "))));
 }
 
-/** @param {string} scope @param {Tie[]} ties at least one */
-export function bracket(scope, ties) {
+/** @param {string} scope @param {Standings} standings whose bracket has at least one tie */
+export function bracket(scope, { bracket: ties = [], third_place: third }) {
   const { round: last, winner } = ties[ties.length - 1];
   const columns = Array.from({ length: last }, (_, index) => html("section", {},
     html("h3", {},
@@ -64,14 +66,17 @@ export function bracket(scope, ties) {
   const champion = html("section", {}, html("h3", {}, "Champion"), html("ol", {}, html("li", {},
     html("div", { class: "tie champion line" }, icon("crown"),
       winner ? botLink(scope, winner) : html("em", { class: "muted" }, "to be decided")))));
-  return scroller("Bracket", html("div", { class: "bracket" }, columns, champion));
+  return scroller("Bracket", [html("div", { class: "bracket" }, columns, champion),
+    third && html("div", { class: "bracket third-place" },
+      html("section", {}, html("h3", {}, "Third place"), html("ol", {}, tieBox(scope, third))))]);
 }
 
 /** @param {Context} context @returns {Promise<View>} */
 export async function bracketView({ source, scope }) {
-  const title = "Bracket", ties = (await source.standings(scope)).bracket ?? [];
+  const title = "Bracket", standings = await source.standings(scope);
   return {
     title,
-    body: card(title, null, ties.length ? bracket(scope, ties) : emptyNote("No bracket drawn.")),
+    body: card(title, null,
+      standings.bracket?.length ? bracket(scope, standings) : emptyNote("No bracket drawn.")),
   };
 }

@@ -59,12 +59,14 @@ function standingsTable({ scope }, { ratings, rounds, ladder }, shown) {
         html("span", { class: !tick && "zero", style: { left: cssShare(scale(tick)) } },
           signed(tick))))));
   const rows = shown.map((rating) => {
-    const { bot, version, elo, error, faults, tiebreak } = rating;
+    const { bot, version, elo, error, faults, tiebreak, adjustment } = rating;
     return html("tr", { key: bot },
       html("td", { class: "place" }, rankBadge(rating)),
       html("th", { scope: "row", class: "who" }, html("div", { class: "line" }, botLink(scope, bot),
         scope && version && html("small", { class: "version" }, nameTag(version)),
-        standingTag(rating))),
+        standingTag(rating),
+        adjustment !== 0 &&
+          html("span", { class: "tag" }, `${signed(adjustment, ladder ? 2 : 0)} by ruling`))),
       form && html("td", { class: "wide form" }, formStrip(scope, form.get(bot) ?? [])),
       html("td", { class: "number points", title: tiebreak && `Tie-break: ${tiebreak}` },
         (ladder ? pointsText : countText)(rating.points), html("sup", {}, tiebreak && "*")),
@@ -91,6 +93,8 @@ function standingsNotes({ first_move_elo: elo, first_move_error: error, ...stand
       elo !== null && `Moving first is worth ${signed(elo)} ± ${Math.round(error ?? 0)} Elo. `,
       standings.repeats > 0 && `Of the games, ${counted(standings.repeats, "repeats", "repeat")} ` +
         "an earlier one move for move, which scores but does not narrow the bars. ",
+      standings.ratings.some(({ disqualified }) => disqualified) &&
+        "The games of a disqualified bot are not counted for anyone. ",
       standings.ratings.some(({ tiebreak }) => tiebreak) && "* Placed by a tie-break."),
   ];
 }

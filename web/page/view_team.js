@@ -98,8 +98,9 @@ function ownMatchesCard({ event, name, matches }) {
 }
 
 /** @param {Team} team @param {Host} host */
-function teamNotice({ out, withdrawn }, { state, paused }) {
-  const text = withdrawn ? "The organizer has withdrawn your team."
+function teamNotice({ out, withdrawn, disqualified }, { state, paused }) {
+  const text = withdrawn
+    ? `The organizer has ${disqualified ? "disqualified" : "withdrawn"} your team.`
     : state === "final" ? "The ladder is closed. If you are in the final, keep your bot running."
       : state !== "ladder" ? "The ladder is closed."
         : out ? "Your team is out of points. You can still check your bot and practise."

@@ -52,9 +52,11 @@ export function textLink(href, text) {
   return html("a", { class: "link", href }, text);
 }
 
-/** Marks a bot that plays no more. @param {{withdrawn: boolean, out?: boolean}} bot */
-export function standingTag({ withdrawn, out }) {
-  return (withdrawn || out) && html("span", { class: "tag" }, withdrawn ? "withdrawn" : "out");
+/** Marks a bot that plays no more.
+ * @param {{disqualified: boolean, withdrawn: boolean, out?: boolean}} bot */
+export function standingTag({ disqualified, withdrawn, out }) {
+  const text = disqualified ? "disqualified" : withdrawn ? "withdrawn" : out && "out";
+  return text && html("span", { class: "tag" }, text);
 }
 
 /** A game's players, as the scope knows them. @param {Game} game @param {string} scope */

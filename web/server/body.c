@@ -18,6 +18,7 @@ static const char *const TYPE_NAMES[] = {
     [FIELD_TEXT] = "a string",
     [FIELD_NUMBER] = "a whole number from 1 to 2147483647",
     [FIELD_NUMBERS] = "a list of whole numbers from 1 to 2147483647, with at least one",
+    [FIELD_FLAG] = "true or false",
 };
 
 static bool check_characters(const char *json, Error *error) {
@@ -43,6 +44,8 @@ static bool is_number(const cJSON *item) {
 }
 
 static bool has_type(const cJSON *item, FieldType type) {
+    if (type == FIELD_FLAG)
+        return cJSON_IsBool(item);
     if (type != FIELD_NUMBERS)
         return type == FIELD_TEXT ? cJSON_IsString(item) : is_number(item);
     for (const cJSON *element = item->child; element; element = element->next)

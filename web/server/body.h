@@ -10,6 +10,7 @@ typedef enum {
     FIELD_TEXT,
     FIELD_NUMBER,  /* a whole one, from 1 to INT_MAX */
     FIELD_NUMBERS, /* a list of at least one of those */
+    FIELD_FLAG,    /* true or false */
 } FieldType;
 
 enum { MAX_FIELDS = 10 };

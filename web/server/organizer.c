@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { QUEUE_SHOWN = 200, ACTIONS_SHOWN = 50 };
+enum { QUEUE_SHOWN = 200, ACTIONS_SHOWN = 50, RULINGS_SHOWN = 200 };
 
 /* The organizer's page. */
 
@@ -40,6 +40,8 @@ HttpResponse *organizer_get(Exchange *exchange) {
                             challenges_count_queued(backend->store, backend->event));
     overview_list_actions(backend->store, backend->event, ACTIONS_SHOWN, document_append_row,
                           cJSON_AddArrayToObject(page, "actions"), &exchange->error);
+    overview_list_reversible(backend->store, backend->event, RULINGS_SHOWN, document_append_row,
+                             cJSON_AddArrayToObject(page, "reversible"), &exchange->error);
     return exchange_reply(exchange, HTTP_OK, page);
 }
 
@@ -71,18 +73,37 @@ static void read_set_url(Exchange *exchange) {
     read_address(exchange, &exchange->ruling.address);
 }
 
+static void require_note(Exchange *exchange) {
+    const char *note = exchange->ruling.note;
+    if (!note || strspn(note, " ") == strlen(note))
+        error_set(&exchange->error, ERROR_INPUT, "%s needs a note that says why",
+                  body_text(exchange->body, "action"));
+}
+
 static void read_void(Exchange *exchange) {
     const cJSON *games = cJSON_GetObjectItemCaseSensitive(exchange->body, "games");
-    const char *reason = body_text(exchange->body, "reason"), *note = exchange->ruling.note;
+    const char *reason = body_text(exchange->body, "reason");
     if (games ? exchange->name || reason : !exchange->name || !reason)
         error_set(&exchange->error, ERROR_INPUT,
                   "void takes either games, or both name and reason");
-    if (!note || strspn(note, " ") == strlen(note))
-        error_set(&exchange->error, ERROR_INPUT, "void needs a note that says why");
+    require_note(exchange);
     if (reason && !reason_parse(reason, &exchange->ruling.reason))
         error_set(&exchange->error, ERROR_INPUT, "reason takes a reason such as timeout or absent");
     for (const cJSON *id = games ? games->child : NULL; id; id = id->next)
         LIST_PUSH(&exchange->ruling.games, id->valueint);
+}
+
+static void read_points(Exchange *exchange) {
+    int added = (int)json_integer(exchange->body, "add"),
+        taken = (int)json_integer(exchange->body, "take");
+    if (!added == !taken)
+        error_set(&exchange->error, ERROR_INPUT, "points takes either add or take");
+    require_note(exchange);
+    exchange->ruling.points = added - taken;
+}
+
+static void read_undo(Exchange *exchange) {
+    exchange->ruling.undone = json_integer(exchange->body, "id");
 }
 
 static void read_rename(Exchange *exchange) {
@@ -91,6 +112,8 @@ static void read_rename(Exchange *exchange) {
 
 static void read_final(Exchange *exchange) {
     exchange->ruling.top = (int)json_integer(exchange->body, "top");
+    exchange->ruling.third_place =
+        cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(exchange->body, "third_place"));
 }
 
 #define EVERY_RULING                                                                               \
@@ -115,13 +138,23 @@ static const struct {
      RULING_VOID,
      {EVERY_RULING, {"games", FIELD_NUMBERS}, {"name"}, {"reason"}},
      read_void},
+    {"disqualify", RULING_DISQUALIFY, {EVERY_RULING, NAME}, require_note},
+    {"points",
+     RULING_POINTS,
+     {EVERY_RULING, NAME, {"add", FIELD_NUMBER}, {"take", FIELD_NUMBER}},
+     read_points},
+    {"hide", RULING_HIDE, {{"action"}, {"note"}, {"tournament", .is_required = true}}},
+    {"undo", RULING_UNDO, {{"action"}, {"note"}, {"id", FIELD_NUMBER, true}}, read_undo},
     {"open", RULING_OPEN, {EVERY_RULING}},
     {"close", RULING_CLOSE, {EVERY_RULING}},
     {"pause", RULING_PAUSE, {EVERY_RULING}},
     {"resume", RULING_RESUME, {EVERY_RULING}},
     {"new-link", RULING_NEW_LINK, {EVERY_RULING, NAME}},
     {"rename", RULING_RENAME, {EVERY_RULING, NAME, {"new_name"}}, read_rename},
-    {"final", RULING_FINAL, {EVERY_RULING, {"top", FIELD_NUMBER, true}}, read_final},
+    {"final",
+     RULING_FINAL,
+     {EVERY_RULING, {"top", FIELD_NUMBER, true}, {"third_place", FIELD_FLAG}},
+     read_final},
 };
 
 static void refuse_action(Exchange *exchange) {
@@ -161,6 +194,8 @@ HttpResponse *organizer_ruled(Exchange *exchange) {
     cJSON *answer = cJSON_CreateObject(), *done = cJSON_AddArrayToObject(answer, "done");
     FOR_EACH (char *, sentence, &outcome->done)
         cJSON_AddItemToArray(done, cJSON_CreateString(*sentence));
+    if (outcome->reversible)
+        cJSON_AddNumberToObject(answer, "id", (double)outcome->reversible);
     if (exchange->ruling.kind == RULING_NEW_LINK)
         json_add_string(answer, "token", outcome->token.text);
     return exchange_reply(exchange, HTTP_OK, answer);

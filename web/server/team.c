@@ -25,15 +25,21 @@ static const char *const TROUBLES[] = {
 
 /* The team's page. */
 
+/* As the standings have them. Only `points` itself is at stake in a match. */
+static double total_points(const TeamOverview *team) {
+    return team->disqualified ? 0 : team->points + team->adjustment;
+}
+
 void team_describe(cJSON *object, const TeamOverview *team, const Presence *presence) {
     Trouble trouble = team->address ? presence->trouble : TROUBLE_NO_ADDRESS;
     json_add_string(object, "name", team->name);
     json_add_string(object, "url", team->address);
     json_add_string(object, "version", team->version);
     json_add_string(object, "available", team->available);
-    cJSON_AddNumberToObject(object, "points", team->points);
+    cJSON_AddNumberToObject(object, "points", total_points(team));
     cJSON_AddBoolToObject(object, "out", ladder_is_out(team->points));
     cJSON_AddBoolToObject(object, "withdrawn", team->withdrawn);
+    cJSON_AddBoolToObject(object, "disqualified", team->disqualified);
     cJSON_AddBoolToObject(object, "answers", trouble == TROUBLE_NONE);
     json_add_string(object, "trouble", TROUBLES[trouble]);
     json_add_string(object, "detail", *presence->detail ? presence->detail : NULL);
@@ -65,7 +71,7 @@ static void write_opponent(Text *json, LadderTeam own, const TeamOverview *other
     text_format(json,
                 ",\"points\":%.17g,\"to_win\":%.17g,\"to_lose\":%.17g,\"matches\":%d,\"bonus\":%d,"
                 "\"busy\":%s,\"can_challenge\":%s,\"why_not\":",
-                other->points, to_win, to_lose, other->meetings, other->meetings == 0,
+                total_points(other), to_win, to_lose, other->meetings, other->meetings == 0,
                 other->is_playing || presence->trial ? "true" : "false",
                 why_not ? "false" : "true");
     write_string(json, why_not);

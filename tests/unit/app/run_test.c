@@ -65,7 +65,7 @@ TEST(a_void_game_is_played_again) {
         make_ruling(&rig, (Ruling){RULING_VOID, .note = "why", .games = {(int64_t[]){2, 4, 2}, 3}},
                     &outcome, &error));
     assert_true(outcome.is_unfinished && !outcome.is_running);
-    assert_string_equal(outcome.done.items[0], "2 games were voided");
+    assert_non_null(string_after(outcome.done.items[0], "2 games were voided: "));
     ruling_outcome_free(&outcome);
     assert_int_equal(resume_latest(&rig), 6);
     assert_int_equal(rig.games_stored, 8);

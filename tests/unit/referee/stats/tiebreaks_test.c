@@ -74,8 +74,8 @@ TEST(those_whom_nothing_parts_share_the_rank) {
 
 TEST(rounds_survived_come_before_points) {
     Standings standings = played("abc", "bc bc bc ab", RANK_BY_POINTS);
-    standings.rows.items[0].rounds_survived = 2;
-    standings.rows.items[1].rounds_survived = 1;
+    standings.rows.items[0].progress = 2;
+    standings.rows.items[1].progress = 1;
     assert_owned_string(ranked(standings), "1a 2b 3c ");
 }
 
