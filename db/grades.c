@@ -41,6 +41,9 @@ static void count_games(Store *store, Grades *grades) {
             sql_fail_damaged(store, "a game is not between a student and a benchmark");
             continue;
         }
+        if (tournament->entrants.items[winner].disqualified ||
+            tournament->entrants.items[loser].disqualified)
+            continue;
         Score *score = &grades->rows.items[student].scores[benchmark];
         score->games += sql_int(query, GAMES);
         if (winner == student)

@@ -26,6 +26,7 @@ typedef struct {
 
 /* Refuses a tournament that has no benchmarks. */
 bool grades_check(const Tournament *tournament, Error *error);
-/* Counts the games that are not void, whether or not the tournament is finished. */
+/* Counts the games that are neither void nor a disqualified entrant's, whether or not the
+ * tournament is finished. */
 bool grades_load(Store *store, int64_t tournament, Grades *grades, Error *error);
 void grades_free(Grades *grades);

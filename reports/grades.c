@@ -43,6 +43,11 @@ static double percent(Score score) {
     return score.games > 0 ? json_round(100.0 * score.wins / score.games, 1) : 0;
 }
 
+/* NULL for a student who is still in. */
+static const char *status_of(const Entrant *entrant) {
+    return entrant->disqualified ? "disqualified" : entrant->withdrawn ? "withdrawn" : NULL;
+}
+
 static void add_student_json(cJSON *rows, const Tournament *tournament, const Student *student) {
     const GradeRow *row = student->row;
     cJSON *object = json_append_object(rows);
@@ -61,6 +66,7 @@ static void add_student_json(cJSON *rows, const Tournament *tournament, const St
     json_add_string(object, "first_fault", row->fault_reason);
     json_add_string(object, "first_fault_cause", row->fault_detail);
     json_add_real(object, "first_fault_game", row->faults > 0, (double)row->fault_game, 0);
+    json_add_string(object, "status", status_of(student->entrant));
 }
 
 static cJSON *grades_json(const Tournament *tournament, const Students *students) {
@@ -88,7 +94,11 @@ static void print_table(const Tournament *tournament, const Students *students, 
     table_columns(&table, ">Score|>Faults|First fault");
     FOR_EACH (const Student, student, students) {
         const GradeRow *row = student->row;
-        table_cell(&table, "%s", student->entrant->name);
+        const char *status = status_of(student->entrant);
+        if (status)
+            table_cell(&table, "%s (%s)", student->entrant->name, status);
+        else
+            table_cell(&table, "%s", student->entrant->name);
         for (int i = 0; i < tournament->benchmarks; i++)
             add_score(&table, row->scores[i]);
         add_score(&table, student->total);

@@ -75,6 +75,12 @@ def test_a_class_is_graded_and_graded_again(kings, mock):
     assert grades(kings, "again.csv") == rows
     audit(kings)
 
+    kings("disqualify", "cy", "--note=copied from al")
+    assert "cy (disqualified)" in kings("standings", "--grades=grades.csv").stdout
+    after = grades(kings)
+    assert [after["cy"][key] for key in ("status", "score", "vs_easy")] == ["disqualified", "", ""]
+    assert after | {"cy": rows["cy"]} == rows
+
 
 def test_the_students_may_come_from_a_tournament(kings):
     kings("run", "a=random", "b=random", "gone=random", "reference", "--name=league", *QUICK)
