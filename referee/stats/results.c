@@ -52,11 +52,14 @@ static bool find_player(Importer *importer, const char *name, int *player, Error
     return true;
 }
 
-/* Case-folding is slow, so the usual spellings are tried first. NAME_UNKNOWN if it names nobody. */
-static int find_named_winner(const Importer *importer, const char *winner) {
-    int spelling = names_find(&importer->spellings, winner);
-    if (spelling != NAME_UNKNOWN)
-        return importer->player_of_spelling.items[spelling];
+/* The number of the player that the winner's cell names, or NAME_UNKNOWN. Folding is slow, so the
+ * row's own spellings are tried first. */
+static int find_named_winner(const Importer *importer, const SheetRow *row, const Tally *tally) {
+    const char *winner = row->cells[WINNER];
+    if (!row->cells[FIRST] || string_equals(winner, row->cells[FIRST]))
+        return tally->first;
+    if (string_equals(winner, row->cells[SECOND]))
+        return tally->second;
     char *key = name_loose_key(winner);
     int player = names_find(&importer->folded, key);
     free(key);
@@ -101,7 +104,7 @@ static bool count_row(Importer *importer, const SheetRow *row, Error *error) {
         return false;
     if (tally.first == tally.second)
         return REFUSE(error, "%s plays itself", first);
-    int winner = find_named_winner(importer, row->cells[WINNER]);
+    int winner = find_named_winner(importer, row, &tally);
     bool first_wins = winner == tally.first;
     if (!first_wins && winner != tally.second && !read_result(row, &first_wins, error))
         return false;
