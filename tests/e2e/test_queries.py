@@ -55,6 +55,14 @@ def test_another_query_does_not_make_another_bot(kings, mock):
     assert "s3cret" not in str([rivals.page(), event.get("matches", tournament="day")])
 
 
+def test_a_relayed_bot_gets_its_query(kings, mock):
+    bot, owls = mock(), Event(kings, "reference").join("Owls")
+    bot.url += f"/?{QUERY}"
+    owls.relay(bot)
+    owls.trial("practice", opponent="reference")
+    assert_always_sent(bot)
+
+
 def test_a_query_is_told_from_a_name_and_from_a_replica(kings):
     plan = kings("run", "127.0.0.2/?to=a@b", "Why?=127.0.0.3?to=a:b=c", "--dry-run", "--csv").csv()
     assert {row["name"]: row["url"] for row in plan} == {
