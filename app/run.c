@@ -13,7 +13,9 @@
 #include "referee/formats/bracket.h"
 #include "referee/formats/shard.h"
 
-enum { UNRANKED = MAX_ENTRANTS + 1 };
+#include <limits.h>
+
+enum { UNRANKED = INT_MAX };
 
 static void replace_setting(char **setting, const char *replacement) {
     if (!replacement)
@@ -126,12 +128,12 @@ static int rank_of(const Leaderboard *earlier, const char *name) {
     return UNRANKED;
 }
 
-/* An insertion sort, which is stable: those who share a rank stay in the order of the lot. It
- * leaves the first `fixed` in place. */
-static void order_by_rank(const Leaderboard *earlier, Entrants *entrants, int fixed, int *ranks) {
+/* Sorts the entrants, and their ranks with them. An insertion sort is stable, so those who share a
+ * rank stay in the order of the lot. It leaves the first `fixed` in place. */
+static void order_by_rank(Entrants *entrants, int fixed, int *ranks) {
     for (int i = fixed; i < entrants->count; i++) {
         Entrant entrant = entrants->items[i];
-        int rank = rank_of(earlier, entrant.name), place = i;
+        int rank = ranks[i], place = i;
         for (; place > fixed && ranks[place - 1] > rank; place--) {
             entrants->items[place] = entrants->items[place - 1];
             ranks[place] = ranks[place - 1];
@@ -176,13 +178,62 @@ static bool seed_by_rank(const Session *session, RunRequest *request, Error *err
         int fixed = inherits ? tournament->benchmarks : tournament_fixed_entrants(tournament);
         int *ranks = NEW_ARRAY(int, tournament->entrants.count);
         tournament_draw_lots(tournament, fixed);
-        order_by_rank(&earlier, &tournament->entrants, fixed, ranks);
+        for (int i = fixed; i < tournament->entrants.count; i++)
+            ranks[i] = rank_of(&earlier, tournament->entrants.items[i].name);
+        order_by_rank(&tournament->entrants, fixed, ranks);
         if (!error->kind && keep_top(session, request, ranks, error) && inherits)
             session_show_commands(session, tournament);
         free(ranks);
     }
     leaderboard_free(&earlier);
     return !error->kind;
+}
+
+/* By lot, except that a bracket follows the seeds that the roster gives. */
+static void seed_by_roster(Tournament *tournament) {
+    Entrants *entrants = &tournament->entrants;
+    tournament_draw_lots(tournament, tournament_fixed_entrants(tournament));
+    if (!tournament_has_bracket(tournament))
+        return;
+    int *ranks = NEW_ARRAY(int, entrants->count);
+    for (int i = 0; i < entrants->count; i++)
+        ranks[i] = entrants->items[i].seeding ? entrants->items[i].seeding : UNRANKED;
+    order_by_rank(entrants, 0, ranks);
+    free(ranks);
+}
+
+/* Of a tournament that is planned, and so in the order of its seeds. */
+static void warn_of_lots(const Session *session, const Tournament *tournament, const char *from) {
+    const Entrant *entrants = tournament->entrants.items;
+    int count = tournament->entrants.count, unseeded = 0, level = 0;
+    if (!tournament_has_bracket(tournament))
+        return;
+    for (int i = 0; i < count; i++) {
+        unseeded += !entrants[i].seeding;
+        if (!level && i > 0 && entrants[i].seeding &&
+            entrants[i].seeding == entrants[i - 1].seeding)
+            level = i;
+    }
+    if (from) {
+        if (unseeded < count)
+            session_tell(
+                session, (Notice){0},
+                "Warning: the ranks of %s seed the bracket, and the roster's seeds do not.", from);
+        return;
+    }
+    if (unseeded == count)
+        session_tell(session, (Notice){.cause = CAUSE_SEEDED_BY_LOT},
+                     "Warning: the bracket is seeded by lot, so the best bots may meet early, and "
+                     "the lot settles a tie that stays level.");
+    else if (unseeded > 1)
+        session_tell(session, (Notice){0},
+                     "Warning: %d bots have no seed, so they come last, in an order drawn by lot.",
+                     unseeded);
+    if (level)
+        session_tell(
+            session, (Notice){0},
+            "Warning: %s and %s both have seed %d. Bots with the same seed are ordered by lot.",
+            entrants[level - 1].name, entrants[level].name, entrants[level].seeding);
 }
 
 static bool check_shardable(const Tournament *tournament, Error *error) {
@@ -207,12 +258,12 @@ static bool check_not_hosted(const Tournament *tournament, Error *error) {
     return false;
 }
 
-bool run_plan(Session *session, RunRequest *request, Error *error) {
+static bool plan(Session *session, RunRequest *request, Error *error) {
     Tournament *tournament = &request->tournament;
     if (!check_not_hosted(tournament, error))
         return false;
     if (!request->from)
-        tournament_draw_lots(tournament, tournament_fixed_entrants(tournament));
+        seed_by_roster(tournament);
     else if (!seed_by_rank(session, request, error))
         return false;
     if (tournament_has_rounds(tournament) && !tournament->rounds)
@@ -225,6 +276,13 @@ bool run_plan(Session *session, RunRequest *request, Error *error) {
         tournament->third_place = false;
     }
     return !tournament->shard || check_shardable(tournament, error);
+}
+
+bool run_plan(Session *session, RunRequest *request, Error *error) {
+    if (!plan(session, request, error))
+        return false;
+    warn_of_lots(session, &request->tournament, request->from);
+    return true;
 }
 
 /* A stored tournament in place of the new one. */
@@ -352,7 +410,7 @@ static bool play_event(Session *session, Outcome *outcome, Error *error) {
 
 bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error) {
     *outcome = (Outcome){0};
-    if (!run_plan(session, request, error))
+    if (!plan(session, request, error))
         return false;
     outcome->tournament = request->tournament;
     request->tournament = (Tournament){0};
@@ -360,6 +418,8 @@ bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error) 
         find_same_shard(session, &outcome->tournament, error);
     else if (request->may_resume)
         find_unfinished(session, &outcome->tournament, &request->adjustments, error);
+    if (!error->kind && !outcome->tournament.id)
+        warn_of_lots(session, &outcome->tournament, request->from);
     return !error->kind && play_event(session, outcome, error);
 }
 

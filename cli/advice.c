@@ -21,6 +21,7 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_BENCHMARK_NAME] = ". Give the benchmark another, as in --benchmark easy=random",
     [CAUSE_NO_BENCHMARKS] = ". Grades come from kings run with --benchmark",
     [CAUSE_MIN_ABOVE_MAX] = " --max-pairs ",
+    [CAUSE_SEEDED_BY_LOT] = " To seed it, use --from, or give the roster a seed column.",
     [CAUSE_NO_LATECOMERS] = ". Start another with kings run",
     [CAUSE_SHARD_NEEDS_COMMANDS] = ". Give a cmd: line, so that each starts its own",
     [CAUSE_SHARD_NEEDS_OWN_FILE] = ". Give each shard a --db of its own",

@@ -182,7 +182,7 @@ bool overview_list_actions(Store *store, int64_t event, int limit, RowVisitor *v
         store,
         "SELECT * FROM action_history WHERE id IN (SELECT id FROM actions WHERE +tournament IN "
         "(?1, (SELECT f.id FROM tournaments t JOIN tournaments f ON f.name = t.final_name WHERE "
-        "t.id = ?1)) "
+        "t.id = ?1)) OR action IN ('hide', 'show') "
         "ORDER BY id DESC LIMIT ?2) ORDER BY id DESC",
         WITH(INTEGER(event), INTEGER(limit)));
     history_visit_rows(store, query, visit, context);

@@ -46,11 +46,11 @@ bool overview_list_trials(Store *store, int64_t event, int team, int limit, RowV
 /* Its faults in the event, the final and its latest trials: game, reason, detail and ended_at. */
 bool overview_list_faults(Store *store, int64_t event, int team, int limit, RowVisitor *visit,
                           void *context, Error *error);
-/* The rows of action_history for the event and its final. */
+/* The rows of action_history for the event and its final, and for hiding any tournament. */
 bool overview_list_actions(Store *store, int64_t event, int limit, RowVisitor *visit, void *context,
                            Error *error);
 
-/* Likewise, those that can be undone, with the hiding of any tournament. */
+/* Those of them that can be undone. */
 bool overview_list_reversible(Store *store, int64_t event, int limit, RowVisitor *visit,
                               void *context, Error *error);
 

@@ -26,6 +26,7 @@ enum {
     CAUSE_UNFINISHED, /* the subject is the tournament */
     CAUSE_NOT_A_GATE,
     CAUSE_BAD_TOP,
+    CAUSE_SEEDED_BY_LOT,
     CAUSE_KEPT_TIMEOUT,
     CAUSE_NO_STUDENTS,
     CAUSE_BENCHMARK_NAME,

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-pytest.register_assert_rewrite("driver", "events", "hosting", "interruptions", "webapi")
+pytest.register_assert_rewrite("driver", "events", "hosting", "interruptions", "manual", "webapi")
 
 from driver import Kings  # noqa: E402
 from mockbot import MockBot  # noqa: E402

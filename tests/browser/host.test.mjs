@@ -252,6 +252,30 @@ it("tells a team when its network is no longer allowed", async (test) => {
   assert.match(await page.textContent("[data-trouble=not_allowed]"), /VPN.*--allow.*relay/);
 });
 
+it("makes rulings, undoes them, and plays for third place", async (test) => {
+  const event = await hosted(test, "a=random", "b=random", "c=random", "d=random", "e=random");
+  await event.json("run", "x=random", "y=random", "--name", "rehearsal", "--sizes", "8");
+  const organizer = await event.organizer();
+  await rule(organizer, "Give points", { name: "c", add: "3", note: "best code" });
+  await rule(organizer, "Take points", { name: "a", take: "1", note: "late" });
+  await rule(organizer, "Disqualify a team", { name: "b", note: "copied" });
+  await rule(organizer, "Hide a rehearsal", { tournament: "rehearsal" });
+  await untilText(organizer, ".entries li:nth-child(2) .rank", "5");
+  assert.deepEqual(await texts(organizer, ".entries .rank"), ["4", "5", "1", "2", "2"]);
+  assert.deepEqual(await texts(organizer, ".entries .tag"), ["disqualified"]);
+  await rule(organizer, "Undo a ruling", { id: "2" });
+  await untilText(organizer, ".entries .points", "8.00");
+  await organizer.getByLabel("Play a match for third place").check();
+  await organizer.getByLabel("Close the ladder for good").check();
+  await press(organizer, "Start the final");
+  await organizer.getByRole("form", { name: "Event" }).waitFor({ state: "detached" }); // finished
+  const { tournament, third_place: third } = await event.json("standings");
+  await visit(organizer, "bracket", { t: tournament });
+  await untilText(organizer, ".third-place .winner .name", third.winner);
+  await visit(organizer, "standings", { t: EVENT });
+  assert.deepEqual(await texts(organizer, ".standings .tag"), ["+3.00 by ruling", "disqualified"]);
+});
+
 it("keeps names as text, and a team's address and replies to itself", async (test) => {
   const event = await hosted(test);
   const urls = [await mockBot(() => ERROR_PAGE), await event.bot("reference")];

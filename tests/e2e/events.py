@@ -94,6 +94,11 @@ def expected_ranks(kind, games, points, survived, ruled):
         ("Buchholz", buchholz) if kind == "swiss" else ("Sonneborn-Berger", sonneborn_berger)])
 
 
+def ties_of(standings):
+    third_place = [standings["third_place"]] if "third_place" in standings else []
+    return standings.get("bracket", []) + third_place
+
+
 def audit_matches(standings, games, matches):
     """Holds match_history to the games, and to a knockout's bracket."""
     drawn = standings["kind"] in ("swiss", "knockout")
@@ -106,7 +111,7 @@ def audit_matches(standings, games, matches):
         (drawn and game["round"], game["winner"], game["loser"]) for game in games)
     if "bracket" in standings:
         assert [(match["round"], match["winner"]) for match in matches if match["winner"]] == \
-            [(tie["round"], tie["winner"]) for tie in standings["bracket"] if tie["winner"]]
+            [(tie["round"], tie["winner"]) for tie in ties_of(standings) if tie["winner"]]
 
 
 def audit(kings, tournament=None):
@@ -141,9 +146,7 @@ def audit(kings, tournament=None):
     assert sum(row["games"] for row in view("head_to_head")) == 2 * len(games)
 
     wins = collections.Counter(game["winner"] for game in games)
-    ties = standings.get("bracket", [])
-    ties = ties + [standings["third_place"]] if "third_place" in standings else ties
-    extra_pairs = {(tie["bot"], tie["opponent"]): tie["extra_pairs"] for tie in ties}
+    extra_pairs = {(tie["bot"], tie["opponent"]): tie["extra_pairs"] for tie in ties_of(standings)}
     byes = collections.Counter()
     for row in view("pairings"):
         pairs = history["pairs"] + extra_pairs.get((row["bot"], row["opponent"]), 0)

@@ -2,20 +2,13 @@
 import re
 import shlex
 import signal
-from typing import NamedTuple
 
 import pytest
 
 from driver import ROOT
-
-
-class Page(NamedTuple):
-    path: str
-    section: str = ""  # the heading under which to look, if not the whole page
-    files: dict = {}  # a block's language: the file that the reader saves it as
-    skip: tuple = ()  # the beginnings of lines not to run
-    stores_games: bool = True
-
+from events import audit
+from manual import Page, blocks, follow
+from webapi import report
 
 PAGES = [
     Page("README.md", section="Try it", skip=("export ",)),
@@ -27,26 +20,9 @@ PAGES = [
 ]
 
 
-def blocks(page):
-    """The language and the text of each fenced block."""
-    text = (ROOT / page.path).read_text()
-    if page.section:
-        text = text.split(f"\n## {page.section}\n")[1].split("\n## ")[0]
-    return re.findall(r"^```(\w*)\n(.*?)^```$", text, re.M | re.S)
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.path)
 def test_the_commands_of_a_page(kings, page):
-    for language, text in blocks(page):
-        if language in page.files:
-            (kings.directory / page.files[language]).write_text(text)
-        elif language == "sh":
-            for line in text.replace("\\\n", "").splitlines():
-                if line.startswith("cd "):  # each line has a shell of its own
-                    kings.directory /= line.removeprefix("cd ")
-                elif not line.startswith(page.skip):
-                    kings.shell(line)
-    assert kings.runs
+    assert follow(kings, page)
     if page.stores_games:
         kings("verify")
 
@@ -72,6 +48,19 @@ def test_the_commands_that_host_an_event(kings, page):
 def test_the_readme_shows_what_the_demo_prints(kings):
     table, = [text for language, text in blocks(Page("README.md")) if not language]
     assert table in kings("demo", "--seed=1").stdout
+
+
+def test_a_hackathon_goes_from_a_form_export_to_its_champion(kings):
+    page = Page("docs/hackathon.md", files={"csv": "form.csv"})
+    printed = "".join(run.stdout + run.stderr for run in follow(kings, page))
+    shown = [text for language, text in blocks(page) if language == "text"]
+    assert len(shown) == 4 and [text for text in shown if text not in printed] == []
+    league, final = audit(kings, "league"), audit(kings, "final")
+    assert [row["name"] for row in league["ratings"] if row["disqualified"]] == ["Copycats"]
+    assert {row["name"] for row in final["ratings"]} == \
+        {row["name"] for row in league["ratings"][:4]}
+    assert f"{final['bracket'][-1]['winner']} are the champions" in (ROOT / page.path).read_text()
+    assert [row["name"] for row in report(kings).data["tournaments"]] == ["final", "league"]
 
 
 def anchors(path):

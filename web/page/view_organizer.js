@@ -26,7 +26,7 @@ function entryItem(scope, team, rating) {
       team.playing && html("span", { class: "tag state running" }, "playing"),
       html("span", { class: "last points" }, pointsText(team.points))),
     html("small", { class: "remarks" },
-      html("span", { class: answers ? "change won" : "fault", title: detail },
+      !team.withdrawn && html("span", { class: answers ? "change won" : "fault", title: detail },
         answers ? "Answers" : troubleTitle(trouble)),
       html("span", {}, AVAILABLE_TEXTS[available]), !team.has_link && html("span", {}, "no link"),
       url && html("code", {}, url)));

@@ -13,7 +13,7 @@ typedef enum {
     FIELD_FLAG,    /* true or false */
 } FieldType;
 
-enum { MAX_FIELDS = 10 };
+enum { MAX_FIELDS = 20 };
 
 typedef struct {
     const char *key; /* NULL ends a list of fields */

@@ -1,6 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "referee/formats/bracket.h"
+#include "referee/rules/rng.h"
 #include "tests/unit/referee/formats/events.h"
 
 enum { MOST = 33, PAIRS = 2 };
@@ -218,7 +219,61 @@ TEST(a_match_that_the_bracket_has_no_place_for_is_stray) {
     }
 }
 
-TEST_GROUP(knockout, CASE(the_first_round_is_in_the_usual_order),
+TEST(the_losers_of_the_semi_finals_play_for_third_place) {
+    for (int entrants = 2; entrants <= MOST; entrants++) {
+        Schedule *schedule = event_schedule(&FORMAT_KNOCKOUT, entrants, PAIRS);
+        schedule->tournament.third_place = true;
+        Bracket bracket = play_out(schedule, favourite_wins);
+        const Tie *third = bracket_third_place(&bracket);
+        assert_int_equal(third != NULL, entrants >= FEWEST_FOR_THIRD_PLACE);
+        assert_true(!third ||
+                    (third->players[0] == 3 && third->players[1] == 2 && third->winner == 2));
+        assert_int_equal(bracket_tie(&bracket, bracket.rounds, 0)->winner, 0);
+        schedule_open(schedule);
+        assert_int_equal(schedule->total, tournament_count_games(&schedule->tournament));
+        free(bracket.ties.items);
+        schedule_free(schedule);
+    }
+}
+
+/* Plays at random, and now and then disqualifies somebody between two matches. */
+static void play_with_cheats(Schedule *schedule, Rng *rng) {
+    Tournament *tournament = &schedule->tournament;
+    for (int next = 0; event_draw(schedule) > 0 || next < schedule->matches.count; next++) {
+        const Match *match = &schedule->matches.items[next];
+        if (match_games_left(tournament, match) > 0)
+            event_score(schedule, match, rng_below(rng, match->games + 1));
+        Entrant *cheat = &tournament->entrants.items[rng_below(rng, tournament->entrants.count)];
+        if (rng_below(rng, 4) == 0)
+            cheat->withdrawn = cheat->disqualified = true;
+        assert_null(bracket_find_stray(tournament, &schedule->matches));
+    }
+}
+
+TEST(no_disqualification_spoils_a_bracket_or_leaves_a_cheat_with_a_title) {
+    Rng rng = rng_seeded(1);
+    for (int trial = 0; trial < 2000; trial++) {
+        Schedule *schedule = event_schedule(&FORMAT_KNOCKOUT, 2 + rng_below(&rng, 11), PAIRS);
+        schedule->tournament.third_place = trial % 2;
+        play_with_cheats(schedule, &rng);
+        const Entrant *entrants = schedule->tournament.entrants.items;
+        Bracket bracket = bracket_read(&schedule->tournament, &schedule->matches);
+        FOR_EACH (const Tie, tie, &bracket.ties) {
+            assert_true(tie->state >= TIE_BY_BYE);
+            if (tie->round < bracket.rounds)
+                continue;
+            bool are_both_out =
+                entrants[tie->players[0]].disqualified && entrants[tie->players[1]].disqualified;
+            assert_true(are_both_out ? tie->winner == NOBODY : !entrants[tie->winner].disqualified);
+        }
+        free(bracket.ties.items);
+        schedule_free(schedule);
+    }
+}
+
+TEST_GROUP(knockout, CASE(the_losers_of_the_semi_finals_play_for_third_place),
+           CASE(no_disqualification_spoils_a_bracket_or_leaves_a_cheat_with_a_title),
+           CASE(the_first_round_is_in_the_usual_order),
            CASE(top_seeds_get_the_byes_and_meet_as_late_as_they_can),
            CASE(a_tie_that_stays_level_goes_to_the_better_seed_after_four_extra_pairs),
            CASE(the_first_extra_pair_that_is_won_decides),
