@@ -185,6 +185,7 @@ static int on_connected(void *context, char *peer, char *local, int peer_port, i
         return CURL_PREREQFUNC_ABORT;
     if (channel->transfer.tunnel && !tunnel_accept(channel->transfer.tunnel)) {
         channel->transfer.was_short = true;
+        channel->hop.connected = false;
         return CURL_PREREQFUNC_ABORT;
     }
     /* Our name look-up and connecting are not the server's thinking time. */

@@ -50,10 +50,9 @@ typedef struct {
 struct Tunnel {
     uv_loop_t *loop;
     Line *link;
-    Line *next_link; /* a newer relay's, until it takes over */
-    TokenHash newest_relay;
-    bool has_had_relay;
-    Micros awaited_until; /* 0 until a missing link is first asked for */
+    Line *next_link;             /* a newer relay's, until it takes over */
+    TokenHash relay, next_relay; /* whose those are, or last were; zero for nobody's */
+    Micros awaited_until;        /* 0 until a missing link is first asked for */
     /* The connection: */
     int listener; /* until it has been accepted; otherwise -1 */
     Line *pair;
@@ -124,9 +123,12 @@ static void reset_connection(Tunnel *tunnel) {
     close_line(&tunnel->pair);
 }
 
-static void lose_link(Tunnel *tunnel) {
+/* By the next one, or by none. */
+static void replace_link(Tunnel *tunnel) {
     reset_connection(tunnel);
     close_line(&tunnel->link);
+    if (tunnel->next_link)
+        tunnel->relay = tunnel->next_relay;
     tunnel->link = tunnel->next_link;
     tunnel->next_link = NULL;
     tunnel->awaited_until = 0;
@@ -134,7 +136,7 @@ static void lose_link(Tunnel *tunnel) {
 
 static void tell_relay(Tunnel *tunnel, int kind, const char *bytes, size_t length) {
     if (!send_frame(tunnel->link->socket, kind, tunnel->number, bytes, length))
-        lose_link(tunnel);
+        replace_link(tunnel);
 }
 
 static void on_pair_ready(uv_poll_t *poll, int status, int events) {
@@ -255,7 +257,7 @@ static void serve_link(Line *link) {
     if (is_open && (!arrival.has_heartbeat || send_frame(link->socket, FRAME_HEARTBEAT, 0, "", 0)))
         return;
     if (link == tunnel->link)
-        lose_link(tunnel);
+        replace_link(tunnel);
     else
         close_line(&tunnel->next_link);
 }
@@ -276,34 +278,43 @@ static void say_replaced(int socket) {
     send_frame(socket, FRAME_REPLACED, 0, "", 0);
 }
 
+static bool is_from(const TunnelLink *link, const TokenHash *relay) {
+    return memcmp(&link->relay, relay, sizeof *relay) == 0;
+}
+
+/* After a restart of ours, nobody is known, and whichever relay dials first is taken. */
+static bool is_welcome(const Tunnel *tunnel, const TunnelLink *link) {
+    bool is_any_known = memcmp(&tunnel->relay, &(TokenHash){0}, sizeof tunnel->relay) != 0;
+    return !is_any_known || link->is_first || is_from(link, &tunnel->relay) ||
+           is_from(link, &tunnel->next_relay);
+}
+
 void tunnel_attach(Tunnel *tunnel, const TunnelLink *link) {
-    bool is_other = tunnel->has_had_relay &&
-                    memcmp(&tunnel->newest_relay, &link->relay, sizeof link->relay) != 0;
-    if (is_other && !link->is_first) {
+    /* A relay that dials again has given up its old link, even if we have not heard so. */
+    tunnel_catch_up(tunnel);
+    if (is_from(link, &tunnel->relay))
+        replace_link(tunnel);
+    if (!is_welcome(tunnel, link)) {
         say_replaced(link->socket);
         close(link->socket);
         return;
     }
-    tunnel->newest_relay = link->relay;
-    tunnel->has_had_relay = true;
-    /* A relay that dials again has given up its old link, even if we have not heard so. */
-    tunnel_catch_up(tunnel);
-    if (!is_other && !tunnel->next_link)
-        lose_link(tunnel);
-    if (is_other && tunnel->next_link)
+    if (tunnel->next_link && !is_from(link, &tunnel->next_relay))
         say_replaced(tunnel->next_link->socket);
     close_line(&tunnel->next_link);
     setsockopt(link->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     send_frame(link->socket, FRAME_HEARTBEAT, 0, "", 0);
-    *(tunnel->link ? &tunnel->next_link : &tunnel->link) =
-        open_line(tunnel, link->socket, on_link_ready);
+    tunnel->next_link = open_line(tunnel, link->socket, on_link_ready);
+    tunnel->next_relay = link->relay;
+    if (!tunnel->link)
+        replace_link(tunnel);
 }
 
 void tunnel_hand_over(Tunnel *tunnel) {
     if (!tunnel->next_link)
         return;
     say_replaced(tunnel->link->socket);
-    lose_link(tunnel);
+    replace_link(tunnel);
 }
 
 bool tunnel_is_awaited(Tunnel *tunnel, Micros now) {
@@ -329,6 +340,6 @@ Tunnel *tunnel_open(uv_loop_t *loop) {
 
 void tunnel_close(Tunnel *tunnel) {
     close_line(&tunnel->next_link);
-    lose_link(tunnel);
+    replace_link(tunnel);
     free(tunnel);
 }

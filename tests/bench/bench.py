@@ -357,6 +357,56 @@ def bench_hosting():
             hosted_day(*sizes)
 
 
+@contextlib.contextmanager
+def hosted_swarm(group, *words):
+    """Gives a running event, and the URLs of the swarm's bots."""
+    with swarm(group) as bots, contextlib.closing(Kings(Path.cwd())) as kings:
+        yield Event(kings, *words), [f"http://127.0.0.1:{port}" for port in bots.ports]
+
+
+def bench_relay():
+    """Two teams play directly and two through relays, in turn. The time is the whole game's, since
+    a bot's own clock leaves out connecting."""
+    for style, work in ("close", "a connection a request"), ("keep", "keep-alive"):
+        with hosted_swarm(f"4:0:{style}", f"--db={style}.db", "--sizes=15") as (event, bases):
+            teams = [event.join(name) for name in "ABCD"]
+            for team, base in zip(teams, bases):
+                if team.name in "CD":
+                    team.start_relay(base).wait_for("Relaying")
+                else:
+                    team.change(url=base)
+                team.change(available="always")
+            event.wait_for_bots()
+            for _ in range(REPEATS):
+                for team, opponent in (teams[0], "B"), (teams[2], "D"):
+                    event.wait_for_match(team.challenge(opponent))
+        assert value("SELECT count(*) FROM faults", f"{style}.db") == 0
+        direct, relayed = (statistics.median(ms for ms, in ask(
+            "SELECT 864e5 * (julianday(ended_at) - julianday(started_at)) / plies "
+            f"FROM game_history WHERE first IN {names}", f"{style}.db"))
+            for names in [("A", "B"), ("C", "D")])
+        report(f"Added a move by the relay, {work}", f"{relayed:.2f} ms",
+               f"direct {direct:.2f} ms", relayed - direct, 5, "ms")
+
+
+def bench_relays():
+    """A class of 200 relays, all playing at once, before and after a kill -9 of the host."""
+    with hosted_swarm("200:50:close", "--db=bench.db", "--timeout=3000") as (event, bases):
+        teams = [event.join(f"Team {number}") for number in range(len(bases))]
+        for team, base in zip(teams, bases):
+            team.start_relay(base).wait_for("Relaying")
+            team.change(available="always")
+        event.wait_for_bots()
+        numbers = [team.challenge(opponent.name)
+                   for _ in range(2) for team, opponent in zip(teams[::2], teams[1::2])]
+        event.wait_for_match(numbers[0])
+        event.stop(signal.SIGKILL)
+        event.start(event.port)
+        lapsed = sum(event.wait_for_match(number)["state"] != "played" for number in numbers)
+    faults, games = value("SELECT count(*) FROM faults"), value("SELECT count(*) FROM game_history")
+    report("Faults and lapses of 200 relayed bots", f"{games} games", "", faults + lapsed, 0, "")
+
+
 def main():
     benches = {name.removeprefix("bench_"): bench for name, bench in globals().items()
                if name.startswith("bench_")}

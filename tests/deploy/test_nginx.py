@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import re
+import signal
 import socket
 import ssl
 import tempfile
@@ -121,6 +122,24 @@ def test_the_page_loads_and_a_team_joins_and_plays(event, mock):
     assert all(event.get("game", id=game)["moves"] for game in match["games"])
     log = (event.folder / "access.log").read_text()
     assert "api/challenges" in log and owls.token not in log and event.token not in log
+
+
+def test_a_bot_plays_through_the_relay(event, mock):
+    bot = mock()
+    owls = event.join("Owls")
+    owls.start_relay(bot.url).wait_for("certificate verify failed")
+    relay = owls.relay(bot, env={"SSL_CERT_FILE": event.folder / "kings.pem"})
+    event.wait_for_bots()
+    assert event.wait_for_match(owls.challenge("reference"))["state"] == "played"
+
+    event.stop(signal.SIGKILL)
+    relay.wait_for("status 502")
+    event.start(event.port)
+    event.wait_for_bots()
+    assert event.wait_for_match(owls.challenge("reference"))["state"] == "played"
+    assert event.kings.faults() == []
+    log = (event.folder / "access.log").read_text()
+    assert "api/relay" in log and owls.token not in log
 
 
 def test_rates_apply_to_the_real_client(event):

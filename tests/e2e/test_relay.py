@@ -22,7 +22,7 @@ class Router:
     """Stands between a relay and the event, so that a test can cut the link."""
 
     def __init__(self, event):
-        self.event, self.connections = event, []
+        self.event, self.connections, self.is_down = event, [], False
         self.listener = bound_socket("127.0.0.1", 0)
         self.listener.listen()
         event.links["Teams"] = f"http://127.0.0.1:{self.listener.getsockname()[1]}/"
@@ -34,6 +34,8 @@ class Router:
                 ends = [self.listener.accept()[0],
                         socket.create_connection(("127.0.0.1", self.event.port))]
                 self.connections += ends
+                if self.is_down:
+                    self.cut()
                 for pair in ends, ends[::-1]:
                     threading.Thread(target=self.copy, args=pair, daemon=True).start()
 
@@ -75,6 +77,7 @@ def verdict(team, trial):
 
 def test_a_relayed_team_is_checked_practises_and_plays_the_ladder_and_the_final(event, mock):
     bot = mock(base="/my/bot")
+    bot.url += "?depth=10"
     owls = event.join("Owls")
     assert event.request("GET", "relay")[2] == (ROOT / "web/relay.py").read_text()
     relay = owls.relay(bot)
@@ -89,6 +92,7 @@ def test_a_relayed_team_is_checked_practises_and_plays_the_ladder_and_the_final(
         "SELECT 1 FROM tournaments WHERE name = 'day-final' AND finished_ms NOT NULL"), "the final")
     assert event.kings.faults() == bot.overlaps == []
     assert {call.headers["host"] for call in bot.requests} == {f"127.0.0.1:{bot.port}"}
+    assert {call.parameters["depth"] for call in bot.requests} == {"10"}
     assert len(relay.stderr.splitlines()) == 1  # so it kept one link throughout
 
     event.stop()
@@ -167,6 +171,40 @@ def test_a_lost_link_loses_the_move_in_flight_and_no_other(kings, mock, keepaliv
     kinds = [call.kind for call in bot.requests]
     assert kinds[kinds.index("start"):][:5] == ["start", "play", "play", "play", "ping"]
     router.close()
+
+
+def test_a_game_that_is_lost_when_most_relays_fall_away_is_void(kings, mock):
+    event = Event(kings, "--timeout=1000")
+    router, bots = Router(event), [mock() for _ in range(3)]
+    teams = [event.join(f"Team {bot.port}") for bot in bots]
+    for team, bot in zip(teams, bots):
+        team.relay(bot)
+
+    def break_network(call):
+        router.is_down = True
+        router.cut()
+    bots[0].fail(break_network)
+    number = teams[0].challenge(teams[1].name)
+    event.run.wait_for("network outage: 3 of 3")
+    router.is_down = False
+    assert event.wait_for_match(number)["state"] == "played"
+    assert kings.faults() == []
+    assert kings.query("SELECT reason FROM voided_games") == [{"reason": "unreachable"}]
+    router.close()
+
+
+def test_a_stall_of_the_host_is_not_charged_to_a_relayed_bot(kings, mock):
+    event = Event(kings, "reference", "--timeout=1000")
+    bot = mock()
+    owls = event.join("Owls")
+    owls.relay(bot)
+
+    def stall(call):
+        event.run.signal(signal.SIGSTOP)
+        STYLES["plain"](call)
+        threading.Timer(1.2, event.run.signal, [signal.SIGCONT]).start()
+    bot.fail(stall)
+    assert verdict(owls, practise(owls))[0]["reason"] in ("capture", "trapped")
 
 
 def test_a_killed_host_finds_its_relays_again_and_no_challenge_lapses(event, mock):
