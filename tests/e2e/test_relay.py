@@ -15,7 +15,9 @@ from hosting import Event, Team
 from mockbot import bound_socket, shut
 from replies import FAULTS, OK, STYLES, reset
 
-LANES = 3  # teams that try replies at once, each way
+# Each takes one practice game at a time. Three relays that fell silent at once would be an outage.
+OPPONENTS = ["reference", "random"]
+LANES = len(OPPONENTS)
 
 
 class Router:
@@ -61,18 +63,17 @@ def event(kings):
     return Event(kings, "reference", allow=None)
 
 
-def practise(team):
-    return team.trial("practice", opponent="reference")
+def practise(team, opponent="reference"):
+    return team.trial("practice", opponent=opponent)
 
 
 def verdict(team, trial):
-    """All that is stored of how the game ended, but for times and the bot's address."""
+    """All that is stored of how the game ended, but for times, moves and the bot's address."""
     kings = team.event.kings
-    (game,) = kings.query("SELECT loser = ? AS lost, reason, detail, moves FROM game_history "
+    (game,) = kings.query("SELECT loser = ? AS lost, reason, detail, plies FROM game_history "
                           "WHERE id = ?", team.name, trial["game"])
-    return game, kings.query("SELECT ply, request, status, hex(rtrim(reply)) FROM evidence "
-                             "WHERE game = ?",
-                             trial["game"])
+    return game, kings.query("SELECT ply, iif(ply = 1, request, NULL), status, hex(rtrim(reply)) "
+                             "FROM evidence WHERE game = ?", trial["game"])
 
 
 def test_a_relayed_team_is_checked_practises_and_plays_the_ladder_and_the_final(event, mock):
@@ -127,7 +128,7 @@ REPLIES = {**STYLES, **FAULTS, "whole_then_reset": whole_then_reset, "down_after
     (False, 1000, {"timeout": "hang drip_headers drip_body"})], ids=["close", "keepalive", "slow"])
 def test_a_reply_gets_the_verdict_that_it_gets_directly(kings, mock, keepalive, timeout, reasons):
     """Each reply is to the first /play. If the game outlives that, an illegal move ends it."""
-    event = Event(kings, f"--timeout={timeout}", "--instances=6")
+    event = Event(kings, *OPPONENTS, f"--timeout={timeout}")
     cases = [(name, reason) for reason, names in reasons.items() for name in names.split()]
 
     def judge(lane, is_relayed):
@@ -140,7 +141,7 @@ def test_a_reply_gets_the_verdict_that_it_gets_directly(kings, mock, keepalive, 
             bot.heal()
             bot.fail(REPLIES[name])
             bot.fail("off_board", nth=2)
-            verdicts[name] = verdict(team, practise(team))
+            verdicts[name] = verdict(team, practise(team, OPPONENTS[lane]))
         return verdicts
 
     with ThreadPoolExecutor(2 * LANES) as threads:
@@ -170,6 +171,7 @@ def test_a_lost_link_loses_the_move_in_flight_and_no_other(kings, mock, keepaliv
         "Owls", 5, "unreachable", "the connection was closed before the reply to /play")
     kinds = [call.kind for call in bot.requests]
     assert kinds[kinds.index("start"):][:5] == ["start", "play", "play", "play", "ping"]
+    kings("verify")
     router.close()
 
 
