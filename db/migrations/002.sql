@@ -408,6 +408,7 @@ FROM (
 
 -- A level tie is settled as in bracket.c: by seed, after four extra pairs. A drawn match goes to
 -- the opponent of a disqualified entrant, unless that entrant had gone on from it in a knockout.
+-- Of two who are disqualified, the better seed goes on, but neither wins the last round.
 CREATE VIEW match_history AS
 SELECT
     tournament, round, bot, opponent, wins, losses,
@@ -416,7 +417,8 @@ SELECT
         WHEN bot_is_out OR opponent_is_out THEN coalesce(
             (SELECT iif(a IN (first, second), bot, opponent) FROM matches n
              WHERE (kind, n.tournament, n.round, n.slot) = ('knockout', s.id, s.round + 1, s.slot / 2) AND voided_by IS NULL),
-            CASE WHEN slot IS NULL THEN NULL WHEN NOT bot_is_out THEN bot WHEN NOT opponent_is_out THEN opponent END)
+            CASE WHEN slot IS NULL THEN NULL WHEN NOT bot_is_out THEN bot WHEN NOT opponent_is_out THEN opponent
+                WHEN kind = 'knockout' AND 1 << round < (SELECT count(*) FROM entrants WHERE tournament = s.id) THEN bot END)
         WHEN NOT finished THEN NULL
         WHEN wins < losses THEN opponent
         WHEN wins > losses OR kind = 'knockout' THEN bot

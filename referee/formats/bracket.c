@@ -90,9 +90,10 @@ static void apply_disqualifications(const Tournament *tournament, const Bracket 
                       tournament->entrants.items[tie->players[1]].disqualified};
     int went_on = who_went_on(bracket, tie);
     if (is_out[0] && is_out[1]) {
-        /* One of them must go on, if only to lose the next tie. But neither is champion. */
-        tie->winner =
-            tie->round == bracket->rounds ? NOBODY : tie->players[went_on == tie->players[1]];
+        /* One of them must go on, if only to lose the next tie. But neither gets a title. */
+        bool has_gone_on = went_on == tie->players[0] || went_on == tie->players[1];
+        int survivor = has_gone_on ? went_on : LESSER(tie->players[0], tie->players[1]);
+        tie->winner = tie->round < bracket->rounds ? survivor : NOBODY;
         tie->state = TIE_BY_DISQUALIFICATION;
     } else if (is_out[0] || is_out[1]) {
         int cheat = tie->players[is_out[1]];

@@ -1,5 +1,6 @@
 """Disqualifying, points, renaming and hiding, each with its undo; and a knockout's seeds and third
 place. audit() holds the standings and the views to the games after each step."""
+import random
 import re
 import shutil
 
@@ -82,6 +83,20 @@ def test_a_cheat_is_disqualified_in_mid_game_and_let_back_in_after_the_end(kings
     row = rows(audit(kings))["cheat"]
     assert not row["withdrawn"] and row["faults"] == 0 and row["games"] >= 2
     assert row["games"] == {"round-robin": 10, "gauntlet": 10, "swiss": 2}.get(kind, row["games"])
+
+
+def test_a_knockout_stays_sound_through_rulings_made_at_random(kings):
+    rng, made = random.Random(5), []
+    kings("run", *BOTS, "--format=knockout", "--third-place", *CUP)
+    for name in rng.sample("abcde", 4):
+        kings("void", rng.choice(kings.games())["id"], NOTE)
+        made.append(rule(kings, "disqualify", name, NOTE))
+        audit(kings)
+        kings("resume")
+    for number in rng.sample(made, 4):
+        kings("undo", number)
+    kings("resume")
+    assert audit(kings)["third_place"]["decided_by"] in ("score", "seed")
 
 
 def test_points_and_new_names_reach_a_running_swiss(kings, mock):
