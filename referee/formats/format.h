@@ -22,7 +22,8 @@ typedef struct Format {
     void (*pair)(struct Schedule *schedule);
     /* Adds the matches that follow from the results so far, which are then stored. */
     void (*draw)(struct Schedule *schedule);
-    /* For events: how many matches the busiest entrant plays. */
+    /* For events: how many matches the busiest entrant plays. A hosted one needs neither of these.
+     */
     int (*count_rounds)(const struct Tournament *tournament);
     /* How many games it will take, level ties aside. */
     int64_t (*count_games)(const struct Tournament *tournament);
@@ -30,4 +31,4 @@ typedef struct Format {
 
 /* kinds.c lists them. */
 extern const Format FORMAT_ROUND_ROBIN, FORMAT_GAUNTLET, FORMAT_SWISS, FORMAT_KNOCKOUT,
-    FORMAT_LADDER, FORMAT_MATCH, FORMAT_COMPARISON;
+    FORMAT_LADDER, FORMAT_LEAGUE, FORMAT_MATCH, FORMAT_COMPARISON;

@@ -8,6 +8,7 @@
 #define KIND_GAUNTLET "gauntlet"
 #define KIND_KNOCKOUT "knockout"
 #define KIND_LADDER "ladder"
+#define KIND_LEAGUE "league"
 #define KIND_PLAY "play"
 #define KIND_CHECK "check"
 #define KIND_GATE "gate"

@@ -49,17 +49,4 @@ void ladder_free(Ladder *ladder) {
     *ladder = (Ladder){0};
 }
 
-/* Nothing is planned: the teams decide how much is played. */
-static int count_no_rounds(const Tournament *tournament) {
-    (void)tournament;
-    return 0;
-}
-
-static int64_t count_no_games(const Tournament *tournament) {
-    return count_no_rounds(tournament);
-}
-
-const Format FORMAT_LADDER = {.is_hosted = true,
-                              .ranking = RANK_AS_LADDER,
-                              .count_rounds = count_no_rounds,
-                              .count_games = count_no_games};
+const Format FORMAT_LADDER = {.is_hosted = true, .ranking = RANK_AS_LADDER};

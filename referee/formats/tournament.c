@@ -45,11 +45,11 @@ Ranking tournament_ranking(const Tournament *tournament) {
 }
 
 int tournament_count_rounds(const Tournament *tournament) {
-    return tournament->format->count_rounds(tournament);
+    return tournament_is_hosted(tournament) ? 0 : tournament->format->count_rounds(tournament);
 }
 
 int64_t tournament_count_games(const Tournament *tournament) {
-    return tournament->format->count_games(tournament);
+    return tournament_is_hosted(tournament) ? 0 : tournament->format->count_games(tournament);
 }
 
 int tournament_stage(const Tournament *tournament, int round) {

@@ -2,14 +2,18 @@
  * The ratings are the maximum a posteriori estimate of a Bradley-Terry model with a first-move
  * advantage and a wide Gaussian prior. The log posterior is concave, so damped Newton steps find
  * its one maximum. The error bars come from the inverse of the Hessian there.
+ *
+ * A player's prior is centred on 0 or, if it is a later version, on its predecessor's rating.
  */
 #include "referee/stats/elo.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* The fit works in natural log-odds. */
 #define ELO_PER_UNIT (400 / M_LN10)
 #define PRIOR_VARIANCE (1000 / ELO_PER_UNIT * 1000 / ELO_PER_UNIT)
+#define VERSION_VARIANCE (VERSION_SPREAD / ELO_PER_UNIT * VERSION_SPREAD / ELO_PER_UNIT)
 #define Z_95 1.96
 #define CONVERGED 1e-7
 /* For the squared residual of a linear solve. The next Newton step corrects what is left. */
@@ -20,6 +24,7 @@ enum { MAX_NEWTON_STEPS = 200 };
 /* The unknowns are each player's rating and then the first-move advantage. */
 typedef struct {
     const Meetings *meetings;
+    const int *predecessors; /* may be NULL */
     int unknowns;
     double *values;
     double *gradient;   /* of the log posterior */
@@ -43,10 +48,32 @@ static void scatter(const Fit *fit, const Meeting *meeting, double amount, doubl
     vector[fit->unknowns - 1] += amount;
 }
 
-static void differentiate(Fit *fit) {
+static int predecessor_of(const Fit *fit, int unknown) {
+    return fit->predecessors && unknown < fit->unknowns - 1 ? fit->predecessors[unknown]
+                                                            : NO_PREDECESSOR;
+}
+
+/* By the prior's part of the negated Hessian. */
+static void multiply_by_prior(const Fit *fit, const double *vector, double *product) {
     for (int i = 0; i < fit->unknowns; i++) {
-        fit->gradient[i] = -fit->values[i] / PRIOR_VARIANCE;
-        fit->diagonal[i] = 1 / PRIOR_VARIANCE;
+        int before = predecessor_of(fit, i);
+        if (before == NO_PREDECESSOR) {
+            product[i] = vector[i] / PRIOR_VARIANCE;
+        } else {
+            product[i] = (vector[i] - vector[before]) / VERSION_VARIANCE;
+            product[before] -= product[i];
+        }
+    }
+}
+
+static void differentiate(Fit *fit) {
+    multiply_by_prior(fit, fit->values, fit->gradient);
+    for (int i = 0; i < fit->unknowns; i++) {
+        int before = predecessor_of(fit, i);
+        fit->gradient[i] = -fit->gradient[i];
+        fit->diagonal[i] = 1 / (before == NO_PREDECESSOR ? PRIOR_VARIANCE : VERSION_VARIANCE);
+        if (before != NO_PREDECESSOR)
+            fit->diagonal[before] += 1 / VERSION_VARIANCE;
     }
     for (int i = 0; i < fit->meetings->count; i++) {
         const Meeting *meeting = &fit->meetings->items[i];
@@ -60,8 +87,7 @@ static void differentiate(Fit *fit) {
 }
 
 static void multiply_by_hessian(const Fit *fit, const double *vector, double *product) {
-    for (int i = 0; i < fit->unknowns; i++)
-        product[i] = vector[i] / PRIOR_VARIANCE;
+    multiply_by_prior(fit, vector, product);
     for (int i = 0; i < fit->meetings->count; i++) {
         const Meeting *meeting = &fit->meetings->items[i];
         scatter(fit, meeting, fit->curvatures[i] * log_odds(fit, meeting, vector), product);
@@ -158,24 +184,16 @@ static void cholesky(int n, double *matrix) {
     }
 }
 
-/* Overwrites the lower triangle of a symmetric positive definite matrix. Caller frees. */
-static double *inverse_diagonal(int n, double *matrix) {
-    cholesky(n, matrix);
-    double *diagonal = NEW_ARRAY(double, n), *column = NEW_ARRAY(double, n);
-    /* Entry j is the squared length of column j of L's inverse, which is zero above row j. */
-    for (int j = 0; j < n; j++) {
-        for (int i = j; i < n; i++) {
-            const double *row = row_of(matrix, n, i);
-            column[i] = ((i == j) - dot(row + j, column + j, i - j)) / row[i];
-        }
-        diagonal[j] = dot(column + j, column + j, n - j);
+/* Solves L x = vector in place, for a vector that is zero before `from`. */
+static void substitute_forward(int n, double *lower, int from, double *vector) {
+    for (int i = from; i < n; i++) {
+        const double *row = row_of(lower, n, i);
+        vector[i] = (vector[i] - dot(row + from, vector + from, i - from)) / row[i];
     }
-    free(column);
-    return diagonal;
 }
 
-/* The diagonal of the inverse Hessian. Caller frees. */
-static double *variances(const Fit *fit) {
+/* Its lower triangle. Caller frees. */
+static double *negated_hessian(const Fit *fit) {
     size_t n = (size_t)fit->unknowns;
     double *hessian = NEW_ARRAY(double, n *n), *first_move_row = hessian + (n - 1) * n;
     for (int i = 0; i < fit->meetings->count; i++) {
@@ -185,11 +203,53 @@ static double *variances(const Fit *fit) {
         hessian[row * n + column] -= fit->curvatures[i];
         scatter(fit, meeting, fit->curvatures[i], first_move_row);
     }
-    for (size_t i = 0; i < n; i++)
+    for (size_t i = 0; i < n; i++) {
+        int before = predecessor_of(fit, (int)i);
         hessian[i * n + i] = fit->diagonal[i];
-    double *variance = inverse_diagonal(fit->unknowns, hessian);
-    free(hessian);
-    return variance;
+        if (before != NO_PREDECESSOR)
+            hessian[i * n + (size_t)before] -= 1 / VERSION_VARIANCE;
+    }
+    return hessian;
+}
+
+/* Each unknown's weight in the mean that ratings are measured from. Caller frees. */
+static double *weights_in_mean(const Fit *fit, const Ratings *ratings) {
+    double *weights = NEW_ARRAY(double, fit->unknowns), count = 0;
+    for (int i = 0; i < fit->unknowns - 1; i++) {
+        weights[i] = ratings->players[i].rated;
+        if (predecessor_of(fit, i) != NO_PREDECESSOR)
+            weights[predecessor_of(fit, i)] = 0;
+    }
+    for (int i = 0; i < fit->unknowns; i++)
+        count += weights[i];
+    for (int i = 0; i < fit->unknowns; i++)
+        weights[i] /= count;
+    return weights;
+}
+
+/* With L from the Cholesky decomposition, a weighted sum w of the unknowns has as its variance the
+ * squared length of L's inverse times w. For a rating, that sum is the player less the mean. */
+static void read_off_ratings(const Fit *fit, Ratings *ratings) {
+    int n = fit->unknowns;
+    double *lower = negated_hessian(fit), *column = NEW_ARRAY(double, n);
+    double *weights = weights_in_mean(fit, ratings), mean = dot(weights, fit->values, n);
+    cholesky(n, lower);
+    substitute_forward(n, lower, 0, weights);
+    for (int j = 0; j < n; j++) {
+        for (int i = 0; i < n; i++)
+            column[i] = i == j;
+        substitute_forward(n, lower, j, column);
+        if (j == n - 1) {
+            ratings->first_move = elo_rating(fit->values[j], dot(column, column, n));
+        } else if (ratings->players[j].rated) {
+            for (int i = 0; i < n; i++)
+                column[i] -= weights[i];
+            ratings->players[j] = elo_rating(fit->values[j] - mean, dot(column, column, n));
+        }
+    }
+    free(lower);
+    free(column);
+    free(weights);
 }
 
 /* How many players are reachable from `start` in the graph of wins, or in that of losses. */
@@ -238,26 +298,25 @@ Rating elo_rating(double value, double variance) {
     return (Rating){true, value * ELO_PER_UNIT, Z_95 * sqrt(GREATER(variance, 0)) * ELO_PER_UNIT};
 }
 
-Ratings elo_fit(const Meetings *meetings, int player_count) {
+Ratings elo_fit(const Meetings *meetings, int player_count, const int *predecessors) {
     Ratings ratings = {.players = NEW_ARRAY(Rating, player_count)};
     int rated = mark_rated(meetings, player_count, &ratings), n = player_count + 1;
     if (rated == 0)
         return ratings;
+    for (int i = 0; predecessors && i < player_count; i++) {
+        assert(predecessors[i] < i);
+        ratings.players[i].rated |=
+            predecessors[i] != NO_PREDECESSOR && ratings.players[predecessors[i]].rated;
+    }
     Fit fit = {meetings,
+               predecessors,
                n,
                NEW_ARRAY(double, n),
                NEW_ARRAY(double, n),
                NEW_ARRAY(double, n),
                NEW_ARRAY(double, meetings->count)};
     maximize(&fit);
-    double *variance = variances(&fit);
-    /* Errors are relative to the mean rating. Only the prior constrains that mean, so its variance
-     * is known exactly, and is subtracted. */
-    for (int i = 0; i < player_count; i++)
-        if (ratings.players[i].rated)
-            ratings.players[i] = elo_rating(fit.values[i], variance[i] - PRIOR_VARIANCE / rated);
-    ratings.first_move = elo_rating(fit.values[n - 1], variance[n - 1]);
-    free(variance);
+    read_off_ratings(&fit, &ratings);
     free(fit.values);
     free(fit.gradient);
     free(fit.diagonal);

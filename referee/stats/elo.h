@@ -31,7 +31,12 @@ typedef struct {
     bool seat_decides; /* one seat won every game */
 } Ratings;
 
-Ratings elo_fit(const Meetings *meetings, int player_count);
+/* How far a new version may be from the one before it: the standard deviation, in Elo. */
+enum { VERSION_SPREAD = 200, NO_PREDECESSOR = -1 };
+
+/* `predecessors` may be NULL. Otherwise it gives, for each player, the earlier player that it is
+ * the next version of. Ratings are then measured from the mean of the latest versions. */
+Ratings elo_fit(const Meetings *meetings, int player_count, const int *predecessors);
 /* The expected score of a player who is `elo` stronger. */
 double elo_expected_score(double elo);
 /* From an estimate in natural log-odds, and its variance. */

@@ -235,7 +235,7 @@ void standings_finish(Standings *standings, Ranking ranking) {
     Standing *rows = standings->rows.items;
     int count = standings->rows.count;
     Ratings ratings = standings->seats_are_unknown ? fit_without_seats(standings)
-                                                   : elo_fit(&standings->meetings, count);
+                                                   : elo_fit(&standings->meetings, count, NULL);
     for (int i = 0; i < count; i++)
         rows[i].rating = ratings.players[i];
     free(ratings.players);

@@ -28,7 +28,7 @@ typedef struct {
     int64_t merit;        /* the sort key of the current tie-break */
 } Standing;
 
-typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_AS_LADDER, RANK_BY_ELO } Ranking;
+typedef enum { RANK_BY_POINTS, RANK_AS_SWISS, RANK_AS_LADDER, RANK_AS_LEAGUE, RANK_BY_ELO } Ranking;
 
 /* Empty when zeroed. Release with standings_free(). */
 typedef struct {

@@ -108,7 +108,7 @@ TEST(the_order_of_games_does_not_matter) {
 
 TEST(a_million_straight_wins_still_converge) {
     Meeting games[] = {{0, 1, .weight = 1e6, .first_weight = 1e6}, {1, 0, .weight = 1e6}};
-    Ratings ratings = elo_fit(&(Meetings){games, 2}, 2);
+    Ratings ratings = elo_fit(&(Meetings){games, 2}, 2, NULL);
     /* At the top, the pull of the games equals the pull of the prior. */
     double elo = ratings.players[0].elo;
     assert_near(2e6 * elo_expected_score(-2 * elo) * M_LN10 / 400, elo / 1e6, 1e-8);
@@ -136,7 +136,7 @@ TEST(error_bars_cover_the_truth_95_times_in_100) {
     double covered = 0, first_move_covered = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         Meetings meetings = simulate(TRUTH, &rng);
-        Ratings ratings = elo_fit(&meetings, PLAYERS);
+        Ratings ratings = elo_fit(&meetings, PLAYERS, NULL);
         for (int i = 0; i < PLAYERS; i++)
             covered += fabs(ratings.players[i].elo - TRUTH[i]) <= ratings.players[i].error;
         first_move_covered += fabs(ratings.first_move.elo - FIRST_MOVE) <= ratings.first_move.error;
