@@ -8,6 +8,7 @@
 #include "app/trials.h"
 #include "bots/catalog.h"
 #include "db/ladders.h"
+#include "db/leagues.h"
 
 #include <assert.h>
 #include <string.h>
@@ -163,8 +164,19 @@ static void change_team(Actions *actions, const Task *task, Error *error) {
     else if (request->url && !(string_equals(own->address, request->url->text) &&
                                string_equals(own->server, task->server)))
         teams_set_address(actions, request->team, request->url->text, task->server);
-    if (request->version && !string_equals(own->version ? own->version : "", request->version))
-        teams_set_version(actions, request->team, request->version);
+    /* Another address may be another bot, which must not inherit the label of the old one's games.
+     */
+    bool has_moved = actions->done.count > 0;
+    const char *version = request->version;
+    if (!version && has_moved && teams_version_has_played(actions, request->team))
+        version = "";
+    if (version && !string_equals(own->version ? own->version : "", version))
+        teams_set_version(actions, request->team, version);
+    if (actions->done.count > 0 &&
+        leagues_are_frozen(actions->store, actions->tournament.id, clock_calendar()))
+        error_because(
+            error, ERROR_INPUT, CAUSE_CONFLICT,
+            "the deadline has passed, so only the organizer can change your address or version");
     if (request->available != AVAILABLE_AS_BEFORE)
         teams_set_availability(actions, request->team, request->available);
 }

@@ -1,24 +1,50 @@
-/* It is an ordinary knockout, seeded as `--from` would seed it, and played in the host's session.
+/* It is an ordinary tournament, seeded as `--from` would seed it, and played in the host's session.
  */
 #include "app/final.h"
 
 #include "app/run.h"
+#include "db/ladders.h"
 #include "db/tournaments.h"
 #include "referee/formats/kinds.h"
 
+#include <string.h>
+
 #define RETRY_INTERVAL SECONDS(5)
 
+/* A benchmark is one of the event's entrants, or else a shipped strategy. */
+static void enter_benchmarks(const Ladder *ladder, Tournament *gauntlet) {
+    const Tournament *event = &ladder->tournament;
+    char *names = string_copy(ladder->final_benchmarks), *rest = names;
+    for (const char *name; (name = strsep(&rest, "\n"));) {
+        int number = tournament_find(event, name);
+        LIST_PUSH(&gauntlet->entrants,
+                  number == NOBODY ? (Entrant){string_copy(name), .address = string_copy(name)}
+                                   : entrant_copy(&event->entrants.items[number]));
+    }
+    free(names);
+    gauntlet->benchmarks = gauntlet->entrants.count;
+    gauntlet->pairs = ladder->final_pairs;
+    gauntlet->keeps_going = true;
+}
+
 static void create(Final *final, Store *store, Error *error) {
-    RunRequest request = {tournament_like(final->event, KIND_KNOCKOUT),
-                          {AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE},
-                          final->event->name,
-                          final->finalists,
-                          .top_may_be_fewer = true};
-    request.tournament.third_place = final->third_place;
-    request.tournament.name = string_copy(final->name);
-    if (run_plan(final->session, &request, error))
-        tournaments_create(store, &request.tournament, NULL, error);
-    tournament_free(&request.tournament);
+    Ladder ladder;
+    if (ladders_load(store, final->event->id, &ladder, error)) {
+        RunRequest request = {
+            tournament_like(final->event, ladder.final_benchmarks ? KIND_GAUNTLET : KIND_KNOCKOUT),
+            {AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE},
+            final->event->name,
+            ladder.finalists,
+            .top_may_be_fewer = true};
+        request.tournament.third_place = ladder.tournament.third_place;
+        request.tournament.name = string_copy(final->name);
+        if (ladder.final_benchmarks)
+            enter_benchmarks(&ladder, &request.tournament);
+        if (run_plan(final->session, &request, error))
+            tournaments_create(store, &request.tournament, NULL, error);
+        tournament_free(&request.tournament);
+    }
+    ladder_free(&ladder);
 }
 
 static void find_champion(Final *final, Store *store, Error *error) {
@@ -82,7 +108,6 @@ void final_tend(Final *final) {
         return;
     final->is_out = final->is_settled = true;
     final->name = string_copy(ladder->final_name);
-    final->finalists = ladder->finalists;
-    final->third_place = ladder->tournament.third_place;
+
     writer_submit(final->session->writer, (WriterJob){open_final, on_opened, final});
 }

@@ -1,5 +1,5 @@
-/* The knockout that follows a ladder, once the organizer has closed it and its last match has
- * ended. */
+/* What follows a hosted event, once the organizer has closed it and its last match has ended: a
+ * knockout of the top teams, or a gauntlet that grades them all. */
 #pragma once
 
 #include "app/play.h"
@@ -15,8 +15,6 @@ typedef struct {
     bool is_out;     /* being stored, or being played */
     Micros retry_at;
     char *name;
-    int finalists;
-    bool third_place;
     int champion, announced; /* each an entrant's number plus one, or 0 */
     Tournament tournament;
     PlayResult result;

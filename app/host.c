@@ -1,43 +1,26 @@
 /*
- * A host is one long activity of a session. Its runner plays the ladder, its desk takes requests,
- * and its final follows the ladder. The host itself keeps one errand at a time with the writer,
- * which stores the runner's steps and looks for rulings made by other processes. Every job on the
- * writer ends by reading the ladder again, so the runner always follows what is stored.
+ * A host is one long activity of a session. It plays the ladder or the league, takes requests at
+ * its desk, and plays the final afterwards.
  */
 #include "app/host.h"
 
 #include "app/final.h"
+#include "app/ladder_play.h"
 #include "bots/catalog.h"
-#include "db/ladders.h"
 #include "db/tournaments.h"
-
-#define POLL_INTERVAL MILLISECONDS(200)
-
-/* The writer's while it is out. */
-typedef struct {
-    bool is_out;
-    LadderSteps steps;
-    /* What comes back: */
-    bool has_news;
-    Strings news, rulings;
-    Ladder ladder;
-    Error error;
-} Errand;
 
 struct Host {
     Activity activity; /* first, so that an Activity pointer is a Host pointer */
     Session *session;
     Tournament event; /* as it was at the start, with its openings */
     char *join_code;
-    LadderRunner *runner;
+    LadderPlay *play;
+    LadderRunner *runner; /* the play's */
     Desk *desk;
     Presences presences;
-    Errand errand;
-    int64_t last_action; /* the errand's too */
     Final final;
-    Rater rater;
     int challenge_every_ms;
-    Micros next_poll_at, next_challenge_at;
+    Micros next_challenge_at;
     Rng rng;
 };
 
@@ -47,59 +30,6 @@ void host_submit(Host *host, HostRequest *request) {
 
 Presence host_presence(Host *host, int team) {
     return presences_get(&host->presences, team);
-}
-
-/* The errand. */
-
-static void run_errand(void *context, Store *store) {
-    Host *host = context;
-    Errand *errand = &host->errand;
-    int64_t last_action = host->last_action;
-    if (errand->steps.count > 0)
-        ladders_save(store, &host->event, &errand->steps, &errand->news, &errand->error);
-    if (!errand->error.kind)
-        actions_since(store, host->event.id, &host->last_action, &errand->rulings, &errand->error);
-    errand->has_news = errand->steps.count > 0 || host->last_action != last_action;
-    if (!errand->error.kind && errand->has_news)
-        ladders_load(store, host->event.id, &errand->ladder, &errand->error);
-    store_check_file(store, &errand->error);
-}
-
-static void send_errand(void *context);
-
-static void on_errand_done(void *context) {
-    Host *host = context;
-    Errand *errand = &host->errand;
-    if (errand->has_news && !errand->error.kind) {
-        FOR_EACH (char *, sentence, &errand->news)
-            session_tell(host->session, (Notice){0}, "%s", *sentence);
-        FOR_EACH (char *, sentence, &errand->rulings)
-            session_tell(host->session, (Notice){0}, "%s", *sentence);
-        ladder_runner_follow(host->runner, &errand->ladder, &errand->steps);
-        host->rater.is_stale = true;
-    }
-    host->final.is_settled &= !errand->has_news;
-    session_fail(host->session, &errand->error);
-    ladder_steps_free(&errand->steps);
-    ladder_free(&errand->ladder);
-    strings_free(&errand->news);
-    strings_free(&errand->rulings);
-    error_clear(&errand->error);
-    errand->is_out = false;
-    send_errand(host);
-}
-
-static void send_errand(void *context) {
-    Host *host = context;
-    if (host->errand.is_out || host->session->failure.kind)
-        return;
-    LadderSteps steps = ladder_runner_take_steps(host->runner);
-    if (steps.count == 0 &&
-        (session_is_interrupted(host->session) || clock_steady() < host->next_poll_at))
-        return;
-    host->errand = (Errand){true, steps};
-    host->next_poll_at = clock_steady() + POLL_INTERVAL;
-    writer_submit(host->session->writer, (WriterJob){run_errand, on_errand_done, host});
 }
 
 /* The demo. */
@@ -129,60 +59,44 @@ static void challenge_at_random(Host *host) {
 
 /* The host as an activity of its session. */
 
+static void on_change(void *context) {
+    ((Host *)context)->final.is_settled = false;
+}
+
+static bool has_trial(void *context, int team) {
+    return host_presence(context, team).trial != 0;
+}
+
 static void on_tick(Activity *activity) {
     Host *host = (Host *)activity;
-    session_fail(host->session, &pool_runtime(host->session->pool)->error);
     presences_update(&host->presences, host->runner);
     desk_advance(host->desk, host->runner);
-    send_errand(host);
+    ladder_play_tend(host->play);
     final_tend(&host->final);
     challenge_at_random(host);
-    rater_tend(&host->rater, false);
 }
 
 static void on_interrupt(Activity *activity) {
     Host *host = (Host *)activity;
-    ladder_runner_stop(host->runner, REFEREE_SIGNALLED);
+    bool is_wound_up = ladder_play_wind_up(host->play, REFEREE_SIGNALLED);
     desk_shut(host->desk);
     bool has_requests = desk_advance(host->desk, host->runner);
-    send_errand(host);
-    if (has_requests || host->errand.is_out || host->final.is_out || host->presences.trials > 0)
-        return;
-    host->rater.is_stale &= !host->session->failure.kind;
-    if (!rater_tend(&host->rater, true))
+    if (is_wound_up && !has_requests && !host->final.is_out && host->presences.trials == 0)
         session_leave(host->session, activity);
-}
-
-/* Rating all of a long day's games takes a second, which a challenge must not wait for. So the
- * rater has a connection and a thread of its own. */
-static void referee(Host *host, Ladder *ladder, Store *rating_store, int own_port) {
-    Session *session = host->session;
-    session_start(session, &host->event);
-    session->policy.own_port = own_port;
-    host->last_action = ladder->tournament.last_action;
-    host->rater = (Rater){writer_start(&session->loop, rating_store, NULL, NULL), host->event.id,
-                          .is_stale = true};
-    host->runner =
-        ladder_runner_open(session->pool, ladder, &host->event.openings, send_errand, host);
-    host->final = (Final){session, &host->event, ladder_runner_ladder(host->runner)};
-    session_join(session, &host->activity);
-    session_run(session);
-    writer_stop(host->rater.writer);
-    error_clear(&host->rater.error);
-    ladder_runner_free(host->runner);
-    session_wait(session);
 }
 
 void host_run(Host *host, int own_port, Error *error) {
     Session *session = host->session;
-    Ladder ladder = {0};
-    Store *rating_store = NULL;
-    if (ladders_load(session->store, host->event.id, &ladder, error))
-        rating_store = store_open(session->options.database, STORE_WRITE, error);
-    if (rating_store)
-        referee(host, &ladder, rating_store, own_port);
-    store_close(rating_store);
-    ladder_free(&ladder);
+    session->policy.own_port = own_port;
+    host->play =
+        ladder_play_start(session, &host->event, &(LadderHooks){on_change, has_trial, host}, error);
+    if (host->play) {
+        host->runner = ladder_play_runner(host->play);
+        host->final = (Final){session, &host->event, ladder_runner_ladder(host->runner)};
+        session_join(session, &host->activity);
+        session_run(session);
+        ladder_play_finish(host->play);
+    }
     error_copy(error, &session->failure);
     desk_shut(host->desk);
 }
@@ -236,15 +150,14 @@ static bool open_event(Session *session, HostOptions *options, Tournament *event
     if (!event->id) {
         *event = *asked;
         *asked = (Tournament){0};
-        event->pairs = 1;
-        return session_create(session, event, NULL, error);
+        return terms_check(event, error) && session_create(session, event, NULL, error);
     }
     adjustments_apply(&options->adjustments, event);
     free(event->allowed_networks);
     event->allowed_networks = string_copy(asked->allowed_networks);
     tournament_generate_openings(event);
     session_show_commands(session, event);
-    return session_reopen(session, event, error) &&
+    return terms_check(event, error) && session_reopen(session, event, error) &&
            enter_newcomers(session, event, &asked->entrants, error);
 }
 

@@ -69,7 +69,8 @@ static void rate(void *context, Store *store) {
 static void on_rated(void *context) {
     Rater *rater = context;
     rater->is_out = false;
-    rater->next_at = clock_steady() + GREATER(RATING_INTERVAL, RATING_REST_FACTOR * rater->took);
+    rater->next_at = clock_steady() + GREATER(rater->is_eager ? 0 : RATING_INTERVAL,
+                                              RATING_REST_FACTOR * rater->took);
 }
 
 bool rater_tend(Rater *rater, bool at_once) {
@@ -314,9 +315,18 @@ void play_start(Session *session, const Tournament *tournament, const PlayHooks 
     replan(play);
 }
 
+void play_give_up(Session *session, const Tournament *tournament, bool may_discard) {
+    const Observer *observer = &session->options.observer;
+    if (may_discard && tournaments_discard_if_empty(session->store, tournament->id))
+        return;
+    /* The error for a lost file says how to carry on. */
+    if (observer->stopped && !tournament_is_casual(tournament) &&
+        store_state(session->store) != STORE_LOST)
+        observer->stopped(observer->context, tournament);
+}
+
 bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks,
                 Error *error) {
-    const Observer *observer = &session->options.observer;
     PlayResult result;
     session_start(session, tournament);
     play_start(session, tournament, hooks, &result);
@@ -324,12 +334,6 @@ bool play_alone(Session *session, const Tournament *tournament, bool is_new, con
     *error = result.error;
     if (!error->kind && !result.was_interrupted)
         return true;
-    if (error->kind && is_new && !result.bots_started &&
-        tournaments_discard_if_empty(session->store, tournament->id))
-        return false;
-    /* The error for a lost file says how to carry on. */
-    if (observer->stopped && !tournament_is_casual(tournament) &&
-        store_state(session->store) != STORE_LOST)
-        observer->stopped(observer->context, tournament);
+    play_give_up(session, tournament, error->kind && is_new && !result.bots_started);
     return false;
 }

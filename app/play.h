@@ -34,11 +34,15 @@ void play_start(Session *session, const Tournament *tournament, const PlayHooks 
 bool play_alone(Session *session, const Tournament *tournament, bool is_new, const PlayHooks *hooks,
                 Error *error);
 
-/* Keeps a tournament's stored ranks and ratings up to date. Set the first three fields. */
+/* What play_alone() does with a tournament that it could not finish. */
+void play_give_up(Session *session, const Tournament *tournament, bool may_discard);
+
+/* Keeps a tournament's stored ranks and ratings up to date. Set the first four fields. */
 typedef struct {
     Writer *writer;
     int64_t tournament;
     bool is_stale;
+    bool is_eager; /* since a league pairs by the ratings */
     bool is_out;
     Micros next_at, took;
     Error error; /* the writer's while it is out */

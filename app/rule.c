@@ -3,6 +3,7 @@
 #include "app/rule.h"
 
 #include "base/unicode.h"
+#include "bots/catalog.h"
 #include "db/games.h"
 #include "db/rulings.h"
 #include "db/teams.h"
@@ -11,6 +12,7 @@
 #include "referee/formats/bracket.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool find_entrant(const Tournament *tournament, const char *name, int *number,
                          Error *error) {
@@ -54,7 +56,7 @@ static bool check_in_time(const Actions *actions, const Entrants *newcomers, Err
 
 static bool check_ladder_is_open(const Actions *actions, Error *error) {
     return !teams_ladder_is_closed(actions) ||
-           REFUSE_FOR(error, CAUSE_CONFLICT, "the ladder of %s is closed",
+           REFUSE_FOR(error, CAUSE_CONFLICT, "the %s of %s is closed", actions->tournament.kind,
                       actions->tournament.name);
 }
 
@@ -89,14 +91,23 @@ static void withdraw(Actions *actions, const Ruling *ruling, Error *error) {
 }
 
 static void set_address(Actions *actions, const Ruling *ruling, Error *error) {
+    const char *word = ruling->bots[0], *at = strrchr(word, '@');
+    bool has_version =
+        at && !ruling->version && tournament_find(&actions->tournament, word) == NOBODY;
+    const char *version = has_version ? at + 1 : ruling->version;
+    char *name = has_version ? string_slice(word, at) : string_copy(word);
     int number;
-    if (!find_entrant(&actions->tournament, ruling->bots[0], &number, error))
+    find_entrant(&actions->tournament, name, &number, error);
+    free(name);
+    if (!error->kind && version && !name_check(version, error))
+        error_prefix(error, "version");
+    if (error->kind)
         return;
     Lineup lineup = {0};
     lineup_reserve_entrants(&lineup, &actions->tournament, number);
     char *address = address_text(&ruling->address);
     if (lineup_reserve_endpoints(&lineup, &ruling->address, "itself", error))
-        actions_set_address(actions, number, address);
+        actions_set_address(actions, number, address, version);
     free(address);
     lineup_free(&lineup);
 }
@@ -260,6 +271,19 @@ static void set_pause(Actions *actions, const Ruling *ruling, Error *error) {
     teams_set_pause(actions, ruling->kind == RULING_PAUSE);
 }
 
+static void set_freeze(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *league = &actions->tournament;
+    Micros deadline = league->terms.deadline_at;
+    if (!tournament_is_league(league))
+        error_set(error, ERROR_INPUT, "only a league's versions can be frozen, and %s is a %s",
+                  league->name, league->kind);
+    else if (ruling->kind == RULING_UNFREEZE && deadline && deadline <= clock_calendar())
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
+                      "the deadline has passed. To move it, start the host with a later one");
+    else
+        teams_set_freeze(actions, ruling->kind == RULING_FREEZE);
+}
+
 static void give_new_link(Actions *actions, const Ruling *ruling, Error *error) {
     int team;
     if (find_entrant(&actions->tournament, ruling->bots[0], &team, error))
@@ -281,6 +305,47 @@ static void start_final(Actions *actions, const Ruling *ruling, Error *error) {
         teams_close_ladder(actions, ruling->top, ruling->third_place);
 }
 
+static bool can_play(const Entrant *entrant) {
+    return !entrant->withdrawn && *entrant->address;
+}
+
+/* A benchmark is an entrant, or else a shipped strategy. Adds its name as that spells it. */
+static void add_benchmark(const Tournament *event, const char *word, Strings *names, Error *error) {
+    int number = tournament_find(event, word);
+    const Strategy *strategy = strchr(word, ':') ? NULL : catalog_find(word);
+    if (number == NOBODY ? !strategy : !can_play(&event->entrants.items[number])) {
+        error_set(error, ERROR_INPUT,
+                  "\"%.100s\" is neither a shipped strategy nor an entrant that can play", word);
+        return;
+    }
+    const char *name = number == NOBODY ? strategy->name : event->entrants.items[number].name;
+    FOR_EACH (char *, earlier, names)
+        if (string_equals(*earlier, name))
+            error_set(error, ERROR_INPUT, "%s is named twice", name);
+    LIST_PUSH(names, string_copy(name));
+}
+
+static void start_grading(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *event = &actions->tournament;
+    Strings benchmarks = {0};
+    int students = 0;
+    FOR_EACH (const Entrant, entrant, &event->entrants)
+        students += can_play(entrant);
+    for (int i = 0; i < ruling->bot_count && !error->kind; i++) {
+        add_benchmark(event, ruling->bots[i], &benchmarks, error);
+        students -= tournament_find(event, ruling->bots[i]) != NOBODY;
+    }
+    if (ruling->bot_count < 1 || ruling->pairs < 1 || ruling->pairs > MOST_GRADING_PAIRS)
+        error_set(error, ERROR_INPUT, "grading takes one benchmark or more, and from 1 to %d pairs",
+                  MOST_GRADING_PAIRS);
+    else if (students < 1)
+        error_because(error, ERROR_INPUT, CAUSE_CONFLICT,
+                      "no team with an address is left to grade");
+    if (!error->kind && check_ladder_is_open(actions, error))
+        teams_close_for_grading(actions, &benchmarks, ruling->pairs);
+    strings_free(&benchmarks);
+}
+
 static const struct {
     void (*make)(Actions *actions, const Ruling *ruling, Error *error);
     bool needs_host, is_reversible;
@@ -299,8 +364,11 @@ static const struct {
     [RULING_CLOSE] = {set_registration, true},
     [RULING_PAUSE] = {set_pause, true},
     [RULING_RESUME] = {set_pause, true},
+    [RULING_FREEZE] = {set_freeze, true},
+    [RULING_UNFREEZE] = {set_freeze, true},
     [RULING_NEW_LINK] = {give_new_link, true},
     [RULING_FINAL] = {start_final, true},
+    [RULING_GRADE] = {start_grading, true},
 };
 
 static bool find_tournament(Store *store, const Ruling *ruling, int64_t *id, Error *error) {

@@ -5,12 +5,16 @@
 #include "base/token.h"
 #include "db/actions.h"
 
-enum { NOTE_LIMIT_CHARACTERS = 2000, MOST_POINTS_RULED = 1000000 /* to one entrant, in all */ };
+enum {
+    NOTE_LIMIT_CHARACTERS = 2000,
+    MOST_GRADING_PAIRS = 1000,
+    MOST_POINTS_RULED = 1000000 /* to one entrant, in all */
+};
 
 typedef enum {
     RULING_ADD,         /* enters `entries` */
     RULING_WITHDRAW,    /* takes `bots` out */
-    RULING_SET_ADDRESS, /* moves the one bot to `address` */
+    RULING_SET_ADDRESS, /* moves the one bot to `address`, as `version` */
     RULING_VOID, /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
     /* The next four can be undone. */
     RULING_DISQUALIFY, /* the one bot */
@@ -23,8 +27,11 @@ typedef enum {
     RULING_CLOSE, /* registration */
     RULING_PAUSE, /* so that no new match begins */
     RULING_RESUME,
+    RULING_FREEZE, /* a league's versions */
+    RULING_UNFREEZE,
     RULING_NEW_LINK, /* for the one bot's team; gives `token` */
     RULING_FINAL,    /* closes the ladder, whose `top` then play a knockout */
+    RULING_GRADE,    /* closes it, and has every team play `pairs` against each of `bots` */
     RULING_KINDS,
 } RulingKind;
 
@@ -39,10 +46,11 @@ typedef struct {
     Address address;
     GameIds games;
     Reason reason;
+    const char *version;  /* may be NULL, or follow an @ in the bot's name */
     const char *new_name; /* NULL for "Team N" */
     int points;
     int64_t undone;
-    int top;
+    int top, pairs;
     bool third_place; /* the final has a match for it */
     int64_t within;   /* unless 0, a hosted event: the default, and with its final all that may be
                          changed, other than by hiding */

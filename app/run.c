@@ -6,7 +6,7 @@
 #include "app/run.h"
 
 #include "app/enter.h"
-#include "app/play.h"
+#include "app/ladder_play.h"
 #include "base/unicode.h"
 #include "db/grades.h"
 #include "db/tournaments.h"
@@ -24,6 +24,32 @@ static void replace_setting(char **setting, const char *replacement) {
     *setting = string_copy(replacement);
 }
 
+static void adjust_terms(const Adjustments *adjustments, Micros start, LeagueTerms *terms) {
+    if (adjustments->most_games || adjustments->end.kind) {
+        terms->most_games = adjustments->most_games;
+        terms->ends_at = moment_after(adjustments->end, start);
+    }
+    if (adjustments->deadline.kind)
+        terms->deadline_at = moment_after(adjustments->deadline, start);
+    if (adjustments->sets_rest)
+        terms->rest_ms = adjustments->rest_ms;
+}
+
+bool terms_check(const Tournament *tournament, Error *error) {
+    const LeagueTerms *terms = &tournament->terms;
+    bool has_terms = terms->most_games || terms->ends_at || terms->deadline_at || terms->rest_ms;
+    if (has_terms && !tournament_is_league(tournament))
+        return REFUSE_FOR(error, CAUSE_NOT_A_LEAGUE, "are for a league, and this is a %s",
+                          tournament->kind);
+    if (!tournament->id && terms->ends_at && terms->ends_at < clock_calendar() - SECONDS(1))
+        return REFUSE(error, "the league would end at %s, which is in the past",
+                      clock_iso(terms->ends_at).text);
+    if (terms->ends_at && terms->deadline_at > terms->ends_at && !tournament->id)
+        return REFUSE(error, "the deadline, %s, comes after the league's end",
+                      clock_iso(terms->deadline_at).text);
+    return true;
+}
+
 void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
     if (adjustments->grace_ms != AS_BEFORE)
         tournament->grace_ms = adjustments->grace_ms;
@@ -36,6 +62,13 @@ void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
     tournament->keeps_going |= adjustments->keeps_going;
     replace_setting(&tournament->directory, adjustments->directory);
     replace_setting(&tournament->ca_file, adjustments->ca_file);
+    adjust_terms(adjustments, tournament->created_at ? tournament->created_at : clock_calendar(),
+                 &tournament->terms);
+}
+
+static bool needs_host(const Tournament *tournament) {
+    return tournament_is_league(tournament) ? tournament->has_join_code
+                                            : tournament_is_hosted(tournament);
 }
 
 /* Seeding. */
@@ -47,7 +80,7 @@ static bool load_ranks(const Session *session, const char *name, Leaderboard *ea
     if (store && tournaments_find(store, name, &id, error))
         leaderboard_of_tournament(store, id, earlier, error);
     /* A ladder has no end of its own, so its ranks stand once its host has stopped. */
-    bool is_hosted = !error->kind && tournament_is_hosted(&earlier->tournament);
+    bool is_hosted = !error->kind && needs_host(&earlier->tournament);
     if (is_hosted && !earlier->tournament.finished && store_tournament_is_running(store, id))
         error_set(
             error, ERROR_INPUT,
@@ -237,7 +270,7 @@ static void warn_of_lots(const Session *session, const Tournament *tournament, c
 }
 
 static bool check_shardable(const Tournament *tournament, Error *error) {
-    if (tournament_draws_from_results(tournament))
+    if (tournament_draws_from_results(tournament) || tournament_is_league(tournament))
         return REFUSE(error,
                       "a %s draws its pairings from results, so it cannot be sharded. A "
                       "round-robin or a gauntlet can",
@@ -250,9 +283,9 @@ static bool check_shardable(const Tournament *tournament, Error *error) {
 }
 
 static bool check_not_hosted(const Tournament *tournament, Error *error) {
-    if (!tournament_is_hosted(tournament))
+    if (!needs_host(tournament))
         return true;
-    error_because(error, ERROR_INPUT, CAUSE_HOSTED, "in a %s the teams choose their own matches",
+    error_because(error, ERROR_INPUT, CAUSE_HOSTED, "in this %s the teams serve themselves",
                   tournament->kind);
     error->subject = string_copy(tournament->name ? tournament->name : "NAME");
     return false;
@@ -260,7 +293,7 @@ static bool check_not_hosted(const Tournament *tournament, Error *error) {
 
 static bool plan(Session *session, RunRequest *request, Error *error) {
     Tournament *tournament = &request->tournament;
-    if (!check_not_hosted(tournament, error))
+    if (!check_not_hosted(tournament, error) || !terms_check(tournament, error))
         return false;
     if (!request->from)
         seed_by_roster(tournament);
@@ -374,7 +407,7 @@ static void find_unfinished(Session *session, Tournament *asked, const Adjustmen
                             Error *error) {
     Tournament stored = {0};
     load_stored(session, asked->name, &stored, error);
-    bool fits = stored.id && stored.purpose == PURPOSE_EVENT && !tournament_is_hosted(&stored) &&
+    bool fits = stored.id && stored.purpose == PURPOSE_EVENT && !needs_host(&stored) &&
                 (asked->name || !stored.finished);
     if (error->kind || !fits) {
         tournament_free(&stored);
@@ -403,9 +436,11 @@ static bool play_event(Session *session, Outcome *outcome, Error *error) {
     if (!(is_new ? session_create(session, tournament, NULL, error)
                  : session_reopen(session, tournament, error)))
         return false;
-    if (!play_alone(session, tournament, is_new, &(PlayHooks){0}, error))
-        return false;
-    return leaderboard_of_tournament(session->store, tournament->id, &outcome->leaderboard, error);
+    bool is_played = tournament_is_league(tournament)
+                         ? league_play_alone(session, tournament, is_new, error)
+                         : play_alone(session, tournament, is_new, &(PlayHooks){0}, error);
+    return is_played &&
+           leaderboard_of_tournament(session->store, tournament->id, &outcome->leaderboard, error);
 }
 
 bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error) {
@@ -434,8 +469,6 @@ static bool load_to_resume(Session *session, const char *name, Tournament *tourn
         return false;
     if (!tournaments_load(session->store, id, tournament, error))
         return false;
-    if (!tournament->finished && !check_not_hosted(tournament, error))
-        return false;
     return !tournament_is_casual(tournament) ||
            REFUSE(error, "%s is a casual %s, which is played again, not resumed", tournament->name,
                   tournament->kind);
@@ -453,12 +486,17 @@ bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Er
     if (request->must_have_benchmarks && !grades_check(tournament, error))
         return false;
     adjustments_apply(&request->adjustments, tournament);
+    /* A new end may give a league more to play. */
+    tournament->finished &= !request->adjustments.most_games && !request->adjustments.end.kind;
+    if (!terms_check(tournament, error) ||
+        (!tournament->finished && !check_not_hosted(tournament, error)))
+        return false;
     if (tournament->finished && !request->budget.min_pairs && !request->budget.max_pairs)
         session_tell(session, (Notice){0}, "%s is finished; there is nothing to resume%s.",
                      tournament->name, is_gate ? " within its budget" : "");
     else
         session_show_commands(session, tournament);
-    if (tournament_is_hosted(tournament))
+    if (needs_host(tournament))
         return leaderboard_of_tournament(session->store, tournament->id, &outcome->leaderboard,
                                          error);
     return is_gate ? gate_resume(session, tournament, request->budget, &outcome->gate, error)

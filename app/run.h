@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/compare.h"
+#include "base/moment.h"
 #include "db/leaderboard.h"
 
 enum { AS_BEFORE = -1 };
@@ -12,6 +13,12 @@ typedef struct {
     int grace_ms, outage_wait_ms, concurrency, instances;
     char *directory, *ca_file;
     bool keeps_going; /* false changes nothing */
+    /* For a league. Moments count from when it was created, so that giving them again changes
+     * nothing. Either kind of end replaces the other. */
+    int most_games; /* 0 for as before */
+    Moment end, deadline;
+    bool sets_rest;
+    int rest_ms;
 } Adjustments;
 
 typedef struct {
@@ -48,5 +55,7 @@ bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error);
 bool resume(Session *session, const ResumeRequest *request, Outcome *outcome, Error *error);
 
 void adjustments_apply(const Adjustments *adjustments, Tournament *tournament);
+/* Do its terms make sense, once adjustments have been applied? */
+bool terms_check(const Tournament *tournament, Error *error);
 void adjustments_free(Adjustments *adjustments);
 void outcome_free(Outcome *outcome);

@@ -17,7 +17,7 @@
 #include <stdatomic.h>
 
 typedef struct {
-    int done, expected;  /* games */
+    int done, expected;  /* games; 0 are expected of a league that ends by the clock */
     double seconds_left; /* negative until it is known */
     const Gate *gate;    /* NULL unless it is one */
 } PlayProgress;

@@ -63,9 +63,12 @@ static const char *const ADVICE[CAUSE_COUNT] = {
 
 /* Where the trouble is with one setting, its flag comes before the message. */
 static const char *const FLAGS[CAUSE_COUNT] = {
-    [CAUSE_BAD_NOTE] = "--note ",           [CAUSE_BAD_TOP] = "--top ",
-    [CAUSE_BAD_MIN_PAIRS] = "--min-pairs ", [CAUSE_MIN_ABOVE_MAX] = "--min-pairs ",
+    [CAUSE_BAD_NOTE] = "--note ",
+    [CAUSE_BAD_TOP] = "--top ",
+    [CAUSE_BAD_MIN_PAIRS] = "--min-pairs ",
+    [CAUSE_MIN_ABOVE_MAX] = "--min-pairs ",
     [CAUSE_BAD_MAX_PAIRS] = "--max-pairs ",
+    [CAUSE_NOT_A_LEAGUE] = "--until, --deadline and --rest ",
 };
 
 char *advice_for_notice(const Notice *notice) {

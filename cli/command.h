@@ -35,6 +35,11 @@ typedef struct {
         OPTION_TRACE                                                                               \
     }
 
+#define LEAGUE_OPTIONS                                                                             \
+    {OPTION_UNTIL}, {OPTION_DEADLINE}, {                                                           \
+        OPTION_REST                                                                                \
+    }
+
 #define GATE_OPTIONS                                                                               \
     {OPTION_MIN_PAIRS}, {OPTION_MAX_PAIRS}, {OPTION_MAX_TIME}, {OPTION_JUNIT}, {                   \
         OPTION_MARKDOWN                                                                            \

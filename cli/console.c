@@ -124,6 +124,13 @@ static void show_gate(Console *console, const Gate *gate) {
     free(line);
 }
 
+static void show_time_left(Console *console, const PlayProgress *play) {
+    char *line = string_format("%d game%s, %s left", play->done, plural(play->done),
+                               terminal_duration(play->seconds_left).text);
+    progress_show_line(&console->progress, line);
+    free(line);
+}
+
 static void show_progress(void *context, const PlayProgress *play) {
     Console *console = context;
     console->progress.least_seconds_left = play->seconds_left;
@@ -131,6 +138,8 @@ static void show_progress(void *context, const PlayProgress *play) {
         show_gate(console, play->gate);
     else if (play->expected > 1)
         progress_show_bar(&console->progress, play->done, play->expected, "games");
+    else if (play->expected == 0 && play->seconds_left >= 0)
+        show_time_left(console, play);
 }
 
 static void show_how_to_resume(void *context, const Tournament *tournament) {

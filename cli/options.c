@@ -49,6 +49,8 @@ const Option OPTIONS[OPTION_COUNT] = {
                        "make the database if it is missing, to be up before the referee"},
     [OPTION_CSV] = {"csv", NULL, "print CSV"},
     [OPTION_DB] = {"db", "FILE", "the database (default: " DEFAULT_DATABASE ")", {.files = true}},
+    [OPTION_DEADLINE] = {"deadline", "WHEN",
+                         "a league takes no new versions after this time or duration"},
     [OPTION_DEMO] =
         {"demo", NULL,
          "enter shipped bots that challenge each other, and allow bots on this machine"},
@@ -72,11 +74,11 @@ const Option OPTIONS[OPTION_COUNT] = {
                         "KIND",
                         "games (default), or solo for the turns survived alone on the board",
                         {"games solo"}},
-    [OPTION_FORMAT] =
-        {"format",
-         "FORMAT",
-         "round-robin (default), gauntlet (the first bot against the rest), swiss or knockout",
-         {"round-robin gauntlet swiss knockout"}},
+    [OPTION_FORMAT] = {"format",
+                       "FORMAT",
+                       "round-robin (default), gauntlet (the first bot against the rest), swiss, "
+                       "knockout or league",
+                       {"round-robin gauntlet swiss knockout league"}},
     [OPTION_FROM] =
         {"from", "NAME",
          "take the entrants, seeded by rank, and the time limit from this finished tournament"},
@@ -93,8 +95,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_HOST] = {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"},
     [OPTION_HOSTED_FORMAT] = {"format",
                               "FORMAT",
-                              "ladder (default), in which teams challenge each other",
-                              {"ladder"}},
+                              "ladder (default), in which teams challenge each other, or league, "
+                              "in which the referee pairs them",
+                              {"ladder league"}},
     [OPTION_INSTANCES] = {"instances", "N", "copies of each started bot (default: 1)"},
     [OPTION_JOIN_CODE] =
         {"join-code", "CODE",
@@ -147,6 +150,8 @@ const Option OPTIONS[OPTION_COUNT] = {
                        "only games that ended so: capture, trapped, illegal_move, bad_reply, "
                        "timeout, unreachable or absent; or fault, for any of the last five",
                        {"capture trapped illegal_move bad_reply timeout unreachable absent"}},
+    [OPTION_REST] = {"rest", "SECONDS",
+                     "how long each bot of a league rests between matches (default: 0)"},
     [OPTION_RESUME] = {"resume", NULL,
                        "carry on instead with the latest tournament if it is unfinished, or with "
                        "the one of this --name"},
@@ -177,6 +182,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_TOP] = {"top", "N", "with --from, take only the best N"},
     [OPTION_TOURNAMENT] = {"tournament", "NAME", "which tournament (default: the latest)"},
     [OPTION_TRACE] = {"trace", NULL, "show the raw HTTP on standard error"},
+    [OPTION_UNTIL] =
+        {"until", "END",
+         "when a league ends: after 5000 games, after 2h, at 18:00 or at '2027-01-15 18:00'"},
     [OPTION_WARM_UP] = {"warm-up", "SECONDS",
                         "how long a bot given by URL is left alone after it begins to answer, as "
                         "for a health check to finish (default: 0)"},

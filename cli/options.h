@@ -24,6 +24,7 @@ typedef enum {
     OPTION_CREATE,
     OPTION_CSV,
     OPTION_DB,
+    OPTION_DEADLINE,
     OPTION_DEMO,
     OPTION_DIRECTORY,
     OPTION_DRY_RUN,
@@ -65,6 +66,7 @@ typedef enum {
     OPTION_PROXY,
     OPTION_PUBLIC_URL,
     OPTION_REASON,
+    OPTION_REST,
     OPTION_RESUME,
     OPTION_ROSTER,
     OPTION_ROUNDS,
@@ -82,6 +84,7 @@ typedef enum {
     OPTION_TOP,
     OPTION_TOURNAMENT,
     OPTION_TRACE,
+    OPTION_UNTIL,
     OPTION_WARM_UP,
     OPTION_COUNT,
 } OptionId;

@@ -69,6 +69,26 @@ static bool read_path(const Arguments *arguments, OptionId id, char **path, Erro
     return true;
 }
 
+#define MOMENTS "a duration such as 90m or 2h, or a time such as 18:00 or '2027-01-15 18:00'"
+
+static void read_terms(const Arguments *arguments, Adjustments *given, Error *error) {
+    const char *until = option_string(arguments, OPTION_UNTIL, NULL),
+               *deadline = option_string(arguments, OPTION_DEADLINE, NULL);
+    char *number = string_copy(until), *unit = number ? strstr(number, "games") : NULL;
+    if (unit && !unit[strlen("games")])
+        *(unit > number && unit[-1] == ' ' ? unit - 1 : unit) = '\0';
+    if (until && !number_parse_int(number, 1, MAX_GAMES, &given->most_games) &&
+        !moment_parse(until, &given->end))
+        error_set(error, ERROR_INPUT,
+                  "--until takes a number of games up to %d, " MOMENTS ", not \"%s\"", MAX_GAMES,
+                  until);
+    free(number);
+    if (deadline && !moment_parse(deadline, &given->deadline))
+        error_set(error, ERROR_INPUT, "--deadline takes " MOMENTS ", not \"%s\"", deadline);
+    given->sets_rest = option_given(arguments, OPTION_REST);
+    setup_read_wait(arguments, OPTION_REST, &given->rest_ms, error);
+}
+
 bool setup_read_adjustments(const Arguments *arguments, Adjustments *given, Error *error) {
     *given = (Adjustments){AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE};
     given->keeps_going = option_given(arguments, OPTION_KEEP_GOING);
@@ -78,6 +98,7 @@ bool setup_read_adjustments(const Arguments *arguments, Adjustments *given, Erro
     option_int(arguments, OPTION_INSTANCES, 1, MAX_INSTANCES, &given->instances, error);
     read_path(arguments, OPTION_DIRECTORY, &given->directory, error);
     read_path(arguments, OPTION_CA_FILE, &given->ca_file, error);
+    read_terms(arguments, given, error);
     return !error->kind;
 }
 
@@ -94,6 +115,9 @@ bool setup_read_budget(const Arguments *arguments, GateBudget *budget, Error *er
 static bool read_openings(const Arguments *arguments, Tournament *tournament, Error *error) {
     const char *source = option_string(arguments, OPTION_OPENINGS, NULL),
                *sizes = option_string(arguments, OPTION_SIZES, NULL);
+    /* The corners would soon give nothing but the same games again. */
+    if (!source && tournament_is_league(tournament))
+        source = OPENINGS_RANDOM;
     if (sizes && !sizes_parse(sizes, &tournament->sizes, error)) {
         error_prefix(error, "--sizes");
         return false;
@@ -143,6 +167,8 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
     }
     if (!read_openings(arguments, tournament, error))
         return false;
+    if (tournament_is_hosted(tournament))
+        tournament->pairs = 1;
     if (!tournament->pairs)
         tournament->pairs = tournament_generates_openings(tournament)
                                 ? __builtin_popcount(tournament->sizes)
@@ -200,7 +226,10 @@ bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error
     if (!tournament_set_kind(tournament, name) || tournament->purpose != PURPOSE_EVENT)
         return REFUSE(error, "\"%s\" is not a format; --format takes one of: %s", name,
                       OPTIONS[OPTION_FORMAT].hints.words);
-    if (tournament_is_hosted(tournament))
+
+    if (tournament_is_league(tournament) && option_given(arguments, OPTION_PAIRS))
+        return REFUSE(error, "a league's matches are one pair each. For more games, raise --until");
+    if (tournament_is_hosted(tournament) && !tournament_is_league(tournament))
         return REFUSE(error, "a %s is run by kings host. Here --format takes one of: %s",
                       tournament->kind, OPTIONS[OPTION_FORMAT].hints.words);
     if (has_benchmarks && !string_equals(tournament->kind, KIND_GAUNTLET))

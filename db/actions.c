@@ -96,13 +96,20 @@ void actions_withdraw(Actions *actions, int number) {
             WITH(INTEGER(actions->tournament.id), INTEGER(number)));
 }
 
-void actions_set_address(Actions *actions, int number, const char *address) {
+void actions_set_address(Actions *actions, int number, const char *address, const char *version) {
     const Entrant *entrant = entrant_of(actions, number);
     actions_log(actions, "set-url", number,
                 string_format("%s moved from %s to %s", entrant->name, entrant->address, address));
-    sql_run(actions->store,
-            "UPDATE entrants SET address = ?, server = NULL WHERE tournament = ? AND number = ?",
-            WITH(STRING(address), INTEGER(actions->tournament.id), INTEGER(number)));
+    if (version)
+        LIST_PUSH(&actions->done, string_format("its next games are those of version %s", version));
+    else if (entrant->version)
+        LIST_PUSH(&actions->done,
+                  string_format("its next games no longer bear the version %s", entrant->version));
+    sql_run(
+        actions->store,
+        "UPDATE entrants SET address = ?, server = NULL, version = ? WHERE tournament = ? AND "
+        "number = ?",
+        WITH(STRING(address), STRING(version), INTEGER(actions->tournament.id), INTEGER(number)));
 }
 
 void actions_find_losses(Actions *actions, int number, Reason reason, GameIds *games) {
@@ -201,7 +208,7 @@ bool actions_void(Actions *actions, const GameIds *games, Error *error) {
                       actions->tournament.name);
     }
     if (tournament_is_hosted(&actions->tournament)) {
-        ladders_review(store, id, action);
+        ladders_review(store, &actions->tournament, action);
         tournaments_apply_rulings(store, id); /* the points that were lost to a disqualified team */
     }
     if (!tournament_has_bracket(&actions->tournament))
@@ -219,10 +226,13 @@ bool actions_end(Actions *actions, Error *error) {
     int64_t id = actions->tournament.id;
     bool is_hosted = tournament_is_hosted(&actions->tournament);
     if (is_hosted)
-        ladders_review(store, id, 0);
+        ladders_review(store, &actions->tournament, 0);
     else if (!error->kind && actions->affects_results)
         schedules_review(store, id);
-    if (!error->kind && actions->affects_points)
+    /* A league's ranks need a fit, which must not hold the write lock. */
+    if (tournament_is_league(&actions->tournament))
+        actions->affects_results = true;
+    else if (!error->kind && actions->affects_points)
         leaderboard_rerank(store, id);
     if (!sql_end(store, error))
         return false;

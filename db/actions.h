@@ -34,7 +34,8 @@ int actions_rounds_drawn(const Actions *actions);
 /* Enters a new bot, or lets one that withdrew back in under its number. */
 void actions_add(Actions *actions, const Entrant *entrant);
 void actions_withdraw(Actions *actions, int number);
-void actions_set_address(Actions *actions, int number, const char *address);
+/* What is there may be another bot, so it does not keep the old version. `version` may be NULL. */
+void actions_set_address(Actions *actions, int number, const char *address, const char *version);
 /* In a knockout, whatever was drawn from a game's result is void with it. */
 bool actions_void(Actions *actions, const GameIds *games, Error *error);
 /* Voids the games of the knockout ties that the action has voided. Returns how many. */

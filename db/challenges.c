@@ -52,6 +52,7 @@ static void read_challenge(Store *store, int64_t tournament, int pair, StoredCha
                 .accepted_at = MILLISECONDS(sqlite3_column_int64(query, 4)),
                 .games = {sqlite3_column_int64(query, 5), sqlite3_column_int64(query, 6)},
                 .ended_at = MILLISECONDS(sqlite3_column_int64(query, 7)),
+                .has_points = sqlite3_column_type(query, 10) != SQLITE_NULL,
                 .wins = sql_int(query, 8),
                 .bonus = sql_int(query, 9),
                 .moved = sqlite3_column_double(query, 10),
@@ -78,6 +79,19 @@ int challenges_find_team(Store *store, int64_t tournament, const char *name) {
         "SELECT number + 1 FROM _public_entrants WHERE tournament = ? AND fold(name) = fold(?)",
         WITH(INTEGER(tournament), STRING(name)));
     return place ? (int)place - 1 : NOBODY;
+}
+
+int challenges_insert(Store *store, int64_t tournament, const int teams[2]) {
+    int pair = (int)sql_integer(store, "SELECT max(pair) + 1 FROM challenges WHERE tournament = ?",
+                                WITH(INTEGER(tournament)));
+    sql_run(store,
+            "INSERT INTO challenges (tournament, pair, challenger, opponent, accepted_ms, state) "
+            "VALUES (?, ?, ?, ?, ?, 'queued')",
+            WITH(INTEGER(tournament), INTEGER(pair), INTEGER(teams[0]), INTEGER(teams[1]),
+                 INTEGER(clock_calendar() / 1000)));
+    sql_run(store, "UPDATE tournaments SET planned_games = planned_games + 2 WHERE id = ?",
+            WITH(INTEGER(tournament)));
+    return pair;
 }
 
 int challenges_count_queued(Store *store, int64_t tournament) {

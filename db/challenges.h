@@ -1,4 +1,4 @@
-/* A ladder's challenges as anyone may see them, with public names. db/ladders.h writes them. */
+/* A ladder's challenges as anyone may see them, with public names. db/ladders.h changes them. */
 #pragma once
 
 #include "base/clock.h"
@@ -13,6 +13,7 @@ typedef struct {
     Micros accepted_at;
     int64_t games[2]; /* the ids of those that count; 0 for one that is still to be played */
     Micros ended_at;  /* 0 unless it has been played, and then the rest are set too */
+    bool has_points;  /* so the last three apply, as they do not in a league */
     int wins, bonus;  /* the challenger's wins, and what each team gained for a first meeting */
     double moved;     /* to the challenger */
     double points[2]; /* afterwards */
@@ -40,6 +41,8 @@ typedef struct {
 bool challenges_find(Store *store, ChallengeFilter filter, StoredChallenges *found, Error *error);
 /* The number of the team with that public name, in any letter case, or NOBODY. */
 int challenges_find_team(Store *store, int64_t tournament, const char *name);
+/* For the other files of db/, within a transaction. Returns the new challenge's pair. */
+int challenges_insert(Store *store, int64_t tournament, const int teams[2]);
 /* How many wait for their turn. */
 int challenges_count_queued(Store *store, int64_t tournament);
 void stored_challenges_free(StoredChallenges *challenges);

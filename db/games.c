@@ -48,8 +48,9 @@ void games_insert(Store *store, const Tournament *tournament, GameRecord *r) {
             "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
             "second_version, first_seed, second_seed, size, first_start, second_start, "
             "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by, "
-            "first_total_us, first_slowest_us, second_total_us, second_slowest_us, by_withdrawal) "
-            "VALUES (?, ?, ?, "
+            "first_total_us, first_slowest_us, second_total_us, second_slowest_us, by_withdrawal, "
+            "first_number, second_number) "
+            "VALUES (?, ?, ?, ?, ?, "
             "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             WITH(INTEGER(tournament->id), INTEGER(fixture.round),
                  INTEGER(tournament_stage(tournament, fixture.round)), INTEGER(fixture.pair),
@@ -61,7 +62,8 @@ void games_insert(Store *store, const Tournament *tournament, GameRecord *r) {
                  INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
                  INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000),
                  INTEGER_IF(voided_by, voided_by), INTEGER(first.total), INTEGER(first.slowest),
-                 INTEGER(second.total), INTEGER(second.slowest), INTEGER(r->by_withdrawal)));
+                 INTEGER(second.total), INTEGER(second.slowest), INTEGER(r->by_withdrawal),
+                 INTEGER(r->version_numbers[0]), INTEGER(r->version_numbers[1])));
     r->id = sqlite3_last_insert_rowid(store->db);
     r->is_void = voided_by != 0;
     if (!r->is_void && tournament_has_bracket(tournament))

@@ -2,10 +2,14 @@
  * Points follow from the games, in the order that the matches ended. Each played challenge keeps
  * both teams' points from before and after it. So a new match costs one step, and a void is worked
  * in by taking back the matches from that one on and applying them again.
+ *
+ * A league's matches are challenges too. They move no points, and leagues.c has the rest.
  */
 #include "db/ladders.h"
 
+#include "db/challenges.h"
 #include "db/games.h"
+#include "db/leagues.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/causes.h"
@@ -19,6 +23,10 @@
 #define COUNTS " AND g.voided_by IS NULL"
 #define BY_OUTAGE                                                                                  \
     " AND g.voided_by NOT NULL AND (SELECT action FROM actions WHERE id = g.voided_by) = 'outage'"
+
+/* Of tournament `t`, at the time ?2. */
+#define GAMES_THAT_COUNT "(SELECT total(games) FROM game_counts WHERE tournament = t.id)"
+#define IS_CLOSED "(t.finalists OR t.ends_ms <= ?2 OR t.most_games <= " GAMES_THAT_COUNT ")"
 
 static bool are_teams(const Tournament *tournament, int a, int b) {
     return a != b && LESSER(a, b) >= 0 && GREATER(a, b) < tournament->entrants.count;
@@ -53,13 +61,21 @@ bool ladders_load(Store *store, int64_t event, Ladder *ladder, Error *error) {
     sql_begin_reading(store);
     tournaments_read(store, event, &ladder->tournament);
     Query *query =
-        sql_query(store, "SELECT is_paused, finalists, final_name FROM tournaments WHERE id = ?",
-                  WITH(INTEGER(event)));
+        sql_query(store,
+                  "SELECT is_paused, finalists, final_name, " IS_CLOSED ", " GAMES_THAT_COUNT
+                  ", final_benchmarks, final_pairs FROM tournaments t WHERE id = ?1",
+                  WITH(INTEGER(event), INTEGER(clock_calendar() / 1000)));
     while (sql_row(store, query)) {
         ladder->is_paused = sql_int(query, 0);
         ladder->finalists = sql_int(query, 1);
         ladder->final_name = string_copy(sql_string(query, 2));
+        ladder->is_closed = sql_int(query, 3);
+        ladder->games = sql_int(query, 4);
+        ladder->final_benchmarks = string_copy(sql_string(query, 5));
+        ladder->final_pairs = sql_int(query, 6);
     }
+    if (!store->failure.kind && tournament_is_league(&ladder->tournament))
+        ladder->versions = leagues_latest_versions(store, &ladder->tournament);
     read_open_challenges(store, ladder);
     return sql_end(store, error);
 }
@@ -99,8 +115,22 @@ static int count_meetings(Store *store, int64_t event, const int teams[2], int64
     return meetings;
 }
 
+static void move_points(Store *store, int64_t event, int pair, const int teams[2], int wins,
+                        int64_t last_game) {
+    double before[2] = {read_team(store, event, teams[0]).points,
+                        read_team(store, event, teams[1]).points};
+    double after[2] = {before[0], before[1]};
+    double moved = ladder_settle(after, wins, count_meetings(store, event, teams, last_game) == 0);
+    write_points(store, event, teams, after);
+    sql_run(store,
+            "UPDATE challenges SET moved = ?, challenger_before = ?, opponent_before = ?, "
+            "challenger_after = ?, opponent_after = ? WHERE tournament = ? AND pair = ?",
+            WITH(REAL(moved), REAL(before[0]), REAL(before[1]), REAL(after[0]), REAL(after[1]),
+                 INTEGER(event), INTEGER(pair)));
+}
+
 /* If both of the challenge's games are in, it becomes the latest match to count. True if so. */
-static bool apply_match(Store *store, int64_t event, int pair) {
+static bool apply_match(Store *store, const Tournament *event, int pair) {
     Query *query =
         sql_query(store,
                   "SELECT challenger, opponent, max((SELECT id " FIRST_GAME COUNTS
@@ -108,7 +138,7 @@ static bool apply_match(Store *store, int64_t event, int pair) {
                   "(SELECT NOT winner_seat " FIRST_GAME COUNTS
                   ") + (SELECT winner_seat " SECOND_GAME COUNTS ") "
                   "FROM challenges c WHERE tournament = ? AND pair = ? AND state = 'playing'",
-                  WITH(INTEGER(event), INTEGER(pair)));
+                  WITH(INTEGER(event->id), INTEGER(pair)));
     if (!sql_row(store, query))
         return false;
     int teams[2] = {sql_int(query, 0), sql_int(query, 1)}, wins = sql_int(query, 3);
@@ -116,24 +146,19 @@ static bool apply_match(Store *store, int64_t event, int pair) {
     sql_done(query);
     if (!last_game)
         return false;
-    double before[2] = {read_team(store, event, teams[0]).points,
-                        read_team(store, event, teams[1]).points};
-    double after[2] = {before[0], before[1]};
-    double moved = ladder_settle(after, wins, count_meetings(store, event, teams, last_game) == 0);
-    write_points(store, event, teams, after);
     sql_run(store,
-            "UPDATE challenges SET state = 'played', last_game = ?, challenger_wins = ?, moved = "
-            "?, challenger_before = ?, "
-            "opponent_before = ?, challenger_after = ?, opponent_after = ? WHERE tournament = ? "
-            "AND pair = ?",
-            WITH(INTEGER(last_game), INTEGER(wins), REAL(moved), REAL(before[0]), REAL(before[1]),
-                 REAL(after[0]), REAL(after[1]), INTEGER(event), INTEGER(pair)));
+            "UPDATE challenges SET state = 'played', last_game = ?, challenger_wins = ? WHERE "
+            "tournament = ? AND pair = ?",
+            WITH(INTEGER(last_game), INTEGER(wins), INTEGER(event->id), INTEGER(pair)));
+    if (!tournament_is_league(event))
+        move_points(store, event->id, pair, teams, wins, last_game);
     return true;
 }
 
 /* Takes back every match that ended with that game or later, and applies those that are still
  * whole. */
-static void recount_from(Store *store, int64_t event, int64_t game) {
+static void recount_from(Store *store, const Tournament *ladder, int64_t game) {
+    int64_t event = ladder->id;
     LIST(int) pairs = {0};
     Query *query =
         sql_query(store,
@@ -152,7 +177,7 @@ static void recount_from(Store *store, int64_t event, int64_t game) {
             "tournament = ? AND last_game >= ?",
             WITH(INTEGER(event), INTEGER(game)));
     while (pairs.count > 0)
-        apply_match(store, event, pairs.items[--pairs.count]);
+        apply_match(store, ladder, pairs.items[--pairs.count]);
     free(pairs.items);
 }
 
@@ -163,46 +188,66 @@ static void lapse(Store *store, int64_t event, int pair, const char *why) {
             WITH(STRING(why), INTEGER(event), INTEGER(pair)));
 }
 
-void ladders_review(Store *store, int64_t event, int64_t action) {
-    int64_t earliest =
-        !action ? 0
-                : sql_integer(store,
-                              "SELECT min(last_game) FROM games g INDEXED BY void_games JOIN "
-                              "challenges c USING (tournament, pair) WHERE g.tournament = ? AND "
-                              "g.voided_by NOT NULL AND g.voided_by = ?",
-                              WITH(INTEGER(event), INTEGER(action)));
+#define VOIDED_MATCHES                                                                             \
+    "FROM games g INDEXED BY void_games JOIN challenges c USING (tournament, pair) WHERE "         \
+    "g.tournament = ?1 AND g.voided_by NOT NULL AND g.voided_by = ?2"
+
+static void reopen_voided_matches(Store *store, const Tournament *event, int64_t action) {
+    if (tournament_is_league(event)) {
+        sql_run(
+            store,
+            "UPDATE challenges SET state = 'playing', last_game = NULL, challenger_wins = NULL "
+            "WHERE tournament = ?1 AND state = 'played' AND pair IN (SELECT pair " VOIDED_MATCHES
+            ")",
+            WITH(INTEGER(event->id), INTEGER(action)));
+        return;
+    }
+    int64_t earliest = sql_integer(store, "SELECT min(last_game) " VOIDED_MATCHES,
+                                   WITH(INTEGER(event->id), INTEGER(action)));
     if (earliest)
         recount_from(store, event, earliest);
+}
+
+static void lapse_hopeless_challenges(Store *store, int64_t event) {
     sql_run(
         store,
         "UPDATE challenges SET state = 'lapsed', why_lapsed = why FROM (SELECT pair AS doomed, "
         "CASE "
-        "WHEN t.finalists THEN 'the ladder was closed' WHEN a.withdrawn OR b.withdrawn THEN 'a "
-        "team was withdrawn' "
-        "WHEN min(coalesce(a.points, 1), coalesce(b.points, 1)) < ?2 THEN 'a team had no points "
-        "left' END AS why "
+        "WHEN " IS_CLOSED " THEN 'the ' || kind || ' was closed' "
+        "WHEN a.withdrawn OR b.withdrawn THEN 'a team was withdrawn' "
+        "WHEN kind = 'ladder' AND min(coalesce(a.points, 1), coalesce(b.points, 1)) < ?3 "
+        "THEN 'a team had no points left' END AS why "
         "FROM challenges c INDEXED BY open_challenges JOIN tournaments t ON t.id = c.tournament "
-        "JOIN entrants a ON (a.tournament, a.number) = (t.id, challenger) JOIN entrants b ON "
-        "(b.tournament, b.number) = (t.id, opponent) "
+        "JOIN entrants a ON (a.tournament, a.number) = (t.id, challenger) "
+        "JOIN entrants b ON (b.tournament, b.number) = (t.id, opponent) "
         "WHERE c.tournament = ?1 AND state IN ('queued', 'playing') AND state = 'queued') "
         "WHERE tournament = ?1 AND pair = doomed AND why NOT NULL",
-        WITH(INTEGER(event), REAL(LADDER_FEWEST_POINTS)));
-    sql_run(
-        store,
-        "UPDATE tournaments SET finished_ms = iif(finalists AND NOT open, coalesce(finished_ms, "
-        "?2), NULL), "
-        "planned_games = (SELECT total(games) FROM game_counts WHERE tournament = ?1) + open FROM "
-        "(SELECT total(2 - (SELECT count(*) " FIRST_GAME COUNTS
-        ") - (SELECT count(*) " SECOND_GAME COUNTS ")) AS open "
-        "FROM challenges c INDEXED BY open_challenges WHERE tournament = ?1 AND state IN "
-        "('queued', 'playing')) WHERE id = ?1",
-        WITH(INTEGER(event), INTEGER(clock_calendar() / 1000)));
+        WITH(INTEGER(event), INTEGER(clock_calendar() / 1000), REAL(LADDER_FEWEST_POINTS)));
+}
+
+void ladders_review(Store *store, const Tournament *event, int64_t action) {
+    if (action)
+        reopen_voided_matches(store, event, action);
+    if (tournament_is_league(event))
+        leagues_follow_teams(store, event->id);
+    lapse_hopeless_challenges(store, event->id);
+    sql_run(store,
+            "UPDATE tournaments AS t SET planned_games = " GAMES_THAT_COUNT " + open, "
+            "finished_ms = iif(" IS_CLOSED " AND NOT open, coalesce(finished_ms, ?2), NULL) FROM "
+            "(SELECT total(2 - (SELECT count(*) " FIRST_GAME COUNTS
+            ") - (SELECT count(*) " SECOND_GAME COUNTS ")) AS open "
+            "FROM challenges c INDEXED BY open_challenges WHERE tournament = ?1 AND state IN "
+            "('queued', 'playing')) WHERE id = ?1",
+            WITH(INTEGER(event->id), INTEGER(clock_calendar() / 1000)));
 }
 
 /* Challenges. */
 
 static bool check_challenge(Store *store, int64_t event, const int teams[2], const bool answers[2],
                             int most_queued, Error *error) {
+    if (sql_integer(store, "SELECT kind = 'league' FROM tournaments WHERE id = ?",
+                    WITH(INTEGER(event))))
+        return REFUSE_FOR(error, CAUSE_CONFLICT, "in a league the referee chooses the matches");
     if (sql_integer(store, "SELECT finalists FROM tournaments WHERE id = ?", WITH(INTEGER(event))))
         return REFUSE_FOR(error, CAUSE_CONFLICT, "the ladder is closed");
     if (teams[0] == teams[1])
@@ -228,24 +273,17 @@ static bool check_challenge(Store *store, int64_t event, const int teams[2], con
 bool ladders_challenge(Store *store, int64_t event, const int teams[2], const bool answers[2],
                        int most_queued, int *pair, Error *error) {
     sql_begin_writing(store);
-    if (check_challenge(store, event, teams, answers, most_queued, error)) {
-        *pair = (int)sql_integer(store, "SELECT max(pair) + 1 FROM challenges WHERE tournament = ?",
-                                 WITH(INTEGER(event)));
-        sql_run(store,
-                "INSERT INTO challenges (tournament, pair, challenger, opponent, accepted_ms, "
-                "state) VALUES (?, ?, ?, ?, ?, 'queued')",
-                WITH(INTEGER(event), INTEGER(*pair), INTEGER(teams[0]), INTEGER(teams[1]),
-                     INTEGER(clock_calendar() / 1000)));
-        sql_run(store, "UPDATE tournaments SET planned_games = planned_games + 2 WHERE id = ?",
-                WITH(INTEGER(event)));
-    }
+    if (check_challenge(store, event, teams, answers, most_queued, error))
+        *pair = challenges_insert(store, event, teams);
     return sql_end(store, error);
 }
 
 static void save_game(Store *store, const Tournament *event, GameRecord *record, Strings *news) {
     int pair = record->fixture.pair;
+    if (tournament_is_league(event))
+        leagues_credit(store, event->id, record, news);
     games_insert(store, event, record);
-    if (!apply_match(store, event->id, pair))
+    if (!apply_match(store, event, pair))
         return;
     /* A match with a disqualified team changes what the other gets back. */
     if (read_team(store, event->id, record->fixture.players[0]).withdrawn ||
@@ -256,6 +294,9 @@ static void save_game(Store *store, const Tournament *event, GameRecord *record,
             "available = 'once'",
             WITH(INTEGER(event->id), INTEGER(record->fixture.players[0]),
                  INTEGER(record->fixture.players[1])));
+    /* A league can play hundreds a second. */
+    if (tournament_is_league(event))
+        return;
     Query *query = sql_query(
         store,
         "SELECT printf('match %d: %s %d-%d %s; they now have %.2f and %.2f points', pair + 1, "
@@ -269,8 +310,17 @@ static void save_game(Store *store, const Tournament *event, GameRecord *record,
         LIST_PUSH(news, string_copy(sql_string(query, 0)));
 }
 
-bool ladders_save(Store *store, const Tournament *event, const LadderSteps *steps, Strings *news,
-                  Error *error) {
+/* How many more matches a league may book just now. */
+static int count_room(Store *store, int64_t league) {
+    return (int)sql_integer(
+        store,
+        "SELECT iif(is_paused OR " IS_CLOSED ", 0, max(0, coalesce((most_games - planned_games + "
+        "1) / 2, ?3))) FROM tournaments t WHERE id = ?1",
+        WITH(INTEGER(league), INTEGER(clock_calendar() / 1000), INTEGER(MAX_ENTRANTS)));
+}
+
+bool ladders_save(Store *store, const Tournament *event, const LadderSteps *steps,
+                  const Flags *answers, Strings *news, Error *error) {
     sql_begin_writing(store);
     FOR_EACH (const LadderStep, step, steps) {
         if (step->kind == STEP_GAME)
@@ -283,6 +333,8 @@ bool ladders_save(Store *store, const Tournament *event, const LadderSteps *step
                     "state = 'queued'",
                     WITH(INTEGER(event->id), INTEGER(step->pair)));
     }
-    ladders_review(store, event->id, 0);
+    ladders_review(store, event, 0);
+    if (answers->count > 0)
+        leagues_pair(store, event->id, answers, count_room(store, event->id));
     return sql_end(store, error);
 }

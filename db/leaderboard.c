@@ -61,6 +61,10 @@ static void count_tournament(Store *store, const char *tallies, Leaderboard *lea
         copy_rulings(entrant, row);
         row->points = row->adjustment;
     }
+    if (tournament_is_league(tournament)) {
+        leaderboard->versions = leagues_rate(store, tournament, &leaderboard->standings);
+        return;
+    }
     const Entrant *entrants = tournament->entrants.items;
     Query *query = sql_query(store, tallies, WITH(INTEGER(tournament->id)));
     while (sql_row(store, query)) {
@@ -248,6 +252,8 @@ bool leaderboard_refresh(Store *store, int64_t tournament, Error *error) {
                          REAL_IF(row->rating.rated, row->rating.elo),
                          REAL_IF(row->rating.rated, row->rating.error), INTEGER(row->rated_games),
                          INTEGER(tournament), INTEGER(row->number)));
+        if (tournament_is_league(&leaderboard.tournament))
+            leagues_save_ratings(store, tournament, &leaderboard.standings, &leaderboard.versions);
         sql_end(store, error);
     }
     leaderboard_free(&leaderboard);
@@ -276,6 +282,7 @@ void leaderboard_rerank(Store *store, int64_t tournament) {
 
 void leaderboard_free(Leaderboard *leaderboard) {
     free(leaderboard->draws.items);
+    free(leaderboard->versions.items);
     free(leaderboard->bracket.ties.items);
     tournament_free(&leaderboard->tournament);
     standings_free(&leaderboard->standings);

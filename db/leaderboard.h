@@ -1,7 +1,7 @@
 /* Standings, worked out from the stored games. */
 #pragma once
 
-#include "db/store.h"
+#include "db/leagues.h"
 #include "referee/formats/bracket.h"
 #include "referee/stats/standings.h"
 
@@ -9,9 +9,10 @@
 typedef struct {
     Tournament tournament; /* zeroed for all history */
     Standings standings;
-    Matches draws;     /* of a Swiss or a knockout */
-    Bracket bracket;   /* no rounds unless it is a knockout */
-    bool knows_faults; /* results from a file do not */
+    Matches draws;          /* of a Swiss or a knockout */
+    Bracket bracket;        /* no rounds unless it is a knockout */
+    RatedVersions versions; /* of a league */
+    bool knows_faults;      /* results from a file do not */
 } Leaderboard;
 
 bool leaderboard_of_tournament(Store *store, int64_t tournament, Leaderboard *leaderboard,

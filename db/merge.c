@@ -6,6 +6,7 @@
  * reached.
  *
  * A ladder's points depend on the order of its matches, so two copies of one are never interleaved.
+ * The same goes for a league and its versions.
  * One copy must hold all that the other does, and is then taken whole.
  */
 #include "db/merge.h"
@@ -144,7 +145,7 @@ static void refuse_copies(const Store *store, const char *path, const char *name
 /* All that has happened in each ladder of that database, as (ladder, kind, fact). A fact stays true
  * as the ladder goes on, and reads the same in every copy. */
 #define LADDER_FACTS(db)                                                                           \
-    "WITH ladders AS (SELECT * FROM " db ".tournaments WHERE kind = 'ladder'), "                   \
+    "WITH ladders AS (SELECT * FROM " db ".tournaments WHERE kind IN ('ladder', 'league')), "      \
     "calls AS (SELECT * FROM ladders JOIN " db ".challenges ON tournament = id), "                 \
     "tries AS (SELECT l.uid, t.uid AS trial, coalesce(report, trouble) AS ending FROM ladders l "  \
     "JOIN " db ".trials ON event = l.id JOIN " db ".tournaments t ON t.id = tournament) "          \
@@ -245,11 +246,11 @@ static void check_joined(Store *store, const char *path, Error *error) {
 /* A void or a latecomer reopens a finished event. That is noted in the file's own transaction, so
  * that the database is sound even if we are killed before merge_settle(). */
 static void reopen_events(Store *store) {
-    Query *query =
-        sql_query(store,
-                  "SELECT id FROM main.tournaments JOIN changed ON tournament = id "
-                  "WHERE finished_ms NOT NULL AND NOT casual AND kind NOT IN ('gate', 'ladder')",
-                  NULL);
+    Query *query = sql_query(
+        store,
+        "SELECT id FROM main.tournaments JOIN changed ON tournament = id "
+        "WHERE finished_ms NOT NULL AND NOT casual AND kind NOT IN ('gate', 'ladder', 'league')",
+        NULL);
     while (sql_row(store, query))
         schedules_review(store, sql_int64(query, 0));
 }
@@ -323,7 +324,8 @@ bool merge_settle(Store *store, int64_t tournament, int *due, Error *error) {
     if (sql_integer(store, "SELECT count(*) FROM gates WHERE tournament = ?",
                     WITH(INTEGER(tournament))))
         judge_gate(store, tournament, error);
-    else if (!sql_integer(store, "SELECT kind = 'ladder' FROM tournaments WHERE id = ?",
+    else if (!sql_integer(store,
+                          "SELECT kind IN ('ladder', 'league') FROM tournaments WHERE id = ?",
                           WITH(INTEGER(tournament))))
         schedule = schedules_plan(store, tournament, error);
     *due = schedule ? schedule->due : 0;

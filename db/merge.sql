@@ -185,13 +185,15 @@ SELECT theirs, ours FROM tournament_ids JOIN source.tournaments ON id = theirs W
 UPDATE main.tournaments AS m SET
     (join_code, allowed_networks, takes_teams, is_paused, finalists, third_place, planned_games, finished_ms)
         = (s.join_code, s.allowed_networks, s.takes_teams, s.is_paused, s.finalists, s.third_place, s.planned_games, s.finished_ms),
+    (most_games, ends_ms, deadline_ms, frozen_ms, rest_ms, final_benchmarks, final_pairs)
+        = (s.most_games, s.ends_ms, s.deadline_ms, s.frozen_ms, s.rest_ms, s.final_benchmarks, s.final_pairs),
     final_name = coalesce(
         (SELECT o.name FROM source.tournaments f JOIN main.tournaments o USING (uid) WHERE f.name = s.final_name),
         s.final_name || iif(s.final_name IN (SELECT name FROM main.tournaments), '~' || substr(s.uid, 1, 6), '')
     )
 FROM ladder_ids JOIN source.tournaments s ON s.id = theirs WHERE m.id = ours;
 
-UPDATE main.entrants AS m SET (token_hash, available, points) = (e.token_hash, e.available, e.points)
+UPDATE main.entrants AS m SET (token_hash, available, points, missed) = (e.token_hash, e.available, e.points, e.missed)
 FROM incoming_entrants e
 WHERE (e.tournament, e.number) = (m.tournament, m.number) AND m.tournament IN (SELECT ours FROM ladder_ids);
 
@@ -203,6 +205,10 @@ UPDATE incoming_challenges AS c SET last_game = (
         AND first IN (challenger, opponent) AND second IN (challenger, opponent)
 ) WHERE last_game NOT NULL;
 REPLACE INTO main.challenges SELECT * FROM incoming_challenges;
+
+CREATE TEMP TABLE incoming_versions AS SELECT v.* FROM ladder_ids JOIN source.versions v ON tournament = theirs;
+UPDATE incoming_versions SET tournament = (SELECT ours FROM ladder_ids WHERE theirs = tournament);
+REPLACE INTO main.versions SELECT * FROM incoming_versions;
 
 CREATE TEMP TABLE incoming_trials AS SELECT t.* FROM ladder_ids JOIN source.trials t ON event = theirs;
 UPDATE incoming_trials SET

@@ -1,5 +1,6 @@
 #include "db/overview.h"
 
+#include "db/leagues.h"
 #include "db/sql.h"
 #include "referee/formats/ladder.h"
 
@@ -18,7 +19,9 @@ bool overview_of_event(Store *store, int64_t event, EventOverview *overview, Err
     *overview = (EventOverview){0};
     Query *query = sql_query(
         store,
-        "SELECT t.takes_teams, t.is_paused, t.finalists, f.name, f.finished_ms NOT NULL, t.name "
+        "SELECT t.takes_teams, t.is_paused, t.finalists, f.name, f.finished_ms NOT NULL, t.name, "
+        "t.kind = 'league', t.finished_ms NOT NULL, t.ends_ms, t.deadline_ms, t.final_benchmarks "
+        "NOT NULL "
         "FROM tournaments t LEFT JOIN tournaments f ON f.name = t.final_name WHERE t.id = ?",
         WITH(INTEGER(event)));
     while (sql_row(store, query)) {
@@ -27,11 +30,20 @@ bool overview_of_event(Store *store, int64_t event, EventOverview *overview, Err
         overview->is_paused = sql_int(query, 1);
         overview->finalists = sql_int(query, 2);
         overview->final_name = string_copy(sql_string(query, 3));
-        overview->state = !overview->finalists    ? "ladder"
-                          : !overview->final_name ? "closing"
-                          : sql_int(query, 4)     ? "finished"
-                                                  : "final";
+        overview->is_league = sql_int(query, 6);
+        overview->ends_at = MILLISECONDS(sql_int64(query, 8));
+        overview->deadline_at = MILLISECONDS(sql_int64(query, 9));
+        overview->is_graded = sql_int(query, 10);
+        if (overview->finalists)
+            overview->state = !overview->final_name ? "closing"
+                              : sql_int(query, 4)   ? "finished"
+                                                    : "final";
+        else
+            overview->state = !overview->is_league ? "ladder"
+                              : sql_int(query, 7)  ? "ended"
+                                                   : "league";
     }
+    overview->is_frozen = leagues_are_frozen(store, event, clock_calendar());
     return sql_check(store, error);
 }
 
@@ -42,25 +54,29 @@ void event_overview_free(EventOverview *overview) {
 
 /* Teams. */
 
-static void read_teams(Store *store, int64_t event, TeamOverviews *teams) {
+/* A league's points are those of the latest fit, with the rulings in them. */
+static void read_teams(Store *store, int64_t event, bool is_league, TeamOverviews *teams) {
     Query *query = sql_query(
         store,
         "SELECT e.name, coalesce('unnamed-' || unnamed, e.name), nullif(address, ''), version, "
         "available, "
         "coalesce(points, ?), withdrawn, token_hash NOT NULL, disqualified, adjustment "
         "FROM entrants e JOIN bots b ON b.id = e.bot WHERE tournament = ? ORDER BY number",
-        WITH(INTEGER(LADDER_STARTING_POINTS), INTEGER(event)));
+        WITH(INTEGER_IF(!is_league, LADDER_STARTING_POINTS), INTEGER(event)));
     while (sql_row(store, query))
-        LIST_PUSH(teams, (TeamOverview){.name = string_copy(sql_string(query, 0)),
-                                        .public_name = string_copy(sql_string(query, 1)),
-                                        .address = string_copy(sql_string(query, 2)),
-                                        .version = string_copy(sql_string(query, 3)),
-                                        .available = string_copy(sql_string(query, 4)),
-                                        .points = sqlite3_column_double(query, 5),
-                                        .withdrawn = sql_int(query, 6),
-                                        .has_link = sql_int(query, 7),
-                                        .disqualified = sql_int(query, 8),
-                                        .adjustment = sqlite3_column_double(query, 9)});
+        LIST_PUSH(teams, (TeamOverview){
+                             .name = string_copy(sql_string(query, 0)),
+                             .public_name = string_copy(sql_string(query, 1)),
+                             .address = string_copy(sql_string(query, 2)),
+                             .version = string_copy(sql_string(query, 3)),
+                             .available = string_copy(sql_string(query, 4)),
+                             .has_points = sqlite3_column_type(query, 5) != SQLITE_NULL,
+                             .points = sqlite3_column_double(query, 5),
+                             .is_out = !is_league && ladder_is_out(sqlite3_column_double(query, 5)),
+                             .withdrawn = sql_int(query, 6),
+                             .has_link = sql_int(query, 7),
+                             .disqualified = sql_int(query, 8),
+                             .adjustment = is_league ? 0 : sqlite3_column_double(query, 9)});
 }
 
 /* The team whose number is in that column. NULL, with the store failed, if there is none. */
@@ -107,11 +123,13 @@ bool overview_of_teams(Store *store, int64_t event, int viewer, TeamOverviews *t
                        Error *error) {
     *teams = (TeamOverviews){0};
     sql_begin_reading(store);
-    read_teams(store, event, teams);
+    bool is_league = sql_integer(store, "SELECT kind = 'league' FROM tournaments WHERE id = ?",
+                                 WITH(INTEGER(event)));
+    read_teams(store, event, is_league, teams);
     mark_players(store, event, teams);
     if (viewer >= teams->count)
         sql_fail_damaged(store, "a team cannot be read");
-    if (viewer != NOBODY)
+    if (viewer != NOBODY && !is_league)
         count_meetings(store, event, viewer, teams);
     return sql_end(store, error);
 }

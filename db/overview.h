@@ -4,13 +4,17 @@
  */
 #pragma once
 
+#include "base/clock.h"
 #include "db/history.h"
 
 /* Release with event_overview_free(). */
 typedef struct {
     char *name;
     bool takes_teams, is_paused;
-    const char *state; /* ladder, closing, final or finished */
+    bool is_league, is_frozen, is_graded;
+    Micros ends_at, deadline_at; /* 0 for never */
+    const char *state; /* ladder or league; closing; ended, for a league with no final yet; final;
+                          finished */
     int finalists;     /* 0 until the ladder is closed */
     char *final_name;  /* NULL until the final has begun */
 } EventOverview;
@@ -20,9 +24,11 @@ void event_overview_free(EventOverview *overview);
 
 typedef struct {
     char *name;
-    char *public_name;         /* differs for a bot that goes by its address */
-    char *address, *version;   /* either may be NULL */
-    char *available;           /* no, once or always */
+    char *public_name;       /* differs for a bot that goes by its address */
+    char *address, *version; /* either may be NULL */
+    char *available;         /* no, once or always */
+    bool has_points;         /* in a league, only once it is rated */
+    bool is_out;
     double points, adjustment; /* from its matches, and from rulings */
     bool withdrawn, disqualified, has_link, is_playing;
     int meetings; /* with the viewer: the matches that have not lapsed */

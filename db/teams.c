@@ -102,7 +102,9 @@ void teams_join(Actions *actions, const char *name) {
     actions_log(actions, "join", team, string_format("%s joined", name));
     tournaments_insert_entrant(actions->store, actions->tournament.id, team,
                                &(Entrant){.name = (char *)name, .address = ""});
-    teams_set_availability(actions, team, AVAILABLE_NO);
+    teams_set_availability(actions, team,
+                           tournament_is_league(&actions->tournament) ? AVAILABLE_ALWAYS
+                                                                      : AVAILABLE_NO);
     give_token(actions, team);
 }
 
@@ -228,29 +230,73 @@ void teams_set_pause(Actions *actions, bool is_paused) {
 }
 
 int teams_count_fit_for_final(const Actions *actions) {
-    return (int)sql_integer(actions->store,
-                            "SELECT count(*) FROM entrants WHERE tournament = ? AND NOT withdrawn "
-                            "AND address <> '' AND coalesce(points >= ?, 1)",
-                            WITH(INTEGER(actions->tournament.id), REAL(LADDER_FEWEST_POINTS)));
+    return (int)sql_integer(
+        actions->store,
+        "SELECT count(*) FROM entrants WHERE tournament = ? AND NOT withdrawn "
+        "AND address <> '' AND coalesce(points >= ?, 1)",
+        WITH(INTEGER(actions->tournament.id),
+             REAL_IF(!tournament_is_league(&actions->tournament), LADDER_FEWEST_POINTS)));
 }
 
-void teams_close_ladder(Actions *actions, int finalists, bool third_place) {
+void teams_set_freeze(Actions *actions, bool is_frozen) {
+    actions_log(actions, is_frozen ? "freeze" : "unfreeze", NOBODY,
+                string_format("the versions are %sfrozen", is_frozen ? "" : "no longer "));
+    sql_run(actions->store,
+            "UPDATE tournaments SET frozen_ms = iif(?, coalesce(frozen_ms, ?), NULL) WHERE id = ?",
+            WITH(INTEGER(is_frozen), INTEGER(clock_calendar() / 1000),
+                 INTEGER(actions->tournament.id)));
+}
+
+/* Closes it, and returns the name that it gives to the tournament that follows. Caller frees. */
+static char *close_ladder(Actions *actions, const char *suffix, int finalists) {
     Store *store = actions->store;
-    char *name = string_format("%s-final", actions->tournament.name);
+    char *name = string_format("%s-%s", actions->tournament.name, suffix);
     for (int number = 2;
          sql_integer(store, "SELECT count(*) FROM tournaments WHERE name = ?", WITH(STRING(name)));
          number++) {
         free(name);
-        name = string_format("%s-final-%d", actions->tournament.name, number);
+        name = string_format("%s-%s-%d", actions->tournament.name, suffix, number);
     }
-    actions_log(actions, "final", NOBODY,
-                string_format("the ladder is closed, and its top %d go on to %s", finalists, name));
     sql_run(store,
-            "UPDATE tournaments SET takes_teams = 0, finalists = ?, final_name = ?, third_place = "
-            "? WHERE id = ?",
-            WITH(INTEGER(finalists), STRING(name), INTEGER(third_place),
-                 INTEGER(actions->tournament.id)));
+            "UPDATE tournaments SET takes_teams = 0, finalists = ?, final_name = ? WHERE id = ?",
+            WITH(INTEGER(finalists), STRING(name), INTEGER(actions->tournament.id)));
+    return name;
+}
+
+void teams_close_ladder(Actions *actions, int finalists, bool third_place) {
+    char *name = close_ladder(actions, "final", finalists);
+    actions_log(actions, "final", NOBODY,
+                string_format("the %s is closed, and its top %d go on to %s",
+                              actions->tournament.kind, finalists, name));
+    sql_run(actions->store, "UPDATE tournaments SET third_place = ? WHERE id = ?",
+            WITH(INTEGER(third_place), INTEGER(actions->tournament.id)));
     free(name);
+}
+
+void teams_close_for_grading(Actions *actions, const Strings *benchmarks, int pairs) {
+    char *name = close_ladder(actions, "grades", actions->tournament.entrants.count);
+    Text listed = {0}, lines = {0};
+    FOR_EACH (char *, benchmark, benchmarks) {
+        text_format(&listed, "%s%s", listed.length ? ", " : "", *benchmark);
+        text_format(&lines, "%s%s", lines.length ? "\n" : "", *benchmark);
+    }
+    actions_log(actions, "grade", NOBODY,
+                string_format("the %s is closed, and in %s every team plays %s",
+                              actions->tournament.kind, name, text_string(&listed)));
+    sql_run(actions->store,
+            "UPDATE tournaments SET final_benchmarks = ?, final_pairs = ? WHERE id = ?",
+            WITH(STRING(lines.bytes), INTEGER(pairs), INTEGER(actions->tournament.id)));
+    text_free(&listed);
+    text_free(&lines);
+    free(name);
+}
+
+bool teams_version_has_played(const Actions *actions, int team) {
+    return sql_integer(actions->store,
+                       "SELECT EXISTS (SELECT 1 FROM seat_totals WHERE tournament = ? AND entrant "
+                       "= ? AND version = ?)",
+                       WITH(INTEGER(actions->tournament.id), INTEGER(team),
+                            STRING(actions->tournament.entrants.items[team].version)));
 }
 
 bool teams_add_trial(Store *store, int64_t trial, int64_t event, int team, int seat, Error *error) {

@@ -24,6 +24,8 @@ int64_t teams_event_of(Store *store, int64_t tournament);
 
 bool teams_are_taken_in(const Actions *actions);
 bool teams_ladder_is_closed(const Actions *actions);
+/* Does a game bear the label that the team has now? */
+bool teams_version_has_played(const Actions *actions, int team);
 /* This and teams_give_new_token() leave the team's token in `actions`. */
 void teams_join(Actions *actions, const char *name);
 /* The team's own change, which also holds in the final. `server` is where `address` leads. */
@@ -39,7 +41,9 @@ void teams_set_registration(Actions *actions, bool is_open);
 void teams_set_pause(Actions *actions, bool is_paused);
 /* Those that have an address, and are neither withdrawn nor out. */
 int teams_count_fit_for_final(const Actions *actions);
+void teams_set_freeze(Actions *actions, bool is_frozen);
 void teams_close_ladder(Actions *actions, int finalists, bool third_place);
+void teams_close_for_grading(Actions *actions, const Strings *benchmarks, int pairs);
 
 /* Records that the casual tournament is a trial of that team, which has `seat` in it. */
 bool teams_add_trial(Store *store, int64_t trial, int64_t event, int team, int seat, Error *error);

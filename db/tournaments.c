@@ -58,6 +58,17 @@ static char *unused_name(Store *store, const char *kind) {
     }
 }
 
+static void write_terms(Store *store, const Tournament *t) {
+    const LeagueTerms *terms = &t->terms;
+    sql_run(store,
+            "UPDATE tournaments SET most_games = ?, ends_ms = ?, deadline_ms = ?, rest_ms = ? "
+            "WHERE id = ?",
+            WITH(INTEGER_IF(terms->most_games, terms->most_games),
+                 INTEGER_IF(terms->ends_at, terms->ends_at / 1000),
+                 INTEGER_IF(terms->deadline_at, terms->deadline_at / 1000), INTEGER(terms->rest_ms),
+                 INTEGER(t->id)));
+}
+
 static void insert_tournament(Store *store, Tournament *t) {
     char *seed = string_format("%llu", (unsigned long long)t->seed), *sizes = sizes_text(t->sizes);
     char *uid = t->shards ? shard_uid(t) : NULL;
@@ -100,6 +111,7 @@ bool tournaments_create(Store *store, Tournament *tournament, const GateRules *r
         return sql_end(store, error);
     }
     insert_tournament(store, tournament);
+    write_terms(store, tournament);
     for (int number = 0; number < tournament->entrants.count; number++)
         tournaments_insert_entrant(store, tournament->id, number,
                                    &tournament->entrants.items[number]);
@@ -120,6 +132,7 @@ bool tournaments_discard_if_empty(Store *store, int64_t id) {
     if (empty) {
         sql_run(store, "DELETE FROM gates WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM matches WHERE tournament = ?", WITH(INTEGER(id)));
+        sql_run(store, "DELETE FROM versions WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM entrants WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM bots WHERE id NOT IN (SELECT bot FROM entrants)", NULL);
         sql_run(store, "DELETE FROM tournaments WHERE id = ?", WITH(INTEGER(id)));
@@ -262,6 +275,19 @@ static bool read_settings(Query *query, Tournament *t) {
     return valid;
 }
 
+static void read_terms(Store *store, Tournament *t) {
+    Query *query = sql_query(store,
+                             "SELECT most_games, ends_ms, deadline_ms, rest_ms, created_ms, "
+                             "join_code NOT NULL FROM tournaments WHERE id = ?",
+                             WITH(INTEGER(t->id)));
+    while (sql_row(store, query)) {
+        t->terms = (LeagueTerms){sql_int(query, 0), MILLISECONDS(sql_int64(query, 1)),
+                                 MILLISECONDS(sql_int64(query, 2)), sql_int(query, 3)};
+        t->created_at = MILLISECONDS(sql_int64(query, 4));
+        t->has_join_code = sql_int(query, 5);
+    }
+}
+
 void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
     *tournament = (Tournament){.id = id};
     Query *query = sql_query(
@@ -273,6 +299,7 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
+    read_terms(store, tournament);
     read_entrants(store, tournament);
     if (tournament->benchmarks < 0 || tournament->benchmarks > tournament->entrants.count)
         valid = false;
@@ -295,5 +322,6 @@ bool tournaments_save_running_order(Store *store, const Tournament *t, Error *er
             WITH(INTEGER(t->grace_ms), INTEGER(t->outage_wait_ms), INTEGER(t->concurrency),
                  INTEGER(t->instances), STRING(t->directory), STRING(t->ca_file),
                  STRING(t->allowed_networks), INTEGER(t->keeps_going), INTEGER(t->id)));
+    write_terms(store, t);
     return sql_end(store, error);
 }

@@ -277,15 +277,38 @@ static void verify_points(Store *store, const Tournament *ladder, Verification *
     free(recount.have_met);
 }
 
+static void verify_league(Store *store, const Tournament *league, Verification *verification) {
+    Query *query =
+        sql_query(store,
+                  "SELECT printf('match %d of %s: its score does not follow from its games', "
+                  "c.pair + 1, ?2) FROM challenges c "
+                  "LEFT JOIN games a ON a.voided_by IS NULL AND (a.tournament, a.first, a.second, "
+                  "a.stage, a.pair) = (?1, challenger, opponent, 0, c.pair) "
+                  "LEFT JOIN games b ON b.voided_by IS NULL AND (b.tournament, b.first, b.second, "
+                  "b.stage, b.pair) = (?1, opponent, challenger, 0, c.pair) "
+                  "WHERE c.tournament = ?1 AND (state = 'played', challenger_wins) IS NOT (a.id + "
+                  "b.id NOT NULL, (a.winner_seat = 0) + (b.winner_seat = 1)) "
+                  "UNION ALL SELECT printf('the totals that %s is rated from do not follow from "
+                  "its games', ?2) "
+                  "WHERE (SELECT total(games), total(wins) FROM version_totals WHERE tournament = "
+                  "?1 AND seat = 1) <> "
+                  "(SELECT count(*), total(winner_seat) FROM games WHERE tournament = ?1 AND "
+                  "voided_by IS NULL AND first_number AND second_number)",
+                  WITH(INTEGER(league->id), STRING(league->name)));
+    while (sql_row(store, query))
+        verification_add(verification, string_copy(sql_string(query, 0)));
+}
+
 static void verify_ladder(Store *store, const Tournament *ladder, Verification *verification) {
+    bool is_league = tournament_is_league(ladder);
     for (size_t i = 0; i < COUNT_OF(LADDER_CHECKS); i++) {
-        Query *query = sql_query(
-            store, LADDER_CHECKS[i],
-            WITH(INTEGER(ladder->id), STRING(ladder->name), INTEGER(LADDER_MOST_MATCHES)));
+        Query *query = sql_query(store, LADDER_CHECKS[i],
+                                 WITH(INTEGER(ladder->id), STRING(ladder->name),
+                                      INTEGER_IF(!is_league, LADDER_MOST_MATCHES)));
         while (sql_row(store, query))
             verification_add(verification, string_copy(sql_string(query, 0)));
     }
-    verify_points(store, ladder, verification);
+    (is_league ? verify_league : verify_points)(store, ladder, verification);
 }
 
 static void verify_tournament(Store *store, int64_t id, Verification *verification) {

@@ -25,6 +25,7 @@ enum {
     CAUSE_NO_LATECOMERS,
     CAUSE_UNFINISHED, /* the subject is the tournament */
     CAUSE_NOT_A_GATE,
+    CAUSE_NOT_A_LEAGUE,
     CAUSE_BAD_TOP,
     CAUSE_SEEDED_BY_LOT,
     CAUSE_KEPT_TIMEOUT,

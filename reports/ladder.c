@@ -15,10 +15,10 @@ static void add_match(cJSON *matches, const StoredChallenge *challenge) {
     json_add_string(match, "ended_at", is_played ? clock_iso(challenge->ended_at).text : NULL);
     json_add_exact(match, "wins", is_played, challenge->wins);
     json_add_exact(match, "losses", is_played, 2 - challenge->wins);
-    json_add_exact(match, "moved", is_played, challenge->moved);
-    json_add_exact(match, "bonus", is_played, challenge->bonus);
-    json_add_exact(match, "challenger_points", is_played, challenge->points[0]);
-    json_add_exact(match, "opponent_points", is_played, challenge->points[1]);
+    json_add_exact(match, "moved", challenge->has_points, challenge->moved);
+    json_add_exact(match, "bonus", challenge->has_points, challenge->bonus);
+    json_add_exact(match, "challenger_points", challenge->has_points, challenge->points[0]);
+    json_add_exact(match, "opponent_points", challenge->has_points, challenge->points[1]);
     cJSON *games = cJSON_AddArrayToObject(match, "games");
     for (size_t i = 0; i < COUNT_OF(challenge->games); i++)
         if (challenge->games[i])

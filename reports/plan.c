@@ -8,14 +8,17 @@ static cJSON *outline_json(const Tournament *tournament) {
     json_add_string(object, "kind", tournament->kind);
     cJSON_AddNumberToObject(object, "rounds", tournament_count_rounds(tournament));
     cJSON_AddNumberToObject(object, "pairs", tournament->pairs);
-    cJSON_AddNumberToObject(object, "games", (double)tournament_count_games(tournament));
+    cJSON_AddNumberToObject(
+        object, "games", tournament->terms.most_games + (double)tournament_count_games(tournament));
     return object;
 }
 
 static cJSON *plan_json(const Tournament *tournament) {
     cJSON *object = outline_json(tournament);
     json_add_seed(object, tournament->seed);
-    json_add_real(object, "worst_case_seconds", true, forecast_worst_case(tournament), 0);
+    bool is_league = tournament_is_league(tournament);
+    json_add_real(object, "worst_case_seconds", !is_league,
+                  is_league ? 0 : forecast_worst_case(tournament), 0);
     cJSON *entrants = cJSON_AddArrayToObject(object, "entrants");
     FOR_EACH (const Entrant, entrant, &tournament->entrants) {
         cJSON *row = json_append_object(entrants);
@@ -38,6 +41,26 @@ static void print_outline(const Tournament *tournament, Output output) {
                                                  : "");
 }
 
+static void print_length(const Tournament *tournament, Output output) {
+    print_outline(tournament, output);
+    output_paragraph(
+        output, "The worst case is %s, with every board filled and every reply taking %d ms.%s",
+        output_duration(forecast_worst_case(tournament)).text, tournament->timeout_ms,
+        output_hint(output, HINT_LIKELY_TIME));
+}
+
+static void print_terms(const Tournament *league, Output output) {
+    const LeagueTerms *terms = &league->terms;
+    if (terms->ends_at)
+        fprintf(output.stream, "The league ends at %s.\n", clock_iso(terms->ends_at).text);
+    else
+        fprintf(output.stream, "The league ends after %d game%s.\n", terms->most_games,
+                plural(terms->most_games));
+    if (terms->deadline_at)
+        fprintf(output.stream, "Its versions are frozen at %s.\n",
+                clock_iso(terms->deadline_at).text);
+}
+
 void plan_report(const Tournament *tournament, Output output) {
     if (output.format != OUTPUT_TEXT) {
         data_print(plan_json(tournament), "entrants", output);
@@ -52,12 +75,7 @@ void plan_report(const Tournament *tournament, Output output) {
     }
     table_print(&table);
     fputc('\n', output.stream);
-    print_outline(tournament, output);
-    output_paragraph(output,
-                     "The worst case is %s, with every board filled and every reply taking %d "
-                     "ms.%s",
-                     output_duration(forecast_worst_case(tournament)).text, tournament->timeout_ms,
-                     output_hint(output, HINT_LIKELY_TIME));
+    (tournament_is_league(tournament) ? print_terms : print_length)(tournament, output);
     output_paragraph(output, "%s %llu gives this order again, and the same openings.",
                      output_hint(output, HINT_SEED), (unsigned long long)tournament->seed);
     fputs("Nothing was played or stored.\n", output.stream);

@@ -56,12 +56,21 @@ static Strings warnings_of(const Leaderboard *leaderboard) {
     return warnings;
 }
 
+static bool has_points(const Standing *row, const Leaderboard *leaderboard) {
+    return leaderboard->standings.ranking != RANK_AS_LEAGUE || row->rating.rated ||
+           row->disqualified;
+}
+
 static void add_row_json(cJSON *ratings, const Standing *row, const Leaderboard *leaderboard) {
     cJSON *object = json_append_object(ratings);
     cJSON_AddNumberToObject(object, "rank", row->rank);
     json_add_string(object, "name", row->name);
     json_add_string(object, "version", row->version);
-    json_add_exact(object, "points", true, row->points);
+    bool is_league = leaderboard->standings.ranking == RANK_AS_LEAGUE;
+    if (is_league)
+        json_add_real(object, "points", has_points(row, leaderboard), row->points, 3);
+    else
+        json_add_exact(object, "points", true, row->points);
     cJSON_AddNumberToObject(object, "games", row->games);
     cJSON_AddNumberToObject(object, "wins", row->wins);
     cJSON_AddNumberToObject(object, "faults", row->faults);
@@ -74,6 +83,8 @@ static void add_row_json(cJSON *ratings, const Standing *row, const Leaderboard 
     json_add_exact(object, "adjustment", true, row->adjustment);
     if (leaderboard->standings.ranking == RANK_AS_LADDER)
         cJSON_AddBoolToObject(object, "out", leaderboard_is_out(leaderboard, row));
+    if (is_league)
+        cJSON_AddNumberToObject(object, "missed", row->missed);
 }
 
 cJSON *standings_json(const Leaderboard *leaderboard) {
@@ -88,7 +99,7 @@ cJSON *standings_json(const Leaderboard *leaderboard) {
         cJSON_AddBoolToObject(object, "finished", tournament->finished);
     }
     cJSON_AddNumberToObject(object, "games", standings->games);
-    cJSON_AddNumberToObject(object, "repeats", standings->repeats);
+    json_add_exact(object, "repeats", standings->ranking != RANK_AS_LEAGUE, standings->repeats);
     json_add_real(object, "first_move_elo", standings->first_move.rated, standings->first_move.elo,
                   3);
     json_add_real(object, "first_move_error", standings->first_move.rated,
@@ -113,7 +124,7 @@ static void add_name(Table *table, const Standing *row) {
 
 /* The columns that are left out when they would be empty. */
 typedef struct {
-    bool byes, adjustments, faults, tiebreaks, remarks;
+    bool byes, adjustments, missed, faults, tiebreaks, remarks;
 } Extras;
 
 static const char *remark_on(const Standing *row, const Leaderboard *leaderboard) {
@@ -133,13 +144,18 @@ static void add_ranking_row(Table *table, const Standing *row, const Leaderboard
     int decimals = leaderboard->standings.ranking == RANK_AS_LADDER ? 2 : 0;
     table_cell(table, "%d", row->rank);
     add_name(table, row);
-    table_cell(table, "%.*f", decimals, row->points);
+    if (has_points(row, leaderboard))
+        table_cell(table, "%.*f", decimals, decimals ? row->points : (double)lround(row->points));
+    else
+        table_cell(table, "%s", "");
     if (extras.byes)
         table_cell(table, "%.0f", bye_points(row));
     if (extras.adjustments && row->adjustment != 0)
         table_cell(table, "%+.*f", decimals, row->adjustment);
     else if (extras.adjustments)
         table_cell(table, "%s", "");
+    if (extras.missed)
+        table_cell(table, "%d", row->missed);
     table_cell(table, "%d", row->games);
     if (row->rating.rated) {
         table_cell(table, "%ld", lround(row->rating.elo));
@@ -160,7 +176,9 @@ static void print_ranking(const Leaderboard *leaderboard, Output output) {
     const Standings *standings = &leaderboard->standings;
     Extras extras = {.faults = leaderboard->knows_faults};
     FOR_EACH (const Standing, row, &standings->rows) {
-        extras.byes |= standings->ranking != RANK_AS_LADDER && bye_points(row) > 0;
+        extras.byes |= standings->ranking != RANK_AS_LADDER &&
+                       standings->ranking != RANK_AS_LEAGUE && bye_points(row) > 0;
+        extras.missed |= row->missed > 0;
         extras.adjustments |= row->adjustment != 0;
         extras.tiebreaks |= row->tiebreak != NULL;
         extras.remarks |= *remark_on(row, leaderboard) != '\0';
@@ -172,6 +190,8 @@ static void print_ranking(const Leaderboard *leaderboard, Output output) {
         table_columns(&table, ">By bye");
     if (extras.adjustments)
         table_columns(&table, ">By ruling");
+    if (extras.missed)
+        table_columns(&table, ">Missed");
     table_columns(&table, ">Games|>Elo|>± 95%");
     if (extras.faults)
         table_columns(&table, ">Faults");
@@ -238,6 +258,11 @@ static void print_notes(const Leaderboard *leaderboard, Output output) {
                 lround(standings->first_move.elo), lround(standings->first_move.error));
     if (standings->rows.count > 0 && standings->rows.items[standings->rows.count - 1].disqualified)
         output_paragraph(output, "The games of a disqualified bot are not counted for anyone.");
+    if (standings->ranking == RANK_AS_LEAGUE)
+        output_paragraph(output,
+                         "Each row is a bot's latest version. Its points are its Elo less the "
+                         "error bar, and less %d for each match that it has missed.",
+                         LEAGUE_COST_OF_MISSING);
     if (standings->repeats > 0)
         output_paragraph(
             output,

@@ -16,7 +16,10 @@ static bool read_request(const Arguments *arguments, Tournament *tournament, Tou
         return REFUSE(error,
                       "check needs a bot or a --roster, as in: kings check http://127.0.0.1:8080");
     event->rounds = bracket_rounds(tournament->entrants.count);
-    return setup_read_format(arguments, event, error);
+    if (!setup_read_format(arguments, event, error))
+        return false;
+    return !tournament_is_league(event) ||
+           REFUSE(error, "a league lasts as long as you choose, so there is nothing to forecast");
 }
 
 static ExitCode report(const Tournament *tournament, const Tournament *asked, const Exams *exams,

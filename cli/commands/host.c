@@ -96,7 +96,10 @@ static bool read_event(const Arguments *arguments, HostOptions *options, Error *
     if (!setup_read_options(arguments, event, error) || !read_allowed(arguments, event, error))
         return false;
     if (option_given(arguments, OPTION_DEMO)) {
-        options->challenge_every_ms = DEMO_CHALLENGE_EVERY_MS;
+        if (!tournament_is_league(event))
+            options->challenge_every_ms = DEMO_CHALLENGE_EVERY_MS;
+        else if (!option_given(arguments, OPTION_REST))
+            event->terms.rest_ms = DEMO_CHALLENGE_EVERY_MS;
         event->name = event->name ? event->name : string_copy("demo");
     }
     setup_read_adjustments(arguments, &options->adjustments, error);
@@ -286,6 +289,7 @@ const Command COMMAND_HOST = {
     .options = {{OPTION_NAME,
                  "what to call the event (default: the open one, or its format and a number)"},
                 {OPTION_HOSTED_FORMAT},
+                LEAGUE_OPTIONS,
                 {OPTION_DEMO},
                 {OPTION_HOST},
                 {OPTION_PORT, "the port to listen on; 0 takes a free one (default: 8000)"},

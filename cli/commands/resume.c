@@ -59,6 +59,7 @@ const Command COMMAND_RESUME = {
                 {OPTION_INSTANCES, "copies of each started bot (default: as before)"},
                 {OPTION_DIRECTORY, "where the started bots run (default: as before)"},
                 {OPTION_CA_FILE, "the certificates to trust for HTTPS (default: as before)"},
+                LEAGUE_OPTIONS,
                 GATE_OPTIONS,
                 {OPTION_TRACE},
                 OUTPUT_OPTIONS},

@@ -164,9 +164,10 @@ const Command COMMAND_WITHDRAW = {
 
 const Command COMMAND_SET_URL = {
     .name = "set-url",
-    .operands = "NAME URL",
+    .operands = "NAME[@VERSION] URL",
     .summary = "Change where a tournament finds a bot",
-    .details = "Its finished games stand. A game in progress starts again at the new address.\n",
+    .details = "Its finished games stand. A game in progress starts again at the new address.\n"
+               "Its next games bear the VERSION given here, or else the one from its /ping.\n",
     .example = "kings set-url 'Red Rooks' 10.0.0.99:8080",
     .min_words = 2,
     .max_words = 2,

@@ -29,8 +29,8 @@ static bool read_request(const Arguments *arguments, RunRequest *request, Error 
                             .from = option_string(arguments, OPTION_FROM, NULL),
                             .may_resume = option_given(arguments, OPTION_RESUME),
                             .takes_timeout = !option_given(arguments, OPTION_TIMEOUT)};
-    if (!setup_read_options(arguments, &request->tournament, error) ||
-        !setup_read_format(arguments, &request->tournament, error) ||
+    if (!setup_read_format(arguments, &request->tournament, error) ||
+        !setup_read_options(arguments, &request->tournament, error) ||
         !setup_read_bots(arguments, &request->tournament, error))
         return false;
     setup_read_adjustments(arguments, &request->adjustments, error);
@@ -41,6 +41,10 @@ static bool read_request(const Arguments *arguments, RunRequest *request, Error 
     if (request->tournament.third_place && !tournament_has_bracket(&request->tournament))
         error_set(error, ERROR_INPUT, "--third-place is for --format knockout");
     read_shard(arguments, &request->tournament, error);
+    if (tournament_is_league(&request->tournament) && !option_given(arguments, OPTION_UNTIL))
+        error_set(
+            error, ERROR_INPUT,
+            "a league needs --until, to say when it ends. Under kings host it can run without end");
     if (option_given(arguments, OPTION_GRADES) && !request->tournament.benchmarks)
         error_set(error, ERROR_INPUT, "--grades needs a --benchmark to grade against");
     console_check_report_files(arguments, error);
@@ -76,28 +80,13 @@ const Command COMMAND_RUN = {
         "  kings run --roster class.csv --benchmark random --benchmark flood --grades grades.csv",
     .max_words = ANY_NUMBER,
     .takes_bots = true,
-    .options = {ROSTER_OPTIONS,
-                {OPTION_ALLOW_COMMANDS},
-                {OPTION_FORMAT},
-                {OPTION_ROUNDS},
-                {OPTION_BENCHMARK, .repeats = true},
-                {OPTION_GRADES},
-                {OPTION_FROM},
-                {OPTION_TOP},
-                {OPTION_THIRD_PLACE},
-                {OPTION_DRY_RUN},
-                {OPTION_RESUME},
-                {OPTION_SHARD},
-                {OPTION_NAME},
-                {OPTION_PAIRS},
-                {OPTION_OPENINGS},
-                {OPTION_KEEP_GOING},
-                {OPTION_GRACE},
-                {OPTION_WARM_UP},
-                {OPTION_OUTAGE_WAIT},
-                {OPTION_INSTANCES},
-                {OPTION_DIRECTORY},
-                REFEREE_OPTIONS,
-                OUTPUT_OPTIONS},
+    .options = {ROSTER_OPTIONS,       {OPTION_ALLOW_COMMANDS}, {OPTION_FORMAT},
+                {OPTION_ROUNDS},      LEAGUE_OPTIONS,          {OPTION_BENCHMARK, .repeats = true},
+                {OPTION_GRADES},      {OPTION_FROM},           {OPTION_TOP},
+                {OPTION_THIRD_PLACE}, {OPTION_DRY_RUN},        {OPTION_RESUME},
+                {OPTION_SHARD},       {OPTION_NAME},           {OPTION_PAIRS},
+                {OPTION_OPENINGS},    {OPTION_KEEP_GOING},     {OPTION_GRACE},
+                {OPTION_WARM_UP},     {OPTION_OUTAGE_WAIT},    {OPTION_INSTANCES},
+                {OPTION_DIRECTORY},   REFEREE_OPTIONS,         OUTPUT_OPTIONS},
     .run = run_command,
 };

@@ -196,13 +196,16 @@ ALTER TABLE tournaments ADD COLUMN is_paused INTEGER NOT NULL DEFAULT 0;
 -- Once the organizer has closed it: how many go on to the final; and that tournament's name.
 ALTER TABLE tournaments ADD COLUMN finalists INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tournaments ADD COLUMN final_name TEXT;
+-- If the final is a gauntlet that grades the teams: its benchmarks' names, one to a line, and its pairs.
+ALTER TABLE tournaments ADD COLUMN final_benchmarks TEXT;
+ALTER TABLE tournaments ADD COLUMN final_pairs INTEGER;
 
 -- A team is an entrant with a token. Its address is '' until it gives one.
 ALTER TABLE entrants ADD COLUMN token_hash BLOB;
 ALTER TABLE entrants ADD COLUMN available TEXT NOT NULL DEFAULT 'always';
 -- The server that its address led to, if the team gave that address itself; NULL if the organizer did.
 ALTER TABLE entrants ADD COLUMN server TEXT;
--- In a ladder, once it has finished a match.
+-- In a ladder, once it has finished a match. In a league, as of the latest fit.
 ALTER TABLE entrants ADD COLUMN points REAL;
 CREATE INDEX entrants_by_token ON entrants (token_hash) WHERE token_hash NOT NULL;
 
@@ -241,6 +244,60 @@ CREATE INDEX challenges_made ON challenges (tournament, challenger, pair);
 CREATE INDEX challenges_received ON challenges (tournament, opponent, pair);
 CREATE INDEX challenges_made_by_end ON challenges (tournament, challenger, last_game) WHERE last_game NOT NULL;
 CREATE INDEX challenges_received_by_end ON challenges (tournament, opponent, last_game) WHERE last_game NOT NULL;
+
+-- A league is played as a ladder is, but the referee makes its challenges, and they move no points.
+-- It ends after `most_games` or at `ends_ms`. From `deadline_ms` on, or from `frozen_ms`, which is
+-- the organizer's ruling, it takes no new version. Each is NULL for never.
+ALTER TABLE tournaments ADD COLUMN most_games INTEGER;
+ALTER TABLE tournaments ADD COLUMN ends_ms INTEGER;
+ALTER TABLE tournaments ADD COLUMN deadline_ms INTEGER;
+ALTER TABLE tournaments ADD COLUMN frozen_ms INTEGER;
+ALTER TABLE tournaments ADD COLUMN rest_ms INTEGER NOT NULL DEFAULT 0;
+-- The matches that it has missed while away, less those that it has played since.
+ALTER TABLE entrants ADD COLUMN missed REAL NOT NULL DEFAULT 0;
+
+CREATE TABLE versions (
+    tournament INTEGER NOT NULL REFERENCES tournaments,
+    entrant INTEGER NOT NULL,
+    number INTEGER NOT NULL, -- from 1
+    label TEXT, -- the entrant's, or else the one from its bot's /ping
+    given_label TEXT, -- this and the next were the entrant's when it began
+    address TEXT NOT NULL,
+    since_ms INTEGER NOT NULL,
+    elo REAL,
+    error REAL,
+    PRIMARY KEY (tournament, entrant, number)
+) WITHOUT ROWID;
+
+-- The versions that a league's game is rated for. It is not rated if either is 0.
+ALTER TABLE games ADD COLUMN first_number INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE games ADD COLUMN second_number INTEGER NOT NULL DEFAULT 0;
+
+-- Each such game that counts, once from each seat. Inserting into the view adds a game with sign 1,
+-- and takes it out with sign -1.
+CREATE TABLE version_totals (
+    tournament INTEGER, entrant INTEGER, version INTEGER, opponent INTEGER, opponent_version INTEGER, seat INTEGER,
+    games INTEGER, wins INTEGER, faults INTEGER,
+    PRIMARY KEY (tournament, entrant, version, opponent, opponent_version, seat)
+) WITHOUT ROWID;
+CREATE VIEW _total_versions (game, sign) AS SELECT 0, 0 WHERE false;
+CREATE TRIGGER total_versions INSTEAD OF INSERT ON _total_versions BEGIN
+    INSERT INTO version_totals
+    SELECT
+        tournament, iif(seat, second, first), iif(seat, second_number, first_number),
+        iif(seat, first, second), iif(seat, first_number, second_number), seat,
+        new.sign, new.sign * (winner_seat = seat), new.sign * (winner_seat <> seat AND reason NOT IN _board_endings)
+    FROM games, (SELECT 0 AS seat UNION ALL SELECT 1) WHERE id = new.game
+    ON CONFLICT DO UPDATE SET games = games + excluded.games, wins = wins + excluded.wins, faults = faults + excluded.faults;
+END;
+CREATE TRIGGER total_new_league_game AFTER INSERT ON games
+WHEN new.first_number AND new.second_number AND new.voided_by IS NULL BEGIN
+    INSERT INTO _total_versions VALUES (new.id, 1);
+END;
+CREATE TRIGGER total_voided_league_game AFTER UPDATE OF voided_by ON games
+WHEN new.first_number AND new.second_number BEGIN
+    INSERT INTO _total_versions VALUES (new.id, (new.voided_by IS NULL) - (old.voided_by IS NULL));
+END;
 
 -- A check or a practice game that a team asked for. Each is a casual tournament of its own.
 CREATE TABLE trials (
@@ -291,7 +348,8 @@ SELECT
              WHERE (c.tournament, challenger, opponent) = (e.tournament, cheat, e.number) AND state <> 'lapsed')
           - (SELECT total(moved) FROM challenges c INDEXED BY challenges_by_pairing
              WHERE (c.tournament, challenger, opponent) = (e.tournament, e.number, cheat) AND state <> 'lapsed')))
-        FROM (SELECT DISTINCT entrant AS cheat FROM _rulings_in_force r WHERE (r.tournament, action) = (e.tournament, 'disqualify'))
+        FROM (SELECT DISTINCT entrant AS cheat FROM _rulings_in_force r WHERE (r.tournament, action) = (e.tournament, 'disqualify')
+            AND (SELECT kind FROM tournaments WHERE id = r.tournament) = 'ladder')
     ) AS adjustment
 FROM entrants e;
 
@@ -326,7 +384,7 @@ WHERE disqualified AND second NOT NULL AND voided_by IS NULL;
 CREATE VIEW _public_entrants AS
 SELECT
     tournament, number, bot, version, address, fixed_seed, withdrawn, rank, tiebreak, elo, error, rated_games,
-    available, server, points, disqualified, adjustment,
+    available, server, points, missed, disqualified, adjustment,
     iif(unnamed, b.name || coalesce(substr(e.name, length(lineage) + 1), ''), e.name) AS name,
     iif(unnamed AND lineage NOT NULL, b.name, lineage) AS lineage
 FROM entrants e JOIN _public_bots b ON b.id = bot;
@@ -436,6 +494,26 @@ FROM (
     LEFT JOIN entrants b ON (b.tournament, b.number) = (t.id, m.b)
 ) s ORDER BY id, round, slot, first_game;
 
+-- Private: each version of a league's teams, with its totals. Those leave out the disqualified.
+CREATE VIEW _rated_totals AS
+SELECT t.* FROM version_totals t WHERE NOT EXISTS (
+    SELECT 1 FROM entrants e WHERE e.tournament = t.tournament AND number IN (entrant, opponent) AND disqualified);
+CREATE VIEW _versions AS
+SELECT
+    tournament, entrant, number, label AS version, strftime('%Y-%m-%dT%H:%M:%fZ', since_ms / 1000.0, 'unixepoch') AS since,
+    (SELECT coalesce(sum(games), 0) FROM _rated_totals t WHERE (t.tournament, t.entrant, t.version) = (v.tournament, v.entrant, v.number)) AS games,
+    (SELECT coalesce(sum(wins), 0) FROM _rated_totals t WHERE (t.tournament, t.entrant, t.version) = (v.tournament, v.entrant, v.number)) AS wins,
+    (SELECT coalesce(sum(faults), 0) FROM _rated_totals t WHERE (t.tournament, t.entrant, t.version) = (v.tournament, v.entrant, v.number)) AS faults,
+    elo, error
+FROM versions v;
+
+CREATE VIEW league_versions AS
+SELECT t.name AS tournament, e.name AS bot, v.number, v.version, since, games, wins, faults, v.elo, v.error
+FROM _versions v
+JOIN tournaments t ON t.id = v.tournament
+JOIN entrants e ON (e.tournament, e.number) = (v.tournament, v.entrant)
+ORDER BY t.id, e.number, v.number;
+
 -- Private: each team of a ladder, ranked as standings_rank_as_ladder() does it.
 CREATE VIEW _ladder_ranks AS
 SELECT
@@ -450,13 +528,16 @@ DROP VIEW leaderboard;
 CREATE VIEW leaderboard AS
 SELECT
     t.name AS tournament, coalesce(l.rank, e.rank) AS rank, e.name AS bot,
-    coalesce(l.points, iif(e.disqualified, 0, coalesce(s.wins, 0) + coalesce(b.points, 0) + e.adjustment)) AS points,
-    coalesce(s.games, 0) AS games, coalesce(s.wins, 0) AS wins, coalesce(s.faults, 0) AS faults,
+    iif(t.kind = 'league', e.points,
+        coalesce(l.points, iif(e.disqualified, 0, coalesce(s.wins, 0) + coalesce(b.points, 0) + e.adjustment))) AS points,
+    coalesce(v.games, s.games, 0) AS games, coalesce(v.wins, s.wins, 0) AS wins, coalesce(v.faults, s.faults, 0) AS faults,
     e.elo, e.error, e.rated_games, iif(l.rank, l.tiebreak, e.tiebreak) AS tiebreak, e.withdrawn,
     e.disqualified, iif(e.disqualified, 0, e.adjustment) AS adjustment
 FROM entrants e
 JOIN tournaments t ON t.id = e.tournament AND NOT t.casual
 LEFT JOIN _ladder_ranks l ON (l.tournament, l.number) = (e.tournament, e.number)
+LEFT JOIN _versions v ON (v.tournament, v.entrant, v.number)
+    = (e.tournament, e.number, (SELECT max(number) FROM versions WHERE (tournament, entrant) = (e.tournament, e.number)))
 LEFT JOIN (
     SELECT tournament, bot, count(*) AS games, sum(won) AS wins, sum(NOT won AND reason NOT IN _board_endings) AS faults
     FROM _sides GROUP BY tournament, bot

@@ -25,9 +25,10 @@ struct LadderRunner {
     Pool *pool;
     Ladder ladder;
     const Openings *openings;
-    ChallengeProgress *progress; /* beside ladder.open */
-    LIST(PooledBot *) bots;      /* by team */
-    bool *is_busy;               /* scratch, by team */
+    ChallengeProgress *progress;    /* beside ladder.open */
+    LIST(PooledBot *) bots;         /* by team */
+    bool *is_busy;                  /* scratch, by team */
+    Micros rested_at[MAX_ENTRANTS]; /* by team: when its next match may begin */
     LadderSteps steps;
     void (*has_steps)(void *context);
     void *context;
@@ -108,6 +109,8 @@ static GameRecord *deal(const LadderRunner *runner, const Challenge *challenge, 
     *record = tournament_deal(
         &tournament,
         (Fixture){{challenge->players[game], challenge->players[!game]}, 1, challenge->pair});
+    for (int seat = 0; seat < SEATS && runner->ladder.versions; seat++)
+        record->version_numbers[seat] = runner->ladder.versions[record->fixture.players[seat]];
     return record;
 }
 
@@ -117,6 +120,9 @@ static void game_ended(Source *source, GameRecord *record, GameState state) {
     if (progress)
         progress->game = NULL;
     if (progress && state == GAME_OVER) {
+        for (int seat = 0; seat < SEATS; seat++)
+            runner->rested_at[record->fixture.players[seat]] =
+                now(runner) + MILLISECONDS(runner->ladder.tournament.terms.rest_ms);
         progress->grace_ends_at = 0;
         store(runner, (LadderStep){STEP_GAME, record->fixture.pair, .record = record});
         return;
@@ -190,7 +196,7 @@ static bool is_deserted(LadderRunner *runner, const Challenge *challenge) {
     int withdrawn = team_of(runner, a)->withdrawn + team_of(runner, b)->withdrawn;
     if (withdrawn == 1 || !seems_absent(runner, a) || !seems_absent(runner, b))
         return false;
-    if (withdrawn == 2 || runner->ladder.finalists)
+    if (withdrawn == 2 || runner->ladder.is_closed)
         store(runner, (LadderStep){STEP_LAPSE, challenge->pair,
                                    string_copy("both teams left before the match was over")});
     return true;
@@ -207,8 +213,9 @@ static void advance_challenge(LadderRunner *runner, const Challenge *challenge,
                               ChallengeProgress *progress) {
     int a = challenge->players[0], b = challenge->players[1];
     bool must_wait = runner->is_busy[a] || runner->is_busy[b] || pool_is_paused(runner->pool);
-    if (must_wait ||
-        (challenge->has_begun ? is_deserted(runner, challenge) : runner->ladder.is_paused)) {
+    bool may_begin = !runner->ladder.is_paused &&
+                     now(runner) >= GREATER(runner->rested_at[a], runner->rested_at[b]);
+    if (must_wait || (challenge->has_begun ? is_deserted(runner, challenge) : !may_begin)) {
         progress->called_at = progress->grace_ends_at = 0;
         return;
     }
@@ -314,6 +321,10 @@ const Ladder *ladder_runner_ladder(const LadderRunner *runner) {
 
 PooledBot *ladder_runner_bot(const LadderRunner *runner, int team) {
     return team >= 0 && team < runner->bots.count ? runner->bots.items[team] : NULL;
+}
+
+bool ladder_runner_could_play(const LadderRunner *runner, int team) {
+    return !seems_absent(runner, team) && pooled_bot_has_started(runner->bots.items[team]);
 }
 
 LadderSteps ladder_runner_take_steps(LadderRunner *runner) {

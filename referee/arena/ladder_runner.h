@@ -1,7 +1,7 @@
 /*
- * The source of games for a ladder: plays its challenges on the pool, one match for each team at a
- * time. Like a Runner, it never gets ahead of the database. It asks for each step to be stored, and
- * leaves that challenge alone until the step is confirmed.
+ * The source of games for a ladder or a league: plays its challenges on the pool, one match for
+ * each team at a time. Like a Runner, it never gets ahead of the database. It asks for each step to
+ * be stored, and leaves that challenge alone until the step is confirmed.
  */
 #pragma once
 
@@ -17,6 +17,8 @@ LadderRunner *ladder_runner_open(Pool *pool, Ladder *ladder, const Openings *ope
 const Ladder *ladder_runner_ladder(const LadderRunner *runner);
 /* NULL if the team has no address, or has withdrawn. */
 PooledBot *ladder_runner_bot(const LadderRunner *runner, int team);
+/* Its bot is up, and has not failed its latest ping. It may be in a game. */
+bool ladder_runner_could_play(const LadderRunner *runner, int team);
 /* The steps that are waiting to be stored. Release them with ladder_steps_free(). */
 LadderSteps ladder_runner_take_steps(LadderRunner *runner);
 /* Takes over the ladder as it is stored now. `stored` are the steps that it is the first to hold.

@@ -45,7 +45,9 @@ void ladder_steps_free(LadderSteps *steps) {
 void ladder_free(Ladder *ladder) {
     tournament_free(&ladder->tournament);
     free(ladder->open.items);
+    free(ladder->versions);
     free(ladder->final_name);
+    free(ladder->final_benchmarks);
     *ladder = (Ladder){0};
 }
 

@@ -36,13 +36,19 @@ typedef struct {
     int times_voided[2]; /* for outages */
 } Challenge;
 
-/* As much of a ladder as it takes to play on. Release with ladder_free(). */
+/* As much of a ladder as it takes to play on. To the runner, a league is a ladder in which the
+ * referee makes the challenges. Release with ladder_free(). */
 typedef struct {
     Tournament tournament; /* without its openings */
     LIST(Challenge) open;  /* oldest first */
+    int *versions;         /* in a league: the number of each team's latest; otherwise NULL */
+    int games;             /* that count */
     bool is_paused;
-    int finalists;    /* 0 until it is closed */
-    char *final_name; /* NULL until then */
+    bool is_closed;         /* so that no match begins any more */
+    int finalists;          /* 0 until a final is called for */
+    char *final_name;       /* NULL until then */
+    char *final_benchmarks; /* one to a line; NULL unless the final grades the teams */
+    int final_pairs;
 } Ladder;
 
 /* One thing to store about a challenge. */
@@ -54,6 +60,7 @@ typedef struct {
 } LadderStep;
 
 typedef LIST(LadderStep) LadderSteps;
+typedef LIST(bool) Flags;
 
 /* Frees what the steps point to as well. */
 void ladder_steps_free(LadderSteps *steps);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "referee/formats/tournament.h"
+#include "referee/formats/ladder.h"
 
 enum {
     LEAGUE_RECENT_OPPONENTS = 4, /* that a team does not meet again, if the field is large enough */

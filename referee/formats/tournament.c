@@ -22,14 +22,17 @@ bool tournament_is_hosted(const Tournament *tournament) {
     return tournament->format->is_hosted;
 }
 
+bool tournament_is_league(const Tournament *tournament) {
+    return tournament->format->ranking == RANK_AS_LEAGUE;
+}
+
 bool tournament_has_bracket(const Tournament *tournament) {
     return tournament->format->eliminates;
 }
 
 bool tournament_ranks_by_points(const Tournament *tournament) {
     Ranking ranking = tournament_ranking(tournament);
-    return !tournament_has_bracket(tournament) &&
-           (ranking == RANK_BY_POINTS || ranking == RANK_AS_SWISS || ranking == RANK_AS_LADDER);
+    return !tournament_has_bracket(tournament) && ranking != RANK_BY_ELO;
 }
 
 bool tournament_has_rounds(const Tournament *tournament) {

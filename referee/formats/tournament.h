@@ -49,6 +49,13 @@ typedef struct {
 
 typedef LIST(Entrant) Entrants;
 
+/* When a league ends, and when its versions are frozen. Each is 0 for never. */
+typedef struct {
+    int most_games;
+    Micros ends_at, deadline_at;
+    int rest_ms; /* that a bot gets between two matches */
+} LeagueTerms;
+
 /* Release with tournament_free(). */
 typedef struct Tournament {
     int64_t id; /* 0 until stored */
@@ -75,6 +82,9 @@ typedef struct Tournament {
     char *directory;        /* where commands run */
     char *ca_file;          /* the certificates to trust; NULL for the system's */
     char *allowed_networks; /* for teams' addresses, as networks_parse() reads them; may be NULL */
+    LeagueTerms terms;
+    Micros created_at;  /* 0 until it is read from the database */
+    bool has_join_code; /* so teams have been invited to it */
     Entrants entrants;
     bool third_place; /* a knockout, or a hosted event's final, has a match for it */
     bool hidden;      /* from the web page and from all history */
@@ -88,8 +98,10 @@ bool tournament_is_casual(const Tournament *tournament);
 bool tournament_allows_forfeits(const Tournament *tournament);
 /* Are its matches drawn from results as it goes, rather than known from the start? */
 bool tournament_draws_from_results(const Tournament *tournament);
-/* Do its teams enter themselves, under `kings host`? It may then have no entrants. */
+/* Can teams enter it themselves, under `kings host`? It then has no schedule, and may have no
+ * entrants. */
 bool tournament_is_hosted(const Tournament *tournament);
+bool tournament_is_league(const Tournament *tournament);
 bool tournament_has_bracket(const Tournament *tournament);
 /* Do points decide its ranks, so that giving or taking some has a meaning? */
 bool tournament_ranks_by_points(const Tournament *tournament);

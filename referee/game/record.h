@@ -41,7 +41,8 @@ typedef struct {
     Fixture fixture;
     Opening opening;
     uint32_t seeds[SEATS];
-    char *versions[SEATS]; /* NULL if unknown */
+    char *versions[SEATS];      /* NULL if unknown */
+    int version_numbers[SEATS]; /* in a league, until it is stored; 0 leaves it unrated */
     int plies;
     Square moves[MAX_PLIES]; /* legal ones only */
     uint32_t reply_micros[MAX_PLIES];

@@ -49,6 +49,13 @@ static void credit(Standing *row, const Tally *tally, int wins, int faults) {
     row->rated_games += tally->rated;
 }
 
+void standings_add_to_crosstable(Standings *standings, int first, int second, int games,
+                                 int first_wins) {
+    Meeting *meeting = meeting_of(standings, first, second);
+    meeting->games += games;
+    meeting->first_wins += first_wins;
+}
+
 void standings_count(Standings *standings, Tally tally) {
     assert(tally.first >= 0 && tally.first < standings->rows.count);
     assert(tally.second >= 0 && tally.second < standings->rows.count);
@@ -58,9 +65,9 @@ void standings_count(Standings *standings, Tally tally) {
     standings->games += tally.games;
     standings->rated_games += tally.rated;
     standings->repeats += tally.rated - tally.distinct;
+    standings_add_to_crosstable(standings, tally.first, tally.second, tally.games,
+                                tally.first_wins);
     Meeting *meeting = meeting_of(standings, tally.first, tally.second);
-    meeting->games += tally.games;
-    meeting->first_wins += tally.first_wins;
     /* Repeated games count in the score, but all together weigh only as much as the distinct. */
     if (tally.rated > 0) {
         meeting->weight += tally.distinct;
@@ -215,6 +222,26 @@ void standings_rank_as_ladder(Standings *standings) {
     }
 }
 
+/* Like ratings, they are rounded so that noise does not split a tie. The unrated come last. */
+static int compare_league_points(const Standing *a, const Standing *b) {
+    if (a->rating.rated != b->rating.rated)
+        return a->rating.rated ? -1 : 1;
+    return COMPARE(llround(1000 * b->points), llround(1000 * a->points));
+}
+
+static int by_league_points(const void *left, const void *right) {
+    const Standing *a = left, *b = right;
+    int order = compare_league_points(a, b);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+static void rank_as_league(Standing *rows, int count) {
+    memory_sort(rows, count, sizeof *rows, by_league_points);
+    for (int i = 0; i < count; i++)
+        rows[i].rank =
+            i > 0 && compare_league_points(&rows[i - 1], &rows[i]) == 0 ? rows[i - 1].rank : i + 1;
+}
+
 /* Each game weighs half in each seat, so the first-move advantage drops out of the fit. */
 static Ratings fit_without_seats(const Standings *standings) {
     Meetings halves = {0};
@@ -225,13 +252,13 @@ static Ratings fit_without_seats(const Standings *standings) {
         LIST_PUSH(&halves, (Meeting){each->second, each->first, .weight = weight,
                                      .first_weight = weight - won});
     }
-    Ratings ratings = elo_fit(&halves, standings->rows.count);
+    Ratings ratings = elo_fit(&halves, standings->rows.count, NULL);
     ratings.first_move = (Rating){0};
     free(halves.items);
     return ratings;
 }
 
-void standings_finish(Standings *standings, Ranking ranking) {
+static void rate(Standings *standings) {
     Standing *rows = standings->rows.items;
     int count = standings->rows.count;
     Ratings ratings = standings->seats_are_unknown ? fit_without_seats(standings)
@@ -239,13 +266,21 @@ void standings_finish(Standings *standings, Ranking ranking) {
     for (int i = 0; i < count; i++)
         rows[i].rating = ratings.players[i];
     free(ratings.players);
-    standings->ranking = ranking;
     standings->first_move = ratings.first_move;
     standings->disconnected = ratings.disconnected;
     standings->seat_decides = ratings.seat_decides;
-    count = set_aside_disqualified(standings);
+}
+
+void standings_finish(Standings *standings, Ranking ranking) {
+    Standing *rows = standings->rows.items;
+    standings->ranking = ranking;
+    if (ranking != RANK_AS_LEAGUE)
+        rate(standings);
+    int count = set_aside_disqualified(standings);
     if (ranking == RANK_BY_ELO)
         rank_by_elo(rows, count);
+    else if (ranking == RANK_AS_LEAGUE)
+        rank_as_league(rows, count);
     else if (ranking == RANK_AS_LADDER)
         standings_rank_as_ladder(standings);
     else if (count > 0)

@@ -17,8 +17,9 @@ typedef struct {
     char *version; /* may be NULL */
     int number;    /* its index in meetings, which survives the sorting of the rows */
     int rank;      /* players whom no tie-break separates share one */
-    double points; /* whole, except in a ladder */
+    double points; /* whole, except in a ladder or a league */
     int games, wins, faults, rated_games;
+    int missed; /* matches, in a league */
     Rating rating;
     double adjustment; /* the part of its points that rulings gave it */
     int progress;      /* how far it got in a knockout, which ranks before points; else 0 */
@@ -45,6 +46,9 @@ typedef struct {
 /* Returns the player's number. There is room for MAX_RATED_PLAYERS. Copies the strings. */
 int standings_add_player(Standings *standings, const char *name, const char *version);
 void standings_count(Standings *standings, Tally tally);
+/* For rows whose totals and ratings come from elsewhere, as a league's do. */
+void standings_add_to_crosstable(Standings *standings, int first, int second, int games,
+                                 int first_wins);
 void standings_finish(Standings *standings, Ranking ranking);
 /* Ranks the rows again after their points have changed. Equal points share a rank. */
 void standings_rank_as_ladder(Standings *standings);

@@ -25,7 +25,7 @@ from pathlib import Path
 from certificates import self_signed
 from crowd import Crowd
 from driver import Kings
-from grow import KINGS, grow, grow_ladder, ladder_meetings
+from grow import KINGS, grow, grow_ladder, grow_league, ladder_meetings
 from hosting import Event
 from mockbot import MockBot
 
@@ -405,6 +405,44 @@ def bench_relays():
         lapsed = sum(event.wait_for_match(number)["state"] != "played" for number in numbers)
     faults, games = value("SELECT count(*) FROM faults"), value("SELECT count(*) FROM game_history")
     report("Faults and lapses of 200 relayed bots", f"{games} games", "", faults + lapsed, 0, "")
+
+
+def league_costs(db, games):
+    """In milliseconds: the CPU of a match, with its pairing and ratings, and the time of a page."""
+    matches, costs = 500, {}
+    costs["CPU a match, pairing and ratings included"] = 1000 / matches * cost(
+        KINGS, "resume", "day", f"--db={db}", f"--until={games + 2 * matches}").cpu
+    costs["kings standings"] = 1000 * medians(
+        lambda: cost(KINGS, "standings", f"--db={db}").wall, repeats=11)[0]
+    with contextlib.closing(Kings(".")) as kings:
+        event = Event(kings, "--format=league", f"--db={db}", f"--until={2 * games}", "--rest=1")
+        name = event.overview()["teams"][0]["name"]
+        token = event.rule("new-link", name=name)["token"]
+
+        def timed(route, **options):
+            event.rule("pause")  # any change, so that no answer comes from the cache
+            began = time.perf_counter()
+            event.get(route, **options)
+            return 1000 * (time.perf_counter() - began)
+        for route, options in [("standings", {}), ("tournaments", {}), ("matches", {}),
+                               ("games", {}), ("bot", {"bot": name}), ("team", {"token": token}),
+                               ("organizer", {"token": event.token})]:
+            costs[f"/api/{route}"] = statistics.median(
+                timed(route, tournament="day", **options) for _ in range(41))
+    return costs
+
+
+def bench_league():
+    with swarm("49:0:keep") as bots:
+        cost(*run("--format=league", "--name=day", "--until=500", "--sizes=8", *urls(bots.ports)))
+        shutil.copy("bench.db", "large.db")
+        grow_league("bench.db", 100000)
+        grow_league("large.db", 1000000)
+        small, large = league_costs("bench.db", 100000), league_costs("large.db", 1000000)
+    print("A league of 49 bots, at a million games")
+    for work in small:
+        report(f"  {work}", f"{large[work]:.2f} ms", f"at 100,000: {small[work]:.2f} ms",
+               large[work] / small[work], 1.5)
 
 
 def main():

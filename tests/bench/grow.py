@@ -57,7 +57,7 @@ INSERT INTO games
 SELECT c.id, 1, c.round, 0, c.pair, c.first, c.second, NULL, NULL, first_seed, second_seed, size,
     first_start, second_start, winner_seat, reason, detail, plies, fingerprint, first_total_us,
     first_slowest_us, second_total_us, second_slowest_us, started_ms + c.id, ended_ms + c.id, NULL,
-    by_withdrawal
+    by_withdrawal, 0, 0
 FROM copies c CROSS JOIN played.games g ON g.id = model;
 INSERT INTO moves SELECT id, ply, square, reply_us
 FROM copies CROSS JOIN played.moves ON game = model;
@@ -71,10 +71,29 @@ FILL_LADDER = """
 INSERT INTO games
 SELECT c.id, tournament_id, 1, 0, c.pair, c.first, c.second, NULL, NULL, first_seed, second_seed,
     size, first_start, second_start, winner_seat, reason, detail, plies, fingerprint,
-    first_total_us, first_slowest_us, second_total_us, second_slowest_us, at_ms, at_ms, NULL, 0
+    first_total_us, first_slowest_us, second_total_us, second_slowest_us, at_ms, at_ms, NULL, 0,
+    0, 0
 FROM copies c CROSS JOIN played.games g ON g.id = model;
 INSERT INTO moves SELECT id, ply, square, reply_us
 FROM copies CROSS JOIN played.moves ON game = model;
+"""
+
+# Every two teams meet in turn, with results by lot and no moves.
+FILL_LEAGUE = """
+CREATE TEMP TABLE plan AS
+WITH RECURSIVE pairs (pair) AS (
+    SELECT max(pair) + 1 FROM challenges UNION ALL SELECT pair + 1 FROM pairs LIMIT {matches})
+SELECT pair, pair % {teams} AS a, (pair + 1 + pair / {teams} % ({teams} - 1)) % {teams} AS b,
+    abs(random()) % 3 AS wins, (SELECT max(id) FROM games) + 2 * row_number() OVER () AS last_game
+FROM pairs;
+INSERT INTO games
+SELECT last_game - 1 + swap, tournament, 1, 0, p.pair, iif(swap, b, a), iif(swap, a, b), NULL, NULL,
+    first_seed, second_seed, size, first_start, second_start, iif(swap, wins = 2, wins = 0), reason,
+    detail, 0, p.pair, 0, 0, 0, 0, started_ms, ended_ms, NULL, 0, 1, 1
+FROM plan p CROSS JOIN (SELECT 0 AS swap UNION ALL SELECT 1) CROSS JOIN games g ON g.id = 1;
+INSERT INTO challenges (tournament, pair, challenger, opponent, accepted_ms, state, last_game,
+    challenger_wins)
+SELECT id, pair, a, b, created_ms, 'played', last_game, wins FROM plan, tournaments;
 """
 
 
@@ -171,6 +190,16 @@ def grow_ladder(path, name):
         db.execute("UPDATE main.tournaments SET planned_games = (SELECT count(*) FROM copies) "
                    "WHERE id = ?", [ladder])
         db.executescript(FILL_LADDER + "DETACH played; PRAGMA journal_mode = WAL")
+
+
+def grow_league(path, games):
+    """Adds to a database that holds one league, with a game or more, until it has so many."""
+    with contextlib.closing(sqlite3.connect(path, isolation_level=None)) as db:
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; "
+                         "PRAGMA cache_size = -300000")
+        teams, played = db.execute("SELECT entrants, games FROM tournament_history").fetchone()
+        db.executescript(FILL_LEAGUE.format(teams=teams, matches=(games - played) // 2) +
+                         "PRAGMA journal_mode = WAL")
 
 
 def main():

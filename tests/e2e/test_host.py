@@ -282,6 +282,7 @@ def test_the_final_takes_the_top_teams_to_a_champion(kings, mock):
         team["name"] for team in event.overview()["teams"] if team["playing"]])
     event.rule("final", top=2)
     assert event.get("tournaments")["host"] == {
+        "format": "ladder", "frozen": False, "deadline": None, "ends_at": None, "graded": False,
         "name": "day", "registration": "closed", "paused": False, "state": "closing", "final": None,
         "finalists": 2}
     assert "closed" in larks("POST", "challenges", {"opponent": "Moths"}, 409)["error"]

@@ -42,9 +42,10 @@ export function countText(number) {
   return COUNT_FORMAT.format(number);
 }
 
-/** A ladder's points. @param {number} points */
-export function pointsText(points) {
-  return points.toFixed(2);
+/** A ladder's points have decimals. In a league, a team has none until it is rated.
+ * @param {number | null} points */
+export function pointsText(points, isLadder = true) {
+  return points === null ? "–" : isLadder ? points.toFixed(2) : countText(Math.round(points) || 0);
 }
 
 /** @param {number} number @param {string} noun */

@@ -22,7 +22,7 @@ function matchSide(scope, match, isChallenger) {
   const points = isChallenger ? match.challenger_points : match.opponent_points;
   return html("div", { class: lead > 0 ? "side winner" : "side" },
     botLink(scope, isChallenger ? match.challenger : match.opponent),
-    isPlayed && [
+    match.moved !== null && [
       html("span", { class: `change ${change > 0 ? "won" : change < 0 ? "lost" : "muted"}` },
         signed(change, 2)),
       html("small", { class: "after", title: "Points afterwards" },

@@ -4,6 +4,7 @@
 import { html } from "./dom.js";
 import { byName, isFault, isolated, REASONS, sentence, timeText } from "./format.js";
 import { copyField, form, formRow } from "./forms.js";
+import { termsText } from "./league.js";
 import { askAs, secretLink } from "./secrets.js";
 import { Refusal } from "./source.js";
 import { card, emptyNote, nameTag, scroller } from "./widgets.js";
@@ -71,8 +72,10 @@ const RULINGS = [{
   fields: [teamField, textField("New name, if you like", "new_name", false)],
   effect: "The team keeps its points and its link. Without a new name, it gets a number.",
 }, {
-  label: "Change an address", action: "set-url", fields: [teamField, urlField, tournamentField],
-  effect: "The team's next games are played there.",
+  label: "Change an address", action: "set-url",
+  fields: [teamField, urlField, textField("Version, if you like", "version", false),
+    tournamentField],
+  effect: "The team's next games are played there, and no longer bear its old version.",
 }, {
   label: "Add a team", action: "add", fields: [textField("Name", "name"), urlField],
   effect: "To let its members in, give it a new link afterwards.",
@@ -149,7 +152,8 @@ export function rulingCard(desk, tournaments) {
 }
 
 /** @param {Desk} desk */
-export function switchesForm({ registration, paused, state }) {
+export function switchesForm(desk) {
+  const { registration, paused, state, format, frozen } = desk;
   return form("Event", {
     draw(fields) {
       /** @param {string} label @param {string} value */
@@ -159,9 +163,12 @@ export function switchesForm({ registration, paused, state }) {
         // Enter in a field presses a form's first button, unless that one is disabled.
         html("button", { disabled: true, hidden: true }),
         noteField(fields),
+        format === "league" && html("small", {}, termsText(desk)),
         html("div", { class: "pills" },
           paused ? button("Resume", "resume") : button("Pause", "pause"),
-          state === "ladder" && (registration === "open" ? button("Close registration", "close")
+          state === "league" && (frozen ? button("Unfreeze versions", "unfreeze")
+            : button("Freeze versions", "freeze")),
+          state === format && (registration === "open" ? button("Close registration", "close")
             : button("Open registration", "open"))),
       ];
     },
@@ -170,7 +177,7 @@ export function switchesForm({ registration, paused, state }) {
 }
 
 /** @param {Desk} desk */
-export function finalForm({ teams }) {
+export function finalForm({ teams, format }) {
   const left = teams.filter(({ out, withdrawn }) => !out && !withdrawn).length;
   return form("Final", {
     draw: (fields) => [
@@ -183,11 +190,29 @@ export function finalForm({ teams }) {
       html("label", { class: "line" }, fields.choice("checkbox", "third", "yes", false),
         "Play a match for third place"),
       html("label", { class: "line" }, fields.choice("checkbox", "sure", "yes"),
-        "Close the ladder for good"),
+        `Close the ${format} for good`),
       fields.button("Start the final"),
     ],
     send: ({ top, third, note }) =>
       rule({ action: "final", top: Number(top), third_place: Boolean(third), note }),
+  });
+}
+
+/** @param {Desk} desk */
+export function gradeForm({ format }) {
+  return form("Grades", {
+    draw: (fields) => [
+      formRow(
+        fields.input("Benchmarks", {
+          name: "benchmarks", required: true, value: "random, reference, flood",
+        }),
+        fields.input("Pairs against each",
+          { name: "pairs", type: "number", min: 1, required: true, value: "20" })),
+      html("label", { class: "line" }, fields.choice("checkbox", "sure", "yes"),
+        `Close the ${format} and grade it`),
+      fields.button("Start grading"),
+    ],
+    send: ({ benchmarks, pairs }) => rule({ action: "grade", benchmarks, pairs: Number(pairs) }),
   });
 }
 

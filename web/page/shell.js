@@ -10,6 +10,7 @@ const THEME_KEY = "kings-theme";
 /** The view that only this kind of tournament has. */
 const OWN_VIEWS = new Map([
   ["swiss", "rounds"], ["knockout", "bracket"], ["gate", "gate"], ["ladder", "matches"],
+  ["league", "matches"],
 ]);
 
 export function restoreTheme() {
@@ -43,7 +44,7 @@ export function homeView(tournament) {
 
 /** @param {Tournament} tournament */
 function progressBar({ games, planned_games: planned, eta_seconds: eta, kind }) {
-  if (!planned || kind === "ladder") return null; // its teams decide how much is played
+  if (!planned || kind === "ladder" || kind === "league") return null; // they plan no end
   const isGate = kind === "gate"; // which stops as soon as it knows
   return html("div", { class: "progress" },
     html("div", { class: "line" },
@@ -68,7 +69,7 @@ function stateTag({ source }, tournament) {
 /** @param {Context} context */
 export function eventBanner(context) {
   const { source, scope, tournament } = context;
-  const all = source.tournaments(), final = source.host()?.final;
+  const all = source.tournaments(), host = source.host(), final = !host?.graded && host?.final;
   const facts = tournament ? [
     capitalized(tournament.kind.replace("_", "-")), counted(tournament.entrants, "bot"),
     tournament.state === "finished" && counted(tournament.games, "game"),

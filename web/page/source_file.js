@@ -76,7 +76,8 @@ export function fileSource(report) {
       return { total: matches.length, next, games };
     },
     async matches(scope, { bot, before, limit }) {
-      const rest = (scopeNamed(scope).standings.ladder?.matches ?? [])
+      const { ladder, league } = scopeNamed(scope).standings;
+      const rest = ((ladder ?? league)?.matches ?? [])
         .filter(({ challenger, opponent }) => !bot || challenger === bot || opponent === bot)
         .filter(({ id }) => !before || id < Number(before))
         .sort((a, b) => b.id - a.id);

@@ -20,7 +20,7 @@
  * @property {string} bot
  * @property {string} name
  * @property {string | null} version
- * @property {number} points
+ * @property {number | null} points null in a league, until it is rated
  * @property {number} games
  * @property {number} wins
  * @property {number} faults
@@ -31,6 +31,7 @@
  * @property {boolean} disqualified
  * @property {number} adjustment the part of its points that rulings gave it
  * @property {boolean} [out] of a ladder
+ * @property {number} [missed] matches, in a league
  */
 
 /**
@@ -50,7 +51,7 @@
  * @typedef {object} Standings
  * @property {string} [revision]
  * @property {number} games
- * @property {number} repeats
+ * @property {number | null} repeats
  * @property {number | null} first_move_elo
  * @property {number | null} first_move_error
  * @property {string[]} warnings
@@ -61,6 +62,7 @@
  * @property {Tie} [third_place]
  * @property {Gate} [gate]
  * @property {{matches: LadderMatch[], points: PointsPath[]}} [ladder]
+ * @property {{matches: LadderMatch[]}} [league]
  */
 
 /**
@@ -75,7 +77,9 @@
 /**
  * A hosted event, as anyone sees it.
  * @typedef {{name: string, registration: "open" | "closed", paused: boolean,
- *     state: "ladder" | "closing" | "final" | "finished", final: string | null}} Host
+ *     format: "ladder" | "league", final: string | null, graded: boolean,
+ *     state: "ladder" | "league" | "ended" | "closing" | "final" | "finished",
+ *     frozen: boolean, deadline: string | null, ends_at: string | null}} Host
  * @typedef {{rules: string, starters: {language: string, file: string, run: string}[],
  *     strategies: {name: string, summary: string}[]}} Guide
  */
@@ -83,7 +87,8 @@
 /**
  * What a team and the organizer both see of that team.
  * @typedef {{name: string, url: string | null, version: string | null,
- *     available: "no" | "once" | "always", points: number, out: boolean, withdrawn: boolean,
+ *     available: "no" | "once" | "always", points: number | null, out: boolean,
+ *     withdrawn: boolean,
  *     disqualified: boolean, answers: boolean, trouble: string | null,
  *     detail: string | null}} TeamState
  */
@@ -99,8 +104,10 @@
  *     state: "running" | "done" | "stopped", trouble: string | null, started_at: string,
  *     game: number | null, won: boolean | null, report: Exam | null}} Trial
  * @typedef {{game: number, reason: string, detail: string | null, ended_at: string}} Fault
+ * @typedef {{number: number, version: string | null, since: string, games: number, wins: number,
+ *     faults: number, elo: number | null, error: number | null}} Version
  * @typedef {TeamState & {event: string, your_address: string, opponents: Opponent[],
- *     matches: LadderMatch[], trials: Trial[], faults: Fault[]}} Team
+ *     matches: LadderMatch[], trials: Trial[], faults: Fault[], versions: Version[]}} Team
  */
 
 /**

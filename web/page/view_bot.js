@@ -109,7 +109,7 @@ function careerCard(stints, scope) {
 /** @param {Context} context @returns {Promise<View>} */
 export async function botView({ source, scope, params }) {
   const bot = params.get("bot") ?? "", record = await source.bot(scope, bot);
-  const [{ ratings, ladder }, stints, faults] = await Promise.all([
+  const [{ ratings, ladder, league }, stints, faults] = await Promise.all([
     source.standings(scope),
     source.career(record.name),
     source.games(scope, { bot, result: "lost", reason: "fault", limit: FAULTS_SHOWN }),
@@ -130,8 +130,8 @@ export async function botView({ source, scope, params }) {
         html("h2", {}, html("bdi", {}, bot)),
         scope && rating?.version && html("span", { class: "tag" }, nameTag(rating.version)),
         rating && standingTag(rating),
-        ladder && html("a", { class: "button", href: linkTo("matches", scope, { bot }) },
-          "Matches"),
+        (ladder || league) &&
+          html("a", { class: "button", href: linkTo("matches", scope, { bot }) }, "Matches"),
         html("a", { class: "button", href: linkTo("games", scope, { bot }) },
           counted(wins + losses, "game"))),
       figureTiles([

@@ -1,8 +1,9 @@
 /* All that a team needs with no internet: a bot to start from, the rules and the protocol. */
-/** @import {Guide, View} from "./types.js" */
+/** @import {Context, Guide, View} from "./types.js" */
 import { askServer } from "./api.js";
 import { html } from "./dom.js";
 import { capitalized } from "./format.js";
+import { LEAGUE_RULES } from "./league.js";
 import { markdown } from "./markdown.js";
 import { queryParams } from "./route.js";
 import { card, note, textLink } from "./widgets.js";
@@ -38,9 +39,9 @@ function starterItem({ language, file, run }) {
     html("pre", {}, run));
 }
 
-/** @returns {Promise<View>} */
-export async function guideView() {
-  const { rules, starters } = await loadGuide();
+/** @param {Context} context @returns {Promise<View>} */
+export async function guideView({ source }) {
+  const { rules, starters } = await loadGuide(), format = source.host()?.format ?? "ladder";
   return {
     title: "Guide",
     body: html("div", { class: "narrow reading" },
@@ -48,7 +49,8 @@ export async function guideView() {
         html("ul", { class: "rows" }, starters.map(starterItem)),
         note("Each is one file. Start it with the line below it, and give its address on ",
           textLink("#/team", "your team's page"), ".")),
-      card("The ladder", null, html("div", { class: "prose" }, markdown(LADDER_RULES))),
+      card(`The ${format}`, null, html("div", { class: "prose" },
+        markdown(format === "league" ? LEAGUE_RULES : LADDER_RULES))),
       html("section", { class: "card" }, html("div", { class: "prose" }, markdown(rules)))),
   };
 }

@@ -1,4 +1,4 @@
-/* A ladder's matches, with the points that moved. */
+/* A ladder's matches, with the points that moved, or a league's. */
 /** @import {Context, View} from "./types.js" */
 import { byName } from "./format.js";
 import { ladderNote, matchList } from "./ladder.js";
@@ -10,8 +10,8 @@ const MATCHES_A_PAGE = 50;
 /** @param {Context} context @returns {Promise<View>} */
 export async function matchesView(context) {
   const { source, scope, params, tournament } = context, title = "Matches";
-  if (tournament?.kind !== "ladder") {
-    return { title, body: card(title, null, emptyNote("This is not a ladder.")) };
+  if (tournament?.kind !== "ladder" && tournament?.kind !== "league") {
+    return { title, body: card(title, null, emptyNote("This is not a ladder or a league.")) };
   }
   const bot = params.get("bot") ?? "", before = params.get("before") ?? "";
   const [{ ratings }, { matches, next }] = await Promise.all([
@@ -29,6 +29,6 @@ export async function matchesView(context) {
         ["Newest", !!before && linkWith(context, { before: null })],
         ["Older", next !== null && linkWith(context, { before: next })],
       ]),
-      ladderNote()),
+      tournament.kind === "ladder" && ladderNote()),
   };
 }

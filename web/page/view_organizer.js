@@ -7,7 +7,8 @@ import { byName, countText, pointsText } from "./format.js";
 import { copyField } from "./forms.js";
 import { invitationFor, qrCode } from "./invitation.js";
 import { matchList } from "./ladder.js";
-import { actionsCard, finalForm, rulingCard, switchesForm } from "./organizer_rulings.js";
+import { actionsCard, finalForm, gradeForm, rulingCard,
+  switchesForm } from "./organizer_rulings.js";
 import { linkTo } from "./route.js";
 import { signIn } from "./secrets.js";
 import { botLink, card, emptyNote, figureTiles, icon, messageView, nameTag, rankBadge, scroller,
@@ -16,15 +17,15 @@ import { botLink, card, emptyNote, figureTiles, icon, messageView, nameTag, rank
 const POLL_MS = 2000;
 const AVAILABLE_TEXTS = { no: "not available", once: "available once", always: "always available" };
 
-/** @param {string} scope @param {Entry} team @param {Rating} [rating] */
-function entryItem(scope, team, rating) {
+/** @param {Desk} desk @param {Entry} team @param {Rating} [rating] */
+function entryItem({ name: scope, format }, team, rating) {
   const { name, url, version, available, answers, trouble, detail } = team;
   return html("li", { key: name },
     html("div", { class: "line" }, rating && rankBadge(rating),
       html("b", { class: "bot" }, botLink(scope, name)),
       version && html("small", { class: "version" }, nameTag(version)), standingTag(team),
       team.playing && html("span", { class: "tag state running" }, "playing"),
-      html("span", { class: "last points" }, pointsText(team.points))),
+      html("span", { class: "last points" }, pointsText(team.points, format === "ladder"))),
     html("small", { class: "remarks" },
       !team.withdrawn && html("span", { class: answers ? "change won" : "fault", title: detail },
         answers ? "Answers" : troubleTitle(trouble)),
@@ -33,12 +34,12 @@ function entryItem(scope, team, rating) {
 }
 
 /** @param {Desk} desk @param {Rating[]} ratings */
-function teamsCard({ name, teams }, ratings) {
+function teamsCard(desk, ratings) {
   const ranked = new Map(ratings.map((rating) => [rating.name, rating]));
-  const sorted = [...teams].sort((a, b) => byName(a.name, b.name));
-  return card("Teams", null, !teams.length ? emptyNote("Nobody has joined yet.")
+  const sorted = [...desk.teams].sort((a, b) => byName(a.name, b.name));
+  return card("Teams", null, !sorted.length ? emptyNote("Nobody has joined yet.")
     : scroller("Teams", html("ul", { class: "rows entries" },
-      sorted.map((team) => entryItem(name, team, ranked.get(team.name))))));
+      sorted.map((team) => entryItem(desk, team, ranked.get(team.name))))));
 }
 
 /** @param {Desk} desk */
@@ -61,15 +62,30 @@ function invitationCard({ name, join_code: code }, invitation) {
         "address that they will use.")));
 }
 
+/** @param {Desk} desk */
+function gradesCard({ state, final }) {
+  return card("Grades", null, html("div", { class: "stack" },
+    html("p", {}, state === "finished" ? "All games have been played. This writes the grades:"
+      : "The games are being played. Afterwards, this writes the grades:"),
+    final && [
+      copyField("Command",
+        `kings standings --tournament '${final.replaceAll("'", "'\\''")}' --grades grades.csv`),
+      html("p", {}, textLink(linkTo("crosstable", final), "The results"))]));
+}
+
 /** @param {Context} context @param {Desk} desk */
 async function finalCard({ source }, desk) {
   const { state, final } = desk, title = "The final";
-  if (state === "ladder") return card(title, "a knockout of the top teams", finalForm(desk));
+  if (!["closing", "final", "finished"].includes(state)) {
+    return [card(title, "a knockout of the top teams", finalForm(desk)),
+      card("Grades", "every team against the same benchmarks", gradeForm(desk))];
+  }
+  if (desk.graded) return gradesCard(desk);
   const winner = final && (await source.standings(final)).bracket?.at(-1)?.winner;
   return card(title, null, html("div", { class: "stack" },
     winner ? html("div", { class: "tie champion line" }, icon("crown"), nameTag(winner))
       : html("p", {}, final ? "The knockout is being played."
-        : "The ladder is closed. The knockout starts when the matches in progress have ended."),
+        : `The ${desk.format} is closed. The knockout starts when the last matches have ended.`),
     final && html("p", {}, textLink(linkTo("bracket", final), "The bracket"), " · ",
       textLink(linkTo("projector", final), "On the projector"))));
 }

@@ -3,7 +3,7 @@
 /** @import {Context, Game, Rating, Standings, View} from "./types.js" */
 import { drawBoard } from "./board.js";
 import { every, html, island, patch } from "./dom.js";
-import { countText, pointsText, signed } from "./format.js";
+import { pointsText, signed } from "./format.js";
 import { invitationFor, qrCode } from "./invitation.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { linkTo, pageAddress } from "./route.js";
@@ -98,15 +98,15 @@ function drawPauseButton(host) {
   }));
 }
 
-/** @param {Rating[]} ratings @param {(points: number) => string} scoreText */
-function rankingList(ratings, scoreText) {
+/** @param {Rating[]} ratings @param {boolean} isLadder */
+function rankingList(ratings, isLadder) {
   const { scale } = eloAxis(ratings);
   const rows = Math.max(6, Math.ceil(ratings.length / Math.ceil(ratings.length / 14 || 1)));
   return html("ol",
     { class: "ladder", tabindex: 0, "aria-label": "Standings", style: { "--rows": rows } },
     ratings.map((rating) => html("li", { key: rating.bot },
       rankBadge(rating), html("div", { class: "line" }, nameTag(rating.bot), standingTag(rating)),
-      html("b", {}, scoreText(rating.points)),
+      html("b", {}, pointsText(rating.points, isLadder)),
       html("span", { class: "muted" }, rating.elo !== null && signed(rating.elo)),
       errorBar(rating, scale))));
 }
@@ -120,7 +120,7 @@ function rankingCard({ source, scope }, standings) {
   return html("section", { class: "card" },
     html("div", { class: "ladder-head", "aria-hidden": "true" },
       ["", "Bot", scope ? "Points" : "Wins", "Elo", ""].map((text) => html("span", {}, text))),
-    rankingList(ratings.slice(0, MOST_PROJECTED), ladder ? pointsText : countText));
+    rankingList(ratings.slice(0, MOST_PROJECTED), !!ladder));
 }
 
 /** @param {Context} context */

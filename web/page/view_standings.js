@@ -5,6 +5,7 @@ import { html } from "./dom.js";
 import { counted, countText, cssShare, isolated, percentText, pointsText, signed,
   sizeText } from "./format.js";
 import { ladderNote, pointsCard } from "./ladder.js";
+import { leagueNote } from "./league.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { linkTo, linkWith, numberParam } from "./route.js";
 import { botLink, card, eloCell, emptyNote, icon, nameTag, note, pager, playerLines, rankBadge,
@@ -65,11 +66,12 @@ function standingsTable({ scope }, { ratings, rounds, ladder }, shown) {
       html("th", { scope: "row", class: "who" }, html("div", { class: "line" }, botLink(scope, bot),
         scope && version && html("small", { class: "version" }, nameTag(version)),
         standingTag(rating),
+        !!rating.missed && html("span", { class: "tag" }, `missed ${rating.missed}`),
         adjustment !== 0 &&
           html("span", { class: "tag" }, `${signed(adjustment, ladder ? 2 : 0)} by ruling`))),
       form && html("td", { class: "wide form" }, formStrip(scope, form.get(bot) ?? [])),
       html("td", { class: "number points", title: tiebreak && `Tie-break: ${tiebreak}` },
-        (ladder ? pointsText : countText)(rating.points), html("sup", {}, tiebreak && "*")),
+        pointsText(rating.points, !!ladder), html("sup", {}, tiebreak && "*")),
       html("td", { class: "number wide muted" }, countText(rating.games)),
       html("td", { class: "number wide muted" }, percentText(rating.wins, rating.games)),
       hasFaults && html("td", { class: "number wide" }, faults > 0 &&
@@ -89,9 +91,10 @@ function standingsNotes({ first_move_elo: elo, first_move_error: error, ...stand
     standings.warnings.map((text) =>
       html("p", { class: "note warning" }, icon("warning"), html("span", {}, "Warning: ", text))),
     standings.ladder && ladderNote(),
+    standings.league && leagueNote(),
     note("Elo is measured from the mean of the field; the bars are 95% intervals. ",
       elo !== null && `Moving first is worth ${signed(elo)} ± ${Math.round(error ?? 0)} Elo. `,
-      standings.repeats > 0 && `Of the games, ${counted(standings.repeats, "repeats", "repeat")} ` +
+      !!standings.repeats && `Of the games, ${counted(standings.repeats, "repeats", "repeat")} ` +
         "an earlier one move for move, which scores but does not narrow the bars. ",
       standings.ratings.some(({ disqualified }) => disqualified) &&
         "The games of a disqualified bot are not counted for anyone. ",

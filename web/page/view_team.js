@@ -5,6 +5,7 @@ import { html } from "./dom.js";
 import { counted, isolated, pointsText, sentence, signed } from "./format.js";
 import { copyField, form, resetForms } from "./forms.js";
 import { matchList } from "./ladder.js";
+import { termsText, versionsCard } from "./league.js";
 import { linkTo } from "./route.js";
 import { askAs, secretLink, signIn, tokenOf } from "./secrets.js";
 import { botCard, changeTeam } from "./team_bot.js";
@@ -36,15 +37,16 @@ function linkCard(token, isNew) {
       isNew ? field : html("details", {}, html("summary", {}, "Show the link"), field)));
 }
 
-/** @param {Team} team */
-function availabilityCard({ available, answers }) {
-  return card("Available to be challenged", null, form("Availability", {
+/** @param {Team} team @param {boolean} isLeague */
+function availabilityCard({ available, answers }, isLeague) {
+  const title = isLeague ? "Available to play" : "Available to be challenged";
+  return card(title, null, form("Availability", {
     draw: (fields) => [
       html("div", { class: "pills" }, AVAILABILITIES.map(([value, label]) => fields.button(label,
         { class: "button", name: "available", value, "aria-pressed": `${value === available}` }))),
-      html("small", {}, available !== "no" && !answers
-        ? "Nobody can challenge you until your bot answers."
-        : AVAILABILITIES.find(([value]) => value === available)?.[2]),
+      html("small", {}, isLeague ? "You get matches while you are available and your bot answers."
+        : available !== "no" && !answers ? "Nobody can challenge you until your bot answers."
+          : AVAILABILITIES.find(([value]) => value === available)?.[2]),
     ],
     send: changeTeam,
   }));
@@ -98,13 +100,23 @@ function ownMatchesCard({ event, name, matches }) {
 }
 
 /** @param {Team} team @param {Host} host */
-function teamNotice({ out, withdrawn, disqualified }, { state, paused }) {
-  const text = withdrawn
-    ? `The organizer has ${disqualified ? "disqualified" : "withdrawn"} your team.`
-    : state === "final" ? "The ladder is closed. If you are in the final, keep your bot running."
-      : state !== "ladder" ? "The ladder is closed."
-        : out ? "Your team is out of points. You can still check your bot and practise."
-          : paused && "The organizer has paused the event. Matches wait until it resumes.";
+function noticeText({ out, withdrawn, disqualified }, host) {
+  const { format, state, paused, graded } = host;
+  if (disqualified) return "The organizer has disqualified your team.";
+  if (withdrawn) return "The organizer has withdrawn your team.";
+  if (state === "final") {
+    return `The ${format} is closed. ${graded ? "Your bot is being graded, so keep it"
+      : "If you are in the final, keep your bot"} running.`;
+  }
+  if (state !== format) return `The ${format} is closed.`;
+  if (out) return "Your team is out of points. You can still check your bot and practise.";
+  return paused ? "The organizer has paused the event. Matches wait until it resumes."
+    : termsText(host);
+}
+
+/** @param {Team} team @param {Host} host */
+function teamNotice(team, host) {
+  const text = noticeText(team, host);
   return text && html("div", { key: "notice", class: "card notice" }, note(text));
 }
 
@@ -130,11 +142,14 @@ export async function teamView({ source, params }) {
       html("div", { key: "title", class: "bot-title" },
         html("h2", {}, html("bdi", {}, team.name)), standingTag(team),
         html("a", { class: "last own-points", href: linkTo("standings", team.event) },
-          html("b", {}, pointsText(team.points)), html("small", {}, " points"))),
+          html("b", {}, pointsText(team.points, host.format === "ladder")),
+          html("small", {}, " points"))),
       teamNotice(team, host),
       html("div", { key: "cards", class: "halves" },
         html("div", {}, isNew && linkCard(token, true), botCard(team),
-          host.state === "ladder" && [availabilityCard(team), challengeCard(team)]),
+          host.state === "ladder" && [availabilityCard(team, false), challengeCard(team)],
+          host.state === "league" && availabilityCard(team, true),
+          host.format === "league" && versionsCard(team.versions)),
         html("div", {}, ownMatchesCard(team), checkCard(team), practiceCard(team, strategies),
           ownFaultsCard(team), !isNew && linkCard(token, false))),
     ],

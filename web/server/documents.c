@@ -71,7 +71,13 @@ cJSON *document_host(Publisher from, Error *error) {
     json_add_string(document, "name", event.name);
     json_add_string(document, "registration", event.takes_teams ? "open" : "closed");
     cJSON_AddBoolToObject(document, "paused", event.is_paused);
+    json_add_string(document, "format", event.is_league ? KIND_LEAGUE : KIND_LADDER);
     json_add_string(document, "state", event.state);
+    cJSON_AddBoolToObject(document, "frozen", event.is_frozen);
+    json_add_string(document, "deadline",
+                    event.deadline_at ? clock_iso(event.deadline_at).text : NULL);
+    json_add_string(document, "ends_at", event.ends_at ? clock_iso(event.ends_at).text : NULL);
+    cJSON_AddBoolToObject(document, "graded", event.is_graded);
     json_add_string(document, "final", event.final_name);
     cJSON_AddNumberToObject(document, "finalists", event.finalists);
     event_overview_free(&event);
@@ -192,6 +198,11 @@ static cJSON *describe_standings(Store *store, Leaderboard *leaderboard, const c
         add_gate(document, store, tournament, error);
     if (leaderboard->standings.ranking == RANK_AS_LADDER)
         add_ladder(document, store, leaderboard, error);
+    if (leaderboard->standings.ranking == RANK_AS_LEAGUE) {
+        ChallengeFilter latest = {tournament->id, CHALLENGES_PLAYED, .limit = LATEST_MATCHES};
+        cJSON_AddItemToObject(cJSON_AddObjectToObject(document, "league"), "matches",
+                              ladder_matches_json(store, latest, error));
+    }
     return document;
 }
 

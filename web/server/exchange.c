@@ -79,6 +79,7 @@ void exchange_free(Exchange *exchange) {
     error_clear(&exchange->error);
     free(exchange->name);
     free(exchange->other_name);
+    strings_free(&exchange->names);
     url_free(&exchange->url);
     entries_free(&exchange->ruling.entries);
     address_free(&exchange->ruling.address);

@@ -33,6 +33,7 @@ typedef struct {
     int retry_after; /* in seconds, with status 429 */
     /* For `order` to point to. */
     char *name, *other_name;
+    Strings names;
     Url url;
     Ruling ruling;
 } Exchange;

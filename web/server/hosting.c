@@ -62,6 +62,7 @@ static const Route ROUTES[] = {
     {"GET", "/api/organizer/game", ROLE_ORGANIZER, NO_RATE, organizer_get_game},
     {"POST", "/api/rulings", ROLE_ORGANIZER, NO_RATE, organizer_rule, organizer_ruled,
         {REQUIRED("action"), {"note"}, {"tournament"}, {"name"}, {"url"}, {"new_name"}, {"reason"},
+         {"version"}, {"benchmarks"}, {"pairs", FIELD_NUMBER},
          {"games", FIELD_NUMBERS}, {"add", FIELD_NUMBER}, {"take", FIELD_NUMBER},
          {"id", FIELD_NUMBER}, {"top", FIELD_NUMBER}, {"third_place", FIELD_FLAG}}},
 };

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { QUEUE_SHOWN = 200, ACTIONS_SHOWN = 50, RULINGS_SHOWN = 200 };
+enum { QUEUE_SHOWN = 200, ACTIONS_SHOWN = 50, USUAL_GRADING_PAIRS = 20, RULINGS_SHOWN = 200 };
 
 /* The organizer's page. */
 
@@ -71,6 +71,9 @@ static void read_add(Exchange *exchange) {
 
 static void read_set_url(Exchange *exchange) {
     read_address(exchange, &exchange->ruling.address);
+    exchange->other_name = body_name(exchange->body, "version");
+    exchange->ruling.version =
+        exchange->other_name && *exchange->other_name ? exchange->other_name : NULL;
 }
 
 static void require_note(Exchange *exchange) {
@@ -116,6 +119,17 @@ static void read_final(Exchange *exchange) {
         cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(exchange->body, "third_place"));
 }
 
+static void read_grade(Exchange *exchange) {
+    char *list = exchange->other_name = body_name(exchange->body, "benchmarks");
+    for (char *name; (name = strsep(&list, ","));)
+        if (name[strspn(name, " ")])
+            LIST_PUSH(&exchange->names, string_copy(string_trim(name)));
+    int pairs = (int)json_integer(exchange->body, "pairs");
+    exchange->ruling.bots = (const char *const *)exchange->names.items;
+    exchange->ruling.bot_count = exchange->names.count;
+    exchange->ruling.pairs = pairs ? pairs : USUAL_GRADING_PAIRS;
+}
+
 #define EVERY_RULING                                                                               \
     {"action"}, {"note"}, {                                                                        \
         "tournament"                                                                               \
@@ -133,7 +147,7 @@ static const struct {
 } RULINGS[] = {
     {"add", RULING_ADD, {EVERY_RULING, NAME, URL}, read_add},
     {"withdraw", RULING_WITHDRAW, {EVERY_RULING, NAME}},
-    {"set-url", RULING_SET_ADDRESS, {EVERY_RULING, NAME, URL}, read_set_url},
+    {"set-url", RULING_SET_ADDRESS, {EVERY_RULING, NAME, URL, {"version"}}, read_set_url},
     {"void",
      RULING_VOID,
      {EVERY_RULING, {"games", FIELD_NUMBERS}, {"name"}, {"reason"}},
@@ -149,12 +163,18 @@ static const struct {
     {"close", RULING_CLOSE, {EVERY_RULING}},
     {"pause", RULING_PAUSE, {EVERY_RULING}},
     {"resume", RULING_RESUME, {EVERY_RULING}},
+    {"freeze", RULING_FREEZE, {EVERY_RULING}},
+    {"unfreeze", RULING_UNFREEZE, {EVERY_RULING}},
     {"new-link", RULING_NEW_LINK, {EVERY_RULING, NAME}},
     {"rename", RULING_RENAME, {EVERY_RULING, NAME, {"new_name"}}, read_rename},
     {"final",
      RULING_FINAL,
      {EVERY_RULING, {"top", FIELD_NUMBER, true}, {"third_place", FIELD_FLAG}},
      read_final},
+    {"grade",
+     RULING_GRADE,
+     {EVERY_RULING, {"benchmarks", .is_required = true}, {"pairs", FIELD_NUMBER}},
+     read_grade},
 };
 
 static void refuse_action(Exchange *exchange) {

@@ -17,11 +17,12 @@
 
 enum { MOST_GAMES = 20000, NEWEST_GAMES = 15000, MOST_MATCHES = MOST_GAMES / 2 };
 
-/* A file has no /api/matches to ask, so a ladder's standings list its matches in every state. */
+/* A file has no /api/matches to ask, so a ladder's or a league's standings list its matches in
+ * every state. */
 static void add_all_matches(cJSON *standings, Publisher from, int64_t tournament, Error *error) {
-    cJSON *ladder = cJSON_GetObjectItemCaseSensitive(standings, "ladder");
+    cJSON *ladder = cJSON_GetObjectItemCaseSensitive(standings, json_string(standings, "kind"));
     ChallengeFilter newest = {tournament, CHALLENGES_ALL, .limit = MOST_MATCHES};
-    if (ladder)
+    if (cJSON_HasObjectItem(ladder, "matches"))
         cJSON_ReplaceItemInObjectCaseSensitive(ladder, "matches",
                                                ladder_matches_json(from.store, newest, error));
 }

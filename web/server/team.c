@@ -4,10 +4,10 @@
  */
 #include "web/server/team.h"
 
-#include "referee/formats/ladder.h"
+#include "db/leagues.h"
 #include "reports/ladder.h"
 
-enum { MATCHES_SHOWN = 20, TRIALS_SHOWN = 10, FAULTS_SHOWN = 20 };
+enum { MATCHES_SHOWN = 20, TRIALS_SHOWN = 10, FAULTS_SHOWN = 20, VERSIONS_SHOWN = 50 };
 
 static const char *const TROUBLES[] = {
     [TROUBLE_NO_ADDRESS] = "no_address",
@@ -36,8 +36,8 @@ void team_describe(cJSON *object, const TeamOverview *team, const Presence *pres
     json_add_string(object, "url", team->address);
     json_add_string(object, "version", team->version);
     json_add_string(object, "available", team->available);
-    cJSON_AddNumberToObject(object, "points", total_points(team));
-    cJSON_AddBoolToObject(object, "out", ladder_is_out(team->points));
+    json_add_exact(object, "points", team->has_points, total_points(team));
+    cJSON_AddBoolToObject(object, "out", team->is_out);
     cJSON_AddBoolToObject(object, "withdrawn", team->withdrawn);
     cJSON_AddBoolToObject(object, "disqualified", team->disqualified);
     cJSON_AddBoolToObject(object, "answers", trouble == TROUBLE_NONE);
@@ -89,7 +89,7 @@ static void add_teams(cJSON *page, Exchange *exchange, const Presence *presence)
         LadderTeam own = on_the_ladder(&teams.items[exchange->team], presence);
         Text opponents = {0};
         text_add(&opponents, "[");
-        for (int other = 0; other < teams.count; other++) {
+        for (int other = 0; other < teams.count && !event.is_league; other++) {
             Presence theirs = host_presence(backend->host, other);
             if (other != exchange->team && !teams.items[other].withdrawn)
                 write_opponent(&opponents, own, &teams.items[other], &theirs, event.finalists > 0);
@@ -141,6 +141,9 @@ HttpResponse *team_get(Exchange *exchange) {
                               .limit = MATCHES_SHOWN};
     cJSON_AddItemToObject(page, "matches",
                           ladder_matches_json(backend->publisher.store, filter, &exchange->error));
+    leagues_list_versions(backend->store, backend->event, exchange->team, VERSIONS_SHOWN,
+                          document_append_row, cJSON_AddArrayToObject(page, "versions"),
+                          &exchange->error);
     Trials trials = {cJSON_AddArrayToObject(page, "trials"), presence.trial};
     overview_list_trials(backend->store, backend->event, exchange->team, TRIALS_SHOWN, add_trial,
                          &trials, &exchange->error);

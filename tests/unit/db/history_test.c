@@ -94,7 +94,7 @@ static void rule_at_random(Store *store, int64_t id, Rng *rng) {
     else if (games.count > 0)
         actions_void(&actions, &games, &error);
     else
-        actions_set_address(&actions, number, "flood");
+        actions_set_address(&actions, number, "flood", NULL);
     actions_end(&actions, &error);
     assert_no_error(&error);
     actions_free(&actions);

@@ -76,7 +76,7 @@ static int challenge(Event *event, int challenger, int opponent) {
 static void save(Event *event, LadderStep step) {
     Strings news = {0};
     ladders_save(event->store, &event->tournament, &(LadderSteps){.items = &step, .count = 1},
-                 &news, &error);
+                 &(Flags){0}, &news, &error);
     assert_no_error(&error);
     strings_free(&news);
 }
