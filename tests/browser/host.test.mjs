@@ -361,7 +361,7 @@ it("has the rules, the protocol and the starters, with no internet", async (test
   const event = await hosted(test), page = await event.person(event.url + link("guide", {}));
   const source = (file) => readFileSync(new URL(`../../${file}`, import.meta.url), "utf8");
   assert.deepEqual(await texts(page, ".prose h3"),
-    source("docs/protocol.md").match(/(?<=^## ).*/gm));
+    source("docs/protocol.md").match(/(?<=^###? ).*/gm));
   assert((await texts(page, ".prose td code")).includes('{"m": "2|2"}'));
   const [download] = await Promise.all([
     page.waitForEvent("download"), page.getByRole("link", { name: "Download bot.py" }).click(),
