@@ -105,6 +105,15 @@ static void send_errand(void *context) {
     writer_submit(play->session->writer, (WriterJob){run_errand, on_errand_done, play});
 }
 
+static void tell_terms(const Session *session, const Tournament *event) {
+    if (event->terms.deadline_at)
+        session_tell(session, (Notice){0}, "The deadline for new versions is %s.",
+                     clock_iso(event->terms.deadline_at).text);
+    if (event->terms.ends_at)
+        session_tell(session, (Notice){0}, "The league ends at %s.",
+                     clock_iso(event->terms.ends_at).text);
+}
+
 /* Rating all of a long day's games takes a second, which a challenge must not wait for. So the
  * rater has a connection and a thread of its own. */
 LadderPlay *ladder_play_start(Session *session, const Tournament *event, const LadderHooks *hooks,
@@ -119,6 +128,8 @@ LadderPlay *ladder_play_start(Session *session, const Tournament *event, const L
         ladder_free(&ladder);
         return NULL;
     }
+    if (!ladder.tournament.finished)
+        tell_terms(session, event);
     session_start(session, event);
     LadderPlay *play = NEW(LadderPlay);
     *play = (LadderPlay){session, event, *hooks, .last_action = ladder.tournament.last_action,
@@ -240,7 +251,12 @@ bool league_play_alone(Session *session, Tournament *league, bool is_new, Error 
     if (!alone.play)
         return false;
     const Ladder *ladder = ladder_runner_ladder(alone.play->runner);
-    if (!ladder->tournament.finished)
+    if (ladder->tournament.finished && !league->finished)
+        session_tell(session, (Notice){0},
+                     "%s has passed that end already. Its games and its time count from when it "
+                     "was first started.",
+                     league->name);
+    else if (!ladder->tournament.finished)
         session_tell(session, (Notice){0}, "%s: %d bots, seed %llu", league->name,
                      league->entrants.count, (unsigned long long)league->seed);
     session_join(session, &alone.activity);

@@ -118,9 +118,13 @@ static bool find_losses(Actions *actions, const Ruling *ruling, GameIds *games, 
     if (!find_entrant(tournament, ruling->bots[0], &number, error))
         return false;
     actions_find_losses(actions, number, ruling->reason, games);
+    bool is_closed =
+        !ruling->tournament && tournament_is_hosted(tournament) && teams_ladder_is_closed(actions);
     return games->count > 0 ||
-           REFUSE(error, "%s has lost no game of %s by %s", tournament->entrants.items[number].name,
-                  tournament->name, reason_name(ruling->reason));
+           REFUSE(error, "%s has lost no game of %s by %s%s",
+                  tournament->entrants.items[number].name, tournament->name,
+                  reason_name(ruling->reason),
+                  is_closed ? ". For games of its final or its grading, name that tournament" : "");
 }
 
 static int by_id(const void *left, const void *right) {
@@ -150,10 +154,13 @@ static void void_games(Actions *actions, const Ruling *ruling, Error *error) {
 /* Those that can be undone. */
 
 static void disqualify(Actions *actions, const Ruling *ruling, Error *error) {
-    int number;
+    int number = NOBODY;
     if (find_entrant(&actions->tournament, ruling->bots[0], &number, error) &&
         check_not_disqualified(&actions->tournament, ruling->bots[0], error))
         rulings_disqualify(actions, number);
+    if (!error->kind && teams_play_in_knockout(actions, number))
+        LIST_PUSH(&actions->done,
+                  string_copy("the final is a tournament of its own, and needs its own ruling"));
 }
 
 static void give_points(Actions *actions, const Ruling *ruling, Error *error) {

@@ -44,6 +44,9 @@ bool terms_check(const Tournament *tournament, Error *error) {
     if (!tournament->id && terms->ends_at && terms->ends_at < clock_calendar() - SECONDS(1))
         return REFUSE(error, "the league would end at %s, which is in the past",
                       clock_iso(terms->ends_at).text);
+    if (!tournament->id && terms->deadline_at && terms->deadline_at < clock_calendar() - SECONDS(1))
+        return REFUSE(error, "the deadline, %s, is in the past",
+                      clock_iso(terms->deadline_at).text);
     if (terms->ends_at && terms->deadline_at > terms->ends_at && !tournament->id)
         return REFUSE(error, "the deadline, %s, comes after the league's end",
                       clock_iso(terms->deadline_at).text);
@@ -118,6 +121,28 @@ static bool is_out(const Leaderboard *ranks, int number) {
     return false;
 }
 
+/* A student who cannot be reached is entered with no address, and so still has a row of grades. */
+static void inherit_entrant(const Session *session, const Entrant *entrant,
+                            Tournament *tournament) {
+    bool is_cut_off = address_is_relayed(entrant->address) && !session->relays;
+    bool is_student = tournament->benchmarks > 0;
+    if (entrant->withdrawn && is_student)
+        session_tell(session, (Notice){0}, "Warning: %s gets no grade, because it %s.",
+                     entrant->name, entrant->disqualified ? "is disqualified" : "withdrew");
+    if (entrant->withdrawn)
+        return;
+    if (is_cut_off)
+        session_tell(session, (Notice){0},
+                     "Warning: %s gets no games, because it plays through a relay, which only its "
+                     "hosted event can reach.",
+                     entrant->name);
+    if (*entrant->address && !is_cut_off)
+        LIST_PUSH(&tournament->entrants, entrant_copy(entrant));
+    else if (is_student)
+        LIST_PUSH(&tournament->entrants,
+                  (Entrant){string_copy(entrant->name), .address = string_copy("")});
+}
+
 /* A team that is out of a ladder goes on to no other tournament, but is still graded. */
 static void inherit_entrants(const Session *session, const Leaderboard *ranks, RunRequest *request,
                              Error *error) {
@@ -127,15 +152,8 @@ static void inherit_entrants(const Session *session, const Leaderboard *ranks, R
         const Entrant *entrant = &earlier->entrants.items[i];
         if (!tournament->benchmarks && is_out(ranks, i))
             continue;
-        bool can_play = !entrant->withdrawn && *entrant->address;
-        if (can_play && !is_benchmark(tournament, entrant, error))
-            LIST_PUSH(&tournament->entrants, entrant_copy(entrant));
-        else if (!can_play && tournament->benchmarks)
-            session_tell(session, (Notice){0}, "Warning: %s gets no grade, because it %s.",
-                         entrant->name,
-                         entrant->disqualified ? "is disqualified"
-                         : entrant->withdrawn  ? "withdrew"
-                                               : "has no address");
+        if (!is_benchmark(tournament, entrant, error))
+            inherit_entrant(session, entrant, tournament);
     }
     /* Bots that were slow to start there will be so here. */
     tournament->grace_ms = GREATER(tournament->grace_ms, earlier->grace_ms);

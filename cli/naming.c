@@ -26,7 +26,8 @@ static bool check_bare_word(const char *text, Error *error) {
     if (is_a_file || is_a_command)
         return REFUSE(error,
                       "\"%s\" looks like a file or a command, not an address. Write "
-                      "'NAME=cmd:COMMAND' to start a bot, or NAME=HOST:PORT for a running one; "
+                      "'NAME=cmd:COMMAND' to start a bot, or 'NAME=HOST:PORT', as one word, for a "
+                      "running one; "
                       "kings run takes a sheet of entrants as --roster",
                       text);
     if (!could_be_a_typo)

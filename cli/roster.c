@@ -123,16 +123,16 @@ static void admit(Roster *roster, const Signup *row) {
     free(url);
 }
 
-/* A check is there to find who is not ready, so in one a team with no URL has a row, and fails. */
+/* A team with no URL still gets its row in a check, which it fails, and in the grades. */
 static bool is_entered(const Roster *roster, const Signup *row) {
-    return !row->replaced_by && (!awaits_url(row) || tournament_is_casual(roster->tournament));
+    return !row->replaced_by && (!awaits_url(row) || tournament_is_casual(roster->tournament) ||
+                                 roster->tournament->benchmarks);
 }
 
 static const char *way_in(const Tournament *tournament) {
     if (tournament_is_hosted(tournament))
         return " It can join from the page.";
-    if (tournament->benchmarks > 0)
-        return " It has no row in the grades until kings add enters it.";
+
     return tournament_has_bracket(tournament) ? "" : " kings add enters a latecomer.";
 }
 

@@ -69,7 +69,7 @@ static bool read_path(const Arguments *arguments, OptionId id, char **path, Erro
     return true;
 }
 
-#define MOMENTS "a duration such as 90m or 2h, or a time such as 18:00 or '2027-01-15 18:00'"
+#define MOMENTS "a duration such as 90m, 2h or 28d, or a time such as 18:00 or '2027-01-15 18:00'"
 
 static void read_terms(const Arguments *arguments, Adjustments *given, Error *error) {
     const char *until = option_string(arguments, OPTION_UNTIL, NULL),

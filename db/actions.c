@@ -98,8 +98,12 @@ void actions_withdraw(Actions *actions, int number) {
 
 void actions_set_address(Actions *actions, int number, const char *address, const char *version) {
     const Entrant *entrant = entrant_of(actions, number);
+    actions->affects_results |=
+        !*entrant->address; /* a student who had none now has games to play */
     actions_log(actions, "set-url", number,
-                string_format("%s moved from %s to %s", entrant->name, entrant->address, address));
+                *entrant->address ? string_format("%s moved from %s to %s", entrant->name,
+                                                  entrant->address, address)
+                                  : string_format("%s is now at %s", entrant->name, address));
     if (version)
         LIST_PUSH(&actions->done, string_format("its next games are those of version %s", version));
     else if (entrant->version)

@@ -52,6 +52,39 @@ static void count_games(Store *store, Grades *grades) {
     }
 }
 
+static void read_versions(Store *store, Grades *grades) {
+    Query *query =
+        sql_query(store,
+                  "SELECT entrant, version, max(last_game) FROM seat_totals WHERE tournament = ? "
+                  "AND games > 0 AND version <> '' AND entrant BETWEEN 0 AND ? GROUP BY entrant",
+                  WITH(INTEGER(grades->tournament.id), INTEGER(grades->rows.count - 1)));
+    while (sql_row(store, query))
+        grades->rows.items[sql_int(query, 0)].version = string_copy(sql_string(query, 1));
+}
+
+/* If it grades a hosted event, then that event's disqualifications and frozen versions hold here.
+ */
+static void apply_event(Store *store, Grades *grades) {
+    Query *query =
+        sql_query(store,
+                  "SELECT s.number, e.disqualified, (t.deadline_ms <= f.created_ms OR t.frozen_ms "
+                  "NOT NULL) AND s.address = e.address AND EXISTS (SELECT 1 FROM version_totals "
+                  "WHERE (tournament, entrant) = (t.id, e.number)) AND EXISTS ("
+                  "SELECT 1 FROM seat_totals WHERE (tournament, entrant) = (f.id, s.number) AND "
+                  "games > 0 AND reason <> 'absent' AND version <> coalesce("
+                  "(SELECT label FROM versions WHERE (tournament, entrant) = (t.id, e.number) "
+                  "ORDER BY number DESC), '')) "
+                  "FROM tournaments f JOIN tournaments t ON t.final_name = f.name JOIN entrants e "
+                  "ON e.tournament = t.id "
+                  "JOIN entrants s ON (s.tournament, s.name) = (f.id, e.name) WHERE f.id = ? AND "
+                  "s.number BETWEEN f.benchmarks AND ?",
+                  WITH(INTEGER(grades->tournament.id), INTEGER(grades->rows.count - 1)));
+    while (sql_row(store, query)) {
+        grades->tournament.entrants.items[sql_int(query, 0)].disqualified |= sql_int(query, 1);
+        grades->rows.items[sql_int(query, 0)].is_late = sql_int(query, 2);
+    }
+}
+
 bool grades_check(const Tournament *tournament, Error *error) {
     return tournament->benchmarks > 0 ||
            REFUSE_FOR(error, CAUSE_NO_BENCHMARKS, "%s has no benchmarks", tournament->name);
@@ -65,6 +98,8 @@ bool grades_load(Store *store, int64_t id, Grades *grades, Error *error) {
     if (!store->failure.kind && grades_check(tournament, error)) {
         while (grades->rows.count < tournament->entrants.count)
             LIST_PUSH(&grades->rows, (GradeRow){NEW_ARRAY(Score, tournament->benchmarks)});
+        apply_event(store, grades);
+        read_versions(store, grades);
         count_games(store, grades);
     }
     return sql_end(store, error);
@@ -73,6 +108,7 @@ bool grades_load(Store *store, int64_t id, Grades *grades, Error *error) {
 void grades_free(Grades *grades) {
     FOR_EACH (GradeRow, row, &grades->rows) {
         free(row->scores);
+        free(row->version);
         free(row->fault_reason);
         free(row->fault_detail);
     }

@@ -11,6 +11,8 @@ typedef struct {
 /* What one entrant did. Only a student has scores. */
 typedef struct {
     Score *scores; /* against each benchmark, by its number */
+    char *version; /* of its latest game, if it gave one */
+    bool is_late;  /* it played under another version than the one that a league had frozen */
     int faults;
     int forfeits; /* the faults that are games lost unplayed */
     /* The earliest fault, if it has any: */

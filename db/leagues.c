@@ -56,7 +56,7 @@ static int begin_version(Store *store, int64_t league, int team, int latest, boo
     sql_run(store,
             "REPLACE INTO versions SELECT e.tournament, e.number, ?3, ?4, e.version, e.address, "
             "?5, v.elo, "
-            "v.error + iif(v.number < ?3, ?6, 0) FROM " WITH_LATEST_VERSION
+            "v.error + iif(v.number < ?3, ?6, 0), NULL FROM " WITH_LATEST_VERSION
             " WHERE (e.tournament, e.number) = (?1, ?2)",
             WITH(INTEGER(league), INTEGER(team), INTEGER(number), STRING(label), INTEGER(now_ms()),
                  INTEGER(2 * VERSION_SPREAD)));
@@ -118,6 +118,32 @@ static int identify(Store *store, int64_t league, const GameRecord *record, Seat
     return begin_version(store, league, team, dealt, is_unplayed, label);
 }
 
+/* A team whose games have stopped counting must hear of it, and so must the organizer. */
+static void note_lateness(Store *store, int64_t league, const GameRecord *record, Seat seat,
+                          int dealt, Strings *news) {
+    int team = record->fixture.players[seat];
+    const char *label = record->version_numbers[seat] ? NULL
+                        : record->versions[seat]      ? record->versions[seat]
+                                                      : "";
+    sql_run(
+        store,
+        "UPDATE versions SET late_label = ?4 WHERE (tournament, entrant, number) = (?1, ?2, ?3) "
+        "AND late_label IS NOT ?4",
+        WITH(INTEGER(league), INTEGER(team), INTEGER(dealt), STRING(label)));
+    if (!label || sqlite3_changes(store->db) == 0)
+        return;
+    Query *query = sql_query(
+        store,
+        "INSERT INTO actions (tournament, entrant, at_ms, by_organizer, action, uid, detail) "
+        "SELECT tournament, number, ?3, 0, 'late', hex(randomblob(16)), printf('%s gives %s after "
+        "the deadline, so its games are not rated', "
+        "name, coalesce('version ' || nullif(?4, ''), 'no version')) FROM entrants WHERE "
+        "tournament = ?1 AND number = ?2 RETURNING detail",
+        WITH(INTEGER(league), INTEGER(team), INTEGER(now_ms()), STRING(label)));
+    while (sql_row(store, query))
+        LIST_PUSH(news, string_copy(sql_string(query, 0)));
+}
+
 /* A forfeit is rated like any loss, or else pulling the plug in a lost match would pay. */
 void leagues_credit(Store *store, int64_t league, GameRecord *record, Strings *news) {
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
@@ -126,18 +152,20 @@ void leagues_credit(Store *store, int64_t league, GameRecord *record, Strings *n
             *number = 0;
         if (record->reason == REASON_ABSENT)
             continue;
+        int dealt = *number;
         *number = identify(store, league, record, seat, news);
+        note_lateness(store, league, record, seat, dealt, news);
         add_missed(store, league, record->fixture.players[seat], *number ? -0.5 : 0.5);
     }
 }
 
 bool leagues_list_versions(Store *store, int64_t league, int team, int limit, RowVisitor *visit,
                            void *context, Error *error) {
-    Query *query =
-        sql_query(store,
-                  "SELECT number, version, since, games, wins, faults, elo, error FROM _versions "
-                  "WHERE tournament = ? AND entrant = ? ORDER BY number DESC LIMIT ?",
-                  WITH(INTEGER(league), INTEGER(team), INTEGER(limit)));
+    Query *query = sql_query(store,
+                             "SELECT number, version, since, games, wins, faults, elo, error, "
+                             "late_label AS late_version FROM _versions "
+                             "WHERE tournament = ? AND entrant = ? ORDER BY number DESC LIMIT ?",
+                             WITH(INTEGER(league), INTEGER(team), INTEGER(limit)));
     history_visit_rows(store, query, visit, context);
     return sql_check(store, error);
 }

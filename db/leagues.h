@@ -17,7 +17,7 @@ typedef LIST(RatedVersion) RatedVersions;
 /* Is it too late for a new version? */
 bool leagues_are_frozen(Store *store, int64_t league, Micros at);
 /* The team's latest `limit` versions, newest first: number, version, since, games, wins, faults,
- * elo and error. */
+ * elo, error and late_version. */
 bool leagues_list_versions(Store *store, int64_t league, int team, int limit, RowVisitor *visit,
                            void *context, Error *error);
 

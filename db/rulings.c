@@ -88,10 +88,11 @@ void rulings_disqualify(Actions *actions, int number) {
 
 void rulings_give_points(Actions *actions, int number, int points) {
     actions->affects_points = true;
-    int64_t action = actions_log(actions, ACTIONS[UNDO_POINTS], number,
-                                 string_format("%s %s %d point%s", name_of(actions, number),
-                                               points > 0 ? "gains" : "loses", abs(points),
-                                               plural(abs(points))));
+    int64_t action = actions_log(
+        actions, ACTIONS[UNDO_POINTS], number,
+        string_format("%s%s %s %d point%s", actions->undoes ? "that ruling is undone, so " : "",
+                      name_of(actions, number), points > 0 ? "gains" : "loses", abs(points),
+                      plural(abs(points))));
     sql_run(actions->store, "UPDATE actions SET points = ? WHERE id = ?",
             WITH(INTEGER(points), INTEGER(action)));
     tournaments_apply_rulings(actions->store, actions->tournament.id);

@@ -1,5 +1,6 @@
 #include "db/teams.h"
 
+#include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
 #include "referee/arena/address.h"
@@ -125,6 +126,16 @@ static bool find_in_final(const Actions *actions, int team, Actions *final, int 
     return true;
 }
 
+bool teams_play_in_knockout(const Actions *actions, int team) {
+    Actions final;
+    int number;
+    return find_in_final(actions, team, &final, &number) &&
+           sql_integer(actions->store,
+                       "SELECT NOT benchmarks AND NOT disqualified FROM tournaments JOIN entrants "
+                       "ON tournament = id WHERE id = ? AND number = ?",
+                       WITH(INTEGER(final.tournament.id), INTEGER(number)));
+}
+
 /* Logs the change in the event and in any final, so that the referees of both see it, and runs
  * `sql` on the team's row in each. That takes the tournament and the number, and then the two
  * values. */
@@ -136,6 +147,8 @@ static void change_entrant(Actions *actions, int team, const char *action, char 
         actions_log(&final, action, number, string_copy(sentence));
         sql_run(actions->store, sql,
                 WITH(INTEGER(final.tournament.id), INTEGER(number), STRING(value), STRING(other)));
+        if (!*actions->tournament.entrants.items[team].address)
+            schedules_review(actions->store, final.tournament.id); /* it may now be graded */
         strings_free(&final.done);
     }
     actions_log(actions, action, team, sentence);
@@ -199,6 +212,8 @@ void teams_rename(Actions *actions, int team, const char *name) {
     tournaments_enter_bot(store,
                           &(Entrant){.name = (char *)name,
                                      .address = actions->tournament.entrants.items[team].address});
+    /* All history goes by this spelling. */
+    sql_run(store, "UPDATE bots SET name = ?1 WHERE key = fold(?1)", WITH(STRING(name)));
     sql_run(store,
             "UPDATE entrants SET name = ?1, bot = (SELECT id FROM bots WHERE key = fold(?1)) WHERE "
             "(tournament, number) IN "

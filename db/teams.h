@@ -24,6 +24,8 @@ int64_t teams_event_of(Store *store, int64_t tournament);
 
 bool teams_are_taken_in(const Actions *actions);
 bool teams_ladder_is_closed(const Actions *actions);
+/* Is the team still in a knockout that has followed the event? */
+bool teams_play_in_knockout(const Actions *actions, int team);
 /* Does a game bear the label that the team has now? */
 bool teams_version_has_played(const Actions *actions, int team);
 /* This and teams_give_new_token() leave the team's token in `actions`. */

@@ -43,16 +43,22 @@ static double percent(Score score) {
     return score.games > 0 ? json_round(100.0 * score.wins / score.games, 1) : 0;
 }
 
-/* NULL for a student who is still in. */
-static const char *status_of(const Entrant *entrant) {
-    return entrant->disqualified ? "disqualified" : entrant->withdrawn ? "withdrawn" : NULL;
+/* NULL if there is nothing to say. */
+static const char *status_of(const Entrant *entrant, const GradeRow *row) {
+    if (entrant->disqualified)
+        return "disqualified";
+    if (entrant->withdrawn)
+        return "withdrawn";
+    if (!*entrant->address)
+        return "no address";
+    return row->is_late ? "late version" : NULL;
 }
 
 static void add_student_json(cJSON *rows, const Tournament *tournament, const Student *student) {
     const GradeRow *row = student->row;
     cJSON *object = json_append_object(rows);
     json_add_string(object, "name", student->entrant->name);
-    json_add_string(object, "version", student->entrant->version);
+    json_add_string(object, "version", row->version ? row->version : student->entrant->version);
     for (int i = 0; i < tournament->benchmarks; i++) {
         char *key = string_format("vs_%s", tournament->entrants.items[i].name);
         json_add_real(object, key, row->scores[i].games > 0, percent(row->scores[i]), 1);
@@ -66,7 +72,7 @@ static void add_student_json(cJSON *rows, const Tournament *tournament, const St
     json_add_string(object, "first_fault", row->fault_reason);
     json_add_string(object, "first_fault_cause", row->fault_detail);
     json_add_real(object, "first_fault_game", row->faults > 0, (double)row->fault_game, 0);
-    json_add_string(object, "status", status_of(student->entrant));
+    json_add_string(object, "status", status_of(student->entrant, row));
 }
 
 static cJSON *grades_json(const Tournament *tournament, const Students *students) {
@@ -94,7 +100,7 @@ static void print_table(const Tournament *tournament, const Students *students, 
     table_columns(&table, ">Score|>Faults|First fault");
     FOR_EACH (const Student, student, students) {
         const GradeRow *row = student->row;
-        const char *status = status_of(student->entrant);
+        const char *status = status_of(student->entrant, row);
         if (status)
             table_cell(&table, "%s (%s)", student->entrant->name, status);
         else
@@ -127,6 +133,17 @@ void grades_warn(const Grades *grades, Output output) {
     if (!tournament->finished || tournament->shard)
         output_paragraph(output, "Warning: %s is %s, so these grades count only some of its games.",
                          tournament->name, tournament->shard ? "a shard" : "unfinished");
+    for (int i = tournament->benchmarks; i < grades->rows.count; i++) {
+        const Entrant *student = &tournament->entrants.items[i];
+        if (!*student->address)
+            output_paragraph(output, "Warning: %s has no address, and so no scores.",
+                             student->name);
+        if (grades->rows.items[i].is_late)
+            output_paragraph(
+                output,
+                "Warning: %s played another version than the one that it had at the deadline.",
+                student->name);
+    }
     for (int i = 0; i < tournament->benchmarks; i++) {
         const GradeRow *row = &grades->rows.items[i];
         if (row->faults > 0)

@@ -266,6 +266,7 @@ CREATE TABLE versions (
     since_ms INTEGER NOT NULL,
     elo REAL,
     error REAL,
+    late_label TEXT, -- what its bot called itself in its latest game, if that came too late to count
     PRIMARY KEY (tournament, entrant, number)
 ) WITHOUT ROWID;
 
@@ -504,7 +505,7 @@ SELECT
     (SELECT coalesce(sum(games), 0) FROM _rated_totals t WHERE (t.tournament, t.entrant, t.version) = (v.tournament, v.entrant, v.number)) AS games,
     (SELECT coalesce(sum(wins), 0) FROM _rated_totals t WHERE (t.tournament, t.entrant, t.version) = (v.tournament, v.entrant, v.number)) AS wins,
     (SELECT coalesce(sum(faults), 0) FROM _rated_totals t WHERE (t.tournament, t.entrant, t.version) = (v.tournament, v.entrant, v.number)) AS faults,
-    elo, error
+    elo, error, late_label
 FROM versions v;
 
 CREATE VIEW league_versions AS

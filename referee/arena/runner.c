@@ -25,8 +25,9 @@ struct Runner {
     Pool *pool;
     RunnerHooks hooks;
     Schedule *schedule;
-    LIST(PooledBot *) bots; /* by entrant number; NULL for one that has withdrawn */
-    bool *ready;            /* scratch, by entrant number */
+    LIST(PooledBot *)
+    bots;        /* by entrant number; NULL for one that has withdrawn, or has no address */
+    bool *ready; /* scratch, by entrant number */
     LIST(TakenGame *) games;
     int max_playing;
     bool all_started, is_stopped;
@@ -384,7 +385,7 @@ static void acquire_bots(Runner *runner) {
         const Entrant *entrant = &tournament->entrants.items[i];
         if (has_changed(runner, runner->schedule, i))
             release_bot(runner, i);
-        if (entrant->withdrawn)
+        if (entrant->withdrawn || !*entrant->address)
             continue;
         if (!runner->bots.items[i])
             runner->bots.items[i] = pool_acquire(runner->pool, tournament, entrant);

@@ -1,7 +1,7 @@
 /*
  * The two formats whose pairings are all known at the start. In a round-robin everyone plays
  * everyone, in the fewest rounds possible. In a gauntlet the first entrant plays each of the
- * others. If it has benchmarks, each of those plays each student.
+ * others. If it has benchmarks, each of those plays each student who has an address.
  */
 #include "referee/formats/format.h"
 #include "referee/formats/schedule.h"
@@ -44,7 +44,7 @@ static void pair_with_the_fixed(Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
     int fixed = tournament_fixed_entrants(tournament);
     for (int other = fixed; other < tournament->entrants.count; other++)
-        for (int first = 0; first < fixed; first++)
+        for (int first = 0; first < fixed && *tournament->entrants.items[other].address; first++)
             schedule_add(schedule, match_new(tournament, first, other, other - fixed + 1));
 }
 

@@ -13,9 +13,9 @@ import { promisify } from "node:util";
 // The page's tooling is installed beside the page.
 const { chromium } = createRequire(new URL("../../web/page/", import.meta.url))("playwright-core");
 
-const KINGS = path.resolve(process.env.KINGS ??
+export const KINGS = path.resolve(process.env.KINGS ??
   fileURLToPath(new URL("../../build/kings", import.meta.url)));
-const DEADLINE_MS = 60_000; // only a failing test waits this long
+export const DEADLINE_MS = 60_000; // only a failing test waits this long
 
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 700 };

@@ -357,6 +357,42 @@ it("lets the organizer add a team, change its address and withdraw it", async (t
   assert.deepEqual(await texts(organizer, ".actions q"), ["went home", "ours", "moved"]);
 });
 
+it("runs a league, from a team's first version to its grade", async (test) => {
+  const event = await hosted(test, "--format", "league", "--rest", 0.2, "--deadline", "28d",
+    "--timeout", 600_000, "random");
+  const team = await event.team("Ants", await event.bot("flood"));
+  const organizer = await event.organizer();
+  await team.waitForSelector(".notice:has-text('New versions count until')");
+  await team.waitForSelector(".ledger [data-state=played]");
+  assert.equal(await team.locator("form[aria-label=Challenge], .ledger .change").count(), 0);
+  await team.getByLabel("Version, shown").fill(MARKUP);
+  await press(team, "Save");
+  await untilText(team, ".versions tbody .name", MARKUP);
+  assert.equal(await team.locator(".versions tbody tr").count(), 2);
+  await assertFitsAsText(team, "the team's page");
+
+  await press(organizer, "Freeze versions");
+  await team.getByLabel("Version, shown").fill("late");
+  await organizer.waitForSelector("small:has-text('The versions are frozen')");
+  await press(team, "Save");
+  await team.waitForSelector(".problem:has-text('deadline has passed')");
+  for (const view of ["matches", "guide", "standings"]) {
+    await visit(team, view, { t: EVENT });
+    await assertFitsAsText(team, view);
+  }
+  assert.match(await team.textContent(".standings tbody .points"), /^[-−]?[\d,]+$/);
+
+  await organizer.getByLabel("Benchmarks").fill("random, reference");
+  await organizer.getByLabel("Pairs against each").fill("1");
+  await organizer.getByLabel("Close the league and grade it").check();
+  await press(organizer, "Start grading");
+  await organizer.waitForSelector("p:has-text('All games have been played')");
+  assert.equal(await organizer.getByLabel("Command").inputValue(),
+    `kings standings --tournament '${EVENT}-grades' --grades grades.csv`);
+  const { grades } = await event.json("standings", "--grades", "grades.csv");
+  assert.deepEqual(grades.map(({ name, games }) => [name, games]), [["Ants", 4]]);
+});
+
 it("has the rules, the protocol and the starters, with no internet", async (test) => {
   const event = await hosted(test), page = await event.person(event.url + link("guide", {}));
   const source = (file) => readFileSync(new URL(`../../${file}`, import.meta.url), "utf8");

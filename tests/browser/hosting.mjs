@@ -2,13 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import path from "node:path";
-import { fileURLToPath } from "node:url";
-import { Arena, DESKTOP, PHONE } from "./harness.mjs";
-
-const KINGS = path.resolve(process.env.KINGS ??
-  fileURLToPath(new URL("../../build/kings", import.meta.url)));
-const DEADLINE_MS = 60_000; // only a failing test waits this long
+import { Arena, DEADLINE_MS, DESKTOP, KINGS, PHONE } from "./harness.mjs";
 
 export const EVENT = "hackday";
 export const JOIN_CODE = "open-sesame";
@@ -46,7 +40,7 @@ export class HostedEvent extends Arena {
   /** Starts the host, on the port that it had before if it has run already. */
   async open() {
     const { stop, printed } = await this.launch([
-      "host", "--name", EVENT, "--format", "ladder", "--allow", "127.0.0.1/32", "--sizes", 8,
+      "host", "--name", EVENT, "--allow", "127.0.0.1/32", "--sizes", 8,
       "--join-code", JOIN_CODE, "--port", this.port, ...this.options,
     ], /http:\S+#\/join\S+(?=\s)/, /http:\S+#\/organizer\S+(?=\s)/);
     [this.joinLink, this.organizerLink] = printed;

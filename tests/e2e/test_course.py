@@ -12,6 +12,7 @@ BROKEN = {"s01": ("error_500", "bad_reply"), "s02": ("off_board", "illegal_move"
           "s03": ("reset", "unreachable")}
 ASLEEP, NO_BOT, LATE, SLOW = "s04", "s05", "s06", "s07"
 AT_HOME = ["s03", "s08", "s09", "s10"]
+CHEAT, TOO_LATE = "s12", "s10"
 
 
 def test_a_course_from_sign_up_through_a_league_to_the_grades_file(kings, mock):
@@ -48,6 +49,7 @@ def test_a_course_from_sign_up_through_a_league_to_the_grades_file(kings, mock):
     event.rule("pause")
     event.wait_until(lambda: not any(team["playing"] for team in event.overview()["teams"]))
     bots[ASLEEP].sleep()
+    bots[TOO_LATE].version = "better"
     bots[LATE].hold()
     event.rule("grade", benchmarks=", ".join(BENCHMARKS), pairs=1)
     event.rule("resume")
@@ -55,13 +57,18 @@ def test_a_course_from_sign_up_through_a_league_to_the_grades_file(kings, mock):
                                          "'spring-grades'", LATE), "the timeout")
     bots[LATE].heal()
     event.wait_until(lambda: event.overview()["state"] == "finished", "the grades")
-    event.run.wait_for(f"{NO_BOT} gets no grade")
+    event.rule("disqualify", name=CHEAT, note="copied")
     (last,) = lines
-    kings.shell(last)
+    warnings = kings.shell(last).stderr
+    assert NO_BOT in warnings and TOO_LATE in warnings
 
     with open(kings.directory / "grades.csv") as file:
         grades = {row["name"]: row for row in csv.DictReader(file)}
-    assert set(grades) == set(bots) - {NO_BOT}
+    assert set(grades) == set(bots)
+    assert {name: row["status"] for name, row in grades.items() if row["status"]} == {
+        NO_BOT: "no address", CHEAT: "disqualified", TOO_LATE: "late version"}
+    assert grades[TOO_LATE]["version"] == "better"
+    assert grades.pop(NO_BOT)["score"] == grades.pop(CHEAT)["score"] == ""
     games = kings.query("SELECT * FROM game_history WHERE tournament = 'spring-grades'")
     assert len({(game["size"], game["first_start"], game["second_start"]) for game in games}) == 1
     for name, row in grades.items():
@@ -78,9 +85,13 @@ def test_a_course_from_sign_up_through_a_league_to_the_grades_file(kings, mock):
 
     bots[ASLEEP].wake()
     event.rule("void", name=ASLEEP, reason="absent", tournament="spring-grades", note="was ill")
+    event.rule("set-url", name=NO_BOT, url=bots[NO_BOT].url, tournament="spring-grades")
     event.wait_until(lambda: event.overview()["state"] == "finished", "the games that were missed")
     kings.shell(last)
-    assert "absent" not in (kings.directory / "grades.csv").read_text()
+    text = (kings.directory / "grades.csv").read_text()
+    assert "absent" not in text and "no address" not in text
     event.stop()
+    plan = kings("run", "--from=spring", "--benchmark=random", "--dry-run")
+    assert all(f"{name} gets no games" in plan.stderr for name in AT_HOME)
     assert not any(bot.overlaps for bot in bots.values())
     kings("verify")

@@ -61,6 +61,7 @@ def test_it_plays_so_many_games_through_a_kill_and_ranks_by_strength(kings, mock
         [pytest.approx([row[key] for key in keys], abs=0.01) for row in result["ratings"]]
 
     assert "is finished" in kings("resume", "day").stderr
+    assert "has passed that end" in kings("resume", "day", "--until=20").stderr
     assert kings("resume", "day", "--until=130 games", "--json").json()["games"] == 130
     kings("verify")
     plan = kings("run", "--format=knockout", "--from=day", "--top=2", "--dry-run", "--json").json()
@@ -82,6 +83,7 @@ def test_it_ends_by_the_clock_and_draws_its_own_openings(kings):
     (["--format=league", "--until=soon"], '--until takes a number of games'),
     (["--format=league", "--until=0"], '--until takes a number of games'),
     (["--format=league", "--until=2015-06-01 12:00"], "is in the past"),
+    (["--format=league", "--until=9", "--deadline=2015-06-01 12:00"], "is in the past"),
     (["--format=league", "--until=1h", "--deadline=2h"], "comes after the league's end"),
     (["--format=league", "--until=10", "--deadline=10"], "--deadline takes a duration"),
     (["--format=league", "--until=10", "--pairs=3"], "one pair each"),
@@ -158,6 +160,9 @@ def test_a_deadline_freezes_the_versions(kings, mock):
     event.rule("resume")
     after = wait_for_row(event, "Owls", lambda row: row["missed"] >= before["missed"] + 5)
     assert (after["version"], after["games"], after["wins"]) == ("v1", before["games"], 0)
+    assert owls.page()["versions"][0]["late_version"] == "v2"
+    assert [action["detail"] for action in event.overview()["actions"] if action["action"] == "late"
+            ] == ["Owls gives version v2 after the deadline, so its games are not rated"]
 
     event.rule("set-url", name="Owls", url=bot.url, version="excused")  # an extension
     wait_for_row(event, "Owls", lambda row: row["version"] == "excused" and row["wins"] > 0)

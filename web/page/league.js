@@ -40,6 +40,6 @@ export function versionsCard(versions) {
       html("td", { class: "number wide" }, countText(faults)),
       eloCell(elo, error)));
   return card(title, "the latest first", !rows.length ? emptyNote("None yet.")
-    : scroller(title, dataTable({ class: "career" }, [["Version"], ["Games", "number"],
+    : scroller(title, dataTable({ class: "career versions" }, [["Version"], ["Games", "number"],
       ["Won", "number"], ["Faults", "number wide"], ["Elo", "number"]], rows)));
 }

@@ -105,7 +105,8 @@
  *     game: number | null, won: boolean | null, report: Exam | null}} Trial
  * @typedef {{game: number, reason: string, detail: string | null, ended_at: string}} Fault
  * @typedef {{number: number, version: string | null, since: string, games: number, wins: number,
- *     faults: number, elo: number | null, error: number | null}} Version
+ *     faults: number, elo: number | null, error: number | null,
+ *     late_version: string | null}} Version
  * @typedef {TeamState & {event: string, your_address: string, opponents: Opponent[],
  *     matches: LadderMatch[], trials: Trial[], faults: Fault[], versions: Version[]}} Team
  */

@@ -100,7 +100,7 @@ function ownMatchesCard({ event, name, matches }) {
 }
 
 /** @param {Team} team @param {Host} host */
-function noticeText({ out, withdrawn, disqualified }, host) {
+function noticeText({ out, withdrawn, disqualified, versions: [latest] }, host) {
   const { format, state, paused, graded } = host;
   if (disqualified) return "The organizer has disqualified your team.";
   if (withdrawn) return "The organizer has withdrawn your team.";
@@ -109,6 +109,10 @@ function noticeText({ out, withdrawn, disqualified }, host) {
       : "If you are in the final, keep your bot"} running.`;
   }
   if (state !== format) return `The ${format} is closed.`;
+  if (typeof latest?.late_version === "string") {
+    return "Your bot gives another version than it did at the deadline, so its games count as " +
+      "missed. Run the earlier version again, or ask the organizer for an extension.";
+  }
   if (out) return "Your team is out of points. You can still check your bot and practise.";
   return paused ? "The organizer has paused the event. Matches wait until it resumes."
     : termsText(host);

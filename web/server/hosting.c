@@ -162,8 +162,9 @@ static bool check_token(Exchange *exchange, Role needed, const Token *organizer)
                exchange_refuse(exchange, HTTP_FORBIDDEN,
                                "this is for the organizer, and that token is a team's");
     exchange_spend(exchange, RATE_WRONG_TOKENS, account_of_client(exchange));
-    return exchange_refuse(exchange, HTTP_UNAUTHORIZED,
-                           "that link is wrong, or a newer one has replaced it");
+    return exchange_refuse(
+        exchange, HTTP_UNAUTHORIZED,
+        "that link is wrong, or a newer one has replaced it. Its token is not the join code");
 }
 
 /* A code may be short, so past the rate it is not looked at: the answer would tell a right guess.
