@@ -10,6 +10,7 @@ PKG_CONFIG ?= pkg-config
 # Debian's Python modules are only seen by Debian's Python.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 FUZZ_SECONDS ?= 120
+E2E_TESTS ?= tests/e2e
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc libsodium libqrencode
@@ -42,8 +43,8 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
 .PHONY: all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
-	prove-install search-speed test test-browser test-deploy test-interop test-programs \
-	test-sanitized tidy
+	prove-install search-speed test test-browser test-deploy test-interop test-long \
+	test-long-sanitized test-programs test-sanitized tidy
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -96,10 +97,15 @@ test:
 	@scripts/packages install build test
 	@$(SUBMAKE) test-programs
 	$(BUILD)/unit-tests
-	$(PYTEST) tests/e2e
+	$(PYTEST) -m 'not long' $(E2E_TESTS)
 
-test-sanitized:
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
+test-long:
+	@scripts/packages install build test
+	@$(SUBMAKE) all
+	$(PYTEST) -m long $(E2E_TESTS)
+
+test-sanitized test-long-sanitized: %-sanitized:
+	@$(MAKE) --no-print-directory $* BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)'
 
 test-interop:
 	@scripts/packages install build test interop

@@ -27,10 +27,11 @@ SANITIZER_REPORT = re.compile(r"\w+Sanitizer|runtime error:")
 
 def wait_until(condition, what="the condition"):
     """Returns the condition's first true value."""
-    deadline = time.monotonic() + DEADLINE
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.01)
+        waited = time.monotonic() - began
+        assert waited < DEADLINE, f"gave up waiting for {what}"
+        time.sleep(min(0.01 + waited / 20, 0.04))  # asking often takes the cores from the referee
     return value
 
 

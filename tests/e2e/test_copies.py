@@ -8,6 +8,8 @@ import pytest
 from driver import unwrapped
 from events import FORMATS, audit, states
 
+pytestmark = pytest.mark.long
+
 BOTS = ["a=random", "b=random", "c=random", "d=random"]
 SMALL = ["--name=cup", "--pairs=1", "--sizes=8", "--timeout=60000"]
 PLAY = "round, first, second, pair, moves, winner, reason"

@@ -2,9 +2,13 @@
 import csv
 import shlex
 
+import pytest
+
 from hosting import Event
 from manual import Page, commands
 from replies import FAULTS
+
+pytestmark = pytest.mark.long
 
 PAGE = Page("docs/courses.md", section="A course from sign-up to grades")
 BENCHMARKS = ["random", "reference", "flood"]

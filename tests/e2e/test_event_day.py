@@ -2,11 +2,15 @@
 import itertools
 import random
 
+import pytest
+
 from driver import wait_until
 from events import PAUSED, RESUMED, audit, cut_off, fixture_of, games_of, kill, players, reach
 from events import reconnect, states, voided
 from interruptions import PATIENT
 from mockbot import Board, parse_square
+
+pytestmark = pytest.mark.long
 
 SLOW, SLEEPER, LEAVER, LATE = "Tortoise; Hare", "Böse Könige", 'The "Early" Birds', "夜のフクロウ"
 NAMES = [SLOW, SLEEPER, LEAVER, *(f"Team {number}" for number in range(4, 49)), LATE]

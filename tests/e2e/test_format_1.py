@@ -107,6 +107,7 @@ def count_writes(run, enough=None):
     return writes
 
 
+@pytest.mark.long
 def test_an_upgrade_that_is_killed_loses_nothing(kings):
     """The moments are counted in write calls, so they fall within the upgrade on any machine."""
     def writes_of_a_whole_upgrade():

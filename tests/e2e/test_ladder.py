@@ -82,6 +82,7 @@ def try_challenge(team, opponent):
     return json.loads(text).get("id")
 
 
+@pytest.mark.long
 def test_49_teams_and_1000_challenges_agree_with_a_recount(kings, mock):
     rng = random.Random(2015)
     event = Event(kings)

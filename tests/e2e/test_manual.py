@@ -10,6 +10,8 @@ from events import audit
 from manual import Page, blocks, follow
 from webapi import report
 
+pytestmark = pytest.mark.long
+
 PAGES = [
     Page("README.md", section="Try it", skip=("export ",)),
     Page("docs/organizers.md", files={"csv": "teams.csv"}),

@@ -9,6 +9,8 @@ from events import players, reach, reconnect, states, voided
 from interruptions import PATIENT, WAITING, assert_as_if_unbroken, resume_command
 from replies import FAULTS, STYLES
 
+pytestmark = pytest.mark.long
+
 # From the corners, both bots get to move in every game.
 CORNERS = ["--sizes=8", "--pairs=1", "--seed=5"]
 

@@ -120,6 +120,7 @@ def test_a_bot_that_never_answers_is_absent(kings, dead_url):
 
 
 @pytest.mark.parametrize("share", range(FIELD_SHARES))
+@pytest.mark.long
 def test_field_games_get_their_recorded_verdicts(kings, mock, share):
     bots = [mock(keepalive=True), mock(keepalive=True)]
     recorded = FIELD_GAMES[share::FIELD_SHARES]

@@ -102,6 +102,7 @@ def disk_of(kib):
 
 
 @pytest.mark.parametrize("spare_kib", [20, 70, 130])
+@pytest.mark.long
 def test_a_full_disk_leaves_a_database_that_resumes(kings, spare_kib):
     kings("play", "reference", "random", "--db=least.db")
     kib = (kings.directory / "least.db").stat().st_size // 1024 + spare_kib

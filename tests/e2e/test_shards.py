@@ -12,6 +12,8 @@ from driver import DATA, ROOT, unwrapped
 from events import kill
 from interruptions import PATIENT, SMALL
 
+pytestmark = pytest.mark.long
+
 BOTS = ["reference", "a=random", "b=random", "c=random:seed=1"]
 EVENT = ["--name", "cup", "--seed", 5, "--pairs", 3, "--sizes", "8-10"]
 # Makes file permissions bind root too.

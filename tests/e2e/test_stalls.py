@@ -15,6 +15,8 @@ from interruptions import announced, assert_as_if_unbroken, assert_same_results,
 from mockbot import MockBot, Rule
 from replies import FAULTS, STYLES, hang
 
+pytestmark = pytest.mark.long
+
 STALL_SECONDS, LOCK_SECONDS = 2, 10
 
 
