@@ -183,17 +183,17 @@ static void read_teams(Store *store, int64_t league, const Flags *answers, Leagu
             (LeagueTeam){answers->items[sql_int(query, 0)] && sql_int(query, 1),
                          .rating = {sql_int(query, 2), sqlite3_column_double(query, 3),
                                     sqlite3_column_double(query, 4)}};
+    /* A team that is available for one match has had its booking. */
     query = sql_query(
         store,
-        "SELECT challenger, opponent, state = 'playing' FROM challenges INDEXED BY open_challenges "
-        "WHERE tournament = ?1 AND state IN ('queued', 'playing') AND min(challenger, opponent) >= "
-        "0 AND max(challenger, opponent) < ?2",
-        WITH(INTEGER(league), INTEGER(answers->count)));
+        "SELECT number, state = 'playing', state = 'queued' OR available = 'once' FROM challenges "
+        "c INDEXED BY open_challenges "
+        "CROSS JOIN entrants e ON e.tournament = ?1 AND number IN (challenger, opponent) "
+        "WHERE c.tournament = ?1 AND state IN ('queued', 'playing') AND +number BETWEEN 0 AND ?2",
+        WITH(INTEGER(league), INTEGER(answers->count - 1)));
     while (sql_row(store, query)) {
-        for (int side = 0; side < 2; side++) {
-            teams[sql_int(query, side)].is_playing |= sql_int(query, 2);
-            teams[sql_int(query, side)].is_booked |= !sql_int(query, 2);
-        }
+        teams[sql_int(query, 0)].is_playing |= sql_int(query, 1);
+        teams[sql_int(query, 0)].is_booked |= sql_int(query, 2);
     }
 }
 

@@ -409,9 +409,10 @@ def bench_relays():
 
 def league_costs(db, games):
     """In milliseconds: the CPU of a match, with its pairing and ratings, and the time of a page."""
-    matches, costs = 500, {}
-    costs["CPU a match, pairing and ratings included"] = 1000 / matches * cost(
-        KINGS, "resume", "day", f"--db={db}", f"--until={games + 2 * matches}").cpu
+    matches, costs = 1000, {}
+    start_up, whole = (cost(KINGS, "resume", "day", f"--db={db}", f"--until={games + more}").cpu
+                       for more in (2, 2 + 2 * matches))
+    costs["CPU a match, with pairing and ratings"] = 1000 * (whole - start_up) / matches
     costs["kings standings"] = 1000 * medians(
         lambda: cost(KINGS, "standings", f"--db={db}").wall, repeats=11)[0]
     with contextlib.closing(Kings(".")) as kings:

@@ -172,6 +172,14 @@ def test_a_deadline_freezes_the_versions(kings, mock):
     kings("verify")
 
 
+def test_a_team_that_is_available_once_gets_one_match(kings, mock):
+    event = host(kings, *(f"b{n}={lasting(mock, n).url}" for n in (1, 2)))
+    owls, bot = event.join("Owls"), lasting(mock, 0)
+    owls.change(url=bot.url, available="once")
+    row = wait_for_row(event, "Owls", lambda row: row["missed"] >= 2)
+    assert (row["games"], owls.page()["available"], len(owls.page()["matches"])) == (2, "no", 1)
+
+
 def test_the_organizer_can_freeze_and_thaw_the_versions(kings, mock):
     event = host(kings)
     owls = event.join("Owls", mock())

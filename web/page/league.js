@@ -33,7 +33,7 @@ export function versionsCard(versions) {
   const title = "Versions";
   const rows = versions.map(({ number, version, since, games, wins, faults, elo, error }) =>
     html("tr", { key: number },
-      html("th", { scope: "row" }, nameTag(version ?? `No. ${number}`), html("br", {}),
+      html("th", { scope: "row" }, nameTag(version ?? `No. ${number}`),
         html("small", {}, dateText(since))),
       html("td", { class: "number" }, countText(games)),
       html("td", { class: "number" }, percentText(wins, games)),
