@@ -3,6 +3,7 @@
 Whom it pairs is tested by simulation, in tests/unit/referee/formats/league_test.c.
 """
 import collections
+import itertools
 import shutil
 import signal
 
@@ -10,7 +11,7 @@ import pytest
 
 from driver import unwrapped
 from hosting import Event
-from replies import FAULTS
+from replies import FAULTS, STYLES
 
 RESIGN = FAULTS["off_board"]
 LEAGUE = ["run", "--format=league", "--name=day", "--sizes=8", "--timeout=600000", "--seed=1"]
@@ -214,6 +215,19 @@ def test_dropping_a_match_loses_it_and_staying_away_costs_the_lead(kings, mock):
     bot.moves = [None] * 4 + [RESIGN]
     bot.wake()
     wait_for_row(event, "Owls", lambda row: row["rank"] == 1)
+
+
+def test_a_bot_that_answers_only_between_games_cannot_hold_its_opponent_up(kings, mock):
+    event = host(kings, "--grace=0.1", "random")
+    bot, answers = lasting(mock, 0), itertools.cycle([FAULTS["error_500"], STYLES["plain"]])
+
+    def start_flapping(call):
+        bot.fail(lambda ping: next(answers)(ping), on="ping", always=True)
+        RESIGN(call)
+    bot.fail(start_flapping)
+    event.join("Owls", bot)
+    assert event.wait_for_match(event.wait_until(lambda: kings.games())[0]["pair"])["ended_at"]
+    assert [game["reason"] for game in kings.games()[:2]] == ["illegal_move", "absent"]
 
 
 def test_rulings_and_merging_work_on_a_league(kings, mock):
