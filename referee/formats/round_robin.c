@@ -43,9 +43,11 @@ const Format FORMAT_ROUND_ROBIN = {
 static void pair_with_the_fixed(Schedule *schedule) {
     const Tournament *tournament = &schedule->tournament;
     int fixed = tournament_fixed_entrants(tournament);
-    for (int other = fixed; other < tournament->entrants.count; other++)
-        for (int first = 0; first < fixed && *tournament->entrants.items[other].address; first++)
+    for (int other = fixed; other < tournament->entrants.count; other++) {
+        bool has_address = !string_equals(tournament->entrants.items[other].address, "");
+        for (int first = 0; first < fixed && has_address; first++)
             schedule_add(schedule, match_new(tournament, first, other, other - fixed + 1));
+    }
 }
 
 static int count_opponents(const Tournament *tournament) {
