@@ -17,6 +17,10 @@ Micros clock_calendar(void) {
     return read_clock(CLOCK_REALTIME);
 }
 
+Micros clock_of_thread(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 IsoTime clock_iso(Micros calendar) {
     time_t seconds = (time_t)(calendar / SECONDS(1));
     struct tm parts = {0};

@@ -10,6 +10,8 @@ typedef int64_t Micros;
 
 /* For durations. Never goes back. */
 Micros clock_steady(void);
+/* How long this thread has run on a core. Other work on the machine does not add to it. */
+Micros clock_of_thread(void);
 /* Since 1970, UTC. */
 Micros clock_calendar(void);
 

@@ -68,7 +68,7 @@ typedef struct {
     HttpResponse *response;
     LadderCount count;
     bool has_failed;
-    Micros cost;
+    Micros cost; /* in CPU time, so that a busy machine does not make small standings trail */
 } Job;
 
 struct Site {
@@ -203,21 +203,21 @@ static void follow_database(Site *site) {
 /* Making responses */
 
 static void run_job(Job *job, Publisher from) {
-    Micros start = clock_steady();
+    Micros start = clock_of_thread();
     from.count = &job->count;
     job->response = api_answer(from, job->entry->question, &job->has_failed);
-    job->cost = clock_steady() - start;
+    job->cost = clock_of_thread() - start;
 }
 
 static void run_background_job(void *context) {
     Site *site = context;
     Error ignored = {0}; /* without a store, the response says that there is no database */
-    Micros start = clock_steady();
+    Micros start = clock_of_thread();
     Publisher from = publisher_open(site->options.path, site->options.shows_replies, &ignored);
     run_job(&site->job, from);
     store_close(from.store);
     error_clear(&ignored);
-    site->job.cost = clock_steady() - start;
+    site->job.cost = clock_of_thread() - start;
     uv_mutex_lock(&site->mutex);
     site->job_is_done = true;
     uv_cond_signal(&site->has_news);
