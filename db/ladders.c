@@ -181,6 +181,14 @@ static void recount_from(Store *store, const Tournament *ladder, int64_t game) {
     free(pairs.items);
 }
 
+/* A pause may have been stored since the runner asked for this. */
+static void begin(Store *store, int64_t event, int pair) {
+    sql_run(store,
+            "UPDATE challenges SET state = 'playing' WHERE tournament = ?1 AND pair = ?2 AND state "
+            "= 'queued' AND NOT (SELECT is_paused FROM tournaments WHERE id = ?1)",
+            WITH(INTEGER(event), INTEGER(pair)));
+}
+
 static void lapse(Store *store, int64_t event, int pair, const char *why) {
     sql_run(store,
             "UPDATE challenges SET state = 'lapsed', why_lapsed = ? WHERE tournament = ? AND pair "
@@ -328,10 +336,7 @@ bool ladders_save(Store *store, const Tournament *event, const LadderSteps *step
         else if (step->kind == STEP_LAPSE)
             lapse(store, event->id, step->pair, step->why);
         else
-            sql_run(store,
-                    "UPDATE challenges SET state = 'playing' WHERE tournament = ? AND pair = ? AND "
-                    "state = 'queued'",
-                    WITH(INTEGER(event->id), INTEGER(step->pair)));
+            begin(store, event->id, step->pair);
     }
     ladders_review(store, event, 0);
     if (answers->count > 0)
