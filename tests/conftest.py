@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 import pytest
 
@@ -7,6 +8,9 @@ pytest.register_assert_rewrite("driver", "events", "hosting", "interruptions", "
 from driver import Kings  # noqa: E402
 from mockbot import MockBot  # noqa: E402
 from webapi import play_season  # noqa: E402
+
+# A shell that starts the tests in the background has them ignore Ctrl-C, as would all they start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -35,6 +35,7 @@ def test_a_bot_that_leaves_between_games_and_returns_loses_nothing(kings, mock):
 
 
 @pytest.mark.parametrize("fault", ["refusing", "hang", "error_500", "not_ok", "close"])
+@pytest.mark.long
 def test_after_the_grace_it_forfeits_all_its_games_at_once(kings, mock, fault):
     gone = mock()
     if fault == "refusing":

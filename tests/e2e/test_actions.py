@@ -166,6 +166,7 @@ def test_a_bot_that_withdrew_is_let_back_in(kings, mock, event, kind):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.long
 def test_a_game_in_progress_starts_again_at_a_new_url(kings, mock, event):
     first, laptop = event.begin(), mock()
     event.act("set-url", "gate", laptop.url)
@@ -200,6 +201,7 @@ def test_a_void_game_is_kept_and_played_again(kings, event):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.long
 def test_voiding_reopens_a_finished_tournament(kings, finished):
     before = kings.games()
     told = kings("void", before[0]["id"], before[-1]["id"], NOTE).stdout
@@ -213,6 +215,7 @@ def test_voiding_reopens_a_finished_tournament(kings, finished):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.long
 def test_a_fault_is_voided_by_bot_and_reason(kings, event):
     event.gate.fail("error_500", on="start")
     first = event.begin()
@@ -224,6 +227,7 @@ def test_a_fault_is_voided_by_bot_and_reason(kings, event):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.long
 def test_the_forfeits_of_a_laptop_that_woke_up_are_voided(kings, mock, kind):
     event = Event(kings, mock(asleep="refusing"), kind, is_live=False)
     kings(*event.words, "--grace=0")
@@ -267,6 +271,7 @@ def level_knockout(mock, count):
 
 
 @pytest.mark.parametrize("round_, slot, pair", [(1, 1, 1), (1, 3, 3), (1, 4, 5), (2, 2, 2)])
+@pytest.mark.long
 def test_a_knockout_voids_what_was_drawn_from_a_void_game(kings, mock, round_, slot, pair):
     kings(*level_knockout(mock, 8)[1])
     before, outcomes = kings.games(), kings.outcomes()

@@ -71,6 +71,7 @@ def test_a_bye_is_worth_a_round_s_points_and_no_game(kings, kind, byes):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.long
 def test_neither_the_roster_s_order_nor_the_concurrency_changes_the_games(kings, kind):
     books = []
     for db, order, words in [("1.db", "abcdef", ["--concurrency=1"]), ("2.db", "fedcba", []),
@@ -84,6 +85,7 @@ def test_neither_the_roster_s_order_nor_the_concurrency_changes_the_games(kings,
 
 
 @pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.long
 def test_a_killed_referee_resumes_to_the_same_games(kings, mock, kind):
     gate = mock()
     words = ["run", f"--format={kind}", f"gate={gate.url}", *field(6), "--pairs=2", *SMALL,

@@ -83,6 +83,7 @@ def test_an_old_version_that_goes_away_loses_only_the_game_it_was_in(kings, mock
 
 @pytest.mark.parametrize("side, other", [("new", "old"), ("old", "new")])
 @pytest.mark.parametrize("fault, reason", FAULT_REASONS)
+@pytest.mark.long
 def test_a_fault_is_a_loss_for_either_side(kings, side, other, fault, reason):
     bots = {side: command("--fault", fault, "--once-file", "faulted"), other: "reference"}
     report = kings("gate", "new=" + bots["new"], "old=" + bots["old"], *ONE_PAIR, *limit(fault),

@@ -164,6 +164,7 @@ class Caller:
             acknowledged.release()
 
 
+@pytest.mark.long
 def test_kill_9_loses_nothing_that_was_acknowledged_and_doubles_nothing(kings, mock):
     rng = random.Random(9)
     event = Event(kings, "reference", "random", "--grace=600")

@@ -281,12 +281,14 @@ def check_with_a_slow_bot(kings, mock, *words):
     return kings("check", "--roster", "teams.csv", "--sizes", 8, *words)
 
 
+@pytest.mark.long
 def test_check_names_the_slow_bot(kings, mock):
     text = unwrapped(check_with_a_slow_bot(kings, mock).stdout)
     assert all(f"Quick {i}" in text for i in range(3))
     assert "12 games in 3 rounds" in text and "The pace is set by Snail" in text
 
 
+@pytest.mark.long
 def test_check_estimates_the_event_from_the_reply_times(kings, mock):
     report = check_with_a_slow_bot(kings, mock, "--json").json()
     assert report["forecast"]["slowest"][0] == "Snail"
