@@ -19,9 +19,7 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_KEPT_TIMEOUT] = " (--timeout)",
     [CAUSE_NO_STUDENTS] = ". Name them, or give --roster or --from",
     [CAUSE_BENCHMARK_NAME] = ". Give the benchmark another, as in --benchmark easy=random",
-    [CAUSE_NO_BENCHMARKS] =
-        ". Grades come from kings run with --benchmark. For a hosted event, press Start grading on "
-        "the organizer's page, and name the tournament that it makes",
+    [CAUSE_NO_BENCHMARKS] = ". Grades come from kings run --benchmark, or a host's Start grading",
     [CAUSE_MIN_ABOVE_MAX] = " --max-pairs ",
     [CAUSE_SEEDED_BY_LOT] = " To seed it, use --from, or give the roster a seed column.",
     [CAUSE_NO_LATECOMERS] = ". Start another with kings run",

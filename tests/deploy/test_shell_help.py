@@ -46,7 +46,7 @@ def helps(kings):
 
 def test_the_man_page_has_every_command_with_its_options_and_example(kings):
     page = kings.shell("kings man | groff -man -Tutf8 -ww -P-cbou -rLL=200n")
-    assert page.stderr == "" and "@" not in page.stdout.replace("cmd@", "").replace("mine@", "")
+    assert page.stderr == "" and "@" not in re.sub(r"cmd@|mine@|@VERSION\]", "", page.stdout)
     sections = dict(re.findall(r"^   kings ([\w-]+).*\n((?:(?:    .*)?\n)*)", page.stdout, re.M))
     options = helps(kings)
     assert list(sections) == list(options)
@@ -70,7 +70,8 @@ def test_every_value_that_is_offered_is_accepted(kings):
                          ("--openings", "run reference random --dry-run"),
                          ("--fitness", "tune forager --population=4 --generations=1 --pairs=1")]:
         for word in re.search(rf"{option}\) words='(.+?)'", script)[1].split():
-            kings(*line.split(), option, word, *(["--out", word] if "tune" in line else []))
+            kings(*line.split(), option, word, *(["--out", word] if "tune" in line else []),
+                  *(["--until=2"] if word == "league" else []))
 
 
 def read_until(terminal, pattern):
