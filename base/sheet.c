@@ -27,15 +27,14 @@ typedef struct Scan {
     Error *error;
     void (*on_row)(struct Scan *scan);
     char separator;
-    Text row;            /* the cells so far, each ended by a NUL */
+    Text row;            /* the cells so far, each trimmed and ended by a NUL */
     LIST(size_t) starts; /* where each begins */
     int row_line, row_number;
     bool row_ended, is_done;
 } Scan;
 
 static char *cell(const Scan *scan, int place) {
-    return place < scan->starts.count ? string_trim(scan->row.bytes + scan->starts.items[place])
-                                      : "";
+    return place < scan->starts.count ? scan->row.bytes + scan->starts.items[place] : "";
 }
 
 /* Finding the header. */
@@ -113,9 +112,11 @@ static void visit_row(Scan *scan) {
 
 static void on_cell(void *bytes, size_t length, void *context) {
     Scan *scan = context;
-    LIST_PUSH(&scan->starts, scan->row.length);
+    size_t start = scan->row.length;
     text_append(&scan->row, bytes, length);
     text_append(&scan->row, "", 1);
+    const char *trimmed = string_trim(scan->row.bytes + start);
+    LIST_PUSH(&scan->starts, (size_t)(trimmed - scan->row.bytes));
 }
 
 static void on_row(int terminator, void *context) {
