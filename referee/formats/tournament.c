@@ -22,6 +22,11 @@ bool tournament_is_hosted(const Tournament *tournament) {
     return tournament->format->is_hosted;
 }
 
+bool tournament_needs_host(const Tournament *tournament) {
+    return tournament_is_league(tournament) ? tournament->has_join_code
+                                            : tournament_is_hosted(tournament);
+}
+
 bool tournament_is_league(const Tournament *tournament) {
     return tournament->format->ranking == RANK_AS_LEAGUE;
 }

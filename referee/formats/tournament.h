@@ -101,6 +101,8 @@ bool tournament_draws_from_results(const Tournament *tournament);
 /* Can teams enter it themselves, under `kings host`? It then has no schedule, and may have no
  * entrants. */
 bool tournament_is_hosted(const Tournament *tournament);
+/* Its teams serve themselves. A league with no join code can be played without a host. */
+bool tournament_needs_host(const Tournament *tournament);
 bool tournament_is_league(const Tournament *tournament);
 bool tournament_has_bracket(const Tournament *tournament);
 /* Do points decide its ranks, so that giving or taking some has a meaning? */
