@@ -29,8 +29,8 @@ find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
-	$(wildcard cli/templates/*) docs/protocol.md web/relay.py)
-WEB_FILES := $(BUILD)/web/page/page.js.inc $(patsubst %,$(BUILD)/%.inc,web/page/page.html web/page/style.css)
+	$(wildcard cli/templates/*) docs/protocol.md web/relay.py web/page/page.html)
+WEB_BUNDLES := $(BUILD)/web/page/main.js $(BUILD)/web/page/style.css
 WEB_MODULES := $(filter-out %.config.js,$(wildcard web/page/*.js))
 NODE_MODULES := web/page/node_modules
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -74,16 +74,16 @@ $(BUILD)/%.o: %.c | libraries $(EMBEDDED)
 # A file's bytes and a closing NUL, as the inside of a C array.
 embed = mkdir -p $(@D) && { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
 
-$(EMBEDDED) $(filter-out %/page.js.inc,$(WEB_FILES)): $(BUILD)/%.inc: %
+$(EMBEDDED): $(BUILD)/%.inc: %
 	@$(embed)
 
-$(BUILD)/web/page/page.js.inc: $(BUILD)/web/page/page.js
+$(WEB_BUNDLES:=.inc): %.inc: %
 	@$(embed)
 
-$(BUILD)/web/page/page.js: $(WEB_MODULES) | libraries
-	@esbuild web/page/main.js --bundle --format=esm --charset=utf8 --log-level=warning --outfile=$@
+$(WEB_BUNDLES): $(BUILD)/%: % $(WEB_MODULES) $(wildcard web/page/style/*.css) | libraries
+	@esbuild $< --bundle --format=esm --charset=utf8 --log-level=warning --outfile=$@
 
-$(BUILD)/web/server/page.o: $(WEB_FILES)
+$(BUILD)/web/server/page.o: $(WEB_BUNDLES:=.inc)
 
 demo:
 	@scripts/packages install build

@@ -1,4 +1,4 @@
-"""kings serve: the API of docs/web.md, held to the views."""
+"""kings serve: the API of docs/api.md, held to the views."""
 import collections
 import contextlib
 import json
@@ -60,8 +60,8 @@ def keys_within(value):
 
 
 def test_the_manual_has_every_key(season, api):
-    sections = dict(re.findall(r"^### `/api/(\w+).*?\n(.*?)(?=^##|\Z)",
-                               (ROOT / "docs/web.md").read_text(), re.M | re.S))
+    sections = dict(re.findall(r"^## `/api/(\w+).*?\n(.*?)(?=^##|\Z)",
+                               (ROOT / "docs/api.md").read_text(), re.M | re.S))
     answers = dict(tournaments=api("tournaments"), games=api.games(), game=api("game", id=2),
                    standings=[api("standings", tournament=name) for name in TOURNAMENTS],
                    bot=api("bot", bot="rival"), career=api("career", name="rival"),

@@ -8,33 +8,12 @@ import { homeView, pageShell, restoreTheme } from "./shell.js";
 import { isCasual, Outage, Refusal } from "./source.js";
 import { fileSource } from "./source_file.js";
 import { liveSource } from "./source_live.js";
-import { botView } from "./view_bot.js";
-import { crosstableView } from "./view_crosstable.js";
-import { gamesView } from "./view_games.js";
-import { gateView } from "./view_gate.js";
-import { guideView } from "./view_guide.js";
-import { joinView } from "./view_join.js";
-import { matchesView } from "./view_matches.js";
-import { organizerView } from "./view_organizer.js";
-import { projectorView } from "./view_projector.js";
-import { replayView } from "./view_replay.js";
-import { bracketView, roundsView } from "./view_rounds.js";
-import { standingsView } from "./view_standings.js";
-import { teamView } from "./view_team.js";
+import { HOSTED_VIEWS, VIEWS } from "./views.js";
 import { icon, messageView } from "./widgets.js";
 
 const POLL_MS = 1000;
 const HOSTED_POLL_MS = 3000; // a whole room has the page open
 const LEAST_REST_MS = 200;
-const VIEWS = new Map([
-  ["standings", standingsView], ["crosstable", crosstableView], ["rounds", roundsView],
-  ["bracket", bracketView], ["gate", gateView], ["bot", botView], ["games", gamesView],
-  ["game", replayView], ["projector", projectorView], ["matches", matchesView],
-]);
-/** The views that only `kings host` has. */
-const HOSTED_VIEWS = new Map([
-  ["join", joinView], ["team", teamView], ["organizer", organizerView], ["guide", guideView],
-]);
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const embedded = JSON.parse(byId("data").textContent ?? "");

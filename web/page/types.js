@@ -1,4 +1,4 @@
-/* The shapes of the data, as docs/web.md gives them, and of what the views share. */
+/* The shapes of the data, as docs/api.md gives them, and of what the views share. */
 
 /**
  * @typedef {object} Tournament

@@ -1,4 +1,4 @@
-/* The JSON behind the web page, as docs/web.md describes it. Tournament 0 is all history. */
+/* The JSON behind the web page, as docs/api.md describes it. Tournament 0 is all history. */
 #pragma once
 
 #include "db/challenges.h"

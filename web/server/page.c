@@ -1,5 +1,5 @@
 /*
- * The build embeds page.html, style.css and the bundled script. Writing the page fills the marks in
+ * The build embeds page.html, and the bundled style and script. Writing the page fills the marks in
  * page.html, and draws a nonce for its Content-Security-Policy, so that no other script can run.
  */
 #include "web/server/page.h"
@@ -18,7 +18,7 @@ static const unsigned char STYLE[] = {
 };
 
 static const unsigned char SCRIPT[] = {
-#include "web/page/page.js.inc"
+#include "web/page/main.js.inc"
 };
 
 /* No name or reply can hold this page's nonce, since they were all stored before it was drawn. */
