@@ -11,7 +11,10 @@ const TICK_MS = 220;
 const TICKS_ON_RESULT = 14;
 
 /** Shared between the redraws, which bring the games, and the island, which plays them. */
-export const projection = { games: /** @type {Game[]} */ ([]), screens: 0, isPaused: false };
+export const projection = {
+  games: /** @type {Game[]} */ ([]), screens: 0, isPaused: false,
+  isLive: false, // a game of this tournament is still being shown for the first time
+};
 
 /** @param {string} scope @param {Game} game @param {number} tick */
 function gameScreen(scope, game, tick) {
