@@ -11,6 +11,7 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 FUZZ_SECONDS ?= 120
 E2E_TESTS ?= tests/e2e
+BROWSERS ?= chromium firefox
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc libsodium libqrencode
@@ -43,8 +44,8 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
 .PHONY: all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
-	prove-install search-speed test test-browser test-deploy test-interop test-long \
-	test-long-sanitized test-programs test-sanitized tidy
+	prove-install search-speed test test-browser test-deploy test-in-chromium test-in-firefox \
+	test-interop test-long test-long-sanitized test-programs test-sanitized tidy
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -121,11 +122,15 @@ prove-install prove-image:
 	@scripts/packages install $@
 	tests/deploy/with-bare-root tests/deploy/$@
 
-# CHROMIUM=/path/to/it names a browser that is not on the PATH.
+# BROWSERS=firefox runs just that one. CHROMIUM=/path/to/it or FIREFOX=/path/to/it names a browser
+# that is not on the PATH. The browsers run side by side, since the tests spend much time waiting.
 test-browser:
 	@scripts/packages install build browser
 	@$(SUBMAKE) all $(NODE_MODULES)/.package-lock.json
-	KINGS=$(abspath $(BUILD)/kings) node --test $(call find,tests/browser,*.test.mjs)
+	@$(SUBMAKE) --keep-going --output-sync $(BROWSERS:%=test-in-%)
+
+test-in-chromium test-in-firefox: test-in-%:
+	KINGS=$(abspath $(BUILD)/kings) KINGS_BROWSER=$* node --test $(call find,tests/browser,*.test.mjs)
 
 bench:
 	@scripts/packages install build test bench

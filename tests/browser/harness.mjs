@@ -1,4 +1,7 @@
-/* Runs the `kings` named by $KINGS, a mock bot, and a browser that notes whatever goes wrong. */
+/* Runs the `kings` named by $KINGS, a mock bot, and a browser that notes whatever goes wrong.
+ *
+ * KINGS_BROWSER=firefox or chromium (the default) picks the browser. It is not called BROWSER,
+ * which desktops set for their own ends. $FIREFOX and $CHROMIUM name one that is off the PATH. */
 import assert from "node:assert/strict";
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -11,12 +14,17 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 
 // The page's tooling is installed beside the page.
-const { chromium } = createRequire(new URL("../../web/page/", import.meta.url))("playwright-core");
+const { chromium, firefox } =
+  createRequire(new URL("../../web/page/", import.meta.url))("playwright-core");
+
+export const BROWSER = process.env.KINGS_BROWSER ?? "chromium";
+assert(["chromium", "firefox"].includes(BROWSER), "KINGS_BROWSER is chromium or firefox");
 
 export const KINGS = path.resolve(process.env.KINGS ??
   fileURLToPath(new URL("../../build/kings", import.meta.url)));
 export const DEADLINE_MS = 60_000; // only a failing test waits this long
 
+export const PROJECTOR = { width: 1920, height: 1080 };
 export const DESKTOP = { width: 1280, height: 800 };
 export const PHONE = { width: 360, height: 700 };
 
@@ -81,17 +89,51 @@ export async function mockBot(play) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-export function launchBrowser() {
-  const executablePath = (process.env.CHROMIUM ? [process.env.CHROMIUM]
-    : ["chromium", "chromium-browser"])
+function findProgram(variable, ...names) {
+  const found = (process.env[variable] ? [process.env[variable]] : names)
     .flatMap((name) => process.env.PATH.split(path.delimiter).map((at) => path.resolve(at, name)))
     .find(existsSync);
-  assert(executablePath, "no chromium on the PATH, or at $CHROMIUM");
-  return chromium.launch({
-    executablePath,
+  assert(found, `no ${names[0]} on the PATH, or at $${variable}`);
+  return found;
+}
+
+/** Playwright drives a stock Firefox over WebDriver BiDi, where the theme is set at launch. */
+function launchFirefox(colorScheme) {
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: findProgram("FIREFOX", "firefox-esr", "firefox"),
+    firefoxUserPrefs: {
+      "layout.css.prefers-color-scheme.content-override": colorScheme === "dark" ? 0 : 1,
+      "ui.useOverlayScrollbars": 1, // as on a phone, and they take no room in Chromium either
+    },
+  });
+}
+
+export function launchBrowser() {
+  return BROWSER === "firefox" ? launchFirefox("light") : chromium.launch({
+    executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser"),
     chromiumSandbox: process.getuid() !== 0, // with which it will not start as root
     args: ["--disable-gpu", "--disable-quic"],
   });
+}
+
+const darkTwins = new Map();
+
+/** A Firefox with a dark theme, which closes when `browser` does. */
+async function darkTwin(browser) {
+  if (!darkTwins.has(browser)) {
+    const twin = await launchFirefox("dark");
+    darkTwins.set(browser, twin);
+    browser.on("disconnected", () => twin.close());
+  }
+  return darkTwins.get(browser);
+}
+
+/** Runs in the page, and cuts short its rest between polls. It must still ask by itself. */
+export function hurryPolls() {
+  const wait = window.setTimeout;
+  window.setTimeout = (action, ms, ...rest) =>
+    wait(action, action.name === "keepUpToDate" ? Math.min(ms, 400) : ms, ...rest);
 }
 
 /** One tab for each browser, since opening one takes longer than most tests. */
@@ -108,6 +150,7 @@ async function openTab(browser) {
   });
   await page.addInitScript(() => addEventListener("securitypolicyviolation",
     (event) => console.error(`violation: ${event.violatedDirective}`)));
+  await page.addInitScript(hurryPolls);
   tabs.set(browser, tab);
   return tab;
 }
@@ -118,11 +161,12 @@ async function openTab(browser) {
  */
 export async function withPage(browser, url, use, options = {}) {
   const { expected, viewport = DESKTOP, colorScheme = "light" } = options;
+  if (BROWSER === "firefox" && colorScheme === "dark") browser = await darkTwin(browser);
   const tab = tabs.get(browser) ?? await openTab(browser), { page } = tab;
   const { problems } = Object.assign(tab, { home: url.split("#")[0], problems: [] });
   try {
     await page.setViewportSize(viewport);
-    await page.emulateMedia({ colorScheme });
+    if (BROWSER === "chromium") await page.emulateMedia({ colorScheme });
     await page.goto(url);
     await page.waitForSelector("main");
     await use(page);
@@ -153,6 +197,11 @@ export async function follow(page, action) {
 
 export function visit(page, view, query) {
   return follow(page, () => page.evaluate((hash) => location.assign(hash), link(view, query)));
+}
+
+/** Back is -1 and Forward is 1. In Firefox, page.goBack() never returns. */
+export function travel(page, steps) {
+  return follow(page, () => page.evaluate((by) => history.go(by), steps));
 }
 
 export function click(page, selector) {

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { Arena, DEADLINE_MS, DESKTOP, KINGS, PHONE } from "./harness.mjs";
+import { Arena, DEADLINE_MS, DESKTOP, hurryPolls, KINGS, PHONE } from "./harness.mjs";
 
 export const EVENT = "hackday";
 export const JOIN_CODE = "open-sesame";
@@ -75,6 +75,7 @@ export class HostedEvent extends Arena {
         this.problems.push(`a token outside its header: ${asked}`);
       }
     });
+    await page.addInitScript(hurryPolls);
     await page.goto(url);
     await page.waitForSelector("main");
     return page;

@@ -113,7 +113,7 @@ it("has a policy that stops a script that is not its own", async (test) => {
         document.body.click();
       }));
       assert.match(directive, /^script-src/);
-    }, { expected: /^violation: script-src|Content Security Policy/ });
+    }, { expected: /^violation: script-src|Content.Security.Policy/ });
   }
 });
 

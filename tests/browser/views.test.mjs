@@ -1,8 +1,8 @@
 /* Every view of finished events, from a file and from the server alike. */
 import assert from "node:assert/strict";
 import { after, describe, it } from "node:test";
-import { Arena, click, follow, launchBrowser, link, mockBot, PHONE, texts, untilText, visit,
-  withPage } from "./harness.mjs";
+import { Arena, click, follow, launchBrowser, link, mockBot, PHONE, texts, travel, untilText,
+  visit, withPage } from "./harness.mjs";
 
 const MARKUP = '</script><img src=x onerror="alert(1)">';
 const REPLY = "</script><!-- <img src=x onerror=alert(2)> \"' {{data}} &amp;";
@@ -121,7 +121,7 @@ for (const [place, url] of Object.entries(places)) describe(`the ${place} page`,
       assert.deepEqual(await texts(page, ".career .bot"), ["cup", "swiss", LEAGUE]);
       assert.equal(await page.locator(".faults li").count() > 0, name === "constructor");
       assert.equal(await page.locator(".histogram").count(), name === "constructor" ? 0 : 1);
-      await follow(page, () => page.goBack());
+      await travel(page, -1);
     }
   }));
 
