@@ -17,7 +17,6 @@ const double REPLY_SHARES[REPLY_STEPS] = {0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.
 bool statistics_use_public_names(Store *store, Error *error) {
     /* A temporary view hides the table of its name from every query on this connection. */
     sql_script(store,
-               "PRAGMA temp_store = MEMORY; "
                "CREATE TEMP VIEW entrants AS SELECT * FROM _public_entrants; "
                "CREATE TEMP VIEW bots AS SELECT * FROM _public_bots; "
                "CREATE TEMP VIEW tournaments AS SELECT * FROM main.tournaments WHERE NOT hidden; "

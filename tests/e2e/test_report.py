@@ -1,10 +1,12 @@
 """kings report: the page holds what the API answers, packed and as text."""
 import math
+import os
 import string
+import subprocess
 
 import pytest
 
-from driver import control_codes
+from driver import KINGS, control_codes
 from mockbot import parse_square
 from replies import CONTROL_CODES, fixed
 from webapi import Server, grow, report
@@ -107,3 +109,18 @@ def test_past_the_limit_statistics_are_whole_and_the_selection_is_stated(kings):
     page = report(kings, "--tournament=grown")
     assert [game["id"] for game in page.games()] == list(range(20100, 5098, -1))
     assert "2 earlier faults" in page.data["selection"]
+
+
+def test_memory_grows_no_faster_than_the_file(kings):
+    def peak_and_size(bots):
+        (kings.directory / "arena.db").unlink(missing_ok=True)
+        grow(kings, f"--games={bots * (bots - 1)}", f"--bots={bots}", "--with-moves=0")
+        # The sanitizers would otherwise hold on to all that is freed.
+        process = subprocess.Popen([KINGS, "report"], cwd=kings.directory,
+                                   env=dict(os.environ, ASAN_OPTIONS="quarantine_size_mb=0"))
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        assert process.returncode == 0
+        return 1024 * usage.ru_maxrss, (kings.directory / "report.html").stat().st_size
+
+    (low, small), (high, large) = peak_and_size(3), peak_and_size(150)
+    assert high - low < 5 * (large - small)

@@ -31,21 +31,20 @@ static char *draw_nonce(void) {
 
 /* In JSON a "<" is always within a string, where an escape reads the same and cannot end the
  * script. */
-static char *embeddable(const cJSON *data) {
-    char *json = memory_check(cJSON_PrintUnformatted(data));
-    Text safe = {0};
+void page_add_json(Text *html, cJSON *value) {
+    char *json = memory_check(cJSON_PrintUnformatted(value));
     const char *rest = json;
     for (const char *angle; (angle = strchr(rest, '<')); rest = angle + 1) {
-        text_append(&safe, rest, (size_t)(angle - rest));
-        text_add(&safe, "\\u003c");
+        text_append(html, rest, (size_t)(angle - rest));
+        text_add(html, "\\u003c");
     }
-    text_add(&safe, rest);
+    text_add(html, rest);
     cJSON_free(json);
-    return text_take(&safe);
+    cJSON_Delete(value);
 }
 
-void page_write(const cJSON *data, Text *html) {
-    char *nonce = draw_nonce(), *json = data ? embeddable(data) : string_copy("null");
+void page_write(const PageData *data, Text *html) {
+    char *nonce = draw_nonce();
     char *policy = string_format("default-src 'none'; script-src 'nonce-%s'; style-src 'nonce-%s'; "
                                  "img-src data:; base-uri 'none'; form-action 'none'%s",
                                  nonce, nonce, data ? "" : "; connect-src 'self'");
@@ -53,20 +52,22 @@ void page_write(const cJSON *data, Text *html) {
                                        {"{{nonce}}", nonce},
                                        {"{{style}}", (const char *)STYLE},
                                        {"{{script}}", (const char *)SCRIPT},
-                                       {"{{data}}", json}};
+                                       {"{{data}}", data ? NULL : "null"}};
     /* One pass, so that nothing that is filled in is searched for marks. */
     for (const char *rest = (const char *)TEMPLATE; *rest;) {
         size_t mark = 0;
         while (mark < COUNT_OF(fillings) && !string_after(rest, fillings[mark][0]))
             mark++;
-        if (mark < COUNT_OF(fillings)) {
-            text_add(html, fillings[mark][1]);
-            rest += strlen(fillings[mark][0]);
-        } else {
+        if (mark == COUNT_OF(fillings)) {
             text_append(html, rest++, 1);
+            continue;
         }
+        if (fillings[mark][1])
+            text_add(html, fillings[mark][1]);
+        else if (data)
+            data->write(data->context, html);
+        rest += strlen(fillings[mark][0]);
     }
     free(policy);
-    free(json);
     free(nonce);
 }

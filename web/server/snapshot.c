@@ -3,6 +3,8 @@
  * of each scope (a tournament, or all history), the careers and the games. Games are packed into
  * arrays, which web/page/source_file.js unpacks. Past MOST_GAMES, only the newest and some faults
  * are kept.
+ *
+ * Each document is printed into the page as soon as it is made, so only one is ever held as a tree.
  */
 #include "web/server/snapshot.h"
 
@@ -17,6 +19,39 @@
 
 enum { MOST_GAMES = 20000, NEWEST_GAMES = 15000, MOST_MATCHES = MOST_GAMES / 2 };
 
+typedef struct {
+    Publisher from;
+    int64_t only;         /* the one tournament in it, or 0 for all */
+    const char *opens_on; /* NULL for all history */
+    Names careers;        /* the bots of the scopes so far */
+    Text *html;
+    Error *error;
+} Snapshot;
+
+/* Begins the next item of an array, or with a key the next member of an object. */
+static void begin_item(Text *html, const char *key) {
+    char last = html->bytes[html->length - 1];
+    if (last != '[' && last != '{')
+        text_add(html, ",");
+    if (key)
+        text_format(html, "\"%s\":", key);
+}
+
+/* Takes over the value, for which NULL means null. */
+static void add_item(Text *html, const char *key, cJSON *value) {
+    begin_item(html, key);
+    page_add_json(html, value ? value : cJSON_CreateNull());
+}
+
+static void add_string(Text *html, const char *key, const char *string) {
+    add_item(html, key, string ? cJSON_CreateString(string) : NULL);
+}
+
+static void begin_array(Text *html, const char *key) {
+    begin_item(html, key);
+    text_add(html, "[");
+}
+
 /* A file has no /api/matches to ask, so a ladder's or a league's standings list its matches in
  * every state. */
 static void add_all_matches(cJSON *standings, Publisher from, int64_t tournament, Error *error) {
@@ -27,41 +62,51 @@ static void add_all_matches(cJSON *standings, Publisher from, int64_t tournament
                                                ladder_matches_json(from.store, newest, error));
 }
 
-/* Of the tournament of that name, or of all history for NULL. Notes its bots in `careers`. */
-static void add_scope(cJSON *scopes, Publisher from, const char *name, Names *careers,
-                      Error *error) {
-    int64_t tournament = name ? statistics_find_tournament(from.store, name, error) : 0;
-    cJSON *standings = document_standings(from, tournament, error);
-    if (!standings)
+static void add_bot(Snapshot *snapshot, int64_t tournament, const char *name) {
+    PlayerFilter player;
+    if (!publisher_find_player(snapshot->from, tournament, name, &player, snapshot->error))
         return;
-    cJSON *scope = json_append_object(scopes), *bots = cJSON_AddArrayToObject(scope, "bots");
-    json_add_string(scope, "tournament", name);
-    add_all_matches(standings, from, tournament, error);
-    cJSON_AddItemToObject(scope, "standings", standings);
-    for (const cJSON *row = cJSON_GetObjectItemCaseSensitive(standings, "ratings")->child; row;
-         row = row->next) {
-        PlayerFilter player;
-        if (!publisher_find_player(from, tournament, json_string(row, "bot"), &player, error))
-            continue;
-        cJSON *bot = document_bot(from, tournament, json_string(row, "bot"), player, error);
-        names_add(careers, json_string(bot, "name"));
-        cJSON_AddItemToArray(bots, bot);
-    }
+    cJSON *bot = document_bot(snapshot->from, tournament, name, player, snapshot->error);
+    names_add(&snapshot->careers, json_string(bot, "name"));
+    add_item(snapshot->html, NULL, bot);
 }
 
-static void add_scopes(cJSON *data, Publisher from, int64_t only, Error *error) {
-    const cJSON *tournaments = cJSON_GetObjectItemCaseSensitive(data, "tournaments");
-    cJSON *scopes = cJSON_AddArrayToObject(data, "scopes"),
-          *careers = cJSON_AddArrayToObject(data, "careers");
-    Names names = {0};
-    if (!only)
-        add_scope(scopes, from, NULL, &names, error);
-    for (int i = cJSON_GetArraySize(tournaments) - 1; i >= 0 && !error->kind; i--)
-        add_scope(scopes, from, json_string(cJSON_GetArrayItem(tournaments, i), "name"), &names,
-                  error);
-    for (int i = 0; i < names.list.count && !error->kind; i++)
-        cJSON_AddItemToArray(careers, document_career(from, only, names.list.items[i], error));
-    names_free(&names);
+/* Of the tournament of that name, or of all history for NULL. */
+static void add_scope(Snapshot *snapshot, const char *name) {
+    Publisher from = snapshot->from;
+    Text *html = snapshot->html;
+    int64_t tournament = name ? statistics_find_tournament(from.store, name, snapshot->error) : 0;
+    cJSON *standings = document_standings(from, tournament, snapshot->error);
+    if (!standings)
+        return;
+    add_all_matches(standings, from, tournament, snapshot->error);
+    begin_item(html, NULL);
+    text_add(html, "{");
+    add_string(html, "tournament", name);
+    begin_array(html, "bots");
+    for (const cJSON *row = cJSON_GetObjectItemCaseSensitive(standings, "ratings")->child; row;
+         row = row->next)
+        add_bot(snapshot, tournament, json_string(row, "bot"));
+    text_add(html, "]");
+    add_item(html, "standings", standings);
+    text_add(html, "}");
+}
+
+static void add_scopes(Snapshot *snapshot, const cJSON *tournaments) {
+    begin_array(snapshot->html, "scopes");
+    if (!snapshot->only)
+        add_scope(snapshot, NULL);
+    for (int i = cJSON_GetArraySize(tournaments) - 1; i >= 0 && !snapshot->error->kind; i--)
+        add_scope(snapshot, json_string(cJSON_GetArrayItem(tournaments, i), "name"));
+    text_add(snapshot->html, "]");
+}
+
+static void add_careers(const Snapshot *snapshot) {
+    begin_array(snapshot->html, "careers");
+    FOR_EACH (char *, name, &snapshot->careers.list)
+        add_item(snapshot->html, NULL,
+                 document_career(snapshot->from, snapshot->only, *name, snapshot->error));
+    text_add(snapshot->html, "]");
 }
 
 /* A digit for each move's direction. */
@@ -113,7 +158,7 @@ static cJSON *pack_game(Publisher from, const StoredGame *game) {
     return row;
 }
 
-static void add_games(cJSON *data, Publisher from, int64_t only, Error *error) {
+static void add_games(Text *html, Publisher from, int64_t only, Error *error) {
     GameFilter filter = {.tournament = only, .without_casual = true, .limit = MOST_GAMES};
     GameIds ids = {0};
     int64_t total = 0;
@@ -130,40 +175,51 @@ static void add_games(cJSON *data, Publisher from, int64_t only, Error *error) {
                           "newest %d and %d earlier fault%s. kings serve has them all.",
                           (long long)total, NEWEST_GAMES, faults, plural(faults));
     }
-    cJSON *games = cJSON_AddArrayToObject(data, "games");
+    begin_array(html, "games");
     StoredGame game = {0};
     for (int i = 0; i < ids.count && !error->kind; i++)
         if (games_load_another(from.store, ids.items[i], &game, error))
-            cJSON_AddItemToArray(games, pack_game(from, &game));
-    json_add_string(data, "selection", selection);
+            add_item(html, NULL, pack_game(from, &game));
+    text_add(html, "]");
+    add_string(html, "selection", selection);
     stored_game_free(&game);
     free(selection);
     free(ids.items);
+}
+
+static void write_data(void *context, Text *html) {
+    Snapshot *snapshot = context;
+    cJSON *tournaments = document_tournaments(snapshot->from, snapshot->only, snapshot->error);
+    text_add(html, "{");
+    add_string(html, "generated_at", clock_iso(clock_calendar()).text);
+    add_string(html, "opens_on", snapshot->opens_on);
+    add_item(html, "has_history", cJSON_CreateBool(!snapshot->only));
+    add_scopes(snapshot, tournaments);
+    add_item(html, "tournaments", tournaments);
+    add_careers(snapshot);
+    add_games(html, snapshot->from, snapshot->only, snapshot->error);
+    text_add(html, "}");
 }
 
 static void write_page(Publisher from, const SnapshotOptions *options, Text *html, Error *error) {
     int64_t id;
     if (!tournaments_find(from.store, options->tournament, &id, error))
         return;
-    int64_t only = options->tournament ? id : 0;
-    cJSON *chosen = document_tournaments(from, id, error), *data = cJSON_CreateObject();
+    cJSON *chosen = document_tournaments(from, id, error);
     if (!chosen->child)
         error_because(error, ERROR_INPUT, CAUSE_CASUAL_GAMES,
                       "the games of %s are casual, and have no standings",
                       options->tournament ? options->tournament : "that tournament");
-    json_add_string(data, "generated_at", clock_iso(clock_calendar()).text);
-    json_add_string(data, "opens_on",
-                    options->opens_on_history ? NULL : json_string(chosen->child, "name"));
-    cJSON_AddBoolToObject(data, "has_history", !only);
-    cJSON_AddItemToObject(data, "tournaments", document_tournaments(from, only, error));
+    Snapshot snapshot = {.from = from,
+                         .only = options->tournament ? id : 0,
+                         .opens_on =
+                             options->opens_on_history ? NULL : json_string(chosen->child, "name"),
+                         .html = html,
+                         .error = error};
     if (!error->kind)
-        add_scopes(data, from, only, error);
-    if (!error->kind)
-        add_games(data, from, only, error);
-    if (!error->kind)
-        page_write(data, html);
+        page_write(&(PageData){write_data, &snapshot}, html);
+    names_free(&snapshot.careers);
     cJSON_Delete(chosen);
-    cJSON_Delete(data);
 }
 
 size_t snapshot_write(const SnapshotOptions *options, Error *error) {
