@@ -1,11 +1,13 @@
 /* Everyone against everyone, as a heat map. */
-/** @import {Context, View} from "./types.js" */
+/** @import {Context, Rating, View} from "./types.js" */
 import { html } from "./dom.js";
 import { countText, cssShare, isolated } from "./format.js";
 import { linkTo } from "./route.js";
-import { botLink, card, emptyNote, nameTag, note, scoreText, scroller } from "./widgets.js";
+import { botLink, card, emptyNote, note, scoreText, scroller } from "./widgets.js";
 
-const MOST_ROOMY = 12;
+const MOST_ROOMY = 12; // with room for wins and losses
+const MOST_FEW = 7; // with room for level headings
+const HEADING_START = 9, HEADING_END = 14; // letters kept of a long name
 const ARROW_STEPS = new Map([
   ["ArrowLeft", [0, -1]], ["ArrowRight", [0, 1]], ["ArrowUp", [-1, 0]], ["ArrowDown", [1, 0]],
 ]);
@@ -24,12 +26,21 @@ function moveInTable(event) {
   }
 }
 
+/** A long name loses its middle, since names often differ only at the end. Its row has all of it.
+ * @param {Rating} rating */
+function columnHeading({ bot, rank }) {
+  const letters = [...bot], cut = letters.length - HEADING_START - HEADING_END;
+  if (cut > 1) letters.splice(HEADING_START, cut, "…");
+  return html("th", { key: bot, scope: "col", title: bot },
+    html("div", {}, html("bdi", { class: "name" }, letters.join(""))), html("small", {}, rank));
+}
+
 /** @param {string} scope @param {string} bot @param {string} opponent
  * @param {number} wins @param {number} losses @param {boolean} isRoomy */
 function heatCell(scope, bot, opponent, wins, losses, isRoomy) {
-  if (wins + losses === 0) return html("td", { class: bot === opponent && "self" });
+  if (wins + losses === 0) return html("td", { key: opponent, class: bot === opponent && "self" });
   const lead = (wins - losses) / (wins + losses), score = scoreText(wins, losses);
-  return html("td", {}, html("a", {
+  return html("td", { key: opponent }, html("a", {
     class: lead < 0 ? "lost" : lead > 0 ? "won" : "even",
     style: { "--heat": cssShare(Math.abs(lead)) },
     tabindex: -1,
@@ -52,10 +63,9 @@ export async function crosstableView({ source, scope }) {
       top.map((other, j) =>
         heatCell(scope, bot, other.bot, crosstable[i][j], crosstable[j][i], isRoomy)));
   });
-  const table = html("table",
-    { class: isRoomy ? "crosstable roomy" : "crosstable", keydown: moveInTable },
-    html("thead", {}, html("tr", {}, html("td"), top.map(({ bot, rank }) =>
-      html("th", { scope: "col", title: bot }, rank, isRoomy && nameTag(bot))))),
+  const looks = ["crosstable", isRoomy && "roomy", top.length <= MOST_FEW && "few"];
+  const table = html("table", { class: looks.filter(Boolean).join(" "), keydown: moveInTable },
+    html("thead", {}, html("tr", {}, html("td"), top.map(columnHeading))),
     html("tbody", {}, rows));
   const legend = html("div", { class: "line" }, "Lost all", html("i", { class: "heat-scale" }),
     "Won all");
