@@ -1,6 +1,8 @@
 /* The live page, while a referee writes. */
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { copyFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { after, it } from "node:test";
 import { Arena, click, launchBrowser, link, mockBot, texts, untilText, visit,
@@ -15,6 +17,20 @@ async function served(test) {
   test.after(() => arena.close());
   await arena.kings("play", "a=reference", "b=reference", "--seed", 1);
   return { arena, ...await arena.serve() };
+}
+
+/** Puts `url` under a proxy's `path`. `intercept` may answer in the server's stead. */
+async function proxied(test, url, path, intercept = () => false) {
+  const proxy = createServer(async (request, response) => {
+    if (!request.url.startsWith(path)) return response.writeHead(404).end();
+    if (await intercept(request, response)) return;
+    const answer = await fetch(url + request.url.slice(path.length));
+    response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") });
+    response.end(await answer.text());
+  }).listen(0, "127.0.0.1");
+  test.after(() => proxy.close());
+  await once(proxy, "listening");
+  return `http://127.0.0.1:${proxy.address().port}${path}`;
 }
 
 /** Starts a tournament that stops short of its end until `finish` is called. */
@@ -102,6 +118,58 @@ it("says when the server cannot be reached, and recovers", async (test) => {
   }, { expected: /ERR_INTERNET_DISCONNECTED/ });
 });
 
+it("does not take a slow or failed first load for an empty event", async (test) => {
+  const { arena, url } = await served(test);
+  await arena.kings("run", "reference", "random", "--pairs", 1, "--name", "event");
+  let release, refusal;
+  const released = new Promise((resolve) => (release = resolve));
+  const proxy = await proxied(test, url, "/", async (request, response) => {
+    if (!request.url.includes("/api/")) return false;
+    await released;
+    return refusal && response.writeHead(refusal[0]).end(refusal[1]);
+  });
+  await withPage(browser, url, async (page) => {
+    await page.goto(proxy);
+    await page.evaluate(() => new Promise((resolve) => {
+      addEventListener("hashchange", () => setTimeout(resolve));
+      location.assign("#/games");
+    }));
+    assert.deepEqual(await texts(page, "#page"), ["Loading the results…"]);
+    release();
+    for (const [status, body, said] of [
+      [502, "<h1>Bad gateway</h1>", "The server cannot be reached."],
+      [503, '{"error": "the disk is <b>full</b>"}', "The disk is <b>full</b>."],
+      [500, "{}", "The server answered with status 500."],
+    ]) {
+      refusal = [status, body];
+      await untilText(page, ".failure p", `${said} Trying again…`);
+    }
+    refusal = null;
+    await untilText(page, ".total", "2 games");
+  }, { expected: RegExp(`^request: ${proxy}|status of 50`) });
+});
+
+it("says when the database is gone or damaged, and recovers", async (test) => {
+  const { arena, url } = await served(test);
+  await arena.kings("run", "reference", "random", "--pairs", 1, "--name", "event");
+  const file = `${arena.directory}/arena.db`;
+  execFileSync("sqlite3", [file, "VACUUM INTO 'sound.db'"], { cwd: arena.directory });
+  const remove = () => ["", "-wal", "-shm"].forEach((end) => rmSync(file + end, { force: true }));
+  await withPage(browser, url + link("games", { t: "event" }), async (page) => {
+    for (const content of [null, "", "not a database ".repeat(999)]) {
+      remove();
+      if (content !== null) writeFileSync(file, content);
+      await page.waitForSelector("#offline:has-text('database'):has-text('out of date')");
+      assert.equal(await page.locator(".games .id").count(), 2);
+      await page.reload();
+      await page.waitForSelector(".failure p:has-text('database')");
+      copyFileSync(`${arena.directory}/sound.db`, `${file}.new`);
+      renameSync(`${file}.new`, file);
+      await untilText(page, ".total", "2 games");
+    }
+  }, { expected: /status of 503/ });
+});
+
 it("has a policy that stops a script that is not its own", async (test) => {
   const { arena, url } = await served(test);
   await arena.kings("run", "reference", "random", "--pairs", 1);
@@ -120,15 +188,7 @@ it("has a policy that stops a script that is not its own", async (test) => {
 it("works under a proxy's sub-path", async (test) => {
   const { arena, url } = await served(test);
   await arena.kings("run", "a=reference", "b=random", "--pairs", 1);
-  const proxy = createServer(async (request, response) => {
-    if (!request.url.startsWith("/club/arena/")) return response.writeHead(404).end();
-    const answer = await fetch(url + request.url.slice("/club/arena/".length));
-    response.writeHead(answer.status, { "content-type": answer.headers.get("content-type") });
-    response.end(await answer.text());
-  }).listen(0, "127.0.0.1");
-  test.after(() => proxy.close());
-  await once(proxy, "listening");
-  await withPage(browser, `http://127.0.0.1:${proxy.address().port}/club/arena/`, async (page) => {
+  await withPage(browser, await proxied(test, url, "/club/arena/"), async (page) => {
     await untilText(page, ".state", "finished");
   });
 });

@@ -21,10 +21,11 @@ export async function askServer(path, request = {}) {
     });
     answer = await response.json();
   } catch (cause) {
-    throw new Outage("the server did not answer", { cause });
+    throw new Outage("the server cannot be reached", { cause });
   }
   const { ok, status } = response;
   if (ok) return answer;
-  if (status >= 500 || status === TOO_MANY_REQUESTS) throw new Outage(answer.error);
-  throw new Refusal(answer.error, status, answer.cause);
+  const message = `${answer?.error ?? `the server answered with status ${status}`}`; // a proxy's
+  if (status >= 500 || status === TOO_MANY_REQUESTS) throw new Outage(message);
+  throw new Refusal(message, status, answer?.cause);
 }

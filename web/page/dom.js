@@ -9,6 +9,7 @@
  *     Record<string, string | number> | ((event: any) => void)>} Props
  * @typedef {HTMLElement | SVGElement} Styled
  * @typedef {(host: HTMLElement, gone: AbortSignal) => void} Builder
+ * @typedef {[identity: string, index: number][]} Path from the body down to an element
  */
 
 /** @type {WeakMap<EventTarget, Map<string, (event: Event) => void>>} */
@@ -118,6 +119,27 @@ function identity(node) {
   return `${node.nodeName} ${nodeKeys.get(node) ?? ""}`;
 }
 
+/** @param {Element} parent @param {string} name */
+function childrenNamed(parent, name) {
+  return [...parent.children].filter((child) => identity(child) === name);
+}
+
+/** Finds the element again in a later drawing, by keys where there are any.
+ * @param {Element} element @returns {Path} */
+export function pathTo(element) {
+  const parent = element.parentElement, name = identity(element);
+  if (!parent || element === document.body) return [];
+  return [...pathTo(parent), [name, childrenNamed(parent, name).indexOf(element)]];
+}
+
+/** @param {Path} path */
+export function elementAt(path) {
+  /** @type {Element | undefined} */
+  let element = document.body;
+  for (const [name, index] of path) element &&= childrenNamed(element, name)[index];
+  return element;
+}
+
 /** @param {Element} parent @param {Element} model */
 function patchChildren(parent, model) {
   /** @type {Map<string, ChildNode[]>} */
@@ -134,21 +156,34 @@ function patchChildren(parent, model) {
   spare.forEach((nodes) => nodes.forEach((node) => node.remove()));
   let next = parent.firstChild;
   for (const node of wanted) {
-    if (node === next) next = next.nextSibling;
+    // Moving a node takes its focus and closes its drop-down, so the others go round it.
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
     else parent.insertBefore(node, next);
   }
 }
 
+/** Moving a node or changing its text drops a selection there. Returns what puts it back. */
+function selectionKeeper() {
+  const selection = getSelection();
+  if (!selection?.anchorNode || !selection.focusNode || selection.isCollapsed) return null;
+  const { anchorNode, anchorOffset, focusNode, focusOffset } = selection, text = `${selection}`;
+  /** @param {Node} node @param {number} offset */
+  const within = (node, offset) => Math.min(offset, (node.nodeValue ?? node.childNodes).length);
+  return () => {
+    if (`${selection}` === text || !anchorNode.isConnected || !focusNode.isConnected) return;
+    selection.setBaseAndExtent(anchorNode, within(anchorNode, anchorOffset),
+      focusNode, within(focusNode, focusOffset));
+  };
+}
+
 /**
- * Gives `parent` these children, reusing its own so that focus and scrolling survive.
+ * Gives `parent` these children, reusing its own so that focus, selection and scrolling survive.
  * @param {Element} parent @param {Child[]} children
  */
 export function patch(parent, ...children) {
-  const focused = document.activeElement;
+  const restoreSelection = selectionKeeper();
   patchChildren(parent, html("div", {}, ...children));
-  if (focused instanceof HTMLElement && focused !== document.activeElement) {
-    focused.focus({ preventScroll: true }); // it was moved, or is gone
-  }
+  restoreSelection?.();
   for (const [host, life] of islands) {
     if (!host.isConnected && islands.delete(host)) life.abort();
   }

@@ -1,5 +1,6 @@
 /* What several views show of a ladder: its matches, and its points through the day. */
 /** @import {Context, LadderMatch, PointsPath} from "./types.js" */
+/** @import {Props} from "./dom.js" */
 import { html, svg } from "./dom.js";
 import { countText, isolated, pointsText, sentence, signed, timeText } from "./format.js";
 import { linearScale, plot, plotPoint, roundTicks } from "./plot.js";
@@ -38,15 +39,16 @@ function matchItem(scope, match) {
     matchSide(scope, match, true), matchSide(scope, match, false),
     html("small", { class: "remarks" },
       html("span", {}, timeText(match.ended_at ?? match.accepted_at)),
-      games.map((game) =>
-        html("a", { class: "link", href: linkTo("game", scope, { id: game }) }, `Game ${game}`)),
+      games.map((game) => html("a",
+        { key: game, class: "link", href: linkTo("game", scope, { id: game }) }, `Game ${game}`)),
       state === "played" && !!bonus && html("span", {}, "First meeting"),
       whyLapsed && html("span", {}, sentence(whyLapsed))));
 }
 
-/** The challenger comes first. @param {string} scope @param {LadderMatch[]} matches */
-export function matchList(scope, matches) {
-  return html("ol", { class: "ledger" }, matches.map((match) => matchItem(scope, match)));
+/** The challenger comes first.
+ * @param {string} scope @param {LadderMatch[]} matches @param {Props} props */
+export function matchList(scope, matches, props = {}) {
+  return html("ol", { class: "ledger", ...props }, matches.map((match) => matchItem(scope, match)));
 }
 
 /** Round local times in a range, with their labels.

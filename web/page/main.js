@@ -3,6 +3,7 @@
 import { html, patch } from "./dom.js";
 import { isolated, sentence } from "./format.js";
 import { SAVED } from "./forms.js";
+import { arriveAtPlace, feedHolds, keepPlaces, leavePlace } from "./place.js";
 import { currentRoute, linkTo } from "./route.js";
 import { homeView, pageShell, restoreTheme } from "./shell.js";
 import { isCasual, Outage, Refusal } from "./source.js";
@@ -18,9 +19,11 @@ const LEAST_REST_MS = 200;
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const embedded = JSON.parse(byId("data").textContent ?? "");
 const pageSource = embedded ? fileSource(embedded) : liveSource();
-/** `drawn` counts redraws begun, so that a slow one cannot cover a later one. */
+/** `drawn` counts redraws begun, so that a slow one cannot cover a later one. Until `hasPolled`,
+ * the source knows of no tournaments, which must not be shown as if there were none. */
 const pageState = {
-  route: currentRoute(), visit: 0, visitShown: 0, drawn: 0, isStale: true, timer: 0,
+  route: currentRoute(), visit: 1, visitShown: 0, drawn: 0, timer: 0,
+  hasPolled: false, isStale: true, holds: "",
   pollMs: /** @type {View["pollMs"]} */ (undefined),
 };
 
@@ -56,14 +59,6 @@ async function currentView(context) {
   }
 }
 
-/** After a link is followed, starts the reader at the top of what is new.
- * @param {Element | null} oldMain @param {boolean} isNewPage */
-function arrive(oldMain, isNewPage) {
-  const main = document.querySelector("main");
-  if (main !== oldMain || isNewPage) scrollTo(0, 0);
-  if (document.activeElement === document.body) main?.focus({ preventScroll: true });
-}
-
 /** What, in a link, names a different page rather than a filter on the same one.
  * @param {URLSearchParams} params */
 function pageIdentity(params) {
@@ -79,24 +74,43 @@ async function redraw() {
   patch(page, !isBare ? pageShell(context, body)
     : html("main", { class: "bare", tabindex: -1, "data-view": context.view }, body));
   document.title = [title, context.scope, "Kings Arena"].filter(Boolean).map(isolated).join(" · ");
-  if (context.visit !== pageState.visitShown) arrive(oldMain, shown !== page.dataset.shown);
+  if (context.visit !== pageState.visitShown) {
+    arriveAtPlace(document.querySelector("main") !== oldMain || shown !== page.dataset.shown);
+  }
   page.dataset.shown = shown;
   page.removeAttribute("aria-busy");
   pageState.visitShown = context.visit;
   pageState.isStale = false;
+  pageState.holds = JSON.stringify(feedHolds());
   pageState.pollMs = pollMs;
 }
 
-/** Runs `action`, and shows whether the server could be reached.
+/** A view that is on the page stays, with a warning. One that never came gives way to the reason.
+ * @param {Error} error */
+function showFailure({ message }) {
+  const reason = sentence(message), page = byId("page");
+  const { visit, visitShown, route } = pageState;
+  if (visit === visitShown || page.querySelector("main")?.dataset.view === route.view) {
+    patch(byId("offline"), icon("warning"), reason, " This page may be out of date. Trying again…");
+    return;
+  }
+  patch(byId("offline"));
+  patch(page, html("main", { key: "failure" }, html("section", { class: "card message failure" },
+    icon("warning"), html("h2", {}, "The results cannot be loaded"),
+    html("p", { role: "alert" }, `${reason} Trying again…`))));
+  page.removeAttribute("aria-busy");
+}
+
+/** Runs `action`, and shows whether the server failed it.
  * @param {() => Promise<void>} action */
 async function tryServer(action) {
   try {
     await action();
-    patch(byId("offline"));
+    if (!pageState.isStale) patch(byId("offline"));
   } catch (error) {
     if (!(error instanceof Outage || error instanceof Refusal)) throw error;
     pageState.isStale = true;
-    patch(byId("offline"), icon("warning"), "The server cannot be reached. Trying again…");
+    showFailure(error);
   }
 }
 
@@ -114,7 +128,9 @@ async function keepUpToDate() {
   clearTimeout(pageState.timer);
   try {
     await tryServer(async () => {
-      if (await pageSource.poll() || pageState.isStale || pageState.pollMs) await redraw();
+      const isNews = await pageSource.poll() || pageState.holds !== JSON.stringify(feedHolds());
+      pageState.hasPolled = true;
+      if (isNews || pageState.isStale || pageState.pollMs) await redraw();
     });
   } finally {
     schedulePoll(performance.now() - started);
@@ -122,8 +138,10 @@ async function keepUpToDate() {
 }
 
 addEventListener("hashchange", () => {
+  leavePlace();
   pageState.route = currentRoute();
   pageState.visit++;
+  if (!pageState.hasPolled) return;
   byId("page").setAttribute("aria-busy", "true");
   tryServer(redraw);
 });
@@ -131,4 +149,5 @@ addEventListener(SAVED, keepUpToDate);
 document.addEventListener("visibilitychange", () =>
   (document.hidden ? clearTimeout(pageState.timer) : keepUpToDate()));
 restoreTheme();
+keepPlaces();
 keepUpToDate();

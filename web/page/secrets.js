@@ -89,7 +89,7 @@ export async function signIn(role, params) {
   heldTokens.set(role, token);
   if (params.has("token") && keepToken(role, token) && location.hash === hash) {
     params.delete("token");
-    history.replaceState(null, "", `#/${role}?${params}`.replace(/\?$/, ""));
+    history.replaceState(history.state, "", `#/${role}?${params}`.replace(/\?$/, ""));
   }
   return answer;
 }

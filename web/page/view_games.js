@@ -1,6 +1,8 @@
 /* The list of games, with its filters. */
 /** @import {Context, Game, View} from "./types.js" */
+/** @import {Props} from "./dom.js" */
 import { html } from "./dom.js";
+import { newerButton, readFeed } from "./feed.js";
 import { BOARD_SIZES, byName, counted, dateText, REASONS, sizeText } from "./format.js";
 import { linkTo, linkWith } from "./route.js";
 import { SEATS } from "./rules.js";
@@ -9,8 +11,8 @@ import { card, chooser, dataTable, emptyNote, nameTag, note, pager, playerLines,
 
 const GAMES_A_PAGE = 50;
 
-/** @param {string} scope @param {Game[]} games */
-function gamesTable(scope, games) {
+/** @param {string} scope @param {Game[]} games @param {Props} listProps */
+function gamesTable(scope, games, listProps) {
   const rows = games.map((game) => {
     const [first, second] = playerLines(game, scope).map((line, seat) =>
       html("td", { class: `who ${SEATS[seat]}-player` }, line));
@@ -26,7 +28,7 @@ function gamesTable(scope, games) {
         : html("td", { class: "event wide muted" }, nameTag(game.tournament)),
       html("td", { class: "number wider muted" }, dateText(game.ended_at)));
   });
-  return dataTable({ class: "games" }, [
+  return dataTable({ class: "games", ...listProps }, [
     ["Game"], ["First"], ["Result", "result"], ["Second"], ["Ending"], ["Size", "number"],
     ["Plies", "number wide"], scope ? ["Round", "number wide"] : ["Tournament", "wide"],
     ["Ended", "number wider"],
@@ -62,9 +64,11 @@ export async function gamesView(context) {
   const { source, scope, params } = context;
   const [bot, opponent, result, reason, size, before] =
     ["bot", "opponent", "result", "reason", "size", "before"].map((key) => params.get(key) ?? "");
-  const query = { bot, opponent, result: bot && result, reason, size, before, limit: GAMES_A_PAGE };
-  const [{ ratings }, { total, next, games }] =
-    await Promise.all([source.standings(scope), source.games(scope, query)]);
+  const query = { bot, opponent, result: bot && result, reason, size, limit: GAMES_A_PAGE };
+  const [{ ratings }, { total, next, games, isHeld, listProps }] = await Promise.all([
+    source.standings(scope),
+    readFeed("games", before, (from) => source.games(scope, { ...query, before: from })),
+  ]);
   // Pages are found only from newer to older, so the link remembers the way back.
   const newer = params.get("newer")?.split(".") ?? [];
   const pages = pager(counted(total, "game"), [
@@ -78,7 +82,8 @@ export async function gamesView(context) {
     body: card("Games", html("span", { class: "total" }, counted(total, "game")),
       gameFilters(context, ratings.map((rating) => rating.bot)),
       source.selection && note(source.selection),
-      games.length ? gamesTable(scope, games) : emptyNote("No games match."),
+      isHeld && newerButton("Show newer games"),
+      games.length ? gamesTable(scope, games, listProps) : emptyNote("No games match."),
       (before || next !== null) && pages),
   };
 }

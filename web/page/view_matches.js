@@ -1,5 +1,6 @@
 /* A ladder's matches, with the points that moved, or a league's. */
 /** @import {Context, View} from "./types.js" */
+import { newerButton, readFeed } from "./feed.js";
 import { byName } from "./format.js";
 import { ladderNote, matchList } from "./ladder.js";
 import { linkWith } from "./route.js";
@@ -14,8 +15,10 @@ export async function matchesView(context) {
     return { title, body: card(title, null, emptyNote("This is not a ladder or a league.")) };
   }
   const bot = params.get("bot") ?? "", before = params.get("before") ?? "";
-  const [{ ratings }, { matches, next }] = await Promise.all([
-    source.standings(scope), source.matches(scope, { bot, before, limit: MATCHES_A_PAGE }),
+  const [{ ratings }, { matches, next, isHeld, listProps }] = await Promise.all([
+    source.standings(scope),
+    readFeed("matches", before,
+      (from) => source.matches(scope, { bot, before: from, limit: MATCHES_A_PAGE })),
   ]);
   /** @type {[string, string][]} */
   const teams = ratings.map((rating) => rating.bot).sort(byName).map((name) => [name, name]);
@@ -24,7 +27,8 @@ export async function matchesView(context) {
   return {
     title,
     body: card(title, filter,
-      matches.length ? matchList(scope, matches) : emptyNote("No matches yet."),
+      isHeld && newerButton("Show newer matches"),
+      matches.length ? matchList(scope, matches, listProps) : emptyNote("No matches yet."),
       (before || next !== null) && pager(null, [
         ["Newest", !!before && linkWith(context, { before: null })],
         ["Older", next !== null && linkWith(context, { before: next })],

@@ -2,12 +2,14 @@
 /** @import {Context, Match, Rating, Standings, View} from "./types.js" */
 import { drawBoard } from "./board.js";
 import { html } from "./dom.js";
+import { readFeed } from "./feed.js";
 import { counted, countText, cssShare, isolated, percentText, pointsText, signed,
   sizeText } from "./format.js";
 import { ladderNote, pointsCard } from "./ladder.js";
 import { leagueNote } from "./league.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { linkTo, linkWith, numberParam } from "./route.js";
+import { nameMatches } from "./search.js";
 import { botLink, card, eloCell, emptyNote, icon, nameTag, note, pager, playerLines, rankBadge,
   reasonBadge, scoreText, standingTag } from "./widgets.js";
 
@@ -35,6 +37,7 @@ function formStrip(scope, matches) {
     const [letter, tone] = wins > losses ? ["W", "won"] : wins < losses ? ["L", "lost"]
       : [wins ? "=" : "·", ""];
     return html("a", {
+      key: round,
       class: `chip ${tone}`,
       tabindex: -1,
       href: linkTo("games", scope, { bot, opponent }),
@@ -52,8 +55,8 @@ function standingsTable({ scope }, { ratings, rounds, ladder }, shown) {
   const heading = (text, classes) => html("th", { scope: "col", class: classes }, text);
   const head = html("tr", {},
     heading("#", "place"), heading("Bot", "who"), form && heading("Rounds", "wide"),
-    heading(scope ? "Points" : "Wins", "number"), heading("Games", "number wide"),
-    heading("Won", "number wide"), hasFaults && heading("Faults", "number wide"),
+    heading(scope ? "Points" : "Wins", "number"), heading("Games", "number wide spare"),
+    heading("Won", "number wide spare"), hasFaults && heading("Faults", "number wide"),
     heading("Elo", "number"),
     html("th", { scope: "col", class: "bars", "aria-label": "Elo and its 95% interval" },
       html("div", { class: "axis" }, ticks.map((tick) =>
@@ -69,12 +72,13 @@ function standingsTable({ scope }, { ratings, rounds, ladder }, shown) {
         !!rating.missed && html("span", { class: "tag" }, `missed ${rating.missed}`),
         adjustment !== 0 &&
           html("span", { class: "tag" }, `${signed(adjustment, ladder ? 2 : 0)} by ruling`))),
-      form && html("td", { class: "wide form" }, formStrip(scope, form.get(bot) ?? [])),
+      form && html("td", { key: "form", class: "wide form" },
+        formStrip(scope, form.get(bot) ?? [])),
       html("td", { class: "number points", title: tiebreak && `Tie-break: ${tiebreak}` },
         pointsText(rating.points, !!ladder), html("sup", {}, tiebreak && "*")),
-      html("td", { class: "number wide muted" }, countText(rating.games)),
-      html("td", { class: "number wide muted" }, percentText(rating.wins, rating.games)),
-      hasFaults && html("td", { class: "number wide" }, faults > 0 &&
+      html("td", { class: "number wide spare muted" }, countText(rating.games)),
+      html("td", { class: "number wide spare muted" }, percentText(rating.wins, rating.games)),
+      hasFaults && html("td", { key: "faults", class: "number wide" }, faults > 0 &&
         html("a", {
           class: "fault",
           href: linkTo("games", scope, { bot, result: "lost", reason: "fault" }),
@@ -104,7 +108,8 @@ function standingsNotes({ first_move_elo: elo, first_move_error: error, ...stand
 
 /** @param {Context} context */
 async function latestGames({ source, scope }) {
-  const { games } = await source.games(scope, { limit: 4 });
+  const { games, listProps } =
+    await readFeed("games", "", (before) => source.games(scope, { before, limit: 4 }));
   const previews = games.map((game) =>
     html("a", { key: game.id, class: "preview", href: linkTo("game", scope, { id: game.id }) },
       drawBoard(game, game.plies),
@@ -112,7 +117,7 @@ async function latestGames({ source, scope }) {
         html("small", {}, reasonBadge(game.reason), ` · ${sizeText(game.size)}`))));
   return games.length > 0 && card("Latest games",
     html("a", { href: linkTo("games", scope) }, "All games"),
-    html("div", { class: "previews" }, previews));
+    html("div", { class: "previews", ...listProps }, previews));
 }
 
 /** @param {Context} context @returns {Promise<View>} */
@@ -120,8 +125,7 @@ export async function standingsView(context) {
   const { source, scope, params } = context;
   const [standings, latest] = await Promise.all([source.standings(scope), latestGames(context)]);
   const search = params.get("find") ?? "";
-  const found = standings.ratings.filter(({ bot }) =>
-    bot.toLowerCase().includes(search.trim().toLowerCase()));
+  const found = standings.ratings.filter(({ bot }) => nameMatches(bot, search));
   const pages = Math.max(1, Math.ceil(found.length / BOTS_A_PAGE));
   const page = numberParam(params, "page", 1, pages, 1), skipped = (page - 1) * BOTS_A_PAGE;
   const shown = found.slice(skipped, skipped + BOTS_A_PAGE);

@@ -310,11 +310,13 @@ static bool work(Site *site) {
 /* Requests */
 
 static void admit(Site *site, HttpRequest *request) {
-    /* The page is not shared, since each copy has its own nonce. */
-    if (site->publisher.store && string_equals(http_request_path(request), "/")) {
+    /* The page is not shared, since each copy has its own nonce. Without a database it is sent all
+     * the same: it says what is wrong, and recovers by itself. */
+    if (string_equals(http_request_path(request), "/")) {
         Text html = {0};
         page_write(NULL, &html);
-        http_respond(request, http_response_new(HTTP_OK, "text/html; charset=utf-8", &html));
+        int status = site->publisher.store ? HTTP_OK : HTTP_UNAVAILABLE;
+        http_respond(request, http_response_new(status, "text/html; charset=utf-8", &html));
         return;
     }
     CacheEntry *entry = ask(site, api_question(request));
