@@ -37,6 +37,7 @@ static void create(Final *final, Store *store, Error *error) {
             ladder.finalists,
             .top_may_be_fewer = true};
         request.tournament.third_place = ladder.tournament.third_place;
+        request.tournament.holds_rounds = ladder.tournament.holds_rounds;
         request.tournament.name = string_copy(final->name);
         if (ladder.final_benchmarks)
             enter_benchmarks(&ladder, &request.tournament);

@@ -40,6 +40,10 @@ bool terms_check(const Tournament *tournament, Error *error) {
     if (has_terms && !tournament_is_league(tournament))
         return REFUSE_FOR(error, CAUSE_NOT_A_LEAGUE, "are for a league, and this is a %s",
                           tournament->kind);
+    if (tournament->holds_rounds && !tournament_has_bracket(tournament) &&
+        !tournament_needs_host(tournament))
+        return REFUSE_FOR(error, CAUSE_NOT_A_KNOCKOUT, "is for a knockout, and this is a %s",
+                          tournament->kind);
     if (!tournament->id && terms->ends_at && terms->ends_at < clock_calendar() - SECONDS(1))
         return REFUSE(error, "the league would end at %s, which is in the past",
                       clock_iso(terms->ends_at).text);
@@ -62,6 +66,7 @@ void adjustments_apply(const Adjustments *adjustments, Tournament *tournament) {
     if (adjustments->instances != AS_BEFORE)
         tournament->instances = adjustments->instances;
     tournament->keeps_going |= adjustments->keeps_going;
+    tournament->holds_rounds |= adjustments->holds_rounds;
     replace_setting(&tournament->directory, adjustments->directory);
     replace_setting(&tournament->ca_file, adjustments->ca_file);
     adjust_terms(adjustments, tournament->created_at ? tournament->created_at : clock_calendar(),

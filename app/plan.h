@@ -11,7 +11,7 @@ enum { AS_BEFORE = -1 };
 typedef struct {
     int grace_ms, outage_wait_ms, concurrency, instances;
     char *directory, *ca_file;
-    bool keeps_going; /* false changes nothing */
+    bool keeps_going, holds_rounds; /* false changes nothing */
     /* For a league. Moments count from when it was created, so that giving them again changes
      * nothing. Either kind of end replaces the other. */
     int most_games; /* 0 for as before */

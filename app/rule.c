@@ -151,6 +151,15 @@ static void void_games(Actions *actions, const Ruling *ruling, Error *error) {
     free(games.items);
 }
 
+static void start_round(Actions *actions, const Ruling *ruling, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    if (tournament_has_bracket(tournament) || tournament_is_hosted(tournament))
+        actions_start_round(actions, ruling->round, error);
+    else
+        error_set(error, ERROR_INPUT, "only a knockout's rounds are held, and %s is a %s",
+                  tournament->name, tournament->kind);
+}
+
 /* Those that can be undone. */
 
 static void disqualify(Actions *actions, const Ruling *ruling, Error *error) {
@@ -309,7 +318,7 @@ static void start_final(Actions *actions, const Ruling *ruling, Error *error) {
                       "and there are %d",
                       ruling->top, eligible);
     else if (check_ladder_is_open(actions, error))
-        teams_close_ladder(actions, ruling->top, ruling->third_place);
+        teams_close_ladder(actions, ruling->top, ruling->third_place, ruling->holds_rounds);
 }
 
 static bool can_play(const Entrant *entrant) {
@@ -357,11 +366,13 @@ static const struct {
     void (*make)(Actions *actions, const Ruling *ruling, Error *error);
     bool needs_host, is_reversible;
     bool covers_final; /* so it is made in a hosted event even if the final is named */
+    bool is_for_final; /* so it is made in the final even if the event is named */
 } RULINGS[RULING_KINDS] = {
     [RULING_ADD] = {add},
     [RULING_WITHDRAW] = {withdraw},
     [RULING_SET_ADDRESS] = {set_address},
     [RULING_VOID] = {void_games},
+    [RULING_START_ROUND] = {start_round, .is_for_final = true},
     [RULING_DISQUALIFY] = {disqualify, .is_reversible = true},
     [RULING_POINTS] = {give_points, .is_reversible = true},
     [RULING_RENAME] = {rename_entrant, .is_reversible = true, .covers_final = true},
@@ -395,6 +406,8 @@ static bool find_tournament(Store *store, const Ruling *ruling, int64_t *id, Err
     int64_t event = teams_event_of(store, *id);
     if (RULINGS[ruling->kind].covers_final)
         *id = event;
+    if (RULINGS[ruling->kind].is_for_final)
+        *id = teams_final_of(store, *id);
     return !ruling->within || ruling->within == event || past.kind == UNDO_HIDE ||
            REFUSE(error, "that is no part of this event or its final");
 }

@@ -16,6 +16,7 @@ typedef enum {
     RULING_WITHDRAW,    /* takes `bots` out */
     RULING_SET_ADDRESS, /* moves the one bot to `address`, as `version` */
     RULING_VOID, /* strikes out `games`; or, if there are none, the one bot's losses by `reason` */
+    RULING_START_ROUND, /* of a knockout, if `round` is the one that is held */
     /* The next four can be undone. */
     RULING_DISQUALIFY, /* the one bot */
     RULING_POINTS,     /* gives the one bot `points`, which are negative to take them away */
@@ -50,10 +51,11 @@ typedef struct {
     const char *new_name; /* NULL for "Team N" */
     int points;
     int64_t undone;
-    int top, pairs;
-    bool third_place; /* the final has a match for it */
-    int64_t within;   /* unless 0, a hosted event: the default, and with its final all that may be
-                         changed, other than by hiding */
+    int top, pairs, round;
+    bool third_place;  /* the final has a match for it */
+    bool holds_rounds; /* of the final */
+    int64_t within;    /* unless 0, a hosted event: the default, and with its final all that may be
+                          changed, other than by hiding */
 } Ruling;
 
 /* Release with ruling_outcome_free(). */

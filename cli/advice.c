@@ -68,6 +68,7 @@ static const char *const FLAGS[CAUSE_COUNT] = {
     [CAUSE_BAD_MIN_PAIRS] = "--min-pairs ",
     [CAUSE_MIN_ABOVE_MAX] = "--min-pairs ",
     [CAUSE_BAD_MAX_PAIRS] = "--max-pairs ",
+    [CAUSE_NOT_A_KNOCKOUT] = "--hold ",
     [CAUSE_NOT_A_LEAGUE] = "--until, --deadline and --rest ",
 };
 

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-enum { MAX_GROUP_COMMANDS = 10 };
+enum { MAX_GROUP_COMMANDS = 16 };
 
 typedef struct {
     const char *title;
@@ -44,6 +44,7 @@ extern const Command COMMAND_SHOW;
 extern const Command COMMAND_SIM;
 extern const Command COMMAND_SOLVE;
 extern const Command COMMAND_STANDINGS;
+extern const Command COMMAND_START_ROUND;
 extern const Command COMMAND_TOURNAMENTS;
 extern const Command COMMAND_TUNE;
 extern const Command COMMAND_UNDO;

@@ -32,8 +32,22 @@ char *console_resume_command(const Arguments *arguments, const char *tournament)
     return text_take(&command);
 }
 
-/* The way out of an unfinished tournament depends on this command's own options. Caller frees. */
+static char *word_hold(const Arguments *arguments, const Notice *notice) {
+    Text text = {0};
+    text_format(&text, "%s. To go on, from another terminal:\n  kings start-round %s --tournament=",
+                notice->text, notice->rest);
+    text_add_shell_word(&text, notice->subject);
+    if (option_given(arguments, OPTION_DB)) {
+        text_add(&text, " --db ");
+        text_add_shell_word(&text, option_database(arguments));
+    }
+    return text_take(&text);
+}
+
+/* Some ways out depend on this command's own options. Caller frees. */
 static char *word(const Console *console, const Notice *notice) {
+    if (notice->cause == CAUSE_HELD)
+        return word_hold(console->arguments, notice);
     if (notice->cause != CAUSE_UNFINISHED)
         return advice_for_notice(notice);
     char *command = console_resume_command(console->arguments, notice->subject);

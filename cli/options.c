@@ -92,6 +92,7 @@ const Option OPTIONS[OPTION_COUNT] = {
          "report each student's score against each benchmark, and write that to this CSV file",
          {.files = true}},
     [OPTION_HELP] = {"help", NULL, "show this help"},
+    [OPTION_HOLD] = {"hold", NULL, "in a knockout, each round waits for kings start-round"},
     [OPTION_HOST] = {"host", "ADDRESS", "where to listen (default: 127.0.0.1)"},
     [OPTION_HOSTED_FORMAT] = {"format",
                               "FORMAT",

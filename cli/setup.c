@@ -92,6 +92,7 @@ static void read_terms(const Arguments *arguments, Adjustments *given, Error *er
 bool setup_read_adjustments(const Arguments *arguments, Adjustments *given, Error *error) {
     *given = (Adjustments){AS_BEFORE, AS_BEFORE, AS_BEFORE, AS_BEFORE};
     given->keeps_going = option_given(arguments, OPTION_KEEP_GOING);
+    given->holds_rounds = option_given(arguments, OPTION_HOLD);
     setup_read_wait(arguments, OPTION_GRACE, &given->grace_ms, error);
     setup_read_wait(arguments, OPTION_OUTAGE_WAIT, &given->outage_wait_ms, error);
     option_int(arguments, OPTION_CONCURRENCY, 1, MAX_CONCURRENCY, &given->concurrency, error);

@@ -11,6 +11,7 @@
 #include "db/schedules.h"
 #include "db/sql.h"
 #include "db/tournaments.h"
+#include "referee/causes.h"
 #include "referee/formats/bracket.h"
 
 #include <assert.h>
@@ -64,6 +65,24 @@ int actions_rounds_drawn(const Actions *actions) {
         actions->store,
         "SELECT coalesce(max(round), 0) FROM matches WHERE tournament = ? AND voided_by IS NULL",
         WITH(INTEGER(actions->tournament.id)));
+}
+
+bool actions_start_round(Actions *actions, int round, Error *error) {
+    const Tournament *tournament = &actions->tournament;
+    int held = schedules_start_round(actions->store, tournament->id, round);
+    if (!sql_check(actions->store, error))
+        return false;
+    if (!held)
+        return REFUSE_FOR(error, CAUSE_CONFLICT, "no round of %s is waiting to start",
+                          tournament->name);
+    if (held != round)
+        return REFUSE_FOR(error, CAUSE_CONFLICT, "%s is held before round %d, not round %d",
+                          tournament->name, held, round);
+    char *name = bracket_round_name(tournament, round);
+    actions->affects_results = true;
+    actions_log(actions, "start-round", NOBODY, string_format("play goes on with %s", name));
+    free(name);
+    return true;
 }
 
 void actions_add(Actions *actions, const Entrant *entrant) {

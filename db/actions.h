@@ -31,6 +31,8 @@ bool actions_begin(Actions *actions, Store *store, int64_t tournament, const cha
 int64_t actions_log(Actions *actions, const char *action, int number, char *sentence);
 /* The latest round of a Swiss or a knockout that has been drawn, or 0. */
 int actions_rounds_drawn(const Actions *actions);
+/* Refuses unless that round of a knockout is held, so a repeated request starts no other. */
+bool actions_start_round(Actions *actions, int round, Error *error);
 /* Enters a new bot, or lets one that withdrew back in under its number. */
 void actions_add(Actions *actions, const Entrant *entrant);
 void actions_withdraw(Actions *actions, int number);

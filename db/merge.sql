@@ -185,8 +185,8 @@ SELECT theirs, ours FROM tournament_ids JOIN source.tournaments ON id = theirs W
 UPDATE main.tournaments AS m SET
     (join_code, allowed_networks, takes_teams, is_paused, finalists, third_place, planned_games, finished_ms)
         = (s.join_code, s.allowed_networks, s.takes_teams, s.is_paused, s.finalists, s.third_place, s.planned_games, s.finished_ms),
-    (most_games, ends_ms, deadline_ms, frozen_ms, rest_ms, final_benchmarks, final_pairs)
-        = (s.most_games, s.ends_ms, s.deadline_ms, s.frozen_ms, s.rest_ms, s.final_benchmarks, s.final_pairs),
+    (most_games, ends_ms, deadline_ms, frozen_ms, rest_ms, final_benchmarks, final_pairs, holds_rounds)
+        = (s.most_games, s.ends_ms, s.deadline_ms, s.frozen_ms, s.rest_ms, s.final_benchmarks, s.final_pairs, s.holds_rounds),
     final_name = coalesce(
         (SELECT o.name FROM source.tournaments f JOIN main.tournaments o USING (uid) WHERE f.name = s.final_name),
         s.final_name || iif(s.final_name IN (SELECT name FROM main.tournaments), '~' || substr(s.uid, 1, 6), '')

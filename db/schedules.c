@@ -11,7 +11,7 @@
 
 #include "db/sql.h"
 #include "db/tournaments.h"
-#include "referee/formats/schedule.h"
+#include "referee/formats/bracket.h"
 
 #include <assert.h>
 
@@ -114,7 +114,7 @@ static bool has_more_to_draw(Store *store, const Schedule *outline) {
     if (tournament_has_rounds(tournament) && drawn == tournament->rounds)
         return false;
     Schedule *schedule = schedules_derive(store, tournament->id);
-    bool has_more = schedule && draw(schedule) > 0;
+    bool has_more = schedule && (draw(schedule) > 0 || schedule_held_round(schedule));
     schedule_free(schedule);
     return has_more;
 }
@@ -163,7 +163,7 @@ static int64_t read_revision(Store *store, int64_t tournament) {
                        WITH(INTEGER(tournament)));
 }
 
-static void save_plan(Store *store, const Schedule *schedule, int drawn) {
+static void save_draws(Store *store, const Schedule *schedule, int drawn) {
     for (int i = schedule->matches.count - drawn; i < schedule->matches.count; i++) {
         const Match *match = &schedule->matches.items[i];
         sql_run(store,
@@ -174,6 +174,24 @@ static void save_plan(Store *store, const Schedule *schedule, int drawn) {
                      INTEGER_IF(match->players[1] != NOBODY, match->players[1]),
                      INTEGER(match->first_pair), INTEGER(match->games)));
     }
+}
+
+/* Once for each wait, however often the tournament is planned or resumed meanwhile. */
+static void log_hold(Store *store, const Tournament *tournament, int round) {
+    char *name = bracket_round_name(tournament, round);
+    sql_run(store,
+            "INSERT INTO actions (tournament, at_ms, by_organizer, action, uid, detail) "
+            "SELECT ?1, ?2, 0, 'hold', hex(randomblob(16)), 'play is held before ' || ?3 AS said "
+            "WHERE said IS NOT (SELECT detail FROM actions WHERE tournament = ?1 "
+            "AND action IN ('hold', 'start-round') ORDER BY id DESC)",
+            WITH(INTEGER(tournament->id), INTEGER(clock_calendar() / 1000), STRING(name)));
+    free(name);
+}
+
+static void save_plan(Store *store, const Schedule *schedule, int drawn, int held_round) {
+    save_draws(store, schedule, drawn);
+    if (held_round)
+        log_hold(store, &schedule->tournament, held_round);
     save_progress(store, schedule, schedule->tournament.finished);
 }
 
@@ -186,11 +204,12 @@ static Schedule *try_to_plan(Store *store, int64_t tournament, Error *error) {
         assert(schedule);
         int drawn = draw(schedule);
         schedule_open(schedule);
-        schedule->tournament.finished = schedule->due == 0;
+        int held_round = schedule_held_round(schedule);
+        schedule->tournament.finished = schedule->due == 0 && !held_round;
         sql_begin_writing(store);
         bool is_current = read_revision(store, tournament) == revision;
         if (is_current)
-            save_plan(store, schedule, drawn);
+            save_plan(store, schedule, drawn, held_round);
         if (sql_end(store, error) && is_current)
             return schedule;
     }
@@ -203,4 +222,19 @@ Schedule *schedules_plan(Store *store, int64_t tournament, Error *error) {
     while (!schedule && !error->kind)
         schedule = try_to_plan(store, tournament, error);
     return schedule;
+}
+
+int schedules_start_round(Store *store, int64_t tournament, int round) {
+    Schedule *schedule = read_schedule(store, tournament);
+    if (!schedule)
+        return 0;
+    int known = schedule->matches.count;
+    schedule_draw(schedule);
+    int held_round = schedule_held_round(schedule);
+    if (held_round == round) {
+        schedule_draw_held_round(schedule);
+        save_draws(store, schedule, schedule->matches.count - known);
+    }
+    schedule_free(schedule);
+    return held_round;
 }

@@ -76,6 +76,14 @@ int64_t teams_event_of(Store *store, int64_t tournament) {
     return event ? event : tournament;
 }
 
+int64_t teams_final_of(Store *store, int64_t tournament) {
+    int64_t final = sql_integer(store,
+                                "SELECT f.id FROM tournaments t JOIN tournaments f "
+                                "ON f.name = t.final_name WHERE t.id = ?",
+                                WITH(INTEGER(tournament)));
+    return final ? final : tournament;
+}
+
 static const char *name_of(const Actions *actions, int team) {
     return actions->tournament.entrants.items[team].name;
 }
@@ -278,13 +286,13 @@ static char *close_ladder(Actions *actions, const char *suffix, int finalists) {
     return name;
 }
 
-void teams_close_ladder(Actions *actions, int finalists, bool third_place) {
+void teams_close_ladder(Actions *actions, int finalists, bool third_place, bool holds_rounds) {
     char *name = close_ladder(actions, "final", finalists);
     actions_log(actions, "final", NOBODY,
                 string_format("the %s is closed, and its top %d go on to %s",
                               actions->tournament.kind, finalists, name));
-    sql_run(actions->store, "UPDATE tournaments SET third_place = ? WHERE id = ?",
-            WITH(INTEGER(third_place), INTEGER(actions->tournament.id)));
+    sql_run(actions->store, "UPDATE tournaments SET third_place = ?, holds_rounds = ? WHERE id = ?",
+            WITH(INTEGER(third_place), INTEGER(holds_rounds), INTEGER(actions->tournament.id)));
     free(name);
 }
 

@@ -19,6 +19,8 @@ char *teams_set_join_code(Store *store, int64_t event, const char *code, Error *
 
 /* The hosted event of which that tournament is the final, or else the tournament itself. */
 int64_t teams_event_of(Store *store, int64_t tournament);
+/* The final of that hosted event, if it has begun, or else the tournament itself. */
+int64_t teams_final_of(Store *store, int64_t tournament);
 
 /* These are made between actions_begin() and actions_end(), and each logs an action. */
 
@@ -44,7 +46,7 @@ void teams_set_pause(Actions *actions, bool is_paused);
 /* Those that have an address, and are neither withdrawn nor out. */
 int teams_count_fit_for_final(const Actions *actions);
 void teams_set_freeze(Actions *actions, bool is_frozen);
-void teams_close_ladder(Actions *actions, int finalists, bool third_place);
+void teams_close_ladder(Actions *actions, int finalists, bool third_place, bool holds_rounds);
 void teams_close_for_grading(Actions *actions, const Strings *benchmarks, int pairs);
 
 /* Records that the casual tournament is a trial of that team, which has `seat` in it. */

@@ -80,10 +80,9 @@ static void insert_tournament(Store *store, Tournament *t) {
             "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
             "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
             "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, "
-            "benchmarks, keeps_going, third_place, uid) "
+            "benchmarks, keeps_going, third_place, holds_rounds, uid) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-            "coalesce(?, "
-            "lower(hex(randomblob(16)))))",
+            "?, coalesce(?, lower(hex(randomblob(16)))))",
             WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
                  INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
                  INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
@@ -92,7 +91,7 @@ static void insert_tournament(Store *store, Tournament *t) {
                  INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
                  INTEGER(t->shards), STRING(t->ca_file), STRING(t->allowed_networks),
                  INTEGER(t->benchmarks), INTEGER(t->keeps_going), INTEGER(t->third_place),
-                 STRING(uid)));
+                 INTEGER(t->holds_rounds), STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(uid);
@@ -127,9 +126,10 @@ bool tournaments_discard_if_empty(Store *store, int64_t id) {
     sql_begin_writing(store);
     bool empty = !sql_integer(store,
                               "SELECT EXISTS (SELECT 1 FROM games WHERE tournament = ?1) OR EXISTS "
-                              "(SELECT 1 FROM actions WHERE tournament = ?1)",
+                              "(SELECT 1 FROM actions WHERE tournament = ?1 AND action <> 'hold')",
                               WITH(INTEGER(id)));
     if (empty) {
+        sql_run(store, "DELETE FROM actions WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM gates WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM matches WHERE tournament = ?", WITH(INTEGER(id)));
         sql_run(store, "DELETE FROM versions WHERE tournament = ?", WITH(INTEGER(id)));
@@ -265,6 +265,7 @@ static bool read_settings(Query *query, Tournament *t) {
     t->keeps_going = sql_int(query, 21);
     t->third_place = sql_int(query, 22);
     t->hidden = sql_int(query, 23);
+    t->holds_rounds = sql_int(query, 24);
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
                  t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -295,7 +296,7 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
         "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
         "(SELECT max(id) FROM actions), shard, shards, ca_file, allowed_networks, benchmarks, "
-        "keeps_going, third_place, hidden FROM tournaments WHERE id = ?",
+        "keeps_going, third_place, hidden, holds_rounds FROM tournaments WHERE id = ?",
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);
@@ -318,10 +319,12 @@ bool tournaments_save_running_order(Store *store, const Tournament *t, Error *er
     sql_begin_writing(store);
     sql_run(store,
             "UPDATE tournaments SET grace_ms = ?, outage_wait_ms = ?, concurrency = ?, instances = "
-            "?, directory = ?, ca_file = ?, allowed_networks = ?, keeps_going = ? WHERE id = ?",
+            "?, directory = ?, ca_file = ?, allowed_networks = ?, keeps_going = ?, "
+            "holds_rounds = ? WHERE id = ?",
             WITH(INTEGER(t->grace_ms), INTEGER(t->outage_wait_ms), INTEGER(t->concurrency),
                  INTEGER(t->instances), STRING(t->directory), STRING(t->ca_file),
-                 STRING(t->allowed_networks), INTEGER(t->keeps_going), INTEGER(t->id)));
+                 STRING(t->allowed_networks), INTEGER(t->keeps_going), INTEGER(t->holds_rounds),
+                 INTEGER(t->id)));
     write_terms(store, t);
     return sql_end(store, error);
 }

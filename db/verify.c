@@ -139,6 +139,7 @@ static char *find_unfinished_business(Schedule *schedule) {
     if (schedule->due > 0)
         return describe_lack(schedule);
     int drawn = schedule->matches.count;
+    schedule->tournament.holds_rounds = false; /* a round that is held is unfinished too */
     if (tournament_draws_from_results(tournament))
         schedule_draw(schedule);
     if (schedule->matches.count == drawn)

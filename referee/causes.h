@@ -26,6 +26,7 @@ enum {
     CAUSE_UNFINISHED, /* the subject is the tournament */
     CAUSE_NOT_A_GATE,
     CAUSE_NOT_A_LEAGUE,
+    CAUSE_NOT_A_KNOCKOUT,
     CAUSE_BAD_TOP,
     CAUSE_SEEDED_BY_LOT,
     CAUSE_KEPT_TIMEOUT,
@@ -48,6 +49,7 @@ enum {
     CAUSE_UNTRUSTED_CERTIFICATE,
     CAUSE_NO_SOCKETS,
     CAUSE_GRACE,
+    CAUSE_HELD, /* the subject is the tournament, and the rest is the round's number */
     CAUSE_ABSENT_VERSION,
     CAUSE_DID_NOT_START,
     CAUSE_BOTH_ABSENT,

@@ -52,6 +52,7 @@ const Command COMMAND_RESUME = {
                 {OPTION_TOURNAMENT, "another way to name it"},
                 {OPTION_GRACE, "how long to wait for an absent bot (default: as before)"},
                 {OPTION_KEEP_GOING},
+                {OPTION_HOLD},
                 {OPTION_GRADES},
                 {OPTION_WARM_UP},
                 {OPTION_OUTAGE_WAIT, "how long to pause for a network outage (default: as before)"},

@@ -92,6 +92,14 @@ static ExitCode run_void(const Arguments *arguments, Error *error) {
     return make(arguments, &ruling, error);
 }
 
+static ExitCode start_round(const Arguments *arguments, Error *error) {
+    Ruling ruling = {RULING_START_ROUND};
+    if (!number_parse_int(arguments->words[0], 1, MAX_ROUNDS, &ruling.round))
+        error_set(error, ERROR_INPUT, "\"%s\" is not a round's number; the first round is 1",
+                  arguments->words[0]);
+    return make(arguments, &ruling, error);
+}
+
 static ExitCode disqualify(const Arguments *arguments, Error *error) {
     Ruling ruling = {RULING_DISQUALIFY, .bots = arguments->words, .bot_count = 1};
     require_note(arguments, "disqualify", error);
@@ -190,6 +198,19 @@ const Command COMMAND_VOID = {
                 {OPTION_TOURNAMENT,
                  "which tournament (default: that of the games named, or the latest)"}},
     .run = run_void,
+};
+
+const Command COMMAND_START_ROUND = {
+    .name = "start-round",
+    .operands = "NUMBER",
+    .summary = "Start the round of a knockout that is held",
+    .details = "A knockout that is run with --hold waits before each round, and its referee gives\n"
+               "the round's number. Any other is refused, so a repeated command does no harm.\n",
+    .example = "kings start-round 2 --tournament final",
+    .min_words = 1,
+    .max_words = 1,
+    .options = {ORGANIZER_OPTIONS},
+    .run = start_round,
 };
 
 const Command COMMAND_DISQUALIFY = {

@@ -18,6 +18,8 @@ ALTER TABLE tournaments ADD COLUMN keeps_going INTEGER NOT NULL DEFAULT 0;
 
 -- In a knockout, the losers of the semi-finals play for third place. In a hosted event, those of its final do.
 ALTER TABLE tournaments ADD COLUMN third_place INTEGER NOT NULL DEFAULT 0;
+-- The ties of a knockout, or of a hosted event's final, are drawn only when the organizer starts their round.
+ALTER TABLE tournaments ADD COLUMN holds_rounds INTEGER NOT NULL DEFAULT 0;
 
 -- The game was forfeited because its loser had withdrawn.
 ALTER TABLE games ADD COLUMN by_withdrawal INTEGER NOT NULL DEFAULT 0;

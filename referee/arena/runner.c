@@ -3,10 +3,12 @@
  * is absent is simply never free, so its games are put off while the others play. When only such
  * games are left, the runner waits out the grace and then has them forfeited. In a tournament
  * that keeps going, a bot that will not start is treated in the same way, but needs no grace.
+ * While a knockout's round is held no game is due, so the runner keeps its bots and only waits.
  */
 #include "referee/arena/runner.h"
 
 #include "referee/arena/remote.h"
+#include "referee/formats/bracket.h"
 
 #include <assert.h>
 
@@ -33,6 +35,7 @@ struct Runner {
     bool all_started, is_stopped;
     bool schedule_is_fresh; /* no result has come since it was made */
     bool is_replanning;
+    int held_round;       /* as of when the schedule was made */
     Micros grace_ends_at; /* 0 unless only absent bots' games are left */
     Error error;
 };
@@ -325,9 +328,9 @@ static void advance(Source *source) {
             reserve_bots(runner);
     }
     bool is_done = runner->schedule->due == 0 && runner->games.count == 0;
-    if (runner->error.kind || (is_done && runner->schedule_is_fresh))
+    if (runner->error.kind || (is_done && runner->schedule_is_fresh && !runner->held_round))
         runner->hooks.end(runner->hooks.context, runner->error.kind ? &runner->error : NULL);
-    else if (is_done)
+    else if (is_done && !runner->schedule_is_fresh)
         ask_for_schedule(runner);
 }
 
@@ -396,6 +399,20 @@ static void acquire_bots(Runner *runner) {
     limit_concurrency(runner);
 }
 
+static void note_hold(Runner *runner) {
+    const Tournament *tournament = tournament_of(runner);
+    int round = schedule_held_round(runner->schedule);
+    if (round && round != runner->held_round && !runner->is_stopped) {
+        char *name = bracket_round_name(tournament, round), *number = string_format("%d", round);
+        runtime_tell(runtime_of(runner),
+                     (Notice){.cause = CAUSE_HELD, .subject = tournament->name, .rest = number},
+                     "%s is held before %s", tournament->name, name);
+        free(number);
+        free(name);
+    }
+    runner->held_round = round;
+}
+
 void runner_follow(Runner *runner, Schedule *schedule) {
     if (!runner->is_stopped)
         carry_games_over(runner, schedule);
@@ -404,7 +421,8 @@ void runner_follow(Runner *runner, Schedule *schedule) {
     runner->schedule_is_fresh = true;
     runner->is_replanning = false;
     runner->grace_ends_at = 0;
-    if (!runner->is_stopped && schedule->due > 0)
+    note_hold(runner);
+    if (!runner->is_stopped && (schedule->due > 0 || runner->held_round))
         acquire_bots(runner);
     runtime_wake(runtime_of(runner));
 }
@@ -435,6 +453,10 @@ Runner *runner_open(Pool *pool, const RunnerHooks *hooks, Schedule *schedule) {
 
 const Schedule *runner_schedule(const Runner *runner) {
     return runner->schedule;
+}
+
+bool runner_is_held(const Runner *runner) {
+    return runner->held_round && runner->schedule->due == 0;
 }
 
 bool runner_has_started(const Runner *runner) {

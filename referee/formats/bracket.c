@@ -4,11 +4,16 @@
  * by round, and the winners of slots 2k and 2k + 1 meet in slot k of the next round. Each tie is
  * drawn as soon as both of its players are known.
  *
+ * If the organizer holds the rounds, only byes and extra pairs are drawn in that way, and starting
+ * a round draws its ties. So a held round has no game that could be played or forfeited, and a tie
+ * that is struck out with an earlier result is held again.
+ *
  * A disqualified entrant loses its latest tie, whatever the score. The ties that it won before that
  * stand, since others have played on from them.
  */
 #include "referee/formats/bracket.h"
 
+#include "base/text.h"
 #include "referee/formats/format.h"
 
 #include <assert.h>
@@ -189,18 +194,59 @@ const Match *bracket_find_stray(const Tournament *tournament, const Matches *mat
     return stray;
 }
 
-static void draw_ready_ties(Schedule *schedule) {
+static bool is_held(const Tournament *tournament, const Tie *tie) {
+    return tournament->holds_rounds && tie->state == TIE_WAITING;
+}
+
+int bracket_held_round(const Tournament *tournament, const Bracket *bracket) {
+    int open_round = 0; /* the earliest with a tie that is not decided */
+    FOR_EACH (const Tie, tie, &bracket->ties) {
+        if (!open_round && tie->state < TIE_BY_BYE)
+            open_round = tie->round;
+        if (tie->round == open_round && is_held(tournament, tie))
+            return open_round;
+    }
+    return 0;
+}
+
+char *bracket_round_name(const Tournament *tournament, int round) {
+    static const char *const LAST[] = {"the final", "the semi-finals", "the quarter-finals"};
+    size_t later = (size_t)(bracket_rounds(tournament->entrants.count) - round);
+    return later < COUNT_OF(LAST) ? string_copy(LAST[later]) : string_format("round %d", round);
+}
+
+int schedule_held_round(const Schedule *schedule) {
+    const Tournament *tournament = &schedule->tournament;
+    if (!tournament->holds_rounds || !tournament_has_bracket(tournament))
+        return 0;
+    Bracket bracket = bracket_read(tournament, &schedule->matches);
+    int round = bracket_held_round(tournament, &bracket);
+    free(bracket.ties.items);
+    return round;
+}
+
+/* `started` is the round that the organizer is starting, or 0. */
+static void draw_ties(Schedule *schedule, int started) {
     /* A match that is called off is over as soon as it is drawn, so look again. */
     for (int before = -1; before < schedule->matches.count;) {
         before = schedule->matches.count;
         Bracket bracket = bracket_read(&schedule->tournament, &schedule->matches);
         FOR_EACH (const Tie, tie, &bracket.ties) {
             Match match;
-            if (next_match(&schedule->tournament, tie, &match))
+            bool must_wait = is_held(&schedule->tournament, tie) && tie->round != started;
+            if (!must_wait && next_match(&schedule->tournament, tie, &match))
                 schedule_add(schedule, match);
         }
         free(bracket.ties.items);
     }
+}
+
+static void draw_ready_ties(Schedule *schedule) {
+    draw_ties(schedule, 0);
+}
+
+void schedule_draw_held_round(Schedule *schedule) {
+    draw_ties(schedule, schedule_held_round(schedule));
 }
 
 /* Adds openings from `source` that are not yet in the list, until it has `wanted`. */

@@ -42,6 +42,15 @@ Bracket bracket_read(const Tournament *tournament, const Matches *matches);
 Tie *bracket_tie(const Bracket *bracket, int round, int slot);
 /* NULL if the bracket has no match for third place. */
 const Tie *bracket_third_place(const Bracket *bracket);
+/* The round that waits for the organizer to start it, or 0. */
+int bracket_held_round(const Tournament *tournament, const Bracket *bracket);
+/* Such as "the semi-finals" or "round 2". Caller frees. */
+char *bracket_round_name(const Tournament *tournament, int round);
 /* The first match that the results do not call for, such as a final with the loser of a semi-final
  * in it. NULL if the bracket is sound. */
 const Match *bracket_find_stray(const Tournament *tournament, const Matches *matches);
+
+/* The same as bracket_held_round(), for a schedule of any format. */
+int schedule_held_round(const Schedule *schedule);
+/* Adds the ties of the round that is held. They must then be stored. */
+void schedule_draw_held_round(Schedule *schedule);

@@ -86,8 +86,9 @@ typedef struct Tournament {
     Micros created_at;  /* 0 until it is read from the database */
     bool has_join_code; /* so teams have been invited to it */
     Entrants entrants;
-    bool third_place; /* a knockout, or a hosted event's final, has a match for it */
-    bool hidden;      /* from the web page and from all history */
+    bool third_place;  /* a knockout, or a hosted event's final, has a match for it */
+    bool holds_rounds; /* in a knockout, or a hosted event's final, the organizer starts each one */
+    bool hidden;       /* from the web page and from all history */
     bool finished;
     int64_t last_action; /* of those in the database when it was read */
 } Tournament;

@@ -64,7 +64,8 @@ static const Route ROUTES[] = {
         {REQUIRED("action"), {"note"}, {"tournament"}, {"name"}, {"url"}, {"new_name"}, {"reason"},
          {"version"}, {"benchmarks"}, {"pairs", FIELD_NUMBER},
          {"games", FIELD_NUMBERS}, {"add", FIELD_NUMBER}, {"take", FIELD_NUMBER},
-         {"id", FIELD_NUMBER}, {"top", FIELD_NUMBER}, {"third_place", FIELD_FLAG}}},
+         {"id", FIELD_NUMBER}, {"top", FIELD_NUMBER}, {"third_place", FIELD_FLAG},
+         {"hold", FIELD_FLAG}, {"round", FIELD_NUMBER}}},
 };
 /* clang-format on */
 

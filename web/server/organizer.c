@@ -117,6 +117,12 @@ static void read_final(Exchange *exchange) {
     exchange->ruling.top = (int)json_integer(exchange->body, "top");
     exchange->ruling.third_place =
         cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(exchange->body, "third_place"));
+    exchange->ruling.holds_rounds =
+        cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(exchange->body, "hold"));
+}
+
+static void read_round(Exchange *exchange) {
+    exchange->ruling.round = (int)json_integer(exchange->body, "round");
 }
 
 static void read_grade(Exchange *exchange) {
@@ -169,8 +175,9 @@ static const struct {
     {"rename", RULING_RENAME, {EVERY_RULING, NAME, {"new_name"}}, read_rename},
     {"final",
      RULING_FINAL,
-     {EVERY_RULING, {"top", FIELD_NUMBER, true}, {"third_place", FIELD_FLAG}},
+     {EVERY_RULING, {"top", FIELD_NUMBER, true}, {"third_place", FIELD_FLAG}, {"hold", FIELD_FLAG}},
      read_final},
+    {"start-round", RULING_START_ROUND, {EVERY_RULING, {"round", FIELD_NUMBER, true}}, read_round},
     {"grade",
      RULING_GRADE,
      {EVERY_RULING, {"benchmarks", .is_required = true}, {"pairs", FIELD_NUMBER}},

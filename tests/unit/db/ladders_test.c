@@ -199,7 +199,7 @@ TEST(a_challenge_needs_two_teams_that_are_there) {
     assert_challenge_refused(&event, A, B, "not marked itself available");
 
     actions = begin_ruling(&event);
-    teams_close_ladder(&actions, 2, false);
+    teams_close_ladder(&actions, 2, false, false);
     end_ruling(&actions);
     assert_challenge_refused(&event, B, A, "closed");
     assert_int_equal(sql_integer(event.store, "SELECT count(*) FROM challenges", NULL), 1);

@@ -271,7 +271,43 @@ TEST(no_disqualification_spoils_a_bracket_or_leaves_a_cheat_with_a_title) {
     }
 }
 
-TEST_GROUP(knockout, CASE(the_losers_of_the_semi_finals_play_for_third_place),
+/* Plays what is drawn at random, one match at a time, until only the organizer can add more. */
+static void play_until_held(Schedule *schedule, Rng *rng, int *next, int round) {
+    for (; event_draw(schedule) > 0 || *next < schedule->matches.count; ++*next) {
+        const Match *match = &schedule->matches.items[*next];
+        if (match_games_left(&schedule->tournament, match) == 0)
+            continue;
+        assert_int_equal(match->round, round);
+        assert_int_equal(schedule_held_round(schedule), 0);
+        event_score(schedule, match, rng_below(rng, match->games + 1));
+    }
+}
+
+TEST(each_round_is_held_once_and_nothing_of_it_is_played_before_it_is_started) {
+    Rng rng = rng_seeded(2);
+    for (int trial = 0; trial < 500; trial++) {
+        int entrants = 2 + rng_below(&rng, MOST - 1), next = 0;
+        Schedule *schedule = event_schedule(&FORMAT_KNOCKOUT, entrants, PAIRS);
+        schedule->tournament.holds_rounds = true;
+        schedule->tournament.third_place = trial % 2;
+        play_until_held(schedule, &rng, &next, 0);
+        for (int round = 1; round <= bracket_rounds(entrants); round++) {
+            assert_int_equal(schedule_held_round(schedule), round);
+            schedule_draw_held_round(schedule);
+            play_until_held(schedule, &rng, &next, round);
+            assert_null(bracket_find_stray(&schedule->tournament, &schedule->matches));
+        }
+        assert_int_equal(schedule_held_round(schedule), 0);
+        Bracket bracket = bracket_read(&schedule->tournament, &schedule->matches);
+        FOR_EACH (const Tie, tie, &bracket.ties)
+            assert_int_not_equal(tie->winner, NOBODY);
+        free(bracket.ties.items);
+        schedule_free(schedule);
+    }
+}
+
+TEST_GROUP(knockout, CASE(each_round_is_held_once_and_nothing_of_it_is_played_before_it_is_started),
+           CASE(the_losers_of_the_semi_finals_play_for_third_place),
            CASE(no_disqualification_spoils_a_bracket_or_leaves_a_cheat_with_a_title),
            CASE(the_first_round_is_in_the_usual_order),
            CASE(top_seeds_get_the_byes_and_meet_as_late_as_they_can),
