@@ -282,8 +282,8 @@ static void report_progress(Play *play) {
 
 static void on_tick(Activity *activity) {
     Play *play = (Play *)activity;
-    bool is_watched =
-        play->runner && !play->is_stopping && play->session->options.observer.progress;
+    bool is_watched = play->runner && !play->is_stopping && !runner_is_held(play->runner) &&
+                      play->session->options.observer.progress;
     if (is_watched && clock_steady() >= play->next_progress_at) {
         play->next_progress_at = clock_steady() + PROGRESS_INTERVAL;
         report_progress(play);
