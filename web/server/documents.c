@@ -194,6 +194,10 @@ static cJSON *describe_standings(Store *store, Leaderboard *leaderboard, const c
     add_crosstable(document, &leaderboard->standings);
     if (tournament->id && tournament_has_rounds(tournament))
         add_rounds(document, leaderboard);
+    if (leaderboard->bracket.rounds) {
+        int held = bracket_held_round(tournament, &leaderboard->bracket);
+        json_add_real(document, "held_round", held > 0, held, 0);
+    }
     if (tournament->purpose == PURPOSE_GATE)
         add_gate(document, store, tournament, error);
     if (leaderboard->standings.ranking == RANK_AS_LADDER)
