@@ -6,8 +6,8 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import { after, it } from "node:test";
-import { click, DESKTOP, launchBrowser, link, mockBot, PHONE, texts, untilText, visit,
-  withPage } from "./harness.mjs";
+import { click, DESKTOP, follow, launchBrowser, link, mockBot, PHONE, texts, travel, untilText,
+  visit, withPage } from "./harness.mjs";
 import { challenge, EVENT, giveAddress, HostedEvent, JOIN_CODE, press, rule } from "./hosting.mjs";
 
 const MARKUP = '</script><img src=x onerror="alert(1)">';
@@ -365,6 +365,20 @@ it("runs a league, from a team's first version to its grade", async (test) => {
   await team.waitForSelector(".notice:has-text('New versions count until')");
   await team.waitForSelector(".ledger [data-state=played]");
   assert.equal(await team.locator("form[aria-label=Challenge], .ledger .change").count(), 0);
+
+  await visit(organizer, "matches", { t: EVENT });
+  await organizer.focus(".ledger .link");
+  await organizer.waitForSelector(".newer button"); // the list stands still meanwhile
+  const game = await texts(organizer, ":focus");
+  await follow(organizer, () => organizer.keyboard.press("Enter"));
+  await organizer.waitForSelector(".table-top");
+  await organizer.evaluate(() => scrollTo(0, 70));
+  await travel(organizer, -1);
+  assert.deepEqual(await texts(organizer, ".ledger :focus"), game);
+  await travel(organizer, 1);
+  await organizer.waitForFunction(() => scrollY === 70); // a hosted replay is filled in late
+  await visit(organizer, "organizer", {});
+
   await team.getByLabel("Version, shown").fill(MARKUP);
   await press(team, "Save");
   await untilText(team, ".versions tbody .name", MARKUP);

@@ -135,6 +135,17 @@ describe("while games arrive", () => {
         [selected.slice(1, 5), false]);
     }));
 
+  it("keeps the row with the focus where it is, in a list that grows above it", () =>
+    withPage(browser, places.live + link("bot", { t: "", bot: "bot-0" }), async (page) => {
+      await page.focus(".career .bot:has-text('swiss')");
+      const rows = await page.locator(".career .bot").count();
+      const top = () => page.evaluate(() => document.activeElement.getBoundingClientRect().top);
+      const before = await top();
+      await playMany(page);
+      await page.waitForSelector(`.career .bot >> nth=${rows}`);
+      assert(Math.abs(await top() - before) <= 1, `${await top()} is not ${before}`);
+    }, { viewport: PHONE }));
+
   it("keeps a half-typed search, and its caret", () =>
     withPage(browser, places.live + link("standings", { t: "" }), async (page) => {
       await page.getByLabel("Find a bot").pressSequentially("bo-47");

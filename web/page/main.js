@@ -3,7 +3,7 @@
 import { html, patch } from "./dom.js";
 import { isolated, sentence } from "./format.js";
 import { SAVED } from "./forms.js";
-import { arriveAtPlace, feedHolds, keepPlaces, leavePlace } from "./place.js";
+import { arriveAtPlace, feedHolds, keepPlaces, leavePlace, rowKeeper } from "./place.js";
 import { currentRoute, linkTo } from "./route.js";
 import { homeView, pageShell, restoreTheme } from "./shell.js";
 import { isCasual, Outage, Refusal } from "./source.js";
@@ -71,8 +71,10 @@ async function redraw() {
   const { title, body, isBare, pollMs } = await currentView(context);
   if (turn !== pageState.drawn) return;
   const oldMain = document.querySelector("main"), shown = pageIdentity(context.params);
+  const restoreRow = rowKeeper();
   patch(page, !isBare ? pageShell(context, body)
     : html("main", { class: "bare", tabindex: -1, "data-view": context.view }, body));
+  restoreRow?.();
   document.title = [title, context.scope, "Kings Arena"].filter(Boolean).map(isolated).join(" · ");
   if (context.visit !== pageState.visitShown) {
     arriveAtPlace(document.querySelector("main") !== oldMain || shown !== page.dataset.shown);

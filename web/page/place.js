@@ -39,6 +39,22 @@ export function feedHolds() {
     .map((list) => [list.getAttribute("data-feed"), Number(list.getAttribute("data-newest"))]));
 }
 
+/** Call before a redraw. What it returns scrolls the row with the focus back to where it was on the
+ * screen, though rows were added above it. A row that changes rank is not followed. */
+export function rowKeeper() {
+  const row = document.activeElement?.closest("li, tr");
+  if (!row || reader.isArriving) return null;
+  const { top, bottom } = row.getBoundingClientRect();
+  const isRanked = getComputedStyle(row).getPropertyValue("--is-ranked") !== "";
+  if (isRanked || bottom < 0 || top > innerHeight) return null;
+  return () => {
+    if (!row.isConnected) return;
+    for (const box of [row.closest(".scroller"), window]) {
+      box?.scrollBy(0, row.getBoundingClientRect().top - top);
+    }
+  };
+}
+
 function savePlace() {
   if (reader.isArriving) return; // what is on the page belongs to another entry
   const focused = document.activeElement;
