@@ -5,6 +5,7 @@
 #include "cli/terminal.h"
 #include "cli/version.h"
 #include "referee/arena/keeper.h"
+#include "web/server/documents.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,6 +92,7 @@ int main(int argc, char **argv) {
     /* A file that reaches its size limit is an error to report, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
+    documents_use_hints(terminal_output(stdout, OUTPUT_TEXT).hints);
     Error error = {0};
     ExitCode code = dispatch(argc - 1, (const char **)argv + 1, &error);
     check_output(&error);

@@ -57,6 +57,15 @@ bool gates_load_games(Store *store, Gate *gate, Error *error) {
     return sql_check(store, error);
 }
 
+bool gates_load_ending(Store *store, Gate *gate, Error *error) {
+    if (gate->ending == GATE_OPEN &&
+        sql_integer(
+            store, "SELECT ending = ? FROM gates WHERE tournament = ?",
+            WITH(STRING(gate_ending_name(GATE_OUT_OF_TIME)), INTEGER(gate->tournament->id))))
+        gate->ending = GATE_OUT_OF_TIME;
+    return sql_check(store, error);
+}
+
 bool gates_save(Store *store, const Gate *gate, Error *error) {
     int64_t id = gate->tournament->id;
     bool has_ended = gate->ending != GATE_OPEN,

@@ -3,7 +3,9 @@
  *
  * With a player, the search seeks in the index games_by_play once for each opponent and seat, so it
  * reads only that player's games. With none, it walks back from the newest game until the page is
- * full, and takes the total from the table game_counts.
+ * full, and takes the total from the table game_counts. That knows nothing of rounds or
+ * withdrawals, so for those the round's games, or the faults of tournaments with any absence, are
+ * counted.
  *
  * Names are read from `bots` and `entrants`, so on a connection where the public views stand in for
  * those tables, a bot cannot be found by its host and port.
@@ -24,6 +26,10 @@
 #define SIZE_AND_REASON                                                                            \
     " AND ?4 IN (0, size) AND (?5 IS NULL OR reason = ?5) AND NOT (?6 AND reason IN "              \
     "_board_endings)"
+/* Only absence can be a withdrawal, and the indexes hold the reason, so few games are read. */
+#define ROUND_AND_WITHDRAWAL                                                                       \
+    " AND (?16 = 0 OR round = ?16) AND (?17 IS NULL OR ?17 = iif(reason = 'absent', "              \
+    "by_withdrawal, 0))"
 #define NEWEST_FIRST " AND g.id < ?14 ORDER BY g.id DESC LIMIT ?15"
 #define GAMES_OF_PLAYER                                                                            \
     " FROM entrants a CROSS JOIN entrants b USING (tournament) "                                   \
@@ -36,12 +42,20 @@
     "AND first = iif(seat, b.number, a.number) AND second = iif(seat, a.number, b.number) "        \
     "AND (?9 IS NULL OR ?9 = coalesce(iif(seat, second_version, first_version), '')) "             \
     "AND (?12 IS NULL OR ?12 = coalesce(iif(seat, first_version, second_version), '')) "           \
-    "AND (?13 IS NULL OR ?13 = (winner_seat = seat))" SIZE_AND_REASON
+    "AND (?13 IS NULL OR ?13 = (winner_seat = seat))" SIZE_AND_REASON ROUND_AND_WITHDRAWAL
 
 static const char COUNT_OF_PLAYER[] = "SELECT count(DISTINCT g.id)" GAMES_OF_PLAYER;
 static const char PAGE_OF_PLAYER[] = "SELECT DISTINCT g.id" GAMES_OF_PLAYER NEWEST_FIRST;
 static const char COUNT_OF_ALL[] =
     "SELECT sum(games) FROM game_counts WHERE tournament IN (" TOURNAMENTS ")" SIZE_AND_REASON;
+static const char COUNT_OF_ROUND[] = "SELECT count(*) FROM games WHERE tournament IN (" TOURNAMENTS
+                                     ") AND voided_by IS NULL" SIZE_AND_REASON ROUND_AND_WITHDRAWAL;
+static const char COUNT_OF_WITHDRAWALS[] =
+    "SELECT count(*) FROM games INDEXED BY faults_by_loser WHERE tournament IN ("
+    "SELECT tournament FROM game_counts WHERE reason = 'absent' AND games AND tournament IN "
+    "(" TOURNAMENTS ")) "
+    "AND reason <> 'capture' AND reason <> 'trapped' AND by_withdrawal AND voided_by IS "
+    "NULL" SIZE_AND_REASON;
 /* Only the tournaments that have a match are searched, from their first game to their last. */
 static const char PAGE_OF_ALL[] =
     "WITH chosen (id) AS (SELECT DISTINCT tournament FROM game_counts "
@@ -49,22 +63,41 @@ static const char PAGE_OF_ALL[] =
     "SELECT id FROM games g NOT INDEXED WHERE tournament IN chosen AND voided_by IS NULL "
     "AND id >= (SELECT min((SELECT min(id) FROM games WHERE tournament = c.id)) FROM chosen c) "
     "AND id <= (SELECT min(?14, max((SELECT max(id) FROM games WHERE tournament = c.id))) "
-    "FROM chosen c)" SIZE_AND_REASON " AND +g.id < ?14 ORDER BY g.id DESC LIMIT ?15";
+    "FROM chosen c)" SIZE_AND_REASON ROUND_AND_WITHDRAWAL
+    " AND +g.id < ?14 ORDER BY g.id DESC LIMIT ?15";
 
 static Query *query_games(Store *store, const char *sql, const GameFilter *filter) {
     /* The search starts from a player who is named, so a lone opponent changes sides. */
     bool swap = !filter->bot.bot;
     PlayerFilter own = swap ? filter->opponent : filter->bot;
     PlayerFilter other = swap ? filter->bot : filter->opponent;
-    return sql_query(store, sql,
-                     WITH(INTEGER(filter->tournament), INTEGER(filter->with_later_casual),
-                          INTEGER(filter->without_casual), INTEGER(filter->size),
-                          STRING(filter->reason), INTEGER(filter->only_faults), INTEGER(own.bot),
-                          STRING(own.entrant), STRING(own.version), INTEGER(other.bot),
-                          STRING(other.entrant), STRING(other.version),
-                          INTEGER_IF(filter->result, (filter->result == BOT_WON) != swap),
-                          INTEGER(filter->before ? filter->before : INT64_MAX),
-                          INTEGER(filter->limit ? filter->limit : -1)));
+    return sql_query(
+        store, sql,
+        WITH(INTEGER(filter->tournament), INTEGER(filter->with_later_casual),
+             INTEGER(filter->without_casual), INTEGER(filter->size), STRING(filter->reason),
+             INTEGER(filter->only_faults), INTEGER(own.bot), STRING(own.entrant),
+             STRING(own.version), INTEGER(other.bot), STRING(other.entrant), STRING(other.version),
+             INTEGER_IF(filter->result, (filter->result == BOT_WON) != swap),
+             INTEGER(filter->before ? filter->before : INT64_MAX),
+             INTEGER(filter->limit ? filter->limit : -1), INTEGER(filter->round),
+             INTEGER_IF(filter->withdrawals, filter->withdrawals == ONLY_WITHDRAWALS)));
+}
+
+static int64_t query_count(Store *store, const char *sql, const GameFilter *filter) {
+    Query *query = query_games(store, sql, filter);
+    int64_t count = sql_row(store, query) ? sql_int64(query, 0) : 0;
+    sql_done(query);
+    return count;
+}
+
+static int64_t count_without_player(Store *store, const GameFilter *filter) {
+    if (filter->round)
+        return query_count(store, COUNT_OF_ROUND, filter);
+    int64_t withdrawals =
+        filter->withdrawals ? query_count(store, COUNT_OF_WITHDRAWALS, filter) : 0;
+    if (filter->withdrawals == ONLY_WITHDRAWALS)
+        return withdrawals;
+    return query_count(store, COUNT_OF_ALL, filter) - withdrawals;
 }
 
 bool history_find_games(Store *store, const GameFilter *filter, GameIds *games, int64_t *total,
@@ -76,11 +109,9 @@ bool history_find_games(Store *store, const GameFilter *filter, GameIds *games, 
     Query *page = query_games(store, has_player ? PAGE_OF_PLAYER : PAGE_OF_ALL, filter);
     while (sql_row(store, page))
         LIST_PUSH(games, sql_int64(page, 0));
-    if (total) {
-        Query *count = query_games(store, has_player ? COUNT_OF_PLAYER : COUNT_OF_ALL, filter);
-        *total = sql_row(store, count) ? sql_int64(count, 0) : 0;
-        sql_done(count);
-    }
+    if (total)
+        *total = has_player ? query_count(store, COUNT_OF_PLAYER, filter)
+                            : count_without_player(store, filter);
     sqlite3_exec(store->db, "RELEASE search", NULL, NULL, NULL); /* even after a failure */
     return sql_check(store, error);
 }
@@ -199,7 +230,7 @@ bool history_list_career(Store *store, const char *name, int64_t tournament, Row
         store,
         "SELECT t.name AS tournament, e.name AS bot, version, "
         "strftime('%Y-%m-%dT%H:%M:%fZ', created_ms / 1000.0, 'unixepoch') AS started_at, rank, "
-        "(SELECT count(*) FROM entrants WHERE tournament = t.id) AS entrants, elo, error "
+        "(SELECT count(*) FROM entrants WHERE tournament = t.id) AS entrants, elo, error, tiebreak "
         "FROM entrants e JOIN bots b ON b.id = e.bot JOIN tournaments t ON t.id = e.tournament "
         "WHERE NOT casual AND key = fold(?1) AND ?2 IN (0, t.id) ORDER BY t.id, number DESC",
         WITH(STRING(name), INTEGER(tournament)));

@@ -26,6 +26,9 @@ bool history_find_player(Store *store, const char *name, NameKind kind, PlayerFi
 
 typedef enum { BOT_WON_OR_LOST, BOT_WON, BOT_LOST } ResultFilter;
 
+/* Games that were forfeited because the loser had withdrawn, or was disqualified. */
+typedef enum { WITH_WITHDRAWALS, WITHOUT_WITHDRAWALS, ONLY_WITHDRAWALS } WithdrawalFilter;
+
 /* Chooses among the games that count. Zero or NULL lets everything through. */
 typedef struct {
     int64_t game; /* for history_list_games(): this one alone, even if it is void */
@@ -36,7 +39,8 @@ typedef struct {
     ResultFilter result; /* for `bot` */
     const char *reason;
     bool only_faults;
-    int size;
+    WithdrawalFilter withdrawals;
+    int size, round;
     int64_t before; /* only lower ids */
     int limit;      /* only the newest so many */
 } GameFilter;

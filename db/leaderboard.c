@@ -20,9 +20,11 @@
     "count(*), sum(winner_seat = 0), count(fingerprint), "                                         \
     "sum(winner_seat = 0 AND fingerprint IS NOT NULL), count(DISTINCT fingerprint), "              \
     "sum(winner_seat = 1 AND reason NOT IN _board_endings), "                                      \
-    "sum(winner_seat = 0 AND reason NOT IN _board_endings)"
+    "sum(winner_seat = 0 AND reason NOT IN _board_endings), "                                      \
+    "sum(iif(reason = 'absent' AND winner_seat = 1, by_withdrawal, 0)), "                          \
+    "sum(iif(reason = 'absent' AND winner_seat = 0, by_withdrawal, 0))"
 
-enum { AFTER_TALLY = 7 };
+enum { AFTER_TALLY = 9 };
 
 static Tally read_tally(Query *query, int first, int second) {
     return (Tally){first,
@@ -33,7 +35,9 @@ static Tally read_tally(Query *query, int first, int second) {
                    sql_int(query, 3),
                    sql_int(query, 4),
                    sql_int(query, 5),
-                   sql_int(query, 6)};
+                   sql_int(query, 6),
+                   sql_int(query, 7),
+                   sql_int(query, 8)};
 }
 
 static const char TALLIES[] =
@@ -42,7 +46,7 @@ static const char TALLIES[] =
 /* Enough for points and ranks, and quick. Only the games themselves show which are repeats, so
  * these leave everyone unrated. */
 static const char UNRATED_TALLIES[] =
-    "SELECT sum(games), sum(games * won), 0, 0, 0, 0, 0, entrant, opponent FROM seat_totals "
+    "SELECT sum(games), sum(games * won), 0, 0, 0, 0, 0, 0, 0, entrant, opponent FROM seat_totals "
     "WHERE tournament = ? AND seat = 0 GROUP BY entrant, opponent";
 
 static void copy_rulings(const Entrant *entrant, Standing *row) {

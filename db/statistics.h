@@ -5,12 +5,13 @@
 #include "base/names.h"
 #include "db/history.h"
 #include "referee/game/record.h"
+#include "referee/stats/elo.h"
 
 /* From now on the store reads `unnamed-N` for a bot that goes by its address, and cannot write. */
 bool statistics_use_public_names(Store *store, Error *error);
 
-/* Changes with every game, draw, challenge, action and tournament, and reads the same in every
- * store. Caller frees. */
+/* Changes with every game, draw, challenge, action, verdict and tournament, and reads the same in
+ * every store. Caller frees. */
 char *statistics_revision(Store *store);
 /* Changes with any commit, and when a referee starts or stops. It can only be compared with an
  * earlier one of the same store. Caller frees. */
@@ -48,16 +49,44 @@ typedef struct {
     int wins, losses;
 } WinsAndLosses;
 
+/* A score for each name. */
+typedef struct {
+    Names names;
+    LIST(WinsAndLosses) scores; /* in the order of `names` */
+} NamedScores;
+
+/* A timeout counts as a reply that took the whole limit. Otherwise the slowest bot, whose slow
+ * replies never arrive, would look fast. */
+typedef struct {
+    int64_t count;
+    int timeouts;
+    Micros total, slowest;
+} ReplyTotals;
+
+typedef struct {
+    char *version; /* "" for the games in which the bot gave none */
+    char *bot;     /* what the tournament, or all history, calls it */
+    WinsAndLosses all;
+    int faults, by_withdrawal; /* the second are some of the first */
+    ReplyTotals replies;
+    NamedScores siblings; /* against the bot's other versions */
+    Rating rating;        /* only a league stores one */
+    int64_t last_game;    /* 0 if all its games were forfeits */
+} VersionProfile;
+
+enum { MOST_VERSIONS_COMPARED = 20 };
+
 /* One bot's results. Release with bot_profile_free(). */
 typedef struct {
     char *name; /* the bot's name across tournaments; NULL if there is no such bot */
     WinsAndLosses all, sizes[MAX_SIZE + 1], seats[SEATS], endings[REASON_COUNT];
-    Names opponents;
-    LIST(WinsAndLosses) against; /* in the order of `opponents` */
-    int64_t replies;
-    Micros total, slowest;
+    WinsAndLosses by_withdrawal; /* some of the games that ended in absence */
+    NamedScores opponents;
+    ReplyTotals replies;
     int limit_ms;                   /* of its latest game */
     int games_by_step[REPLY_STEPS]; /* by the share that the slowest reply took */
+    /* The latest to play, newest first, whichever version or entrant the rest is about. */
+    LIST(VersionProfile) versions;
 } BotProfile;
 
 bool statistics_profile(Store *store, int64_t tournament, PlayerFilter player, BotProfile *profile,

@@ -129,5 +129,7 @@ void bracket_add_json(cJSON *standings, const Tournament *tournament, const Brac
         cJSON_AddNumberToObject(object, "extra_pairs", GREATER(tie->matches - 1, 0));
         json_add_string(object, "winner", name_of(tournament, tie->winner, NULL));
         json_add_string(object, "decided_by", DECIDED_BY[tie->state]);
+        json_add_real(object, "bot_seed", tie->players[0] != NOBODY, tie->players[0] + 1, 0);
+        json_add_real(object, "opponent_seed", tie->players[1] != NOBODY, tie->players[1] + 1, 0);
     }
 }

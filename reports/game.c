@@ -21,9 +21,11 @@ static const char *name_in(const StoredGame *game, Seat seat) {
 }
 
 void game_add_summary(const Tournament *tournament, const GameRecord *record, Text *text) {
-    text_format(text, "%s beat %s on %dx%d in %d %s (%s",
-                entrant_in_seat(tournament, record, record->winner)->name,
-                entrant_in_seat(tournament, record, seat_other(record->winner))->name,
+    Seat named_first = record->is_void ? SEAT_FIRST : record->winner; /* nobody wins a void game */
+    text_format(text, "%s %s %s on %dx%d in %d %s (%s",
+                entrant_in_seat(tournament, record, named_first)->name,
+                record->is_void ? "played" : "beat",
+                entrant_in_seat(tournament, record, seat_other(named_first))->name,
                 record->opening.size, record->opening.size, record->plies,
                 record->plies == 1 ? "ply" : "plies", reason_name(record->reason));
     if (reason_is_fault(record->reason))
@@ -51,10 +53,16 @@ void game_add_evidence(const Evidence *evidence, const char *indent, Text *text)
 
 static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
     ReplyTimes times = record_reply_times(&game->record, seat);
+    bool timed_out = record_timed_out(&game->record, seat);
+    if (timed_out) {
+        times.count++;
+        times.total += MILLISECONDS(game->tournament.timeout_ms);
+        times.slowest = GREATER(times.slowest, MILLISECONDS(game->tournament.timeout_ms));
+    }
     if (times.count > 0)
-        text_format(text, "%s replied in %.1f ms on average, %.1f ms at most.\n",
+        text_format(text, "%s replied in %.1f ms on average, %.1f ms at most%s.\n",
                     name_in(game, seat), (double)times.total / 1000 / times.count,
-                    (double)times.slowest / 1000);
+                    (double)times.slowest / 1000, timed_out ? ", counting its timeout" : "");
 }
 
 static void add_fault(const StoredGame *game, const char *database, Text *text) {

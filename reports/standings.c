@@ -85,6 +85,7 @@ static void add_row_json(cJSON *ratings, const Standing *row, const Leaderboard 
         cJSON_AddBoolToObject(object, "out", leaderboard_is_out(leaderboard, row));
     if (is_league)
         cJSON_AddNumberToObject(object, "missed", row->missed);
+    cJSON_AddNumberToObject(object, "by_withdrawal", row->by_withdrawal);
 }
 
 cJSON *standings_json(const Leaderboard *leaderboard) {
@@ -124,7 +125,7 @@ static void add_name(Table *table, const Standing *row) {
 
 /* The columns that are left out when they would be empty. */
 typedef struct {
-    bool byes, adjustments, missed, faults, tiebreaks, remarks;
+    bool byes, adjustments, missed, faults, forfeits, tiebreaks, remarks;
 } Extras;
 
 static const char *remark_on(const Standing *row, const Leaderboard *leaderboard) {
@@ -165,7 +166,9 @@ static void add_ranking_row(Table *table, const Standing *row, const Leaderboard
         table_cell(table, "%s", "");
     }
     if (extras.faults)
-        table_cell(table, "%d", row->faults);
+        table_cell(table, "%d", row->faults - row->by_withdrawal);
+    if (extras.forfeits)
+        table_cell(table, "%d", row->by_withdrawal);
     if (extras.tiebreaks)
         table_cell(table, "%s", row->tiebreak ? row->tiebreak : "");
     if (extras.remarks)
@@ -179,6 +182,7 @@ static void print_ranking(const Leaderboard *leaderboard, Output output) {
         extras.byes |= standings->ranking != RANK_AS_LADDER &&
                        standings->ranking != RANK_AS_LEAGUE && bye_points(row) > 0;
         extras.missed |= row->missed > 0;
+        extras.forfeits |= row->by_withdrawal > 0;
         extras.adjustments |= row->adjustment != 0;
         extras.tiebreaks |= row->tiebreak != NULL;
         extras.remarks |= *remark_on(row, leaderboard) != '\0';
@@ -195,6 +199,8 @@ static void print_ranking(const Leaderboard *leaderboard, Output output) {
     table_columns(&table, ">Games|>Elo|>± 95%");
     if (extras.faults)
         table_columns(&table, ">Faults");
+    if (extras.forfeits)
+        table_columns(&table, ">Forfeits");
     if (extras.tiebreaks)
         table_columns(&table, "Tie-break");
     if (extras.remarks)
@@ -258,6 +264,12 @@ static void print_notes(const Leaderboard *leaderboard, Output output) {
                 lround(standings->first_move.elo), lround(standings->first_move.error));
     if (standings->rows.count > 0 && standings->rows.items[standings->rows.count - 1].disqualified)
         output_paragraph(output, "The games of a disqualified bot are not counted for anyone.");
+    bool has_forfeits = false;
+    FOR_EACH (const Standing, row, &standings->rows)
+        has_forfeits |= row->by_withdrawal > 0;
+    if (has_forfeits)
+        output_paragraph(
+            output, "Forfeits are the games that a bot lost unplayed, because it had withdrawn.");
     if (standings->ranking == RANK_AS_LEAGUE)
         output_paragraph(output,
                          "Each row is a bot's latest version. Its points are its Elo less the "

@@ -161,7 +161,8 @@ static void add_player(Text *svg, const StoredGame *game, Seat seat) {
     add_token(svg, seat, (Spot){LEFT + 8, y}, 6, PAPER, LOOKS[seat].colour);
     add_king(svg, seat, (Spot){LEFT + 64, y});
     add_line(svg, (Spot){LEFT + 92, y + 7}, 20,
-             seat == game->record.winner ? "font-weight='bold'" : "", name);
+             seat == game->record.winner && !game->record.is_void ? "font-weight='bold'" : "",
+             name);
     free(name);
 }
 
@@ -170,7 +171,9 @@ static char *describe_ending(const StoredGame *game) {
     const GameRecord *record = &game->record;
     char *loser = name_of(game, seat_other(record->winner));
     const char *verb = record->reason == REASON_CAPTURE ? "was" : "had";
-    if (reason_is_fault(record->reason))
+    if (record->by_withdrawal)
+        verb = "forfeited: it";
+    else if (reason_is_fault(record->reason))
         verb = record->reason == REASON_ABSENT ? "was absent:" : "faulted:";
     char *sentence = string_format("%s %s %s", loser, verb, record->detail);
     free(loser);
@@ -181,8 +184,11 @@ static void add_result(Text *svg, const StoredGame *game) {
     const GameRecord *record = &game->record;
     char *winner = name_of(game, record->winner), *ending = describe_ending(game);
     Text result = {0};
-    text_format(&result, "%s%s won", record->is_void ? "Void: " : "", winner);
-    if (record->plies > 0)
+    if (record->is_void)
+        text_add(&result, "Void: this game counts for nothing");
+    else
+        text_format(&result, "%s won", winner);
+    if (record->plies > 0 && !record->is_void)
         text_format(&result, " in %d %s", record->plies, record->plies == 1 ? "ply" : "plies");
     char *source = string_format("Game %lld · %d×%d · %s", (long long)record->id,
                                  record->opening.size, record->opening.size, game->tournament.name);

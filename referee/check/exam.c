@@ -137,17 +137,23 @@ static void record_result(Exam *exam, Topic topic, CheckResult result) {
     *kept = result;
 }
 
+static void measure_reply(Exam *exam, Micros waited) {
+    exam->replies++;
+    exam->total_reply += waited;
+    exam->slowest_reply = GREATER(exam->slowest_reply, waited);
+}
+
 static void measure_moves(Exam *exam, const GameRecord *record, Seat seat) {
     Position position = position_start(record->opening);
     for (int i = 0; i < record->plies; i++) {
         if (position_turn(&position) == seat) {
             exam->was_cornered |= diagnosis_is_cornered(&position);
-            exam->replies++;
-            exam->total_reply += record->reply_micros[i];
-            exam->slowest_reply = GREATER(exam->slowest_reply, record->reply_micros[i]);
+            measure_reply(exam, record->reply_micros[i]);
         }
         position = position_after(position, record->moves[i]);
     }
+    if (record_timed_out(record, seat) && record->evidence.ply > 0)
+        measure_reply(exam, record->evidence.waited);
 }
 
 static bool has_failed(const Exam *exam, Topic topic) {
@@ -208,7 +214,7 @@ static void conclude(Exam *exam, int timeout_ms) {
             .grade = is_close ? GRADE_WARNING : GRADE_OK,
             .detail = string_format("%.1f ms on average and %.1f ms at most, of %d ms%s",
                                     exam_mean_reply_ms(exam), (double)exam->slowest_reply / 1000,
-                                    timeout_ms, exam->timeouts > 0 ? ", besides timing out" : ""),
+                                    timeout_ms, exam->timeouts > 0 ? ", and it timed out" : ""),
             .cause = is_close ? TOPICS[LATENCY].cause : NULL,
         });
 }

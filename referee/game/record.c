@@ -68,6 +68,10 @@ ReplyTimes record_reply_times(const GameRecord *record, Seat seat) {
     return times;
 }
 
+bool record_timed_out(const GameRecord *record, Seat seat) {
+    return record->reason == REASON_TIMEOUT && record->winner != seat;
+}
+
 void record_forfeit(GameRecord *record, int loser, const char *detail, const Evidence *evidence) {
     record->winner = record->fixture.players[SEAT_FIRST] == loser ? SEAT_SECOND : SEAT_FIRST;
     record->reason = REASON_ABSENT;

@@ -69,7 +69,9 @@ typedef struct {
     Micros total, slowest;
 } ReplyTimes;
 
+/* Of its legal moves, so a timeout is not among them. */
 ReplyTimes record_reply_times(const GameRecord *record, Seat seat);
+bool record_timed_out(const GameRecord *record, Seat seat);
 /* Completes a record that has been dealt, as lost by that entrant for absence. Copies the rest. */
 void record_forfeit(GameRecord *record, int loser, const char *detail, const Evidence *evidence);
 /* The position after the first `plies` moves. */

@@ -41,10 +41,11 @@ static Meeting *meeting_of(Standings *standings, int first, int second) {
     return &standings->meetings.items[*position - 1];
 }
 
-static void credit(Standing *row, const Tally *tally, int wins, int faults) {
+static void credit(Standing *row, const Tally *tally, int wins, int faults, int by_withdrawal) {
     row->points += wins;
     row->wins += wins;
     row->faults += faults;
+    row->by_withdrawal += by_withdrawal;
     row->games += tally->games;
     row->rated_games += tally->rated;
 }
@@ -59,9 +60,10 @@ void standings_add_to_crosstable(Standings *standings, int first, int second, in
 void standings_count(Standings *standings, Tally tally) {
     assert(tally.first >= 0 && tally.first < standings->rows.count);
     assert(tally.second >= 0 && tally.second < standings->rows.count);
-    credit(&standings->rows.items[tally.first], &tally, tally.first_wins, tally.first_faults);
+    credit(&standings->rows.items[tally.first], &tally, tally.first_wins, tally.first_faults,
+           tally.first_by_withdrawal);
     credit(&standings->rows.items[tally.second], &tally, tally.games - tally.first_wins,
-           tally.second_faults);
+           tally.second_faults, tally.second_by_withdrawal);
     standings->games += tally.games;
     standings->rated_games += tally.rated;
     standings->repeats += tally.rated - tally.distinct;

@@ -10,6 +10,7 @@ typedef struct {
     int rated, rated_first_wins;
     int distinct; /* rated games that are not repeats */
     int first_faults, second_faults;
+    int first_by_withdrawal, second_by_withdrawal; /* some of those */
 } Tally;
 
 typedef struct {
@@ -19,7 +20,8 @@ typedef struct {
     int rank;      /* players whom no tie-break separates share one */
     double points; /* whole, except in a ladder or a league */
     int games, wins, faults, rated_games;
-    int missed; /* matches, in a league */
+    int by_withdrawal; /* those of its faults that it forfeited by withdrawing */
+    int missed;        /* matches, in a league */
     Rating rating;
     double adjustment; /* the part of its points that rulings gave it */
     int progress;      /* how far it got in a knockout, which ranks before points; else 0 */

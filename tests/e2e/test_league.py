@@ -12,6 +12,7 @@ import pytest
 from driver import unwrapped
 from hosting import Event
 from replies import FAULTS, STYLES
+from webapi import Server
 
 RESIGN = FAULTS["off_board"]
 LEAGUE = ["run", "--format=league", "--name=day", "--sizes=8", "--timeout=600000", "--seed=1"]
@@ -135,6 +136,10 @@ def test_a_teams_row_follows_its_version_and_its_page_keeps_the_older_ones(kings
     assert owls.trial("practice", opponent="random")["state"] == "done"
     event.stop()
     assert not bot.overlaps
+    compared = Server(kings)("bot", tournament="day", bot="Owls")["versions"]
+    assert {each["version"]: each["elo"] for each in compared} == {
+        row["version"]: row["elo"]
+        for row in kings.query("SELECT * FROM league_versions WHERE bot = 'Owls'")}
     stored = kings.query("SELECT sum(games) AS games FROM league_versions")
     assert stored[0]["games"] == 2 * len([g for g in kings.games() if g["tournament"] == "day"])
     assert "kings host" in kings("resume", "day", code=2).stderr

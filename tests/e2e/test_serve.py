@@ -13,7 +13,7 @@ import pytest
 
 from driver import DEADLINE, ROOT
 from events import games_of, kill, reach
-from webapi import Page, Server, grow
+from webapi import Page, Server, grow, report
 
 TOURNAMENTS = ["league", "open", "cup", "trial"]
 SEATS = ("first", "second")
@@ -100,17 +100,34 @@ def test_rounds_and_ties(season, api, name, key):
     matches = api("standings", tournament=name)[key]
     drawn = season.query("SELECT round, bot, opponent FROM pairings WHERE tournament = ?", name)
     assert [pick(match, drawn[0]) for match in matches] == drawn
+    seeds = {row["bot"]: row["seed"] for row in season.query(
+        "SELECT * FROM entrant_history WHERE tournament = ?", name)}
+    for match in matches:
+        if key == "rounds":
+            assert match["bye_for"] == (None if match["opponent"] else match["bot"])
+        else:
+            assert [match["bot_seed"], match["opponent_seed"]] == \
+                [seeds[match["bot"]], seeds.get(match["opponent"])]
     for match in (match for match in matches if match["opponent"]):
         winners = [game["winner"] for game in games_of(listed(season, name), match["bot"])
                    if game["round"] == match["round"]]
         assert (match["wins"], match["losses"]) == \
             (winners.count(match["bot"]), winners.count(match["opponent"]))
         if key == "rounds":
-            assert match["games"] == len(winners)
+            assert (match["games"], match["finished"]) == (len(winners), True)
         else:
             assert match["extra_pairs"] == len(winners) // 2 - 2
             assert match["decided_by"] == ("seed" if match["wins"] == match["losses"] else "score")
             assert winners.count(match["winner"]) >= len(winners) / 2
+
+
+def test_a_match_against_a_disqualified_bot_is_a_bye(season, api):
+    season("disqualify", "dice", "--tournament=open", "--note=cheated")
+    matches = [match for match in api("standings", tournament="open")["rounds"]
+               if "dice" in (match["bot"], match["opponent"])]
+    assert len(matches) == 3 and all(match["finished"] for match in matches)
+    assert [match["bye_for"] for match in matches] == \
+        [match["opponent"] if match["bot"] == "dice" else match["bot"] for match in matches]
 
 
 def test_a_gate(season, api):
@@ -122,6 +139,107 @@ def test_a_gate(season, api):
     assert [gate["llr"], gate["path"][-1][1]] == pytest.approx([stored["llr"]] * 2, abs=0.01)
     assert gate["lower_bound"] < gate["path"][0][1] == 0 < gate["upper_bound"] <= gate["llr"]
     assert gate["elo"] > 0 < gate["error"] and "mine@v2" in gate["sentence"]
+
+
+def test_each_ending_of_a_gate_reads_as_in_the_terminal(kings, mock):
+    stuck, broken, as_broken = mock(), mock(), mock()
+    for bot in (broken, as_broken):
+        bot.fail("error_500", always=True)
+    printed = {}
+    for ending, *words in [("upper_bound", "reference", "random", "--elo0=-200"),
+                           ("lower_bound", "random", "reference", "--elo0=-200"),
+                           ("strict", broken.url, "random", "--strict"),
+                           ("both_fault", broken.url, as_broken.url),
+                           ("openings", "random", "random", "--openings=corners"),
+                           ("max_pairs", "random", "random", "--max-pairs=2"),
+                           ("max_time", stuck.url, "random", "--max-time=0.05", "--min-pairs=9")]:
+        stuck.fail("hang", on="start", always=True)
+        printed[ending] = kings("gate", "new=" + words[0], "old=" + words[1], *words[2:], "--json",
+                                "--name", ending, "--sizes=8", "--seed=5", "--timeout=600000",
+                                code=None).json()
+    api = Server(kings)
+    saved = {scope["tournament"]: scope["standings"] for scope in report(kings).data["scopes"]}
+    for ending, terminal in printed.items():
+        assert terminal["ending"] == ending
+        for page in (api("standings", tournament=ending), saved[ending]):
+            assert pick(page["gate"], ["verdict", "sentence"]) == \
+                pick(terminal, ["verdict", "sentence"])
+
+    # No game is stored, but an open page must still learn that the gate is being played again.
+    revision = api("tournaments")["revision"]
+    run = kings.start("resume", "max_time", "--max-time=600")
+    run.wait_until(lambda: api("standings", tournament="max_time")["gate"]["verdict"] is None)
+    assert api("tournaments")["revision"] != revision
+
+
+def test_reply_times_count_a_timeout_as_the_whole_limit(kings, mock):
+    slow = mock()
+    hold = slow.hold(nth=2)
+    run = kings.start("run", "slow=" + slow.url, "reference", "--pairs=1", "--sizes=8",
+                      "--timeout=500")
+    run.wait_until(lambda: hold.reached.is_set() and kings.faults())
+    hold.release()
+    run.finish()
+    faults = [fault for fault in kings.faults() if fault["bot"] == "slow"]
+    times = [500] * len(faults) + [move["reply_ms"] for move in kings.query(
+        "SELECT reply_ms FROM move_history WHERE bot = 'slow'")]
+    api = Server(kings)
+    answer = api("bot", bot="slow")
+    for replies in (answer["replies"], answer["versions"][0]["replies"]):
+        assert pick(replies, ["count", "timeouts", "max_ms", "mean_ms"]) == dict(
+            count=len(times), timeouts=len(faults), max_ms=500,
+            mean_ms=pytest.approx(sum(times) / len(times), abs=0.002))
+    assert sum(games for _, games in answer["replies"]["slowest"]) == 2
+    assert answer["replies"]["slowest"][-1][1] >= 1
+    assert api("bot", bot="reference")["replies"]["timeouts"] == 0
+    assert re.search(r"slow replied .* 500\.0 ms at most", kings("show", faults[0]["game"]).stdout)
+
+
+def test_forfeits_by_withdrawal_are_told_from_other_absence(kings, dead_url):
+    kings("run", "gone=" + dead_url, "a=random", "b=random", "--pairs=2", "--sizes=8", "--grace=0",
+          "--warm-up=0", "--name=cup")
+    absent = [game["id"] for game in listed(kings) if game["reason"] == "absent"]
+    kings("void", *absent[:3], "--note=again")
+    kings("withdraw", "gone", "--note=left")
+    kings("resume")
+    forfeits = [game for game in listed(kings) if game["detail"] == "withdrew"]
+    api = Server(kings)
+    assert len(forfeits) == 3
+    for scope in ("cup", None):
+        assert {row["bot"]: (row["faults"], row["by_withdrawal"])
+                for row in api("standings", tournament=scope)["ratings"]} == \
+            dict(gone=(8, 3), a=(0, 0), b=(0, 0))
+        for bot in ("gone", "a"):
+            assert api("bot", tournament=scope, bot=bot)["by_withdrawal"] == dict(
+                wins=sum(game["winner"] == bot for game in forfeits),
+                losses=sum(game["loser"] == bot for game in forfeits))
+        assert ids(api.games(tournament=scope, by_withdrawal=1)) == ids(forfeits)
+        assert ids(api.games(tournament=scope, reason="fault", by_withdrawal=0)) == absent[3:]
+    assert [game["id"] for game in report(kings).games() if game["by_withdrawal"]] == ids(forfeits)
+    assert re.search(r"Faults +Forfeits.*gone .* 5 +3 +withdrawn", kings("standings").stdout, re.S)
+
+
+@pytest.mark.parametrize("tournament, bot, labels", [
+    (None, "mine@v1", ["mine@v1", "mine@v2"]), ("trial", "mine", ["mine#2", "mine"]),
+    ("league", "flaky", ["flaky"])])
+def test_a_bots_versions_agree_with_their_own_pages(api, tournament, bot, labels):
+    versions = api("bot", bot=bot, tournament=tournament)["versions"]
+    ratings = {row["bot"]: row for row in api("standings", tournament=tournament)["ratings"]}
+    assert {version["bot"] for version in versions} == set(labels)
+    for version in versions:
+        own, rating = api("bot", bot=version["bot"], tournament=tournament), ratings[version["bot"]]
+        assert pick(version, ["wins", "losses"]) == pick(own, ["wins", "losses"])
+        assert pick(version, ["version", "faults"]) == pick(rating, ["version", "faults"])
+        assert version["replies"] == pick(own["replies"], version["replies"])
+        assert version["against"] == [[ratings[other]["version"], *score]
+                                      for other, *score in own["opponents"] if other in labels]
+
+
+def test_nobody_beats_anybody_in_a_void_game(season):
+    (void,) = season.query("SELECT * FROM voided_games")
+    shown = season("show", void["id"]).stdout
+    assert f"{void['first']} played {void['second']}" in shown and " beat " not in shown
+    assert " won" not in season("show", void["id"], "--svg").stdout
 
 
 @pytest.mark.parametrize("tournament, bot", [
@@ -151,8 +269,8 @@ def test_a_bot(season, api, tournament, bot):
 
 
 def test_a_career(season, api):
-    rows = season.query("SELECT tournament, bot, started_at, rank, entrants, elo, error FROM "
-                        "leaderboard JOIN tournament_history USING (tournament) "
+    rows = season.query("SELECT tournament, bot, started_at, rank, entrants, elo, error, "
+                        "tiebreak FROM leaderboard JOIN tournament_history USING (tournament) "
                         "WHERE bot LIKE 'mine%' ORDER BY started_at, bot DESC")
     assert api("career", name="mine")["tournaments"] == [
         dict(row, version=version)
@@ -166,7 +284,7 @@ def test_games(season, api):
         assert answer == api("game", id=game["id"])
         fault = faults.get(game["id"])
         assert answer == dict(
-            pick(game, AS_IN_HISTORY), timeout_ms=600000, void=False,
+            pick(game, AS_IN_HISTORY), timeout_ms=600000, void=False, by_withdrawal=False,
             first_bot=label(game, "first"), second_bot=label(game, "second"),
             reply_ms=[move["reply_ms"] for move in moves if move["game"] == game["id"]],
             evidence=fault and dict(pick(fault, ["ply", "request", "status", "waited_ms"]),
@@ -188,7 +306,8 @@ def test_pages_cover_each_game_once(season, api):
 def test_filters(season, api):
     for query in ["tournament=open", "bot=mine@v1", "opponent=dice", "size=9", "reason=capture",
                   "reason=fault", "reason=illegal_move", "bot=mine@v2 opponent=mine@v1",
-                  "bot=dice result=won", "tournament=league bot=mine result=lost size=8"]:
+                  "bot=dice result=won", "tournament=league bot=mine result=lost size=8",
+                  "tournament=open round=2", "tournament=cup round=2 size=8"]:
         wanted = dict(word.split("=") for word in query.split())
         found = set()
         for game, _, bot, opponent, won in sides(season, wanted.get("tournament")):
@@ -204,7 +323,8 @@ def test_filters(season, api):
 def test_bad_requests(api):
     for route in ("bot career game?id=x game?id=-1 game?id=9223372036854775808 games?size=7 "
                   "games?size=16 games?limit=0 games?limit=501 games?before=1.5 games?reason=luck "
-                  "games?result=won games?bot=dice&result=drew game").split():
+                  "games?result=won games?bot=dice&result=drew game games?round=1 "
+                  "games?tournament=open&round=0 games?by_withdrawal=2").split():
         assert api(route, status=400)["error"]
     for route in ("nothing games/ ../arena.db game?id=99999 standings?tournament=no bot?bot=no "
                   "standings?tournament=play-1 career?name=no games?opponent=no "

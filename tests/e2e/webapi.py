@@ -11,7 +11,8 @@ from driver import DEADLINE, KINGS, ROOT
 from mockbot import command
 
 PACKED_KEYS = ("id tournament round first second first_bot second_bot size first_start "
-               "second_start winner_seat reason detail ended_at path times evidence").split()
+               "second_start winner_seat reason detail ended_at path times evidence "
+               "by_withdrawal").split()
 
 
 class Server:

@@ -13,8 +13,9 @@
 enum { USUAL_PAGE = 50, LARGEST_PAGE = 500 };
 
 /* A route can read only the parameters that are listed here. */
-static const char *const PARAMETERS[] = {"tournament", "bot",    "opponent", "name",   "id",
-                                         "size",       "reason", "result",   "before", "limit"};
+static const char *const PARAMETERS[] = {"tournament", "bot",   "opponent", "name",
+                                         "id",         "size",  "reason",   "result",
+                                         "before",     "limit", "round",    "by_withdrawal"};
 
 typedef struct {
     Publisher from;
@@ -107,6 +108,9 @@ static void read_outcome(Call *call, GameFilter *filter) {
     if (filter->reason && !reason_parse(reason, &(Reason){0}))
         reject(call, HTTP_BAD_REQUEST,
                "reason takes a reason such as capture or timeout, or fault");
+    if (parameter(call, "by_withdrawal"))
+        filter->withdrawals =
+            read_number(call, "by_withdrawal", 0, 1, 0) ? ONLY_WITHDRAWALS : WITHOUT_WITHDRAWALS;
     filter->result = string_equals(result, "won")    ? BOT_WON
                      : string_equals(result, "lost") ? BOT_LOST
                                                      : BOT_WON_OR_LOST;
@@ -153,6 +157,9 @@ static cJSON *get_games(Call *call) {
     filter.opponent = read_player(call, "opponent");
     read_outcome(call, &filter);
     filter.size = read_number(call, "size", MIN_SIZE, MAX_SIZE, 0);
+    filter.round = read_number(call, "round", 1, INT_MAX, 0);
+    if (filter.round && !call->tournament)
+        reject(call, HTTP_BAD_REQUEST, "round needs tournament");
     filter.limit = read_number(call, "limit", 1, LARGEST_PAGE, USUAL_PAGE);
     int64_t before = read_id(call, "before");
     filter.before = GREATER(before, 1); /* to the filter, 0 means no bound */

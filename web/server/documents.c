@@ -12,12 +12,19 @@
 #include "db/overview.h"
 #include "referee/causes.h"
 #include "referee/formats/kinds.h"
+#include "referee/formats/schedule.h"
 #include "reports/game.h"
 #include "reports/gate.h"
 #include "reports/ladder.h"
 #include "reports/standings.h"
 
 enum { MOST_IN_CROSSTABLE = 100, MOST_PATH_POINTS = 1000, LATEST_MATCHES = 20, PLOTTED_TEAMS = 10 };
+
+static const char *const *hints;
+
+void documents_use_hints(const char *const *words) {
+    hints = words;
+}
 
 Publisher publisher_open(const char *path, bool shows_replies, Error *error) {
     Store *store = store_open(path, STORE_READ, error);
@@ -107,8 +114,18 @@ static void add_crosstable(cJSON *document, const Standings *standings) {
     }
 }
 
+/* Who scores the whole match without playing it, or NULL. */
+static const char *bye_for(const Tournament *tournament, const Match *match) {
+    for (int side = 0; side < 2; side++)
+        if (match_is_bye_for(tournament, match, side) &&
+            !tournament->entrants.items[match->players[side]].disqualified)
+            return tournament->entrants.items[match->players[side]].name;
+    return NULL;
+}
+
 static void add_rounds(cJSON *document, const Leaderboard *leaderboard) {
-    const Entrant *entrants = leaderboard->tournament.entrants.items;
+    const Tournament *tournament = &leaderboard->tournament;
+    const Entrant *entrants = tournament->entrants.items;
     cJSON *rounds = cJSON_AddArrayToObject(document, "rounds");
     FOR_EACH (const Match, match, &leaderboard->draws) {
         cJSON *row = json_append_object(rounds);
@@ -119,6 +136,8 @@ static void add_rounds(cJSON *document, const Leaderboard *leaderboard) {
         cJSON_AddNumberToObject(row, "wins", match->wins[0]);
         cJSON_AddNumberToObject(row, "losses", match->wins[1]);
         cJSON_AddNumberToObject(row, "games", match->games);
+        cJSON_AddBoolToObject(row, "finished", match_games_left(tournament, match) == 0);
+        json_add_string(row, "bye_for", bye_for(tournament, match));
     }
 }
 
@@ -147,7 +166,7 @@ static void describe_gate(cJSON *object, const Gate *gate) {
     if (gate->ending == GATE_OPEN)
         text_format(&sentence, "%s against %s has no verdict yet.", new, old);
     else
-        gate_add_sentence(gate, new, old, &sentence, (Output){0});
+        gate_add_sentence(gate, new, old, &sentence, (Output){.hints = hints});
     json_add_string(object, "new", new);
     json_add_string(object, "old", old);
     json_add_string(object, "verdict",
@@ -166,7 +185,7 @@ static void add_gate(cJSON *document, Store *store, Tournament *tournament, Erro
     if (!gates_load_rules(store, tournament->id, &rules, error))
         return;
     Gate gate = gate_begin(tournament, rules);
-    if (gates_load_games(store, &gate, error))
+    if (gates_load_games(store, &gate, error) && gates_load_ending(store, &gate, error))
         describe_gate(cJSON_AddObjectToObject(document, "gate"), &gate);
     gate_free(&gate);
 }
@@ -250,6 +269,11 @@ static void add_score(cJSON *rows, cJSON *key, WinsAndLosses score) {
     cJSON_AddItemToArray(rows, row);
 }
 
+static void add_wins_and_losses(cJSON *object, WinsAndLosses score) {
+    cJSON_AddNumberToObject(object, "wins", score.wins);
+    cJSON_AddNumberToObject(object, "losses", score.losses);
+}
+
 static bool has_games(WinsAndLosses score) {
     return score.wins + score.losses > 0;
 }
@@ -259,9 +283,9 @@ static void add_scores(cJSON *document, const BotProfile *profile) {
           *sizes = cJSON_AddArrayToObject(document, "sizes");
     cJSON *seats = cJSON_AddArrayToObject(document, "seats"),
           *endings = cJSON_AddArrayToObject(document, "endings");
-    for (int i = 0; i < profile->against.count; i++)
-        add_score(opponents, cJSON_CreateString(profile->opponents.list.items[i]),
-                  profile->against.items[i]);
+    for (int i = 0; i < profile->opponents.scores.count; i++)
+        add_score(opponents, cJSON_CreateString(profile->opponents.names.list.items[i]),
+                  profile->opponents.scores.items[i]);
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++)
         if (has_games(profile->sizes[size]))
             add_score(sizes, cJSON_CreateNumber(size), profile->sizes[size]);
@@ -272,17 +296,44 @@ static void add_scores(cJSON *document, const BotProfile *profile) {
             add_score(endings, cJSON_CreateString(reason_name(reason)), profile->endings[reason]);
 }
 
-static void add_replies(cJSON *replies, const BotProfile *profile) {
-    cJSON_AddNumberToObject(replies, "count", (double)profile->replies);
-    json_add_real(replies, "mean_ms", profile->replies > 0,
-                  (double)profile->total / 1000 / (double)GREATER(profile->replies, 1), 3);
-    json_add_real(replies, "max_ms", profile->replies > 0, (double)profile->slowest / 1000, 3);
+static cJSON *add_reply_totals(cJSON *object, const ReplyTotals *totals) {
+    cJSON *replies = cJSON_AddObjectToObject(object, "replies");
+    cJSON_AddNumberToObject(replies, "count", (double)totals->count);
+    cJSON_AddNumberToObject(replies, "timeouts", totals->timeouts);
+    json_add_real(replies, "mean_ms", totals->count > 0,
+                  (double)totals->total / 1000 / (double)GREATER(totals->count, 1), 3);
+    json_add_real(replies, "max_ms", totals->count > 0, (double)totals->slowest / 1000, 3);
+    return replies;
+}
+
+static void add_replies(cJSON *document, const BotProfile *profile) {
+    cJSON *replies = add_reply_totals(document, &profile->replies);
     cJSON_AddNumberToObject(replies, "limit_ms", profile->limit_ms);
     cJSON *slowest = cJSON_AddArrayToObject(replies, "slowest");
     for (int step = 0; step < REPLY_STEPS; step++)
         cJSON_AddItemToArray(slowest,
                              cJSON_CreateDoubleArray(
                                  (double[]){REPLY_SHARES[step], profile->games_by_step[step]}, 2));
+}
+
+static cJSON *version_name(const char *version) {
+    return *version ? cJSON_CreateString(version) : cJSON_CreateNull();
+}
+
+static void add_version(cJSON *versions, const VersionProfile *version) {
+    cJSON *object = json_append_object(versions);
+    cJSON_AddItemToObject(object, "version", version_name(version->version));
+    json_add_string(object, "bot", version->bot);
+    add_wins_and_losses(object, version->all);
+    cJSON_AddNumberToObject(object, "faults", version->faults);
+    cJSON_AddNumberToObject(object, "by_withdrawal", version->by_withdrawal);
+    json_add_real(object, "elo", version->rating.rated, version->rating.elo, 3);
+    json_add_real(object, "error", version->rating.rated, version->rating.error, 3);
+    add_reply_totals(object, &version->replies);
+    cJSON *against = cJSON_AddArrayToObject(object, "against");
+    for (int i = 0; i < version->siblings.scores.count; i++)
+        add_score(against, version_name(version->siblings.names.list.items[i]),
+                  version->siblings.scores.items[i]);
 }
 
 cJSON *document_bot(Publisher from, int64_t tournament, const char *name, PlayerFilter player,
@@ -292,10 +343,13 @@ cJSON *document_bot(Publisher from, int64_t tournament, const char *name, Player
     cJSON *document = cJSON_CreateObject();
     json_add_string(document, "bot", name);
     json_add_string(document, "name", profile.name ? profile.name : name);
-    cJSON_AddNumberToObject(document, "wins", profile.all.wins);
-    cJSON_AddNumberToObject(document, "losses", profile.all.losses);
+    add_wins_and_losses(document, profile.all);
     add_scores(document, &profile);
-    add_replies(cJSON_AddObjectToObject(document, "replies"), &profile);
+    add_wins_and_losses(cJSON_AddObjectToObject(document, "by_withdrawal"), profile.by_withdrawal);
+    add_replies(document, &profile);
+    cJSON *versions = cJSON_AddArrayToObject(document, "versions");
+    FOR_EACH (const VersionProfile, version, &profile.versions)
+        add_version(versions, version);
     bot_profile_free(&profile);
     return document;
 }
@@ -361,6 +415,7 @@ cJSON *document_game(Publisher from, const StoredGame *game) {
     cJSON_AddNumberToObject(document, "size", record->opening.size);
     json_add_string(document, "winner_seat", seat_name(record->winner));
     json_add_string(document, "reason", reason_name(record->reason));
+    cJSON_AddBoolToObject(document, "by_withdrawal", record->by_withdrawal);
     json_add_string(document, "detail", record->detail);
     cJSON_AddNumberToObject(document, "plies", record->plies);
     json_add_string(document, "moves", text_string(&moves));

@@ -26,6 +26,10 @@ typedef struct {
     LadderCount *count;
 } Publisher;
 
+/* Gives the words that the program's own reports use, as in Output, so that a gate's sentence reads
+ * the same on the page. Call it once, before any thread starts. */
+void documents_use_hints(const char *const *words);
+
 /* Its store is NULL on an error. */
 Publisher publisher_open(const char *path, bool shows_replies, Error *error);
 /* Within a tournament a bot is named as it entered, and in all history as NAME[@VERSION]. False if

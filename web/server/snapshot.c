@@ -154,6 +154,7 @@ static cJSON *pack_game(Publisher from, const StoredGame *game) {
     cJSON_AddItemToArray(row, pack_path(&game->record));
     cJSON_AddItemToArray(row, pack_times(&game->record));
     move_item(document, "evidence", row);
+    cJSON_AddItemToArray(row, cJSON_CreateNumber(game->record.by_withdrawal));
     cJSON_Delete(document);
     return row;
 }
@@ -166,6 +167,7 @@ static void add_games(Text *html, Publisher from, int64_t only, Error *error) {
     if (history_find_games(from.store, &filter, &ids, &total, error) && total > MOST_GAMES) {
         ids.count = LESSER(ids.count, NEWEST_GAMES);
         filter.only_faults = true;
+        filter.withdrawals = WITHOUT_WITHDRAWALS;
         filter.before = ids.count ? ids.items[ids.count - 1] : 0;
         filter.limit = MOST_GAMES - NEWEST_GAMES;
         history_find_games(from.store, &filter, &ids, NULL, error);

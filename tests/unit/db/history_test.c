@@ -68,6 +68,7 @@ static void play(Store *store, int64_t id, int most, Rng *rng) {
             GameRecord record = tournament_deal(&schedule->tournament, fixture);
             record.winner = rng_below(rng, 2) ? SEAT_FIRST : SEAT_SECOND;
             record.reason = (Reason)rng_below(rng, REASON_COUNT);
+            record.by_withdrawal = record.reason == REASON_ABSENT && fixture.pair % 2 == 0;
             record.detail = string_copy("");
             for (int seat = 0; seat < SEATS; seat++)
                 record.versions[seat] = string_copy(VERSIONS[rng_below(rng, COUNT_OF(VERSIONS))]);
@@ -198,6 +199,9 @@ static Trial any_trial(Store *store, int games, int size, Rng *rng) {
     filter->only_faults = rng_below(rng, 3) == 0;
     filter->reason = rng_below(rng, 4) ? NULL : reason_name((Reason)rng_below(rng, REASON_COUNT));
     filter->size = rng_below(rng, 4) ? 0 : size;
+    filter->round = rng_below(rng, 4) ? 0 : 1 + rng_below(rng, 3);
+    filter->withdrawals =
+        rng_below(rng, 2) ? WITH_WITHDRAWALS : (WithdrawalFilter)rng_below(rng, 3);
     filter->before = rng_below(rng, 2) ? 0 : rng_below(rng, games);
     filter->limit = rng_below(rng, 6);
     choose_player(store, &trial, 0, rng);
@@ -218,6 +222,9 @@ static bool matches(const Trial *trial, const StoredGame *stored) {
            (!filter->tournament || filter->tournament == stored->tournament.id) &&
            (!filter->only_faults || reason_is_fault(game->reason)) &&
            (!filter->reason || string_equals(filter->reason, reason_name(game->reason))) &&
+           (!filter->round || filter->round == game->fixture.round) &&
+           (!filter->withdrawals ||
+            game->by_withdrawal == (filter->withdrawals == ONLY_WITHDRAWALS)) &&
            (!filter->size || filter->size == game->opening.size);
 }
 
@@ -256,7 +263,7 @@ TEST(a_search_finds_what_a_scan_of_every_game_finds) {
     StoredGame *stored = NEW_ARRAY(StoredGame, count);
     for (int i = 0; i < count; i++)
         assert_true(games_load(store, i + 1, &stored[i], &error));
-    for (int i = 0; i < 1500; i++) {
+    for (int i = 0; i < 2000; i++) {
         Trial trial = any_trial(store, count, stored[0].record.opening.size, &rng);
         found += check_search(store, &trial, stored, count) > 0;
         free(trial.labels[0]);
