@@ -17,9 +17,24 @@ export const REASONS = new Map([
   ["absent", "Absent"],
 ]);
 
-/** @param {string} reason */
-export function isFault(reason) {
-  return reason !== "capture" && reason !== "trapped";
+/** The referee stores a withdrawn team's forfeits as absence. The page shows them apart. */
+export const ENDINGS = new Map([...REASONS, ["withdrawal", "Withdrawal"]]);
+
+/** @param {{reason: string, by_withdrawal?: boolean}} game */
+export function endingOf({ reason, by_withdrawal }) {
+  return by_withdrawal ? "withdrawal" : reason;
+}
+
+/** The API's parameters for the games with an ending, or with any "fault".
+ * @param {string} ending */
+export function endingQuery(ending) {
+  if (ending === "withdrawal") return { reason: "absent", by_withdrawal: "1" };
+  return { reason: ending, by_withdrawal: ending === "absent" || ending === "fault" ? "0" : "" };
+}
+
+/** @param {string} ending */
+export function isFault(ending) {
+  return !["capture", "trapped", "withdrawal"].includes(ending);
 }
 
 /** @param {string} text */
@@ -34,7 +49,7 @@ export function sentence(text) {
 
 /** @param {string} reason */
 export function reasonText(reason) {
-  return REASONS.get(reason) ?? reason;
+  return ENDINGS.get(reason) ?? reason;
 }
 
 /** @param {number} number */
@@ -46,6 +61,11 @@ export function countText(number) {
  * @param {number | null} points */
 export function pointsText(points, isLadder = true) {
   return points === null ? "–" : isLadder ? points.toFixed(2) : countText(Math.round(points) || 0);
+}
+
+/** "=3" if it is shared. @param {{rank: number | null, tiebreak: string | null}} place */
+export function rankText({ rank, tiebreak }) {
+  return rank === null ? "–" : `${tiebreak === "shared" ? "=" : ""}${rank}`;
 }
 
 /** @param {number} number @param {string} noun */

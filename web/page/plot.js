@@ -1,5 +1,5 @@
 /* Charts. Shapes are SVG that stretches to fit; labels and dots are HTML, which must not. */
-/** @import {Child, Rating} from "./types.js" */
+/** @import {Child} from "./types.js" */
 import { html, svg } from "./dom.js";
 import { cssShare } from "./format.js";
 
@@ -33,7 +33,8 @@ export function eloAxis(ratings) {
   return { scale: linearScale(low - margin, high + margin), ticks: roundTicks(low, high, 6) };
 }
 
-/** A dot on a whisker. @param {Rating} rating @param {Scale} scale */
+/** A dot on a whisker.
+ * @param {{elo: number | null, error: number | null}} rating @param {Scale} scale */
 export function errorBar({ elo, error }, scale) {
   const style = { "--zero": cssShare(scale(0)) };
   if (elo === null || error === null) return html("div", { class: "error-bar", style });

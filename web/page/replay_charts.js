@@ -3,6 +3,7 @@
 import { html, svg } from "./dom.js";
 import { millisText } from "./format.js";
 import { linearScale, plot, plotBox, plotPoint } from "./plot.js";
+import { timeoutOf } from "./replay_parts.js";
 import { SEATS } from "./rules.js";
 
 /**
@@ -47,12 +48,16 @@ export function territoryChart(land, seek) {
 }
 
 /** @param {Game} game @param {(share: number) => void} seek */
-export function timeChart({ reply_ms: times }, seek) {
-  const most = Math.max(0.01, ...times);
-  const x = linearScale(0, times.length), y = linearScale(-most, most);
-  const half = Math.min(0.6, times.length / 60);
-  const bars = times.map((ms, index) => plotBox(`bar ${SEATS[index % 2]}`,
-    x(index + 1 - half), x(Math.min(times.length, index + 1 + half)),
-    y(0), y(index % 2 ? -ms : ms)));
+export function timeChart(game, seek) {
+  const { reply_ms: times, plies } = game, timeout = timeoutOf(game);
+  const most = Math.max(0.01, timeout?.ms ?? 0, ...times);
+  const x = linearScale(0, plies), y = linearScale(-most, most);
+  const half = Math.min(0.6, plies / 60);
+  /** @param {string} classes @param {number} ply @param {number} seat @param {number} ms */
+  const bar = (classes, ply, seat, ms) => plotBox(`bar ${SEATS[seat]} ${classes}`,
+    x(ply - half), x(Math.min(plies, ply + half)), y(0), y(seat ? -ms : ms));
+  const bars = times.map((ms, index) => bar("", index + 1, index % 2, ms));
+  // The move that never came stands at the last ply, on its own player's side.
+  if (timeout) bars.push(bar("timed-out", plies, timeout.seat, timeout.ms));
   return mirroredPlot("The time of each move", millisText(most), bars, seek);
 }

@@ -1,17 +1,24 @@
 /* What is written beside a replay's board. */
 /** @import {Game} from "./types.js" */
 import { html } from "./dom.js";
-import { capitalized, counted, isFault, millisText, reasonText } from "./format.js";
+import { capitalized, counted, endingOf, isFault, isolated, millisText,
+  reasonText } from "./format.js";
 import { loserOf, movesOf, SEATS } from "./rules.js";
 import { botLink, icon, nameTag, playersOf, reasonBadge, seatMark } from "./widgets.js";
+
+/** The wait that lost the game, if it was lost on time. @param {Game} game */
+export function timeoutOf(game) {
+  return game.reason === "timeout" ? { seat: loserOf(game), ms: game.timeout_ms ?? 0 } : null;
+}
 
 /** Each player's name, territory and latest reply time.
  * @param {Game} game @param {string} scope @param {number} ply @param {number[]} land
  * @param {boolean} hasLinks */
 export function playerRows(game, scope, ply, land, hasLinks) {
+  const timeout = ply === game.plies ? timeoutOf(game) : null;
   return playersOf(game, scope).map((name, seat) => {
     const latest = ply % 2 === seat ? ply - 2 : ply - 1; // the index of its last move
-    const hasWon = game.winner_seat === SEATS[seat];
+    const hasWon = !game.void && game.winner_seat === SEATS[seat];
     return html("div", { class: "player line" },
       seatMark(SEATS[seat]),
       hasLinks ? botLink(scope, name) : nameTag(name),
@@ -20,7 +27,7 @@ export function playerRows(game, scope, ply, land, hasLinks) {
       html("span", {
         class: ply < game.plies && ply % 2 === seat ? "clock to-move" : "clock",
         title: "Time of its last move",
-      }, millisText(game.reply_ms[latest] ?? null)));
+      }, millisText(timeout?.seat === seat ? timeout.ms : game.reply_ms[latest] ?? null)));
   });
 }
 
@@ -31,9 +38,10 @@ export function moveList(game, go) {
     html("button", { tabindex: -1, click: () => go(index + 1) },
       html("small", { class: "ply" }, index + 1), html("b", {}, move),
       html("small", {}, millisText(game.reply_ms[index]))));
-  const fault = isFault(game.reason) && html("button", {
+  const timeout = timeoutOf(game);
+  const fault = isFault(endingOf(game)) && html("button", {
     tabindex: -1, click: () => go(game.plies), style: { "grid-column": loserOf(game) + 1 },
-  }, reasonBadge(game.reason));
+  }, reasonBadge(game.reason), timeout && html("small", {}, millisText(timeout.ms)));
   const list = html("div", { class: "moves", tabindex: -1, role: "group", "aria-label": "Moves" },
     buttons, fault);
   return { list, buttons };
@@ -56,10 +64,14 @@ function evidenceList({ evidence, timeout_ms }) {
 
 /** How the game ended. @param {Game} game @param {string} scope */
 export function outcomeBox(game, scope) {
-  const winner = playersOf(game, scope)[1 - loserOf(game)];
-  return html("div", { class: isFault(game.reason) ? "outcome faulted" : "outcome" },
-    html("div", { class: "line winner" }, nameTag(winner),
-      html("span", {}, `wins · ${reasonText(game.reason)}`)),
-    game.detail && html("p", {}, capitalized(game.detail)),
+  const players = playersOf(game, scope), loser = loserOf(game), ending = endingOf(game);
+  const detail = game.by_withdrawal
+    ? `${isolated(players[loser])} had withdrawn, so the game was not played.`
+    : game.detail && capitalized(game.detail);
+  return html("div", { class: isFault(ending) ? "outcome faulted" : "outcome" },
+    html("div", { class: "line winner" }, game.void
+      ? html("span", {}, `Void, and counts for nothing · ${reasonText(ending)}`)
+      : [nameTag(players[1 - loser]), html("span", {}, `wins · ${reasonText(ending)}`)]),
+    detail && html("p", {}, detail),
     evidenceList(game));
 }

@@ -9,7 +9,7 @@ const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 /** @param {PackedGame} packed @param {Report} report @returns {Game} */
 function unpackGame(packed, report) {
   const [id, tournament, round, first, second, firstBot, secondBot, size, first_start,
-    second_start, winner_seat, reason, detail, ended_at, path, times, evidence] = packed;
+    second_start, winner_seat, reason, detail, ended_at, path, times, evidence, withdrew] = packed;
   const kings = [parseSquare(first_start), parseSquare(second_start)];
   const moves = [...path].map((digit, ply) => {
     const king = kings[ply % 2], [dx, dy] = DIRECTIONS[Number(digit)];
@@ -22,6 +22,7 @@ function unpackGame(packed, report) {
   return {
     id, tournament, round, first, second, size, first_start, second_start, winner_seat, reason,
     detail, ended_at, evidence, reply_ms,
+    by_withdrawal: !!withdrew,
     first_bot: firstBot ?? first,
     second_bot: secondBot ?? second,
     plies: moves.length,
@@ -33,8 +34,11 @@ function unpackGame(packed, report) {
 
 /** @param {PackedGame} packed @param {string} scope @param {GameQuery} query */
 function gameMatches(packed, scope, query) {
-  const [, tournament, , first, second, firstBot, secondBot, size, , , winner, reason] = packed;
+  const [, tournament, round, first, second, firstBot, secondBot, size, , , winner, reason] =
+    packed;
   if (scope && tournament !== scope) return false;
+  if (query.round && round !== Number(query.round)) return false;
+  if (query.by_withdrawal && packed.at(-1) !== Number(query.by_withdrawal)) return false;
   if (query.size && size !== Number(query.size)) return false;
   if (query.reason && (query.reason === "fault" ? !isFault(reason) : reason !== query.reason)) {
     return false;

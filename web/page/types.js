@@ -24,6 +24,7 @@
  * @property {number} games
  * @property {number} wins
  * @property {number} faults
+ * @property {number} by_withdrawal those of its faults that it forfeited by withdrawing
  * @property {number | null} elo
  * @property {number | null} error
  * @property {string | null} tiebreak
@@ -36,10 +37,10 @@
 
 /**
  * @typedef {{round: number, bot: string, opponent: string | null, wins: number, losses: number,
- *     games: number}} Match
+ *     games: number, finished: boolean, bye_for: string | null}} Match
  * @typedef {{round: number, bot: string | null, opponent: string | null, wins: number | null,
  *     losses: number | null, extra_pairs: number | null, winner: string | null,
- *     decided_by: string | null}} Tie
+ *     decided_by: string | null, bot_seed: number | null, opponent_seed: number | null}} Tie
  * @typedef {{new: string, old: string, verdict: string | null, sentence: string | null,
  *     llr: number, lower_bound: number, upper_bound: number, elo: number | null,
  *     error: number | null, pairs: {lost: number, split: number, won: number},
@@ -122,12 +123,18 @@
 
 /**
  * @typedef {[key: string | number, wins: number, losses: number]} Tally
- * @typedef {{count: number, mean_ms: number | null, max_ms: number | null,
- *     limit_ms: number | null, slowest: [number, number][]}} Replies
+ * @typedef {{count: number, timeouts: number, mean_ms: number | null,
+ *     max_ms: number | null}} ReplyTotals
+ * @typedef {ReplyTotals & {limit_ms: number | null, slowest: [number, number][]}} Replies
+ * @typedef {{version: string | null, bot: string, wins: number, losses: number, faults: number,
+ *     by_withdrawal: number, elo: number | null, error: number | null, replies: ReplyTotals,
+ *     against: [version: string | null, wins: number, losses: number][]}} BotVersion
  * @typedef {{bot: string, name: string, wins: number, losses: number, opponents: Tally[],
- *     sizes: Tally[], seats: Tally[], endings: Tally[], replies: Replies}} Bot
+ *     sizes: Tally[], seats: Tally[], endings: Tally[], replies: Replies,
+ *     by_withdrawal: {wins: number, losses: number}, versions: BotVersion[]}} Bot
  * @typedef {{tournament: string, bot: string, version: string | null, started_at: string,
- *     rank: number | null, entrants: number, elo: number | null, error: number | null}} Stint
+ *     rank: number | null, entrants: number, elo: number | null, error: number | null,
+ *     tiebreak: string | null}} Stint
  * @typedef {{ply: number, request: string, status: number | null, waited_ms: number,
  *     reply: string | null, url?: string}} Evidence
  */
@@ -146,6 +153,7 @@
  * @property {string} second_start
  * @property {"first" | "second"} winner_seat
  * @property {string} reason
+ * @property {boolean} by_withdrawal
  * @property {string | null} detail
  * @property {number} plies
  * @property {string} moves
@@ -161,7 +169,7 @@
  *     first_bot: string | null, second_bot: string | null, size: number, first_start: string,
  *     second_start: string, winner_seat: "first" | "second", reason: string,
  *     detail: string | null, ended_at: string, path: string, times: string,
- *     evidence: Evidence | null]} PackedGame
+ *     evidence: Evidence | null, by_withdrawal: 0 | 1]} PackedGame
  */
 
 /**
@@ -180,7 +188,7 @@
 /**
  * A scope is a tournament's name, or "" for all history.
  * @typedef {{bot?: string, opponent?: string, size?: string, reason?: string, result?: string,
- *     before?: string, limit: number}} GameQuery
+ *     by_withdrawal?: string, round?: string, before?: string, limit: number}} GameQuery
  * @typedef {{total: number, next: number | null, games: Game[]}} GamePage
  * @typedef {{bot: string, before: string, limit: number}} MatchQuery
  * @typedef {{next: number | null, matches: LadderMatch[]}} MatchPage

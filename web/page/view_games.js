@@ -1,9 +1,10 @@
 /* The list of games, with its filters. */
-/** @import {Context, Game, View} from "./types.js" */
+/** @import {Context, Game, Standings, View} from "./types.js" */
 /** @import {Props} from "./dom.js" */
 import { html } from "./dom.js";
 import { newerButton, readFeed } from "./feed.js";
-import { BOARD_SIZES, byName, counted, dateText, REASONS, sizeText } from "./format.js";
+import { BOARD_SIZES, byName, counted, dateText, endingOf, endingQuery, ENDINGS,
+  sizeText } from "./format.js";
 import { linkTo, linkWith } from "./route.js";
 import { SEATS } from "./rules.js";
 import { card, chooser, dataTable, emptyNote, nameTag, note, pager, playerLines,
@@ -21,7 +22,7 @@ function gamesTable(scope, games, listProps) {
         html("a", { class: "whole-row", href: linkTo("game", scope, { id: game.id }) },
           `#${game.id}`)),
       first, html("td", { class: "result" }, game.winner_seat === "first" ? "1–0" : "0–1"), second,
-      html("td", { class: "ending" }, reasonBadge(game.reason)),
+      html("td", { class: "ending" }, reasonBadge(endingOf(game))),
       html("td", { class: "number size muted" }, sizeText(game.size)),
       html("td", { class: "number wide muted" }, game.plies),
       scope ? html("td", { class: "number wide muted" }, game.round)
@@ -35,8 +36,8 @@ function gamesTable(scope, games, listProps) {
   ], rows);
 }
 
-/** @param {Context} context @param {string[]} bots */
-function gameFilters(context, bots) {
+/** @param {Context} context @param {Standings} standings */
+function gameFilters(context, { ratings, rounds, bracket }) {
   const { params, scope } = context;
   /** @param {string} name @param {string} label @param {[string, string][]} options */
   const filter = (name, label, options, disabled = false) => html("label", {}, label,
@@ -45,13 +46,16 @@ function gameFilters(context, bots) {
         [name]: value, before: null, newer: null, ...(name === "bot" && !value && { result: null }),
       })));
   /** @type {[string, string][]} */
-  const names = bots.sort(byName).map((bot) => [bot, bot]);
+  const names = ratings.map(({ bot }) => bot).sort(byName).map((bot) => [bot, bot]);
+  const drawn = new Set((rounds ?? bracket ?? []).map(({ round }) => `${round}`));
   const isFiltered = [...params.keys()].some((name) => !["t", "before", "newer"].includes(name));
   return html("div", { class: "filters" },
     filter("bot", "Bot", names),
     filter("opponent", "Opponent", names),
     filter("result", "Result", [["won", "Won"], ["lost", "Lost"]], !params.get("bot")),
-    filter("reason", "Ending", [["fault", "Any fault"], ...REASONS]),
+    filter("reason", "Ending", [["fault", "Any fault"], ...ENDINGS]),
+    (drawn.size > 0 || params.has("round")) &&
+      filter("round", "Round", [...drawn].map((round) => [round, round])),
     filter("size", "Size", BOARD_SIZES.map((size) => [`${size}`, sizeText(size)])),
     html("a", {
       class: "button", href: isFiltered && linkTo("games", scope),
@@ -62,10 +66,14 @@ function gameFilters(context, bots) {
 /** @param {Context} context @returns {Promise<View>} */
 export async function gamesView(context) {
   const { source, scope, params } = context;
-  const [bot, opponent, result, reason, size, before] =
-    ["bot", "opponent", "result", "reason", "size", "before"].map((key) => params.get(key) ?? "");
-  const query = { bot, opponent, result: bot && result, reason, size, limit: GAMES_A_PAGE };
-  const [{ ratings }, { total, next, games, isHeld, listProps }] = await Promise.all([
+  const [bot, opponent, result, reason, round, size, before] =
+    ["bot", "opponent", "result", "reason", "round", "size", "before"]
+      .map((key) => params.get(key) ?? "");
+  const query = {
+    bot, opponent, result: bot && result, ...endingQuery(reason), round: scope && round, size,
+    limit: GAMES_A_PAGE,
+  };
+  const [standings, { total, next, games, isHeld, listProps }] = await Promise.all([
     source.standings(scope),
     readFeed("games", before, (from) => source.games(scope, { ...query, before: from })),
   ]);
@@ -80,7 +88,7 @@ export async function gamesView(context) {
   return {
     title: "Games",
     body: card("Games", html("span", { class: "total" }, counted(total, "game")),
-      gameFilters(context, ratings.map((rating) => rating.bot)),
+      gameFilters(context, standings),
       source.selection && note(source.selection),
       isHeld && newerButton("Show newer games"),
       games.length ? gamesTable(scope, games, listProps) : emptyNote("No games match."),

@@ -55,7 +55,7 @@ function faultTile(label, faults) {
 /** @param {Gate} gate */
 function plotNote({ no_evidence: leftOut }) {
   return note("A pair is two games on one opening, with the seats swapped. ",
-    "The test ends when the line crosses a bound, unless --min-pairs delays a pass.",
+    "The test ends when the line crosses a bound, unless a pass needs more pairs.",
     leftOut > 0 && ` Left out, because both sides faulted: ${counted(leftOut, "pair")}.`);
 }
 

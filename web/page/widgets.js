@@ -1,5 +1,5 @@
 /* Small parts that several views use. */
-/** @import {Child, Game, Rating, View} from "./types.js" */
+/** @import {Child, Game, Rating, Standings, View} from "./types.js" */
 /** @import {Props} from "./dom.js" */
 import { html, svg } from "./dom.js";
 import { countText, cssShare, errorText, isFault, reasonText, signed } from "./format.js";
@@ -84,8 +84,17 @@ export function eloCell(elo, error) {
 }
 
 /** @param {Rating} rating */
-export function rankBadge({ rank, games }) {
-  return html("span", { class: rank <= 3 && games ? `rank medal-${rank}` : "rank" }, rank);
+export function rankBadge({ rank, games, tiebreak }) {
+  return html("span", {
+    class: rank <= 3 && games ? `rank medal-${rank}` : "rank",
+    title: tiebreak === "shared" && "A shared rank",
+    "data-shared": tiebreak === "shared",
+  }, rank);
+}
+
+/** The points that it did not play for. @param {Rating} rating @param {Standings} standings */
+export function byePoints({ points, adjustment, wins }, { ladder, league }) {
+  return ladder || league ? 0 : (points ?? 0) - adjustment - wins;
 }
 
 /** @param {string} reason */
