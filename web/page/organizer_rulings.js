@@ -7,7 +7,7 @@ import { copyField, form, formRow } from "./forms.js";
 import { termsText } from "./league.js";
 import { askAs, secretLink } from "./secrets.js";
 import { Refusal } from "./source.js";
-import { card, emptyNote, nameTag, scroller } from "./widgets.js";
+import { card, emptyNote, icon, nameTag, scroller } from "./widgets.js";
 
 const USUAL_FINALISTS = 4;
 
@@ -189,12 +189,32 @@ export function finalForm({ teams, format }) {
         noteField(fields)),
       html("label", { class: "line" }, fields.choice("checkbox", "third", "yes", false),
         "Play a match for third place"),
+      html("label", { class: "line" }, fields.choice("checkbox", "hold", "yes", false),
+        "Hold each round until I start it"),
       html("label", { class: "line" }, fields.choice("checkbox", "sure", "yes"),
         `Close the ${format} for good`),
       fields.button("Start the final"),
     ],
-    send: ({ top, third, note }) =>
-      rule({ action: "final", top: Number(top), third_place: Boolean(third), note }),
+    send: ({ top, third, hold, note }) => rule({
+      action: "final", top: Number(top), third_place: Boolean(third), hold: Boolean(hold), note,
+    }),
+  });
+}
+
+/** Fast bots can finish a round between the two halves of a double click. So each round has a form
+ * of its own, which does not inherit the focus, and a second click does nothing.
+ * @param {number} round @param {string} name */
+export function roundForm(round, name) {
+  const click = (/** @type {MouseEvent} */ event) => event.detail > 1 && event.preventDefault();
+  return form(`Round ${round}`, {
+    draw: (fields) => [
+      html("p", {}, `Play is held before ${name}. The projector says “Next: ${name}” once it has ` +
+        "shown all that came before."),
+      fields.button([icon("play"), `Start ${name}`], { click }),
+    ],
+    async send() {
+      await rule({ action: "start-round", round });
+    },
   });
 }
 

@@ -6,8 +6,9 @@ import { html } from "./dom.js";
 import { byName, countText, pointsText } from "./format.js";
 import { copyField } from "./forms.js";
 import { invitationFor, qrCode } from "./invitation.js";
+import { heldRound, roundName } from "./knockout.js";
 import { matchList } from "./ladder.js";
-import { actionsCard, finalForm, gradeForm, rulingCard,
+import { actionsCard, finalForm, gradeForm, roundForm, rulingCard,
   switchesForm } from "./organizer_rulings.js";
 import { linkTo } from "./route.js";
 import { signIn } from "./secrets.js";
@@ -73,18 +74,26 @@ function gradesCard({ state, final }) {
       html("p", {}, textLink(linkTo("crosstable", final), "The results"))]));
 }
 
+/** @param {Desk} desk */
+function isClosed({ state }) {
+  return ["closing", "final", "finished"].includes(state);
+}
+
 /** @param {Context} context @param {Desk} desk */
 async function finalCard({ source }, desk) {
-  const { state, final } = desk, title = "The final";
-  if (!["closing", "final", "finished"].includes(state)) {
+  const { final } = desk, title = "The final";
+  if (!isClosed(desk)) {
     return [card(title, "a knockout of the top teams", finalForm(desk)),
       card("Grades", "every team against the same benchmarks", gradeForm(desk))];
   }
   if (desk.graded) return gradesCard(desk);
-  const winner = final && (await source.standings(final)).bracket?.at(-1)?.winner;
-  return card(title, null, html("div", { class: "stack" },
+  const knockout = final && await source.standings(final);
+  const winner = knockout && knockout.bracket?.at(-1)?.winner;
+  const held = knockout && heldRound(knockout);
+  const start = held ? roundForm(held, roundName(knockout, held)) : null;
+  return card(title, null, start, html("div", { class: "stack" },
     winner ? html("div", { class: "tie champion line" }, icon("crown"), nameTag(winner))
-      : html("p", {}, final ? "The knockout is being played."
+      : !held && html("p", {}, final ? "The knockout is being played."
         : `The ${desk.format} is closed. The knockout starts when the last matches have ended.`),
     final && html("p", {}, textLink(linkTo("bracket", final), "The bracket"), " · ",
       textLink(linkTo("projector", final), "On the projector"))));
@@ -108,6 +117,7 @@ export async function organizerView(context) {
     title: "Organizer",
     pollMs: POLL_MS,
     body: [
+      isClosed(desk) && final,
       figureTiles([
         ["Teams in", count(({ out, withdrawn }) => !out && !withdrawn), `of ${teams.length}`],
         ["Answering", count(({ answers }) => answers)],
@@ -120,7 +130,7 @@ export async function organizerView(context) {
           state !== "finished" && card("The event",
             `${paused ? "paused" : "running"} · registration ${registration}`, switchesForm(desk)),
           registration === "open" && invitationCard(desk, invitation),
-          rulingCard(desk, context.source.tournaments()), final)),
+          rulingCard(desk, context.source.tournaments()), !isClosed(desk) && final)),
     ],
   };
 }
