@@ -1,12 +1,13 @@
 /*
  * It joins a LadderRunner, which plays matches on the loop, to the writer. It keeps one errand at a
- * time with the writer. An errand stores the runner's steps, books a league's next matches, and
- * looks for rulings made by other processes. It ends by reading the ladder again, so the runner
- * always follows what is stored.
+ * time with the writer. An errand stores the runner's steps, books a league's next matches, posts
+ * the bulletin, and looks for rulings made by other processes. It ends by reading the ladder again,
+ * so the runner always follows what is stored.
  */
 #include "app/ladder_play.h"
 
 #include "db/actions.h"
+#include "db/bulletins.h"
 #include "db/ladders.h"
 #include "db/tournaments.h"
 
@@ -16,6 +17,7 @@
 typedef struct {
     bool is_out;
     LadderSteps steps;
+    Bulletin bulletin;
     Flags answers; /* in a league, by team: whether its bot could play */
     /* What comes back: */
     bool has_changes, has_ladder;
@@ -46,6 +48,7 @@ static void run_errand(void *context, Store *store) {
     if (errand->steps.count > 0 || is_league)
         ladders_save(store, play->event, &errand->steps, &errand->answers, &errand->news,
                      &errand->error);
+    bulletins_post(store, play->event->id, &errand->bulletin);
     if (!errand->error.kind)
         actions_since(store, play->event->id, &play->last_action, &errand->rulings, &errand->error);
     errand->has_changes = errand->steps.count > 0 || play->last_action != last_action;
@@ -71,6 +74,7 @@ static void on_errand_done(void *context) {
         play->hooks.changed(play->hooks.context);
     session_fail(play->session, &errand->error);
     ladder_steps_free(&errand->steps);
+    free(errand->bulletin.games.items);
     free(errand->answers.items);
     ladder_free(&errand->ladder);
     strings_free(&errand->news);
@@ -98,7 +102,7 @@ static void send_errand(void *context) {
     LadderSteps steps = ladder_runner_take_steps(play->runner);
     if (steps.count == 0 && (play->is_stopped || clock_steady() < play->next_poll_at))
         return;
-    play->errand = (Errand){true, steps};
+    play->errand = (Errand){true, steps, ladder_runner_bulletin(play->runner)};
     if (tournament_is_league(play->event) && !pool_is_paused(play->session->pool))
         play->errand.answers = call_the_roll(play);
     play->next_poll_at = clock_steady() + POLL_INTERVAL;

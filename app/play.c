@@ -1,12 +1,14 @@
 /*
  * A Play joins a Runner, which plays games on the loop, to the writer, which has the database. It
- * keeps one errand at a time with the writer. An errand stores the games that have ended, looks for
- * rulings, and makes a new schedule if one is needed. Since nothing else stores this tournament's
- * games meanwhile, a new schedule holds exactly the games that the runner has had confirmed.
+ * keeps one errand at a time with the writer. An errand stores the games that have ended, posts the
+ * bulletin, looks for rulings, and makes a new schedule if one is needed. Since nothing else stores
+ * this tournament's games meanwhile, a new schedule holds exactly the games that the runner has had
+ * confirmed.
  */
 #include "app/play.h"
 
 #include "db/actions.h"
+#include "db/bulletins.h"
 #include "db/games.h"
 #include "db/leaderboard.h"
 #include "db/schedules.h"
@@ -30,7 +32,8 @@ typedef LIST(int) Numbers;
 /* The writer's while it is out. */
 typedef struct {
     Records records;
-    bool polls, replans;
+    bool polls, replans, posts;
+    Bulletin bulletin;
     Numbers leavers; /* the entrants to withdraw */
     /* What comes back: */
     bool has_stored;
@@ -53,7 +56,9 @@ typedef struct {
     int64_t last_action; /* the errand's too */
     bool errand_is_out, wants_schedule, is_stopping, store_has_failed;
     Micros next_commit_at, next_poll_at, next_progress_at;
-    Micros began_at, deadline; /* the latter on the pool's clock, which stops in a stall */
+    Micros deadline;        /* on the pool's clock, which stops in a stall */
+    Micros time_played;     /* without the waits, which say nothing of the pace */
+    Micros last_counted_at; /* into that; also on the pool's clock */
     int games_played;
     Workload workloads[MAX_ENTRANTS];
 } Play;
@@ -139,6 +144,36 @@ static void on_move(void *context, const GameRecord *record) {
     hooks->moved(hooks->context, record);
 }
 
+/* Progress. */
+
+static PlayProgress measure_progress(Play *play) {
+    const Schedule *schedule = runner_schedule(play->runner);
+    int entrants = schedule->tournament.entrants.count;
+    for (int i = 0; i < entrants; i++)
+        play->workloads[i].games_left = schedule->due_of[i];
+    PlayProgress progress = {schedule->total - schedule->due, schedule_expected_games(schedule),
+                             .gate = play->hooks.gate};
+    Workload all = {play->games_played, progress.expected - progress.done,
+                    (double)play->time_played / SECONDS(1)};
+    progress.seconds_left = forecast_seconds_left(play->workloads, entrants, all);
+    return progress;
+}
+
+static Bulletin compose_bulletin(Play *play) {
+    Bulletin bulletin = runner_bulletin(play->runner);
+    Micros now = runtime_now(pool_runtime(play->session->pool));
+    bool is_paused = play->hooks.is_paused && *play->hooks.is_paused;
+    if (bulletin.wait.kind == WAIT_NONE && !is_paused && !runner_is_held(play->runner)) {
+        play->time_played += now - play->last_counted_at;
+        bulletin.seconds_left = measure_progress(play).seconds_left;
+    }
+    if (play->hooks.max_time_ms)
+        bulletin.seconds_left =
+            LESSER(bulletin.seconds_left, (double)(play->deadline - now) / SECONDS(1));
+    play->last_counted_at = now;
+    return bulletin;
+}
+
 /* Errands. */
 
 static void withdraw_leavers(Store *store, int64_t id, const Numbers *leavers, Error *error) {
@@ -161,6 +196,8 @@ static void run_errand(void *context, Store *store) {
     if (errand->records.count > 0)
         errand->has_stored = games_save(store, play->tournament, errand->records.items,
                                         errand->records.count, error);
+    if (errand->posts)
+        bulletins_post(store, id, &errand->bulletin);
     if (!error->kind && errand->leavers.count > 0)
         withdraw_leavers(store, id, &errand->leavers, error);
     if (!error->kind && errand->polls)
@@ -222,6 +259,7 @@ static void on_errand_done(void *context) {
     }
     if (session_is_interrupted(play->session))
         stop(play, REFEREE_SIGNALLED);
+    free(errand->bulletin.games.items);
     free(errand->records.items);
     free(errand->leavers.items);
     strings_free(&errand->rulings);
@@ -241,6 +279,9 @@ static bool choose_errand(Play *play, Errand *errand) {
     *errand =
         (Errand){play->unstored, .polls = !play->is_stopping,
                  .replans = play->wants_schedule && !play->is_stopping, .leavers = play->leavers};
+    errand->posts = play->runner && !play->is_stopping && !tournament_is_casual(play->tournament);
+    if (errand->posts)
+        errand->bulletin = compose_bulletin(play);
     play->unstored = (Records){0};
     play->leavers = (Numbers){0};
     play->wants_schedule = false;
@@ -266,27 +307,15 @@ static void send_errand(Play *play) {
 
 /* The session's hooks. */
 
-static void report_progress(Play *play) {
-    const Observer *observer = &play->session->options.observer;
-    const Schedule *schedule = runner_schedule(play->runner);
-    int entrants = schedule->tournament.entrants.count;
-    for (int i = 0; i < entrants; i++)
-        play->workloads[i].games_left = schedule->due_of[i];
-    PlayProgress progress = {schedule->total - schedule->due, schedule_expected_games(schedule),
-                             .gate = play->hooks.gate};
-    Workload all = {play->games_played, progress.expected - progress.done,
-                    (double)(clock_steady() - play->began_at) / SECONDS(1)};
-    progress.seconds_left = forecast_seconds_left(play->workloads, entrants, all);
-    observer->progress(observer->context, &progress);
-}
-
 static void on_tick(Activity *activity) {
     Play *play = (Play *)activity;
     bool is_watched = play->runner && !play->is_stopping && !runner_is_held(play->runner) &&
                       play->session->options.observer.progress;
     if (is_watched && clock_steady() >= play->next_progress_at) {
         play->next_progress_at = clock_steady() + PROGRESS_INTERVAL;
-        report_progress(play);
+        const Observer *observer = &play->session->options.observer;
+        PlayProgress progress = measure_progress(play);
+        observer->progress(observer->context, &progress);
     }
     if (play->hooks.max_time_ms && runtime_now(pool_runtime(play->session->pool)) >= play->deadline)
         stop(play, REFEREE_STOPPING);
@@ -308,8 +337,8 @@ void play_start(Session *session, const Tournament *tournament, const PlayHooks 
     play->result = result;
     play->last_action = tournament->last_action;
     play->rater = (Rater){session->writer, tournament->id, !tournament_is_casual(tournament)};
-    play->began_at = clock_steady();
-    play->deadline = runtime_now(pool_runtime(session->pool)) + MILLISECONDS(hooks->max_time_ms);
+    play->last_counted_at = runtime_now(pool_runtime(session->pool));
+    play->deadline = play->last_counted_at + MILLISECONDS(hooks->max_time_ms);
     *result = (PlayResult){0};
     session_join(session, &play->activity);
     replan(play);

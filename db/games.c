@@ -181,6 +181,18 @@ bool games_find_tournament(Store *store, int64_t id, int64_t *tournament, Error 
     return sql_check(store, error);
 }
 
+int64_t games_find_played(Store *store, const Tournament *tournament, Fixture fixture,
+                          Micros started_at) {
+    return sql_integer(
+        store,
+        "SELECT id FROM games WHERE (tournament, first, second, stage, pair) = (?, ?, ?, ?, ?) "
+        "AND voided_by IS NULL AND started_ms = ?",
+        WITH(INTEGER(tournament->id), INTEGER(fixture.players[SEAT_FIRST]),
+             INTEGER(fixture.players[SEAT_SECOND]),
+             INTEGER(tournament_stage(tournament, fixture.round)), INTEGER(fixture.pair),
+             INTEGER(started_at / 1000)));
+}
+
 bool games_load(Store *store, int64_t id, StoredGame *game, Error *error) {
     *game = (StoredGame){0};
     return games_load_another(store, id, game, error);

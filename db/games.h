@@ -10,6 +10,10 @@ bool games_save(Store *store, const Tournament *tournament, GameRecord *const *r
 
 bool games_find_tournament(Store *store, int64_t id, int64_t *tournament, Error *error);
 
+/* The id of the game that counts for that fixture, if it began at that time; or else 0. */
+int64_t games_find_played(Store *store, const Tournament *tournament, Fixture fixture,
+                          Micros started_at);
+
 /* A game with the tournament it belongs to. Release with stored_game_free(). */
 typedef struct {
     GameRecord record;

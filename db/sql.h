@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/memory.h"
+#include "base/names.h"
 #include "db/files.h"
 
 #include <sqlite3.h>
@@ -20,7 +20,8 @@ typedef struct Store {
     char *path;
     LIST(Prepared) prepared;
     Error failure;
-    int lock_file; /* -1 until needed */
+    int lock_file;       /* -1 until needed */
+    Names scratch_files; /* are deleted when it is closed */
 } Store;
 
 typedef struct {

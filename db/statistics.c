@@ -6,10 +6,8 @@
  */
 #include "db/statistics.h"
 
+#include "db/bulletins.h"
 #include "db/sql.h"
-#include "referee/formats/forecast.h"
-
-enum { GAMES_THAT_SET_THE_PACE = 500, LONGEST_PAUSE_MS = 300000 };
 
 /* The view _seats has the same steps. */
 const double REPLY_SHARES[REPLY_STEPS] = {0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 0.6, 1};
@@ -52,9 +50,15 @@ char *statistics_fingerprint(Store *store, Error *error) {
     text_format(&text, "%lld", (long long)sql_integer(store, "PRAGMA data_version", NULL));
     Query *query = sql_query(
         store, "SELECT id FROM tournaments WHERE NOT casual AND finished_ms IS NULL", NULL);
-    while (sql_row(store, query))
-        if (store_tournament_is_running(store, sql_int64(query, 0)))
-            text_format(&text, " %s", sql_string(query, 0));
+    while (sql_row(store, query)) {
+        if (!store_tournament_is_running(store, sql_int64(query, 0)))
+            continue;
+        Bulletin bulletin;
+        bulletins_read(store, sql_int64(query, 0), &bulletin);
+        text_format(&text, " %s:%d:%d:%d", sql_string(query, 0), bulletin.wait.kind,
+                    bulletin.wait.count, bulletin.seconds_left >= 0);
+        free(bulletin.games.items);
+    }
     sql_check(store, error);
     return text_take(&text);
 }
@@ -78,46 +82,17 @@ bool statistics_exceed(Store *store, int64_t tournament, int games, int entrants
         WITH(INTEGER(tournament), INTEGER(games), INTEGER(entrants)));
 }
 
-/* Seconds a game, over the latest games back to any long pause. Negative if there are too few. */
-static double recent_pace(Store *store, int64_t tournament) {
-    Query *query = sql_query(store,
-                             "SELECT ended_ms FROM games INDEXED BY games_by_tournament "
-                             "WHERE tournament = ? AND voided_by IS NULL ORDER BY id DESC LIMIT ?",
-                             WITH(INTEGER(tournament), INTEGER(GAMES_THAT_SET_THE_PACE)));
-    int64_t newest = 0, oldest = 0;
-    int seen = 0;
-    for (; sql_row(store, query); seen++) {
-        if (seen > 1 && oldest - sql_int64(query, 0) > LONGEST_PAUSE_MS)
-            break;
-        oldest = sql_int64(query, 0);
-        newest = seen ? newest : oldest;
-    }
-    sql_done(query);
-    return seen < 2 ? -1 : (double)GREATER(newest - oldest, 0) / 1000 / (seen - 1);
-}
-
-static double seconds_left(Store *store, int64_t tournament, const TournamentSummary *summary) {
-    double pace = recent_pace(store, tournament);
-    if (pace < 0)
-        return -1;
-    /* Only in a round-robin is it known how many games each entrant has left. */
-    LIST(Workload) entrants = {0};
-    Query *query = sql_query(store,
-                             "SELECT games, 2 * planned_games / ?2 - games, game_us "
-                             "FROM tournaments t JOIN entrant_totals ON tournament = t.id "
-                             "WHERE t.id = ?1 AND kind = 'round-robin'",
-                             WITH(INTEGER(tournament), INTEGER(summary->entrants)));
-    while (sql_row(store, query))
-        LIST_PUSH(&entrants, (Workload){.games = sql_int(query, 0),
-                                        .games_left = sql_int(query, 1),
-                                        .seconds = (double)sql_int64(query, 2) / SECONDS(1)});
-    /* The time elapsed is counted at the recent pace, which leaves pauses out. */
-    Workload all = {.games = summary->games,
-                    .games_left = summary->planned_games - summary->games,
-                    .seconds = pace * summary->games};
-    double seconds = forecast_seconds_left(entrants.items, entrants.count, all);
-    free(entrants.items);
-    return seconds;
+static void add_bulletin(Store *store, int64_t tournament, TournamentSummary *summary) {
+    Bulletin bulletin;
+    bulletins_read(store, tournament, &bulletin);
+    summary->seconds_left = bulletin.seconds_left;
+    summary->wait = bulletin.wait;
+    for (int i = 0; i < LESSER(bulletin.wait.count, MAX_AWAITED); i++)
+        LIST_PUSH(&summary->awaited,
+                  query_string(store,
+                               "SELECT name FROM entrants WHERE tournament = ? AND number = ?",
+                               WITH(INTEGER(tournament), INTEGER(bulletin.wait.who[i]))));
+    free(bulletin.games.items);
 }
 
 bool statistics_list_tournaments(Store *store, int64_t tournament, TournamentVisitor *visit,
@@ -140,8 +115,11 @@ bool statistics_list_tournaments(Store *store, int64_t tournament, TournamentVis
                                      .started_at = MILLISECONDS(sql_int64(query, 7)),
                                      .finished_at = MILLISECONDS(sql_int64(query, 8))};
         summary.is_running = !summary.finished_at && store_tournament_is_running(store, id);
-        summary.seconds_left = summary.is_running ? seconds_left(store, id, &summary) : -1;
+        summary.seconds_left = -1;
+        if (summary.is_running)
+            add_bulletin(store, id, &summary);
         visit(context, &summary);
+        strings_free(&summary.awaited);
     }
     return sql_check(store, error);
 }

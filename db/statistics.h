@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "db/history.h"
-#include "referee/game/record.h"
+#include "referee/game/bulletin.h"
 #include "referee/stats/elo.h"
 
 /* From now on the store reads `unnamed-N` for a bot that goes by its address, and cannot write. */
@@ -13,8 +13,8 @@ bool statistics_use_public_names(Store *store, Error *error);
 /* Changes with every game, draw, challenge, action, verdict and tournament, and reads the same in
  * every store. Caller frees. */
 char *statistics_revision(Store *store);
-/* Changes with any commit, and when a referee starts or stops. It can only be compared with an
- * earlier one of the same store. Caller frees. */
+/* Changes with any commit, and when a referee starts, stops or waits. It can only be compared with
+ * an earlier one of the same store. Caller frees. */
 char *statistics_fingerprint(Store *store, Error *error);
 
 /* The id of the tournament of that name, or of the latest for NULL. 0 if there is none. */
@@ -28,6 +28,8 @@ typedef struct {
     Micros started_at, finished_at; /* the second is 0 until it has finished */
     bool is_running;
     double seconds_left; /* negative unless it is running, and has played enough to tell */
+    Wait wait;
+    Strings awaited; /* the names of those in `wait` */
 } TournamentSummary;
 
 typedef void TournamentVisitor(void *context, const TournamentSummary *summary);

@@ -263,6 +263,10 @@ static char *lock_file_name(const Store *store) {
     return string_format("%s-lock", store->files.name);
 }
 
+char *store_bulletin_file(const Store *store, int64_t tournament) {
+    return string_format("%s-live-%lld", store->files.name, (long long)tournament);
+}
+
 bool store_lock_tournament(Store *store, int64_t tournament, Error *error) {
     char *path = lock_file_name(store), *name = string_format("%lld", (long long)tournament);
     if (store->lock_file < 0)
@@ -270,6 +274,11 @@ bool store_lock_tournament(Store *store, int64_t tournament, Error *error) {
     if (store->lock_file >= 0 && !lock_take(store->lock_file, name))
         error_set(error, ERROR_INPUT, "another referee (%s) is already running this tournament",
                   lock_holder(store->lock_file, name).text);
+    /* The last bulletin of a referee that was killed must not pass for ours. */
+    char *bulletin = store_bulletin_file(store, tournament);
+    if (!error->kind)
+        unlink(bulletin);
+    free(bulletin);
     free(name);
     free(path);
     return !error->kind;
@@ -300,6 +309,10 @@ void store_close(Store *store) {
         return;
     forget_statements(store);
     files_close(&store->files);
+    /* Before the locks go, after which another referee may make a file of the same name. */
+    FOR_EACH (char *, path, &store->scratch_files.list)
+        unlink(*path);
+    names_free(&store->scratch_files);
     if (store->lock_file >= 0)
         close(store->lock_file);
     error_clear(&store->failure);

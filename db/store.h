@@ -34,6 +34,8 @@ void store_on_busy(Store *store, bool (*keep_waiting)(void *context, int waited_
 /* Makes this store the tournament's only referee, until the store is closed. */
 bool store_lock_tournament(Store *store, int64_t tournament, Error *error);
 void store_unlock_tournament(Store *store, int64_t tournament);
+/* Where its referee posts bulletins. Caller frees. */
+char *store_bulletin_file(const Store *store, int64_t tournament);
 /* Is it being refereed through another store? */
 bool store_tournament_is_running(Store *store, int64_t tournament);
 /* Attaches a temporary copy of the database at `path` as `schema`, in the current format and

@@ -5,6 +5,9 @@
  * If the handler returns without an answer, the connection is suspended. http_respond() resumes it,
  * and libmicrohttpd then calls on_request() once more, which sends the response.
  *
+ * A stream stays suspended for its whole life. libmicrohttpd leaves its socket alone meanwhile, so
+ * we write to that directly, at the cost of one system call a message.
+ *
  * An idle or slow client blocks nobody, but it holds a descriptor, and perhaps a response that it
  * does not read. Both have a limit. When one is reached, the connections that have gone longest
  * without a request are dropped, so a newcomer is always served.
@@ -33,6 +36,7 @@ enum {
     MAX_CONNECTIONS = 4096, /* libmicrohttpd gives each a buffer of 32 KiB */
     MAX_CLOSING = 32,       /* room for those that have been dropped, but are not closed yet */
     MAX_UNSENT_BYTES = 32 << 20,
+    STREAM_BUFFER_BYTES = 64 << 10,
 };
 
 struct HttpResponse {
@@ -64,6 +68,7 @@ struct HttpServer {
     pthread_t thread;
     int bell; /* an eventfd, which wakes the thread */
     atomic_bool must_end;
+    atomic_int streams;
     /* Only the server's thread uses these. */
     TAILQ_HEAD(, HttpRequest) connections; /* the one longest without a request comes first */
     int connection_count, max_connections;
@@ -72,7 +77,7 @@ struct HttpServer {
     pthread_mutex_t mutex;
     pthread_cond_t answered;
     int unanswered;
-    bool is_stopping;
+    atomic_bool is_stopping; /* a stream reads it without the mutex */
 };
 
 /* Responses */
@@ -162,6 +167,46 @@ void http_refuse_method(HttpRequest *request) {
     http_respond(request, http_response_new(HTTP_BAD_REQUEST, HTTP_JSON, &body));
 }
 
+/* Streams */
+
+static int socket_of(const HttpRequest *request) {
+    return MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+        ->connect_fd;
+}
+
+bool http_stream_begin(HttpRequest *request, const char *content_type) {
+    /* A stream is never dropped to make room, so half of the connections are kept for requests. */
+    if (++request->server->streams > request->server->max_connections / 2) {
+        request->server->streams--;
+        return false;
+    }
+    setsockopt(socket_of(request), SOL_SOCKET, SO_SNDBUF, &(int){STREAM_BUFFER_BYTES}, sizeof(int));
+    /* The last header tells nginx to pass each message on at once. */
+    Text head = {0};
+    text_format(&head,
+                "HTTP/1.1 200 OK\r\nContent-Type: %s\r\nX-Content-Type-Options: nosniff\r\n"
+                "Cache-Control: no-store\r\nConnection: close\r\nX-Accel-Buffering: no\r\n\r\n",
+                content_type);
+    if (!http_stream_send(request, &head) || string_equals(request->method, "HEAD"))
+        shutdown(socket_of(request), SHUT_WR); /* so that the next send fails */
+    text_free(&head);
+    return true;
+}
+
+bool http_stream_send(HttpRequest *request, const Text *bytes) {
+    if (request->server->is_stopping)
+        return false;
+    return bytes->length == 0 || send(socket_of(request), bytes->bytes, bytes->length,
+                                      MSG_DONTWAIT | MSG_NOSIGNAL) == (ssize_t)bytes->length;
+}
+
+/* libmicrohttpd then fails to send the response, and closes the connection. */
+void http_stream_end(HttpRequest *request) {
+    request->server->streams--;
+    shutdown(socket_of(request), SHUT_RDWR);
+    http_respond(request, http_response_new(HTTP_OK, "text/plain", &(Text){0}));
+}
+
 /* Connections */
 
 static void end_request(HttpRequest *request) {
@@ -184,9 +229,7 @@ static void forget_connection(HttpRequest *request) {
 /* libmicrohttpd has no call to close a connection, but closes one whose socket has ended. */
 static void drop_connection(HttpRequest *request) {
     forget_connection(request);
-    shutdown(
-        MHD_get_connection_info(request->connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
-        SHUT_RDWR);
+    shutdown(socket_of(request), SHUT_RDWR);
 }
 
 /* Spares the newest connection, and those whose request another thread holds. */

@@ -74,3 +74,16 @@ void http_response_release(HttpResponse *response);
 void http_respond(HttpRequest *request, HttpResponse *response);
 /* Responds with status 400, and says that only GET is served. */
 void http_refuse_method(HttpRequest *request);
+
+/*
+ * A stream is a response that goes on, in place of http_respond(). Nothing here blocks or buffers:
+ * a client that falls behind is given up, and may ask again.
+ */
+
+/* False if there are too many streams, and then the request must still be answered. */
+bool http_stream_begin(HttpRequest *request, const char *content_type);
+/* False if the stream must end: the client has gone or is behind, or the server is stopping. Call
+ * it several times a second, even with no bytes, since a server that stops waits for its streams.
+ */
+bool http_stream_send(HttpRequest *request, const Text *bytes);
+void http_stream_end(HttpRequest *request);

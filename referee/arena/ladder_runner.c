@@ -327,6 +327,14 @@ bool ladder_runner_could_play(const LadderRunner *runner, int team) {
     return !seems_absent(runner, team) && pooled_bot_has_started(runner->bots.items[team]);
 }
 
+Bulletin ladder_runner_bulletin(const LadderRunner *runner) {
+    Bulletin bulletin = pool_bulletin(runner->pool, &runner->source);
+    Micros ends_at = runner->ladder.tournament.terms.ends_at;
+    if (ends_at)
+        bulletin.seconds_left = (double)GREATER(ends_at - clock_calendar(), 0) / SECONDS(1);
+    return bulletin;
+}
+
 LadderSteps ladder_runner_take_steps(LadderRunner *runner) {
     LadderSteps steps = runner->steps;
     runner->steps = (LadderSteps){0};

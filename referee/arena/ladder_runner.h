@@ -19,6 +19,7 @@ const Ladder *ladder_runner_ladder(const LadderRunner *runner);
 PooledBot *ladder_runner_bot(const LadderRunner *runner, int team);
 /* Its bot is up, and has not failed its latest ping. It may be in a game. */
 bool ladder_runner_could_play(const LadderRunner *runner, int team);
+Bulletin ladder_runner_bulletin(const LadderRunner *runner);
 /* The steps that are waiting to be stored. Release them with ladder_steps_free(). */
 LadderSteps ladder_runner_take_steps(LadderRunner *runner);
 /* Takes over the ladder as it is stored now. `stored` are the steps that it is the first to hold.

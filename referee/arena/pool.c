@@ -78,10 +78,7 @@ bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant) {
            string_equals(bot->server, entrant->server);
 }
 
-static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char *directory) {
-    FOR_EACH (PooledBot *, bot, &pool->bots)
-        if (pooled_bot_is_for(*bot, entrant) && string_equals((*bot)->directory, directory))
-            return *bot;
+static PooledBot *add_bot(Pool *pool, const Entrant *entrant, const char *directory) {
     PooledBot *bot = NEW(PooledBot);
     *bot = (PooledBot){.name = string_copy(entrant->name),
                        .address_text = string_copy(entrant->address),
@@ -100,12 +97,25 @@ static PooledBot *find_or_add_bot(Pool *pool, const Entrant *entrant, const char
     return bot;
 }
 
-PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
-    PooledBot *bot = find_or_add_bot(pool, entrant, tournament->directory);
+static PooledBot *use_bot(Pool *pool, PooledBot *bot, const Tournament *tournament) {
     bot->users++;
     while (bot->endpoints.count < endpoints_wanted(bot, tournament->instances))
         add_endpoint(pool, bot, tournament);
     return bot;
+}
+
+PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
+    FOR_EACH (PooledBot *, bot, &pool->bots)
+        if (!(*bot)->is_a_copy && pooled_bot_is_for(*bot, entrant) &&
+            string_equals((*bot)->directory, tournament->directory))
+            return use_bot(pool, *bot, tournament);
+    return use_bot(pool, add_bot(pool, entrant, tournament->directory), tournament);
+}
+
+PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
+    PooledBot *bot = add_bot(pool, entrant, tournament->directory);
+    bot->is_a_copy = true;
+    return use_bot(pool, bot, tournament);
 }
 
 void pool_release(Pool *pool, PooledBot *bot) {
@@ -285,6 +295,18 @@ bool pool_abort(Pool *pool, const GameRecord *record) {
         }
     }
     return false;
+}
+
+Bulletin pool_bulletin(Pool *pool, const Source *source) {
+    Bulletin bulletin = {.wait.kind = pool->outage.paused_at ? WAIT_FOR_NETWORK : WAIT_NONE,
+                         .seconds_left = -1};
+    FOR_EACH (PoolGame *, game, &pool->playing)
+        if ((*game)->source == source)
+            LIST_PUSH(&bulletin.games, game_in_progress((*game)->live.game.record));
+    FOR_EACH (PoolGame *, game, &pool->finished)
+        if ((*game)->source == source)
+            LIST_PUSH(&bulletin.games, game_in_progress((*game)->live.game.record));
+    return bulletin;
 }
 
 static LossFate fate_of(Pool *pool, const PoolGame *game, RefereeState state) {

@@ -8,6 +8,7 @@
 #include "referee/arena/address.h"
 #include "referee/arena/endpoint.h"
 #include "referee/formats/tournament.h"
+#include "referee/game/bulletin.h"
 
 typedef struct Pool Pool;
 
@@ -17,6 +18,7 @@ typedef struct {
     char *server; /* the entrant's */
     Address address;
     bool is_guarded; /* by the policy on addresses */
+    bool is_a_copy;  /* that one source has to itself */
     BotTraits traits;
     LIST(Endpoint *) endpoints;
     Error error; /* an address that cannot be read */
@@ -59,6 +61,8 @@ void pool_remove_source(Pool *pool, Source *source, RefereeState why);
 
 /* Starts the bot if need be. It is stopped when the last of its users has released it. */
 PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant);
+/* The same, but no other source will get it. */
+PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, const Entrant *entrant);
 void pool_release(Pool *pool, PooledBot *bot);
 
 bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant);
@@ -96,3 +100,5 @@ void pool_play(Pool *pool, Source *source, GameRecord *record, const Seating sea
                int times_voided);
 /* Cuts the game short, if it is still in progress. True if it was. */
 bool pool_abort(Pool *pool, const GameRecord *record);
+/* The source's games that it has not been handed back, and any wait for the network. */
+Bulletin pool_bulletin(Pool *pool, const Source *source);

@@ -459,6 +459,28 @@ bool runner_is_held(const Runner *runner) {
     return runner->held_round && runner->schedule->due == 0;
 }
 
+static Wait describe_wait(const Runner *runner) {
+    Wait wait = {0};
+    for (int i = 0; i < runner->bots.count; i++) {
+        const PooledBot *bot = runner->bots.items[i];
+        if (runner->all_started ? runner->grace_ends_at && is_awaited(runner, i)
+                                : bot && !pooled_bot_has_started(bot))
+            wait_add(&wait, i);
+    }
+    if (wait.count > 0)
+        wait.kind = runner->all_started ? WAIT_FOR_ABSENT : WAIT_FOR_START;
+    if (wait.kind == WAIT_FOR_ABSENT)
+        wait.until = clock_calendar() + runner->grace_ends_at - runtime_now(runtime_of(runner));
+    return wait;
+}
+
+Bulletin runner_bulletin(const Runner *runner) {
+    Bulletin bulletin = pool_bulletin(runner->pool, &runner->source);
+    if (bulletin.wait.kind == WAIT_NONE && bulletin.games.count == 0)
+        bulletin.wait = describe_wait(runner);
+    return bulletin;
+}
+
 bool runner_has_started(const Runner *runner) {
     return runner->all_started;
 }

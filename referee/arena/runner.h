@@ -29,6 +29,8 @@ Runner *runner_open(Pool *pool, const RunnerHooks *hooks, Schedule *schedule);
 const Schedule *runner_schedule(const Runner *runner);
 /* Is there nothing to play until the organizer starts a round? */
 bool runner_is_held(const Runner *runner);
+/* It leaves the time left unknown. */
+Bulletin runner_bulletin(const Runner *runner);
 /* Has every bot that we start answered /ping? */
 bool runner_has_started(const Runner *runner);
 /* Frees the record. */

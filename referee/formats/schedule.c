@@ -109,7 +109,14 @@ void schedule_draw(Schedule *schedule) {
 int schedule_expected_games(const Schedule *schedule) {
     const Format *format = schedule->tournament.format;
     int64_t usual = format->draw ? format->count_games(&schedule->tournament) : 0;
-    return (int)GREATER(schedule->total, usual);
+    if (!format->eliminates)
+        return (int)GREATER(schedule->total, usual);
+    /* A tie that has been drawn may be longer or shorter than the usual, but the rest still come.
+     */
+    FOR_EACH (const Match, match, &schedule->matches)
+        if (match->players[1] != NOBODY && match->first_pair == 0)
+            usual -= match->games;
+    return schedule->total + (int)GREATER(usual, 0);
 }
 
 Match match_new(const Tournament *tournament, int a, int b, int round) {

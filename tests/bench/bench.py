@@ -9,14 +9,17 @@ import os
 import random
 import re
 import resource
+import selectors
 import shutil
 import signal
+import socket
 import sqlite3
 import ssl
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +31,7 @@ from driver import Kings
 from grow import KINGS, grow, grow_ladder, grow_league, ladder_meetings
 from hosting import Event
 from mockbot import MockBot
+from webapi import Server
 
 TOOLS = Path(KINGS).parent / "tests" / "bench"
 REPEATS = 5
@@ -297,6 +301,17 @@ def bench_memory():
     report("Disk for a 60-move game", f"{size:.0f} B", "", size / 1000, 1.5, "KB")
 
 
+def bench_report():
+    def peak_and_size(bots):
+        grow(f"{bots}.db", bots * (bots - 1), bots, with_moves=20000)
+        peak = cost(KINGS, "report", f"--db={bots}.db", "--out=report.html").megabytes
+        return peak, os.path.getsize("report.html") / 2 ** 20
+    (small_peak, small_size), (peak, size) = peak_and_size(250), peak_and_size(1000)
+    report("Peak memory of a report, 1,000 bots", f"{peak:.0f} MB", "", peak, 300, "MB")
+    report("  For each MB of its file", f"{peak / size:.1f} MB",
+           f"250 bots: {small_peak / small_size:.1f} MB", peak / size * small_size / small_peak, 1)
+
+
 def percentile_99(values):
     return sorted(values)[-1 - len(values) // 100]
 
@@ -355,6 +370,71 @@ def bench_hosting():
     for sizes in (20, 100, 100000), (200, 1000, 1000000):
         with tempfile.TemporaryDirectory() as directory, contextlib.chdir(directory):
             hosted_day(*sizes)
+
+
+@contextlib.contextmanager
+def watchers(port, count):
+    """Streams that a thread keeps reading. Each must get moves, and none may be dropped."""
+    selector, heard, is_over = selectors.DefaultSelector(), {}, threading.Event()
+    for _ in range(count):
+        stream = socket.create_connection(("127.0.0.1", port))
+        stream.sendall(b"GET /api/live?tournament=day HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        selector.register(stream, selectors.EVENT_READ)
+        heard[stream] = 0
+
+    def read():
+        while not is_over.wait(0.05):
+            for key, _ in selector.select(0):
+                data = key.fileobj.recv(1 << 20)
+                assert data, "a watcher was dropped"
+                heard[key.fileobj] += data.count(b"event: moves")
+    with ThreadPoolExecutor(1) as thread:
+        reading = thread.submit(read)
+        try:
+            yield
+        finally:
+            is_over.set()
+        reading.result()
+    assert min(heard.values(), default=10) >= 10, "a watcher saw next to nothing"
+    for stream in heard:
+        stream.close()
+
+
+def watched_per_move(processes, port, count, seconds=6):
+    """The CPU is that of whole processes, with the threads that serve the watchers."""
+    def so_far():
+        cpu = sum(cpu_so_far(each.pid) for each in processes)
+        return cpu, value("SELECT sum(plies) FROM games")
+    with watchers(port, count):
+        before = so_far()
+        time.sleep(seconds)
+        cpu, plies = (after - earlier for after, earlier in zip(so_far(), before))
+    return 1e6 * cpu / plies
+
+
+def bench_watchers():
+    """48 bots that answer in 5 ms of their 500 keep all 24 boards busy."""
+    words = ["--name=day", "--timeout=500", "--sizes=8-15"]
+    for work in "host", "run and serve":
+        with swarm("24:5:close", "24:5:close:random") as bots, \
+                contextlib.closing(Kings(Path.cwd())) as kings:
+            line = run(*words, *urls(bots.ports))[2:]
+            if work == "host":
+                server = Event(kings, *line, "--format=league", "--rest=0")
+                processes = [server.run]
+            else:
+                processes = [kings.start("run", *line, "--pairs=1000")]
+                await_games(processes[0].process, 1)
+                server = Server(kings, "--db=bench.db")
+                processes.append(server.run)
+            await_games(processes[0].process, 100)
+            watched, alone = medians(lambda: watched_per_move(processes, server.port, 500),
+                                     lambda: watched_per_move(processes, server.port, 0))
+        report(f"CPU a move with 500 watchers, {work}", f"{watched:.0f} µs", f"none {alone:.0f} µs",
+               watched / alone, 1.2)
+        faults = value("SELECT count(*) FROM faults")
+        report("  Timeouts and other faults", str(faults),
+               f"of {value('SELECT count(*) FROM games'):,} games", faults, 0, "")
 
 
 @contextlib.contextmanager

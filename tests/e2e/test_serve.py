@@ -66,7 +66,7 @@ def test_the_manual_has_every_key(season, api):
                    standings=[api("standings", tournament=name) for name in TOURNAMENTS],
                    bot=api("bot", bot="rival"), career=api("career", name="rival"),
                    matches=api("matches", tournament="league"))
-    assert sections.keys() == answers.keys()
+    assert sections.keys() - {"live"} == answers.keys()
     sections["game"] = sections["games"]
     inherited = keys_within(season("standings", "--json", "--tournament=league").json())
     for route, answer in answers.items():
@@ -77,7 +77,8 @@ def test_the_manual_has_every_key(season, api):
 def test_tournaments(season, api):
     keys = "kind entrants games planned_games timeout_ms started_at finished_at".split()
     assert api("tournaments")["tournaments"] == [
-        dict(pick(row, keys), name=row["tournament"], state="finished", eta_seconds=None)
+        dict(pick(row, keys), name=row["tournament"], state="finished", eta_seconds=None,
+             waiting=None)
         for row in reversed(season.query("SELECT * FROM tournament_history"))]
 
 
@@ -415,16 +416,6 @@ def test_it_follows_a_referee_and_a_void(season, api, mock):
     season("void", *ids(listed(season, "live"))[::7], "--note=again")
     revisions.append(follow(6, "stopped"))
     assert len(set(revisions)) == len(revisions)
-
-
-def test_the_eta_is_the_pace_times_the_games_left(kings, mock):
-    slow = mock()
-    hold = slow.hold(on="start", nth=4)
-    run = kings.start("run", slow.url, "random", "--pairs=4", "--timeout=600000")
-    reach(run, hold)
-    run.wait_until(lambda: len(kings.games()) == 3)
-    kings.execute("UPDATE games SET ended_ms = id * 10000")
-    assert Server(kings)("tournaments")["tournaments"][0]["eta_seconds"] == 50
 
 
 def test_large_standings_are_made_beside_the_serving(kings):

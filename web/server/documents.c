@@ -47,6 +47,23 @@ bool publisher_find_player(Publisher from, int64_t tournament, const char *name,
 
 /* Tournaments */
 
+static cJSON *wait_json(const TournamentSummary *summary) {
+    const Wait *wait = &summary->wait;
+    if (wait->kind == WAIT_NONE)
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    json_add_string(object, "for",
+                    wait->kind == WAIT_FOR_START    ? "start"
+                    : wait->kind == WAIT_FOR_ABSENT ? "absent"
+                                                    : "network");
+    cJSON_AddNumberToObject(object, "count", wait->count);
+    cJSON *names = cJSON_AddArrayToObject(object, "bots");
+    FOR_EACH (char *, name, &summary->awaited)
+        cJSON_AddItemToArray(names, cJSON_CreateString(*name));
+    json_add_string(object, "until", wait->until ? clock_iso(wait->until).text : NULL);
+    return object;
+}
+
 static void add_tournament(void *array, const TournamentSummary *summary) {
     cJSON *row = json_append_object(array);
     json_add_string(row, "name", summary->name);
@@ -63,6 +80,7 @@ static void add_tournament(void *array, const TournamentSummary *summary) {
     json_add_string(row, "finished_at",
                     summary->finished_at ? clock_iso(summary->finished_at).text : NULL);
     json_add_real(row, "eta_seconds", summary->seconds_left >= 0, summary->seconds_left, 0);
+    cJSON_AddItemToObject(row, "waiting", wait_json(summary));
 }
 
 cJSON *document_tournaments(Publisher from, int64_t tournament, Error *error) {

@@ -12,6 +12,8 @@
  * ladder's points cannot wait for that, so they are read afresh and joined to the previous count of
  * its games.
  *
+ * Between answers, the same thread moves the live boards on (live.c).
+ *
  * The site follows the database's name, not its file. A file that is moved, deleted or replaced is
  * let go, and whatever has the name next is shown.
  */
@@ -19,6 +21,7 @@
 
 #include "referee/causes.h"
 #include "web/server/api.h"
+#include "web/server/live.h"
 #include "web/server/page.h"
 
 #include <assert.h>
@@ -28,7 +31,6 @@
 #include <uv.h>
 
 #define SLOW MILLISECONDS(100)
-#define FOLLOW_INTERVAL MILLISECONDS(200)
 /* A request for a long list of games lets later requests go first, for this long a game. */
 #define YIELD_PER_GAME MILLISECONDS(100)
 
@@ -86,6 +88,7 @@ struct Site {
     int64_t epoch, first_epoch; /* the second began when this file was opened */
     LIST(CacheEntry *) entries;
     Job job; /* the one in the background */
+    Live live;
 };
 
 /* The cache */
@@ -185,6 +188,8 @@ static void follow_database(Site *site) {
     bool was_open = site->publisher.store != NULL;
     StoreState state = was_open ? store_state(site->publisher.store) : STORE_OUTDATED;
     Error error = {0};
+    if (state == STORE_LOST)
+        live_close(&site->live);
     if (state == STORE_LOST || (state == STORE_OUTDATED && clock_steady() >= site->reopen_at)) {
         bool is_open = open_database(site, &error);
         if (is_open != was_open && site->options.on_availability)
@@ -330,9 +335,10 @@ static void run_site(void *context) {
     Site *site = context;
     for (bool is_busy = true, is_closing = false; !is_closing;
          is_busy = !is_closing && work(site)) {
+        Micros rest = live_tend(&site->live, site->publisher.store);
         uv_mutex_lock(&site->mutex);
         if (!is_busy && site->arrivals.count == 0 && !site->job_is_done && !site->is_closing)
-            (void)uv_cond_timedwait(&site->has_news, &site->mutex, FOLLOW_INTERVAL * 1000);
+            (void)uv_cond_timedwait(&site->has_news, &site->mutex, (uint64_t)rest * 1000);
         Requests arrivals = site->arrivals;
         bool job_is_done = site->job_is_done;
         is_closing = site->is_closing;
@@ -345,8 +351,12 @@ static void run_site(void *context) {
             uv_thread_join(&site->job_thread);
             finish_job(site, &site->job);
         }
-        FOR_EACH (HttpRequest *, request, &arrivals)
-            admit(site, *request);
+        FOR_EACH (HttpRequest *, request, &arrivals) {
+            if (string_equals(http_request_path(*request), "/api/live"))
+                live_admit(&site->live, site->publisher.store, *request);
+            else
+                admit(site, *request);
+        }
         free(arrivals.items);
     }
 }
@@ -415,6 +425,7 @@ static void free_site(Site *site) {
     FOR_EACH (CacheEntry *, entry, &site->entries)
         free_entry(*entry);
     free(site->entries.items);
+    live_close(&site->live);
     free(site->fingerprint);
     store_close(site->publisher.store);
     uv_cond_destroy(&site->has_news);

@@ -60,6 +60,26 @@ TEST(the_first_round_is_in_the_usual_order) {
     }
 }
 
+TEST(the_games_expected_count_extra_pairs_and_the_ties_still_to_come) {
+    Schedule *schedule = event_schedule(&FORMAT_KNOCKOUT, 5, PAIRS);
+    int extra_games = 0;
+    for (int next = 0; event_draw(schedule) > 0;) {
+        for (int i = next; i < schedule->matches.count; i++)
+            extra_games += schedule->matches.items[i].first_pair > 0 ? 2 : 0;
+        Schedule *resumed = event_rebuild(schedule, schedule->matches.count);
+        schedule_open(resumed);
+        assert_int_equal(schedule_expected_games(resumed), 4 * 2 * PAIRS + extra_games);
+        schedule_free(resumed);
+        for (; next < schedule->matches.count; next++) {
+            const Match *match = &schedule->matches.items[next];
+            if (match->players[1] != NOBODY)
+                event_score(schedule, match, outsider_wins_the_second_extra_pair(match));
+        }
+    }
+    assert_int_equal(extra_games, 4 * 4);
+    schedule_free(schedule);
+}
+
 /* If the better seed always goes through, the best left meets the worst left in every round. */
 static void assert_true_to_seed(const Bracket *bracket, int entrants, TieState state, int matches) {
     assert_in_range(entrants, (1 << (bracket->rounds - 1)) + 1, 1 << bracket->rounds);
@@ -310,6 +330,7 @@ TEST_GROUP(knockout, CASE(each_round_is_held_once_and_nothing_of_it_is_played_be
            CASE(the_losers_of_the_semi_finals_play_for_third_place),
            CASE(no_disqualification_spoils_a_bracket_or_leaves_a_cheat_with_a_title),
            CASE(the_first_round_is_in_the_usual_order),
+           CASE(the_games_expected_count_extra_pairs_and_the_ties_still_to_come),
            CASE(top_seeds_get_the_byes_and_meet_as_late_as_they_can),
            CASE(a_tie_that_stays_level_goes_to_the_better_seed_after_four_extra_pairs),
            CASE(the_first_extra_pair_that_is_won_decides),
