@@ -39,6 +39,7 @@ struct Desk {
     Session *session;
     const Tournament *event;
     Presences *presences;
+    Lobby lobby;
     LadderRunner *runner;
     LIST(Task *) tasks;
     pthread_mutex_t mutex; /* over the rest */
@@ -211,17 +212,21 @@ static void store_challenge(Task *task, Store *store, Error *error) {
         task->request->id = pair + 1;
 }
 
-static bool check_trial(Task *task, Error *error) {
-    Desk *desk = task->desk;
-    const HostRequest *request = task->request;
+static bool may_have_trial(Desk *desk, const HostRequest *request, Error *error) {
     if (!ladder_runner_bot(desk->runner, request->team))
         return REFUSE_FOR(error, CAUSE_CONFLICT, "your team has no address, or has been withdrawn");
     bool has_one = presences_get(desk->presences, request->team).trial;
     FOR_EACH (Task *, other, &desk->tasks)
         has_one |= (*other)->trial && (*other)->request->team == request->team;
-    if (has_one)
-        return REFUSE_FOR(error, CAUSE_CONFLICT,
-                          "your last check or practice game is still under way");
+    return !has_one ||
+           REFUSE_FOR(error, CAUSE_CONFLICT, "your last check or practice game is still under way");
+}
+
+static bool check_trial(Task *task, Error *error) {
+    Desk *desk = task->desk;
+    const HostRequest *request = task->request;
+    if (!may_have_trial(desk, request, error))
+        return false;
     const char *strategy = request->kind == HOST_PRACTISE ? request->name : NULL;
     task->trial = trial_new(&ladder_of(desk)->tournament, request->team, strategy, request->seat,
                             request->size, error);
@@ -232,6 +237,31 @@ static void store_trial(Task *task, Store *store, Error *error) {
     trial_store(task->trial, store, &task->request->id, error);
 }
 
+static bool begin_hand_game(Task *task, Error *error) {
+    Desk *desk = task->desk;
+    HostRequest *request = task->request;
+    if (request->team != NOBODY && !may_have_trial(desk, request, error))
+        return false;
+    LobbyTerms terms = {request->team, request->name, request->seat, request->size,
+                        request->patience_ms};
+    const LobbyGame *game =
+        lobby_begin(&desk->lobby, &ladder_of(desk)->tournament, &terms, &request->token, error);
+    if (game)
+        request->view = lobby_view(game);
+    return game != NULL;
+}
+
+static bool play_by_hand(Task *task, Error *error) {
+    HostRequest *request = task->request;
+    LobbyGame *game = lobby_find(&task->desk->lobby, request->key, error);
+    if (!game || (request->kind == HOST_HAND_MOVE && !lobby_move(game, request->move, error)))
+        return false;
+    if (request->kind == HOST_HAND_LEAVE)
+        lobby_leave(game);
+    request->view = lobby_view(game);
+    return true;
+}
+
 static void store_ruling(Task *task, Store *store, Error *error) {
     Ruling ruling = *task->request->ruling;
     ruling.within = task->desk->event->id;
@@ -239,7 +269,8 @@ static void store_ruling(Task *task, Store *store, Error *error) {
 }
 
 static const struct {
-    bool (*check)(Task *task, Error *error); /* may be NULL */
+    /* Either may be NULL. */
+    bool (*check)(Task *task, Error *error);
     void (*store)(Task *task, Store *store, Error *error);
 } REQUESTS[HOST_REQUEST_KINDS] = {
     [HOST_JOIN] = {check_name, store_team},
@@ -248,11 +279,16 @@ static const struct {
     [HOST_CHECK] = {check_trial, store_trial},
     [HOST_PRACTISE] = {check_trial, store_trial},
     [HOST_RULE] = {NULL, store_ruling},
+    [HOST_HAND_BEGIN] = {begin_hand_game},
+    [HOST_HAND_LOOK] = {play_by_hand},
+    [HOST_HAND_MOVE] = {play_by_hand},
+    [HOST_HAND_LEAVE] = {play_by_hand},
 };
 
 /* Tasks. */
 
-/* The request is the front end's again. The task stays in the list until the next tick. */
+/* The request is the front end's again. A task that is in the list stays there until the next tick.
+ */
 static void answer(Task *task) {
     if (task->lookup)
         lookup_close(task->lookup);
@@ -306,22 +342,24 @@ static void refuse_as_stopping(HostRequest *request) {
 static void begin_task(Desk *desk, HostRequest *request) {
     Task *task = NEW(Task);
     *task = (Task){desk, request, TASK_LOOKING_UP, now(desk)};
-    bool is_a_teams = request->kind != HOST_JOIN && request->kind != HOST_RULE;
+    bool may_be_a_teams = request->kind != HOST_JOIN && request->kind != HOST_RULE;
     if (session_is_interrupted(desk->session))
         refuse_as_stopping(request);
     else if (desk->tasks.count >= MAX_TASKS && request->kind != HOST_RULE)
         error_because(&request->error, ERROR_INPUT, CAUSE_FULL,
                       "too many requests are waiting; try again in a moment");
-    else if (is_a_teams &&
-             (request->team < 0 || request->team >= ladder_of(desk)->tournament.entrants.count))
+    else if (may_be_a_teams && request->team >= ladder_of(desk)->tournament.entrants.count)
         error_because(&request->error, ERROR_INPUT, CAUSE_CONFLICT,
                       "your team is only just being entered; try again");
     else if (REQUESTS[request->kind].check)
         REQUESTS[request->kind].check(task, &request->error);
-    LIST_PUSH(&desk->tasks, task);
-    if (request->error.kind)
+    if (request->error.kind || !REQUESTS[request->kind].store) {
         answer(task);
-    else if (!task->lookup)
+        free(task);
+        return;
+    }
+    LIST_PUSH(&desk->tasks, task);
+    if (!task->lookup)
         store_task(task);
 }
 
@@ -377,7 +415,7 @@ bool desk_advance(Desk *desk, LadderRunner *runner) {
             desk->tasks.items[kept++] = *task;
     }
     desk->tasks.count = kept;
-    return desk->tasks.count > 0;
+    return lobby_tend(&desk->lobby) || desk->tasks.count > 0;
 }
 
 void desk_submit(Desk *desk, HostRequest *request) {
@@ -404,7 +442,7 @@ void desk_shut(Desk *desk) {
 
 Desk *desk_new(Session *session, const Tournament *event, Presences *presences) {
     Desk *desk = NEW(Desk);
-    *desk = (Desk){session, event, presences};
+    *desk = (Desk){session, event, presences, {session, presences}};
     pthread_mutex_init(&desk->mutex, NULL);
     return desk;
 }
@@ -412,6 +450,7 @@ Desk *desk_new(Session *session, const Tournament *event, Presences *presences) 
 void desk_free(Desk *desk) {
     assert(desk->is_shut && desk->tasks.count == 0);
     pthread_mutex_destroy(&desk->mutex);
+    lobby_free(&desk->lobby);
     free(desk->tasks.items);
     free(desk);
 }

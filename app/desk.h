@@ -1,7 +1,7 @@
 /* The desk of a hosted event, where teams and the organizer hand in what they ask for. */
 #pragma once
 
-#include "app/presence.h"
+#include "app/lobby.h"
 #include "app/rule.h"
 #include "app/session.h"
 #include "db/teams.h"
@@ -16,6 +16,11 @@ typedef enum {
     HOST_CHECK,       /* starts an exam of the team's bot; gives the trial's `id` */
     HOST_PRACTISE,    /* starts a game against the shipped strategy `name`; likewise */
     HOST_RULE,        /* the organizer's `ruling`; gives `outcome` */
+    /* Playing by hand. Each gives `view`, and the last three are about the game with that `key`. */
+    HOST_HAND_BEGIN, /* against the team's bot, or for NOBODY the strategy `name`; gives `token` */
+    HOST_HAND_LOOK,
+    HOST_HAND_MOVE,
+    HOST_HAND_LEAVE,
     HOST_REQUEST_KINDS,
 } HostRequestKind;
 
@@ -27,22 +32,26 @@ typedef enum {
  */
 typedef struct HostRequest {
     HostRequestKind kind;
-    int team; /* the entrant that asks; unused to join or to rule */
+    int team; /* the entrant that asks, or NOBODY */
     const char *name;
     const Url *url;         /* may be NULL */
     bool is_relayed;        /* the URL leads from the team's relay, and is not pinged */
     const char *version;    /* NULL leaves it, and "" clears it */
     Availability available; /* or AVAILABLE_AS_BEFORE */
-    Seat seat;              /* the team's, in practice */
-    int size;               /* of the board in practice; 0 for the event's smallest */
-    const Ruling *ruling;   /* its tournament is the event, or its final, or NULL for the event or
-                               that of the games */
+    Seat seat;              /* the team's in practice, or the person's */
+    int size;               /* of the board; 0 for the event's smallest */
+    int patience_ms;        /* as in LobbyTerms */
+    const char *key;
+    Point move;
+    const Ruling *ruling; /* its tournament is the event, or its final, or NULL for the event or
+                             that of the games */
     void (*done)(struct HostRequest *request);
-    /* The answer. The front end releases `error` and `outcome`. */
+    /* The answer. The front end releases `error`, `outcome` and `view`. */
     Error error;
     int64_t id;
     Token token;
     RulingOutcome outcome;
+    LobbyView view;
 } HostRequest;
 
 typedef struct Desk Desk;
@@ -51,7 +60,8 @@ typedef struct Desk Desk;
 Desk *desk_new(Session *session, const Tournament *event, Presences *presences);
 /* From any thread. */
 void desk_submit(Desk *desk, HostRequest *request);
-/* On the event loop, on every tick. True while a request has yet to be answered. */
+/* On the event loop, on every tick. True while a request has yet to be answered, or a game by
+ * hand has yet to end. */
 bool desk_advance(Desk *desk, LadderRunner *runner);
 /* Refuses the requests that have not been begun, and all later ones. */
 void desk_shut(Desk *desk);

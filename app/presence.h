@@ -21,6 +21,9 @@ typedef enum {
     TROUBLE_BAD_REPLY,      /* something listens, but gives no good answer to /ping */
 } Trouble;
 
+/* In place of the id of a trial that is not stored until it ends. */
+enum { UNSTORED_TRIAL = -1 };
+
 typedef struct {
     Trouble trouble;
     char detail[200]; /* the referee's sentence about it; it names no address */

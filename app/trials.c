@@ -21,51 +21,65 @@ struct TeamTrial {
     void *context;
 };
 
-static bool add_opponent(Tournament *tournament, const char *strategy, Seat seat, Error *error) {
-    const Strategy *found = strchr(strategy, ':') ? NULL : catalog_find(strategy);
-    if (!found) {
-        char *names = catalog_names();
-        error_set(error, ERROR_INPUT, "no shipped bot is called \"%.100s\"; they are %s", strategy,
-                  names);
-        free(names);
-        return false;
+bool trial_find_strategy(const char *name, Entrant *entrant, Error *error) {
+    const Strategy *found = strchr(name, ':') ? NULL : catalog_find(name);
+    if (found) {
+        *entrant = (Entrant){.name = string_copy(found->name), .address = string_copy(found->name)};
+        return true;
     }
-    Entrants *entrants = &tournament->entrants;
-    bool is_namesake = name_equals(entrants->items[0].name, found->name);
-    Entrant own = entrants->items[0];
-    Entrant other = {.name = string_format("%s%s", found->name, is_namesake ? "#2" : ""),
-                     .address = string_copy(found->name)};
-    entrants->items[0] = seat == SEAT_FIRST ? own : other;
-    LIST_PUSH(entrants, seat == SEAT_FIRST ? other : own);
+    char *names = catalog_names();
+    error_set(error, ERROR_INPUT, "no shipped bot is called \"%.100s\"; they are %s", name, names);
+    free(names);
+    return false;
+}
+
+void trial_seat(Tournament *tournament, Entrant own, Seat seat, Entrant other) {
+    if (name_equals(own.name, other.name)) {
+        char *plain = other.name;
+        other.name = string_format("%s#2", plain);
+        free(plain);
+    }
+    LIST_PUSH(&tournament->entrants, seat == SEAT_FIRST ? own : other);
+    LIST_PUSH(&tournament->entrants, seat == SEAT_FIRST ? other : own);
+}
+
+static void plan(Tournament *tournament, const Tournament *event, const char *kind, SizeSet sizes,
+                 uint64_t seed) {
+    *tournament = tournament_like(event, kind);
+    tournament->seed = seed;
+    tournament->grace_ms = 0;
+    tournament->sizes = sizes;
+    free(tournament->opening_source);
+    tournament->opening_source = string_copy(OPENINGS_CORNERS);
+    free(tournament->openings.items);
+    tournament_generate_openings(tournament);
+}
+
+bool trial_plan_game(Tournament *tournament, const Tournament *event, int size, Error *error) {
+    if (size && (size < MIN_SIZE || size > MAX_SIZE))
+        return REFUSE(error, "a board has from %d to %d squares a side", MIN_SIZE, MAX_SIZE);
+    plan(tournament, event, KIND_PLAY, size ? (SizeSet)(1 << size) : event->sizes,
+         (uint64_t)clock_calendar());
     return true;
 }
 
 TeamTrial *trial_new(const Tournament *event, int team, const char *strategy, Seat seat, int size,
                      Error *error) {
-    if (size && (size < MIN_SIZE || size > MAX_SIZE)) {
-        error_set(error, ERROR_INPUT, "a board has from %d to %d squares a side", MIN_SIZE,
-                  MAX_SIZE);
-        return NULL;
-    }
     TeamTrial *trial = NEW(TeamTrial);
-    *trial = (TeamTrial){.event = event->id,
-                         .team = team,
-                         .seat = strategy ? (int)seat : 0,
-                         .is_check = !strategy,
-                         .tournament = tournament_like(event, strategy ? KIND_PLAY : KIND_CHECK)};
+    *trial = (TeamTrial){
+        .event = event->id, .team = team, .seat = strategy ? (int)seat : 0, .is_check = !strategy};
     Tournament *tournament = &trial->tournament;
-    /* A check plays the same games each time, so that a fix can be seen to work. */
-    tournament->seed = strategy ? (uint64_t)clock_calendar() : 0;
-    tournament->grace_ms = 0;
-    tournament->sizes = size ? (SizeSet)(1 << size) : event->sizes;
-    free(tournament->opening_source);
-    tournament->opening_source = string_copy(OPENINGS_CORNERS);
-    free(tournament->openings.items);
-    tournament_generate_openings(tournament);
-    LIST_PUSH(&tournament->entrants, entrant_copy(&event->entrants.items[team]));
-    if (!strategy)
+    const Entrant *own = &event->entrants.items[team];
+    Entrant opponent;
+    if (!strategy) {
+        /* A check plays the same games each time, so that a fix can be seen to work. */
+        plan(tournament, event, KIND_CHECK, event->sizes, 0);
+        LIST_PUSH(&tournament->entrants, entrant_copy(own));
         check_prepare(tournament, &trial->exams);
-    else if (!add_opponent(tournament, strategy, seat, error)) {
+    } else if (trial_plan_game(tournament, event, size, error) &&
+               trial_find_strategy(strategy, &opponent, error)) {
+        trial_seat(tournament, entrant_copy(own), seat, opponent);
+    } else {
         trial_free(trial);
         return NULL;
     }

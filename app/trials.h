@@ -17,3 +17,9 @@ void trial_start(TeamTrial *trial, Session *session, void (*ended)(void *context
                  void *context);
 /* For one that was never started. */
 void trial_free(TeamTrial *trial);
+
+/* The steps that plan a practice game, which a game by hand takes too. The first gives a tournament
+ * with the event's settings and no entrants, and the last takes both entrants over. */
+bool trial_plan_game(Tournament *tournament, const Tournament *event, int size, Error *error);
+bool trial_find_strategy(const char *name, Entrant *entrant, Error *error);
+void trial_seat(Tournament *tournament, Entrant own, Seat seat, Entrant other);

@@ -59,7 +59,7 @@ static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
         times.total += MILLISECONDS(game->tournament.timeout_ms);
         times.slowest = GREATER(times.slowest, MILLISECONDS(game->tournament.timeout_ms));
     }
-    if (times.count > 0)
+    if (times.slowest > 0) /* a person's moves are not timed */
         text_format(text, "%s replied in %.1f ms on average, %.1f ms at most%s.\n",
                     name_in(game, seat), (double)times.total / 1000 / times.count,
                     (double)times.slowest / 1000, timed_out ? ", counting its timeout" : "");

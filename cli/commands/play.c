@@ -1,11 +1,15 @@
 #include "app/casual.h"
-#include "base/text.h"
+#include "app/enter.h"
+#include "app/hand_play.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/human.h"
+#include "cli/naming.h"
 #include "cli/setup.h"
 #include "reports/game.h"
 
 #include <string.h>
+#include <strings.h>
 
 /* Cuts the tournament's openings down to the one to play. */
 static bool read_opening(const Arguments *arguments, Tournament *tournament, Error *error) {
@@ -39,14 +43,46 @@ static bool read_bot_seeds(const char *text, Entrants *entrants, Error *error) {
                            INT32_MAX);
 }
 
+/* `human` or NAME=human is a person, here and in no other command. */
+static bool read_player(const char *word, Entries *entries, Error *error) {
+    const char *equals = strchr(word, '='), *address = equals ? equals + 1 : word;
+    if (strcasecmp(address, PERSON) != 0 || strchr(word, ':'))
+        return naming_read_words(&word, 1, entries, error);
+    char *name = equals ? string_slice(word, equals) : string_copy(PERSON);
+    LIST_PUSH(entries, (Entry){name, .is_unnamed = !equals, .label = word,
+                               .address = {ADDRESS_STRATEGY, .strategy = string_copy(PERSON)}});
+    return name_check(name, error);
+}
+
+static bool read_players(const Arguments *arguments, Tournament *tournament, Error *error) {
+    Lineup lineup = {.entrants = &tournament->entrants, .versions_may_share_a_name = true};
+    Entries entries = {0};
+    if (read_player(arguments->words[SEAT_FIRST], &entries, error) &&
+        read_player(arguments->words[SEAT_SECOND], &entries, error))
+        enter(&lineup, &entries, error);
+    entries_free(&entries);
+    lineup_free(&lineup);
+    return !error->kind;
+}
+
 static bool read_request(const Arguments *arguments, Tournament *tournament, Error *error) {
     if (!setup_read_options(arguments, tournament, error) ||
         !read_opening(arguments, tournament, error))
         return false;
-    if (!setup_read_bots(arguments, tournament, error))
+    if (!read_players(arguments, tournament, error))
         return false;
     return read_bot_seeds(option_string(arguments, OPTION_BOT_SEEDS, NULL), &tournament->entrants,
                           error);
+}
+
+static bool play_game(Session *session, Tournament *tournament, int64_t *id, Error *error) {
+    const Entrant *players = tournament->entrants.items;
+    if (!entrant_is_person(&players[SEAT_FIRST]) && !entrant_is_person(&players[SEAT_SECOND]))
+        return play_one_game(session, tournament, id, error);
+    Human human = {0};
+    bool is_complete = hand_play_alone(session, tournament, human_attend, &human, id, error);
+    text_free(&human.line);
+    return is_complete;
 }
 
 static ExitCode play(const Arguments *arguments, Error *error) {
@@ -55,7 +91,7 @@ static ExitCode play(const Arguments *arguments, Error *error) {
     int64_t id = 0;
     bool is_complete = false;
     if (console_open(&console, arguments, error) && read_request(arguments, &tournament, error))
-        is_complete = play_one_game(&console.session, &tournament, &id, error);
+        is_complete = play_game(&console.session, &tournament, &id, error);
     if (is_complete)
         game_report(console.session.store, id, option_output(arguments), error);
     tournament_free(&tournament);
@@ -65,7 +101,7 @@ static ExitCode play(const Arguments *arguments, Error *error) {
 const Command COMMAND_PLAY = {
     .name = "play",
     .operands = "FIRST SECOND",
-    .summary = "Play one game and draw it",
+    .summary = "Play one game and draw it; `human` takes a seat yourself",
     .example = "kings play reference random --size 10 --starts '2|3,9|9'",
     .min_words = 2,
     .max_words = 2,

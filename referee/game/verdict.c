@@ -76,16 +76,22 @@ Fault verdict_on_move(const GameRecord *record, const Position *position, const 
     const char *problem = reply_read_move(reply->body, reply->length, &to);
     if (problem)
         return FAULT(REASON_BAD_REPLY, "%s", problem);
+    fault = verdict_on_square(record, position, to);
+    if (!fault.detail)
+        *move = square_at(to.x, to.y);
+    return fault;
+}
+
+Fault verdict_on_square(const GameRecord *record, const Position *position, Point to) {
     Legality legality = position_judge(position, to);
     if (legality == MOVE_OFF_BOARD)
         return FAULT(REASON_ILLEGAL_MOVE, "%d|%d is off the %dx%d board", to.x, to.y,
                      position->size, position->size);
-    *move = square_at(to.x, to.y);
-    Square from = position_mover(position);
-    if (*move == from)
+    Square move = square_at(to.x, to.y), from = position_mover(position);
+    if (move == from)
         return FAULT(REASON_ILLEGAL_MOVE, "the king already stands on %s", square_name(from).text);
     if (legality == MOVE_NOT_ADJACENT)
-        return FAULT(REASON_ILLEGAL_MOVE, "%s is not next to %s", square_name(*move).text,
+        return FAULT(REASON_ILLEGAL_MOVE, "%s is not next to %s", square_name(move).text,
                      square_name(from).text);
-    return legality == MOVE_VISITED ? revisit(record, *move) : fault;
+    return legality == MOVE_VISITED ? revisit(record, move) : (Fault){0};
 }

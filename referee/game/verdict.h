@@ -14,3 +14,5 @@ Fault verdict_on_greeting(RequestKind kind, const Reply *reply, Greeting *greeti
 /* Judges the answer to /play in `position`, which is where `record` has got to. */
 Fault verdict_on_move(const GameRecord *record, const Position *position, const Reply *reply,
                       Square *move);
+/* The last part of that: judges the square that was named. */
+Fault verdict_on_square(const GameRecord *record, const Position *position, Point to);

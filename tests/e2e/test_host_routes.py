@@ -15,6 +15,7 @@ ROUTES = [
     ("POST", "challenges", {"opponent": "nobody"}, "team", 404),
     ("POST", "checks", {}, "team", 409),
     ("POST", "practice", {"opponent": "random"}, "team", 409),
+    ("POST", "team/hand", {"seat": "first"}, "team", 409),
     ("GET", "organizer", None, "organizer", 200),
     ("GET", "organizer/game", None, "organizer", 400),
     ("POST", "rulings", {"action": "pause"}, "organizer", 200),

@@ -47,6 +47,15 @@ HttpResponse *exchange_reply(Exchange *exchange, int status, cJSON *document) {
     return NULL;
 }
 
+void exchange_read_game_terms(Exchange *exchange) {
+    const char *seat = body_text(exchange->body, "seat");
+    exchange->order.seat = string_equals(seat, seat_name(SEAT_SECOND)) ? SEAT_SECOND : SEAT_FIRST;
+    if (seat && !string_equals(seat, seat_name(exchange->order.seat)))
+        error_set(&exchange->error, ERROR_INPUT, "seat takes first or second");
+    exchange->order.name = body_text(exchange->body, "opponent");
+    exchange->order.size = (int)json_integer(exchange->body, "size");
+}
+
 bool exchange_read_game_id(Exchange *exchange, int64_t *id) {
     const char *text = http_request_parameter(exchange->request, "id");
     uint64_t number;
@@ -74,6 +83,7 @@ HttpResponse *exchange_reply_with_game(Exchange *exchange, int64_t id) {
 void exchange_free(Exchange *exchange) {
     error_clear(&exchange->order.error);
     ruling_outcome_free(&exchange->order.outcome);
+    lobby_view_free(&exchange->order.view);
     free(exchange->client);
     cJSON_Delete(exchange->body);
     error_clear(&exchange->error);

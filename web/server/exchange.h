@@ -27,7 +27,7 @@ typedef struct {
     HttpRequest *request;
     char *client; /* its address in numbers, from behind any proxy */
     int team;     /* whose token it carries, or NOBODY */
-    cJSON *body;  /* NULL for a GET */
+    cJSON *body;  /* NULL for a GET or a DELETE */
     Error error;
     int status;      /* of the error; 0 leaves it to the error's cause */
     int retry_after; /* in seconds, with status 429 */
@@ -48,6 +48,8 @@ bool exchange_spend(Exchange *exchange, Rate rate, int account);
 HttpResponse *exchange_forward(Exchange *exchange, HostRequestKind kind);
 /* Takes over the document. NULL if the exchange has failed. */
 HttpResponse *exchange_reply(Exchange *exchange, int status, cJSON *document);
+/* Puts the body's `opponent`, `seat` and `size` in the order. */
+void exchange_read_game_terms(Exchange *exchange);
 /* The game that the parameter `id` names. */
 bool exchange_read_game_id(Exchange *exchange, int64_t *id);
 /* As /api/game, with what the bot sent and where it was asked. */

@@ -12,6 +12,7 @@
 #include "base/unicode.h"
 #include "referee/causes.h"
 #include "web/server/api.h"
+#include "web/server/hand.h"
 #include "web/server/newcomer.h"
 #include "web/server/organizer.h"
 #include "web/server/relay.h"
@@ -24,11 +25,11 @@
 #include <string.h>
 #include <strings.h>
 
-typedef enum { ROLE_ANYONE, ROLE_NEWCOMER, ROLE_TEAM, ROLE_ORGANIZER } Role;
+typedef enum { ROLE_ANYONE, ROLE_NEWCOMER, ROLE_PLAYER, ROLE_TEAM, ROLE_ORGANIZER } Role;
 
 typedef struct {
     const char *method, *path;
-    Role role; /* a newcomer has the join code in its body, and the last two have a token */
+    Role role; /* a newcomer has the join code in its body, and the last three have a token */
     Rate rate; /* a team's own, or else its client's */
     HttpResponse *(*begin)(Exchange *exchange);
     HttpResponse *(*finish)(Exchange *exchange); /* once the host has stored its order */
@@ -58,6 +59,13 @@ static const Route ROUTES[] = {
     {"POST", "/api/checks", ROLE_TEAM, RATE_TRIALS, team_check, team_accepted},
     {"POST", "/api/practice", ROLE_TEAM, RATE_TRIALS, team_practise, team_accepted,
         {REQUIRED("opponent"), {"seat"}, {"size", FIELD_NUMBER}}},
+    {"POST", "/api/team/hand", ROLE_TEAM, RATE_TRIALS, hand_begin, hand_begun,
+        {{"seat"}, {"size", FIELD_NUMBER}, {"patience_ms", FIELD_NUMBER}}},
+    {"POST", "/api/hand", ROLE_ANYONE, RATE_HAND_GAMES, hand_begin, hand_begun,
+        {REQUIRED("opponent"), {"seat"}, {"size", FIELD_NUMBER}, {"patience_ms", FIELD_NUMBER}}},
+    {"GET", "/api/hand", ROLE_PLAYER, NO_RATE, hand_look, hand_show},
+    {"PATCH", "/api/hand", ROLE_PLAYER, NO_RATE, hand_move, hand_show, {REQUIRED("move")}},
+    {"DELETE", "/api/hand", ROLE_PLAYER, NO_RATE, hand_leave, hand_show},
     {"GET", "/api/organizer", ROLE_ORGANIZER, NO_RATE, organizer_get},
     {"GET", "/api/organizer/game", ROLE_ORGANIZER, NO_RATE, organizer_get_game},
     {"POST", "/api/rulings", ROLE_ORGANIZER, NO_RATE, organizer_rule, organizer_ruled,
@@ -151,6 +159,10 @@ static bool check_token(Exchange *exchange, Role needed, const Token *organizer)
             exchange, HTTP_UNAUTHORIZED,
             "this needs the token of a secret link, as Authorization: Bearer TOKEN");
     const char *token = header + strlen(SCHEME);
+    if (needed == ROLE_PLAYER) { /* only the host knows the keys of the games by hand */
+        exchange->order.key = token;
+        return true;
+    }
     if (token_equals(token, organizer->text))
         return needed == ROLE_ORGANIZER ||
                exchange_refuse(exchange, HTTP_FORBIDDEN,
@@ -190,9 +202,9 @@ static bool admit(Job *job) {
     Exchange *exchange = &job->exchange;
     const Route *route = job->route;
     exchange->client = find_client(&job->hosting->options.proxies, exchange->request);
-    if (route->role >= ROLE_TEAM && !check_token(exchange, route->role, &job->hosting->organizer))
+    if (route->role >= ROLE_PLAYER && !check_token(exchange, route->role, &job->hosting->organizer))
         return false;
-    if (!string_equals(route->method, "GET")) {
+    if (string_equals(route->method, "POST") || string_equals(route->method, "PATCH")) {
         const Text *body = http_request_body(exchange->request);
         exchange->body =
             body_parse(text_string(body), body->length, route->fields, &exchange->error);

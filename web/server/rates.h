@@ -9,6 +9,9 @@ typedef enum {
     RATE_WRONG_CODES,
     RATE_WRONG_TOKENS,
     RATE_NEW_TEAMS,
+    RATE_HAND_GAMES,
+    /* For the whole event. */
+    RATE_HAND_MOVES,
     /* For each team. */
     RATE_CHANGES,
     RATE_ADDRESSES,

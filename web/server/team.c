@@ -195,12 +195,7 @@ HttpResponse *team_check(Exchange *exchange) {
 }
 
 HttpResponse *team_practise(Exchange *exchange) {
-    const char *seat = body_text(exchange->body, "seat");
-    exchange->order.seat = string_equals(seat, seat_name(SEAT_SECOND)) ? SEAT_SECOND : SEAT_FIRST;
-    if (seat && !string_equals(seat, seat_name(exchange->order.seat)))
-        error_set(&exchange->error, ERROR_INPUT, "seat takes first or second");
-    exchange->order.name = body_text(exchange->body, "opponent");
-    exchange->order.size = (int)json_integer(exchange->body, "size");
+    exchange_read_game_terms(exchange);
     return exchange_forward(exchange, HOST_PRACTISE);
 }
 
