@@ -187,7 +187,8 @@ bool overview_list_faults(Store *store, int64_t event, int team, int limit, RowV
                       "ended_ms") " AS ended_at FROM places CROSS JOIN games WHERE id IN "
                                   "(SELECT id FROM games INDEXED BY faults_by_loser WHERE "
                                   "tournament = place AND " LOSER " = +number AND " IS_FAULT
-                                  " AND voided_by IS NULL ORDER BY id DESC LIMIT ?3) ORDER BY +id "
+                                  " AND NOT by_withdrawal AND voided_by IS NULL ORDER BY id DESC "
+                                  "LIMIT ?3) ORDER BY +id "
                                   "DESC LIMIT ?3",
                   WITH(INTEGER(event), INTEGER(team), INTEGER(limit)));
     history_visit_rows(store, query, visit, context);

@@ -46,7 +46,10 @@ export class HostedEvent extends Arena {
     [this.joinLink, this.organizerLink] = printed;
     this.url = this.joinLink.split("#")[0];
     this.port = new URL(this.url).port;
-    this.crash = () => stop("SIGKILL");
+    this.crash = () => {
+      this.hasCrashed = true;
+      return stop("SIGKILL");
+    };
   }
 
   /** Serves a shipped strategy over HTTP, and returns its URL. */
@@ -66,6 +69,7 @@ export class HostedEvent extends Arena {
     page.on("dialog", (dialog) => this.problems.push(dialog.message()) && dialog.dismiss());
     page.on("console", (message) => {
       const isRefusalOrCrash = /^Failed to load resource: (net::|.* status of 4)/;
+      if (this.hasCrashed && /status of 503/.test(message.text())) return; // it is starting again
       if (!isRefusalOrCrash.test(message.text())) this.problems.push(message.text());
     });
     page.on("request", (request) => {

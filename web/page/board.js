@@ -1,9 +1,9 @@
 /* Draws a position. */
-/** @import {Game} from "./types.js" */
-/** @import {Square} from "./rules.js" */
+/** @import {Drawn, Square} from "./rules.js" */
 import { svg } from "./dom.js";
-import { isFault, sizeText } from "./format.js";
-import { loserOf, parseSquare, SEATS, squareText, territoryOf, trailsAt } from "./rules.js";
+import { endingOf, isFault, sizeText } from "./format.js";
+import { isOnBoard, loserOf, movesOf, parseSquare, SEATS, squareText, territoryOf,
+  trailsAt } from "./rules.js";
 import { ICONS } from "./widgets.js";
 
 /** A disc for the first mover and a square for the second, so that colour is never the only cue.
@@ -14,13 +14,38 @@ function seatShape(seat, x, y, r) {
     : svg("rect", { x: x - half, y: y - half, width: 2 * half, height: 2 * half, rx: r / 4 });
 }
 
-/** The square that an illegal move named, if it is on the board. The referee's sentence names it
- * before any other. @param {Game} game */
-function refusedSquare({ reason, detail, size }) {
-  const named = reason === "illegal_move" && /(-?\d+\|-?\d+)/.exec(detail ?? "");
+/** @param {Square} square @param {number} size */
+function centreOf({ x, y }, size) {
+  return [x - 0.5, size - y + 0.5];
+}
+
+/** Marks the square that an illegal move named, which comes first in the referee's sentence. One
+ * that is off the board is marked on the edge that it lies beyond.
+ * @param {Drawn} game @param {Square} king */
+function refusedMark({ reason, detail, size }, king) {
+  const named = reason === "illegal_move" && /-?\d+\|-?\d+/.exec(detail ?? "");
   if (!named) return null;
-  const square = parseSquare(named[1]);
-  return [square.x, square.y].every((each) => each >= 1 && each <= size) ? square : null;
+  const square = parseSquare(named[0]);
+  const [x, y] = centreOf(square, size).map((each) => Math.max(0.24, Math.min(size - 0.24, each)));
+  return svg("g", { class: "refused", "data-square": named[0] },
+    svg("title", {}, `The illegal move, to ${named[0]}`),
+    svg("path", { class: "reach", d: `M${centreOf(king, size)}L${x} ${y}` }),
+    isOnBoard(square, size) && svg("rect", { x: x - 0.46, y: y - 0.46, width: 0.92, height: 0.92 }),
+    svg("circle", { cx: x, cy: y, r: 0.23 }),
+    svg("path", { class: "cross", d: `M${x} ${y}m-.1-.1l.2.2m0-.2l-.2.2` }));
+}
+
+/** @typedef {{squares: Square[], choose: (square: Square) => void}} Targets */
+
+/** The squares that a click can move to. @param {Targets} targets @param {number} size */
+function targetMarks({ squares, choose }, size) {
+  return squares.map((square) => {
+    const [x, y] = centreOf(square, size);
+    return svg("g",
+      { class: "target", "data-square": squareText(square), click: () => choose(square) },
+      svg("rect", { x: x - 0.5, y: y - 0.5, width: 1, height: 1 }),
+      svg("circle", { cx: x, cy: y, r: 0.17 }));
+  });
 }
 
 /** @param {number} size */
@@ -33,14 +58,14 @@ function coordinateLabels(size) {
 }
 
 /**
- * @param {Game} game @param {number} ply
- * @param {{coordinates?: boolean, territory?: boolean}} options
+ * @param {Drawn} game @param {number} ply
+ * @param {{coordinates?: boolean, territory?: boolean, targets?: Targets}} options
  */
 export function drawBoard(game, ply, options = {}) {
   const { size } = game, trails = trailsAt(game, ply);
   const kings = trails.map((trail) => trail[trail.length - 1]);
-  const isOver = ply === game.plies, loser = loserOf(game);
-  const centre = (/** @type {Square} */ { x, y }) => [x - 0.5, size - y + 0.5];
+  const isOver = ply === movesOf(game).length && !!game.winner_seat, loser = loserOf(game);
+  const centre = (/** @type {Square} */ square) => centreOf(square, size);
   const tiles = (/** @type {Square[]} */ squares) =>
     squares.map(({ x, y }) => `M${x - 1} ${size - y}h1v1h-1z`).join("");
   const darkSquares = Array.from({ length: size * size },
@@ -68,20 +93,14 @@ export function drawBoard(game, ply, options = {}) {
     },
     seatShape(seat, 0, 0, 0.42),
     svg("path", { d: ICONS.crown, transform: "scale(0.021) translate(-12 -12.5)" }),
-    hasLost && isFault(game.reason) && svg("g", { class: "alarm" },
+    hasLost && isFault(endingOf(game)) && svg("g", { class: "alarm" },
       svg("circle", { cx: 0.28, cy: -0.28, r: 0.2 }),
       svg("path", { d: "M.28-.39v.12m0 .1v.001" })));
   });
 
-  const refused = isOver && refusedSquare(game);
-  const cross = refused && svg("path", {
-    class: "refused",
-    d: `M${centre(kings[loser])}L${centre(refused)}m-.22-.22l.44.44m0-.44l-.44.44`,
-  });
-
   const margin = options.coordinates ? size * 0.048 : 0;
   return svg("svg", {
-    key: game.id,
+    key: game.key ?? game.id,
     class: "board",
     viewBox: `${-margin} 0 ${size + margin} ${size + margin}`,
     role: "img",
@@ -91,6 +110,8 @@ export function drawBoard(game, ply, options = {}) {
   svg("rect", { class: "light", width: size, height: size }),
   svg("path", { class: "dark", d: tiles(darkSquares) }),
   trails.map((trail, seat) => svg("path", { class: `visited ${SEATS[seat]}`, d: tiles(trail) })),
-  svg("g", {}, land), paths, svg("g", {}, cross), pieces,
+  svg("g", {}, land), paths, pieces,
+  svg("g", { key: "marks", class: SEATS[ply % 2] }, isOver && refusedMark(game, kings[loser]),
+    options.targets && targetMarks(options.targets, size)),
   options.coordinates && coordinateLabels(size));
 }

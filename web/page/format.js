@@ -20,8 +20,8 @@ export const REASONS = new Map([
 /** The referee stores a withdrawn team's forfeits as absence. The page shows them apart. */
 export const ENDINGS = new Map([...REASONS, ["withdrawal", "Withdrawal"]]);
 
-/** @param {{reason: string, by_withdrawal?: boolean}} game */
-export function endingOf({ reason, by_withdrawal }) {
+/** @param {{reason?: string, by_withdrawal?: boolean}} game */
+export function endingOf({ reason = "", by_withdrawal }) {
   return by_withdrawal ? "withdrawal" : reason;
 }
 

@@ -1,74 +1,129 @@
-/* The projector's boards, on which the latest games replay by themselves. */
+/* Boards that play by themselves. The projector's show live games, or else replay the latest. */
 /** @import {Context, Game} from "./types.js" */
+/** @import {LiveGame} from "./live.js" */
+/** @import {Drawn} from "./rules.js" */
 import { drawBoard } from "./board.js";
 import { every, html, island, patch } from "./dom.js";
+import { endingOf } from "./format.js";
+import { placeBoards, watchBoards } from "./live.js";
 import { linkTo } from "./route.js";
-import { loserOf, SEATS } from "./rules.js";
+import { movesOf, SEATS } from "./rules.js";
 import { emptyNote, icon, nameTag, playersOf, reasonBadge, seatMark } from "./widgets.js";
 
 const GAMES_IN_ROTATION = 12;
 const TICK_MS = 220;
 const TICKS_ON_RESULT = 14;
+/** A game that has just been stored is on a live board within this time, if it ever will be. */
+const STREAM_LAG_MS = 1500;
 
-/** Shared between the redraws, which bring the games, and the island, which plays them. */
+/** Shared between the redraws, which bring the stored games, and the island, which plays them. */
 export const projection = {
-  games: /** @type {Game[]} */ ([]), screens: 0, isPaused: false,
-  isLive: false, // a game of this tournament is still being shown for the first time
+  games: /** @type {Game[]} */ ([]),
+  screens: 0,
+  isPaused: false,
+  liveUntil: 0,
+  /** Is a game still being shown for the first time? */
+  get isLive() {
+    return performance.now() < this.liveUntil;
+  },
 };
 
-/** @param {string} scope @param {Game} game @param {number} tick */
-function gameScreen(scope, game, tick) {
-  const ply = Math.min(tick, game.plies), isOver = ply === game.plies;
-  const players = playersOf(game, scope).map((name, seat) => {
-    const hasLost = isOver && seat === loserOf(game);
+/** @param {string} scope @param {Drawn} game @param {string[]} names @param {number} ply
+ * @param {string} label */
+function gameScreen(scope, game, names, ply, label) {
+  const winner = ply === movesOf(game).length && game.winner_seat;
+  const players = names.map((name, seat) => {
+    const hasLost = winner && winner !== SEATS[seat];
     return html("div", { class: hasLost ? "line muted" : "line" },
       seatMark(SEATS[seat]), nameTag(name),
-      hasLost ? html("small", {}, reasonBadge(game.reason))
-        : isOver && html("span", { class: "crown" }, icon("crown")));
+      hasLost ? html("small", {}, reasonBadge(endingOf(game)))
+        : winner ? html("span", { class: "crown", role: "img", "aria-label": "Won" }, icon("crown"))
+          : seat === 0 && html("span", { class: `tag last ${label}` }, label));
   });
-  return html("a", { class: "screen", href: linkTo("game", scope, { id: game.id }) },
+  return html("a", { class: "screen", href: game.id && linkTo("game", scope, { id: game.id }) },
     html("div", { class: "caption" }, players),
     html("div", { class: "picture" }, drawBoard(game, ply)));
 }
 
-/** @param {string} scope @param {HTMLElement} host @param {AbortSignal} gone */
-function runScreens(scope, host, gone) {
+/** @param {string} scope @param {(LiveGame | undefined)[]} places */
+export function liveScreens(scope, places) {
+  return places.map((game) => (!game ? html("a", { class: "screen" })
+    : gameScreen(scope, game, [game.first, game.second], movesOf(game).length, "live")));
+}
+
+/** Replays the projection's games in turn. */
+class Rotation {
   /** @type {{game: Game, tick: number}[]} */
-  const screens = [];
-  /** @type {Map<number, number>} when each game in the rotation was last put on */
-  let shownAt = new Map();
-  let clock = 0;
+  screens = [];
+  /** @type {Map<number, number>} when each game was last put on */
+  shownAt = new Map();
+  clock = 0;
+
   /** The newest game not yet shown, or else the one shown longest ago. */
-  const pick = () => {
-    shownAt = new Map(projection.games.map(({ id }) => [id, shownAt.get(id) ?? 0]));
-    const [game] = projection.games.filter(({ id }) => !screens.some((on) => on.game.id === id))
+  pick() {
+    const shownAt = new Map(projection.games.map(({ id }) => [id, this.shownAt.get(id) ?? 0]));
+    const [game] = projection.games
+      .filter(({ id }) => !this.screens.some((on) => on.game.id === id))
       .sort((a, b) => (shownAt.get(a.id) ?? 0) - (shownAt.get(b.id) ?? 0));
-    if (game) shownAt.set(game.id, clock);
+    this.shownAt = game ? shownAt.set(game.id, this.clock) : shownAt;
     return game;
-  };
-  const advance = () => {
-    clock++;
+  }
+
+  advance() {
+    const { screens } = this;
+    this.clock++;
     for (const screen of screens) {
       if (++screen.tick <= screen.game.plies + TICKS_ON_RESULT) continue;
-      screen.game = pick() ?? screen.game;
+      screen.game = this.pick() ?? screen.game;
       screen.tick = 0;
     }
     screens.splice(projection.screens);
-    for (let game; screens.length < projection.screens && (game = pick());) {
+    for (let game; screens.length < projection.screens && (game = this.pick());) {
       screens.push({ game, tick: 0 });
     }
-    patch(host, screens.map(({ game, tick }) => gameScreen(scope, game, tick)),
-      !screens.length && emptyNote("Waiting for the first game."));
+  }
+
+  /** @param {string} scope */
+  draw(scope) {
+    return !this.screens.length ? emptyNote("Waiting for the first game.")
+      : this.screens.map(({ game, tick }) =>
+        gameScreen(scope, game, playersOf(game, scope), Math.min(tick, game.plies), "replay"));
+  }
+}
+
+/** @param {string} scope @param {boolean} hasStream
+ * @param {HTMLElement} host @param {AbortSignal} gone */
+function runScreens(scope, hasStream, host, gone) {
+  const rotation = new Rotation();
+  /** @type {(LiveGame | undefined)[]} */
+  let places = [];
+  const showLive = () => {
+    places = placeBoards(places, boards, projection.screens);
+    if (!places.length) return;
+    projection.liveUntil = performance.now() + STREAM_LAG_MS;
+    if (!projection.isPaused) patch(host, liveScreens(scope, places));
   };
-  advance();
-  every(TICK_MS, gone, () => projection.isPaused || advance());
+  const boards = hasStream ? watchBoards(scope, gone, showLive) : new Map();
+  const tick = () => {
+    if (boards.size) showLive(); // which a slow game may not have had a move for
+    if (projection.isPaused || projection.isLive) return;
+    rotation.advance();
+    patch(host, rotation.draw(scope));
+  };
+  tick();
+  every(TICK_MS, gone, tick);
 }
 
 /** @param {Context} context @param {number} count */
 export async function gameScreens({ source, scope, visit }, count) {
-  const { games } = await source.games(scope, { limit: GAMES_IN_ROTATION });
-  const played = games.filter(({ plies }) => plies > 0);
-  Object.assign(projection, { screens: count, games: played.length ? played : games });
+  const { games: latest } = await source.games(scope, { limit: GAMES_IN_ROTATION });
+  const played = latest.filter(({ plies }) => plies > 0), games = played.length ? played : latest;
+  const hasStream = !source.generatedAt && scope !== "";
+  if (!hasStream) projection.liveUntil = 0;
+  else if (games[0] && games[0].id !== projection.games[0]?.id) {
+    projection.liveUntil = performance.now() + STREAM_LAG_MS;
+  }
+  Object.assign(projection, { screens: count, games });
   return island({ key: `${visit} ${scope}`, class: "screens" },
-    (host, gone) => runScreens(scope, host, gone));
+    (host, gone) => runScreens(scope, hasStream, host, gone));
 }

@@ -1,7 +1,8 @@
 /* What surrounds every view: the chooser, the event's progress, the tabs and the theme. */
-/** @import {Child, Context, Tournament} from "./types.js" */
+/** @import {Child, Context, Tournament, Wait} from "./types.js" */
 import { html } from "./dom.js";
-import { capitalized, counted, countText, cssShare, dateText, durationText } from "./format.js";
+import { capitalized, counted, countText, cssShare, dateText, durationText,
+  isolated } from "./format.js";
 import { linkTo } from "./route.js";
 import { tokenOf } from "./secrets.js";
 import { chooser, icon, iconButton, nameTag } from "./widgets.js";
@@ -46,16 +47,27 @@ export function homeView(tournament) {
 function progressBar({ games, planned_games: planned, eta_seconds: eta, kind }) {
   if (!planned || kind === "ladder" || kind === "league") return null; // they plan no end
   const isGate = kind === "gate"; // which stops as soon as it knows
+  const bound = isGate ? "at most " : kind === "knockout" ? "at least " : ""; // a level tie goes on
   return html("div", { class: "progress" },
     html("div", { class: "line" },
       html("span", {}, html("b", {}, countText(games)),
-        ` of ${isGate ? "at most " : ""}${counted(planned, "game")}`),
+        ` of ${bound}${counted(planned, "game")}`),
       eta !== null && html("span", { class: "last eta" },
         `${isGate ? "at most" : "about"} ${durationText(eta)} left`)),
     html("div", {
       class: "meter", role: "progressbar", "aria-label": "Games played",
       "aria-valuenow": games, "aria-valuemax": planned,
     }, html("i", { style: { width: cssShare(games / planned) } })));
+}
+
+/** Why a running tournament is playing no game. @param {Wait} wait */
+function waitText({ for: what, count, bots, until }) {
+  const others = count > bots.length ? [`${count - bots.length} more`] : [];
+  const who = new Intl.ListFormat("en").format([...bots.map(isolated), ...others]);
+  if (what === "network") return "The network seems to be down. Play goes on when it is back.";
+  if (what === "start") return `Waiting for ${who} to start.`;
+  return `${who} ${count === 1 ? "does" : "do"} not answer, and nothing else is left to play. ` +
+    `Waiting until ${new Date(until ?? "").toLocaleTimeString()}.`;
 }
 
 /** @param {Context} context @param {Tournament} tournament */
@@ -83,6 +95,8 @@ export function eventBanner(context) {
       html("p", {}, facts.filter(Boolean).join(" · "),
         tournament && html("span", { class: "wide" }, ` · ${dateText(tournament.started_at)}`))),
     tournament && tournament.state !== "finished" && progressBar(tournament),
+    tournament?.waiting && html("p", { class: "waiting", role: "status" },
+      icon("warning"), waitText(tournament.waiting)),
     final && scope !== final && html("a", {
       class: "button primary to-final",
       href: linkTo(context.view === "projector" ? "projector" : "bracket", final),
@@ -101,9 +115,11 @@ function scopeChooser({ source, scope, view }) {
 }
 
 /** @param {Context} context */
-function viewTabs({ view, scope, tournament }) {
+function viewTabs({ source, view, scope, tournament }) {
   const own = OWN_VIEWS.get(tournament?.kind ?? "");
-  const views = new Set([homeView(tournament), "standings", own, "crosstable", "games"]);
+  const hasLive = view === "live" || !source.generatedAt && tournament?.state === "running";
+  const views = new Set(
+    [homeView(tournament), "standings", hasLive && "live", own, "crosstable", "games"]);
   const parent = view === "bot" ? "standings" : view === "game" ? "games" : null;
   return html("nav", { class: "tabs", "aria-label": "Views" }, [...views].map((each) => each &&
     html("a", {
@@ -126,6 +142,7 @@ function hostLinks({ view }) {
     isOrganizer && link("organizer", "Organizer", [icon("flag"), wide("Organizer")]),
     tokenOf("team") ? link("team", "My team", "My team")
       : !isOrganizer && link("join", "Join", "Join"),
+    link("play", "Play", [icon("play"), wide("Play")]),
     link("guide", "Guide", [icon("book"), wide("Guide")]),
   ];
 }

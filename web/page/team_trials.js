@@ -6,7 +6,7 @@ import { BOARD_SIZES, capitalized, counted, millisText, reasonText, sentence, si
 import { form, formRow } from "./forms.js";
 import { linkTo } from "./route.js";
 import { askAs } from "./secrets.js";
-import { card, emptyNote, icon, nameTag, reasonBadge, textLink } from "./widgets.js";
+import { card, emptyNote, icon, nameTag, note, reasonBadge, textLink } from "./widgets.js";
 
 /** @param {Team} team @param {number} id */
 function replayLink(team, id) {
@@ -93,6 +93,7 @@ export function practiceCard(team, strategies) {
         await askAs("team", "practice", { body: { opponent, seat, size: Number(size) } });
       },
     }),
+    team.url && note("Or ", textLink("#/play?own=1", "play it by hand"), "."),
     html("ul", { class: "rows practice" }, games.map((trial) => practiceItem(team, trial))));
 }
 

@@ -12,6 +12,12 @@
  * @property {string} started_at
  * @property {string | null} finished_at
  * @property {number | null} eta_seconds
+ * @property {Wait | null} waiting
+ */
+
+/**
+ * @typedef {{for: "start" | "absent" | "network", count: number, bots: string[],
+ *     until: string | null}} Wait
  */
 
 /**

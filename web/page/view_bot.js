@@ -3,6 +3,7 @@
  *     View} from "./types.js" */
 import { versionsCompared } from "./bot_versions.js";
 import { html, svg } from "./dom.js";
+import { readFeed } from "./feed.js";
 import { capitalized, counted, countText, cssShare, endingQuery, errorText, isFault, isolated,
   millisText, percentText, pointsText, rankText, reasonText, signed, sizeText } from "./format.js";
 import { eloAxis, plot, plotPlace, plotPoint } from "./plot.js";
@@ -63,14 +64,16 @@ function repliesCard({ count, timeouts, mean_ms, max_ms, limit_ms, slowest }) {
       timeouts > 0 && " A timeout counts as a reply that took the whole limit."));
 }
 
-/** @param {string} scope @param {Bot} record @param {Game[]} games @param {number} total */
-function faultsCard(scope, { bot, by_withdrawal: { losses: forfeits } }, games, total) {
+/** @param {string} scope @param {Bot} record
+ * @param {{games: Game[], listProps: import("./dom.js").Props}} feed @param {number} total */
+function faultsCard(scope, record, { games, listProps }, total) {
+  const { bot, by_withdrawal: { losses: forfeits } } = record;
   const lostBy = (/** @type {string} */ reason) =>
     linkTo("games", scope, { bot, result: "lost", reason });
   return card("Faults",
     total > 0 && html("a", { href: lostBy("fault") }, `All ${countText(total)}`),
     !total && !games.length && emptyNote("None."),
-    html("ul", { class: "faults" }, games.map((game) => html("li", { key: game.id },
+    html("ul", { class: "faults", ...listProps }, games.map((game) => html("li", { key: game.id },
       html("a", { href: linkTo("game", scope, { id: game.id }) },
         html("div", { class: "line" }, reasonBadge(game.reason), html("small", {}, "against"),
           nameTag(playersOf(game, scope)[1 - loserOf(game)]),
@@ -150,7 +153,8 @@ export async function botView({ source, scope, params }) {
   const [standings, stints, faults] = await Promise.all([
     source.standings(scope),
     source.career(record.name),
-    source.games(scope, { bot, result: "lost", ...endingQuery("fault"), limit: FAULTS_SHOWN }),
+    readFeed("games", "", (before) => source.games(scope,
+      { bot, result: "lost", ...endingQuery("fault"), before, limit: FAULTS_SHOWN })),
   ]);
   const { ratings, ladder, league } = standings, endings = endingsOf(record);
   const { wins, losses, versions, by_withdrawal: { losses: forfeits } } = record;
@@ -201,7 +205,7 @@ export async function botView({ source, scope, params }) {
         html("div", {},
           careerCard(stints, scope),
           repliesCard(record.replies),
-          faultsCard(scope, record, faults.games, faultCount))),
+          faultsCard(scope, record, faults, faultCount))),
     ],
   };
 }

@@ -109,7 +109,7 @@ class Replay {
     this.linkTimer = window.setTimeout(() => {
       if (location.hash !== this.hash) return; // the reader is on the way elsewhere
       const changes = { ply: this.ply, territory: this.showsTerritory ? 1 : null };
-      history.replaceState(null, "", linkWith(this.context, changes));
+      history.replaceState(history.state, "", linkWith(this.context, changes));
       this.hash = location.hash;
     }, LINK_DELAY_MS);
   }
