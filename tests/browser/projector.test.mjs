@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, it } from "node:test";
-import { Arena, follow, launchBrowser, link, PHONE, PROJECTOR, texts, untilText, visit,
+import { Arena, follow, launchBrowser, link, mockBot, PHONE, PROJECTOR, texts, untilText, visit,
   withPage } from "./harness.mjs";
 import { EVENT, HostedEvent, JOIN_CODE } from "./hosting.mjs";
 
@@ -126,6 +126,29 @@ it("fits any bracket and its champion on any screen", async () => {
   assert.deepEqual(rewound.bracket.slice(0, 4), bracket.slice(0, 4));
   assert.deepEqual(rewound.bracket.slice(4).map(({ bot, wins, winner }) => [bot, wins, winner]),
     [[bracket[4].bot, 0, null], [bracket[5].bot, 0, null], [null, 0, null]]);
+});
+
+it("shows the games of a final that took no time, and only then the champion", async (test) => {
+  const hall = new Arena();
+  test.after(() => hall.close());
+  const { url } = await hall.serve("--create");
+  const run = hall.start("run", "a=reference", `b=${await mockBot(() => '{"m": "2|2"}')}`,
+    "--format", "knockout", "--hold", "--pairs", 1, "--sizes", 8);
+  await withPage(browser, url + link("projector", {}), async (page) => {
+    await untilText(page, ".knockout h2", "Next: the final");
+    await page.evaluate(() => {
+      window.sights = new Set();
+      new MutationObserver(() => {
+        const result = document.querySelector(".screen[href] .refused")?.closest("a");
+        if (result) window.sights.add(result.hash.replace(/.*id=/, ""));
+        if (document.querySelector(".over")) window.sights.add("champion");
+      }).observe(document.body, { subtree: true, childList: true });
+    });
+    await hall.kings("start-round", 1);
+    await run.ended;
+    await untilText(page, ".over > .champion > .name", "a");
+    assert.deepEqual(await page.evaluate(() => [...window.sights]), ["1", "2", "champion"]);
+  }, { viewport: PROJECTOR });
 });
 
 async function hosted(test) {

@@ -309,6 +309,6 @@ it("marks a rejected move on the board, though the reply is hidden", async (t) =
     await page.waitForSelector(".evidence");
     assert.match((await texts(page, ".outcome p"))[0], /^5\|4 is not next to/);
     assert.deepEqual(await texts(page, ".evidence pre"), ["[hidden]"]);
-    assert.match(await page.getAttribute(".refused", "d"), /L4\.5,4\.5m/);
+    assert.match(await page.getAttribute(".refused .cross", "d"), /^M4\.5 4\.5m/);
   });
 });

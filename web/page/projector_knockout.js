@@ -1,6 +1,5 @@
 /* A knockout on the big screen: as much of its bracket as a room can read, then its champion. */
-/** @import {Knockout} from "./knockout.js" */
-/** @import {Context, Tie} from "./types.js" */
+/** @import {Context, Standings, Tie} from "./types.js" */
 import { html } from "./dom.js";
 import { capitalized, counted } from "./format.js";
 import { before, heldRound, lastRound, openRound, roundName } from "./knockout.js";
@@ -17,7 +16,7 @@ const ROUNDS_UNDER_CHAMPION = 2;
 const audience = { key: "", round: 1 };
 
 /** The bracket with only some of its ties. The style hides the columns that this leaves empty.
- * @param {string} scope @param {Knockout} knockout @param {Tie[]} ties @param {number} round */
+ * @param {string} scope @param {Standings} knockout @param {Tie[]} ties @param {number} round */
 function partOfBracket(scope, knockout, ties, round) {
   const node = bracket(scope, { ...knockout, bracket: ties });
   node.querySelectorAll("section")[round - 1]?.setAttribute("aria-current", "step");
@@ -27,12 +26,12 @@ function partOfBracket(scope, knockout, ties, round) {
   return node;
 }
 
-/** @param {Knockout} knockout @param {number} count */
+/** @param {Standings} knockout @param {number} count */
 function lastRounds(knockout, count) {
   return knockout.bracket?.filter(({ round }) => round > lastRound(knockout) - count) ?? [];
 }
 
-/** @param {string} scope @param {Knockout} knockout @param {number} round
+/** @param {string} scope @param {Standings} knockout @param {number} round
  * @param {boolean} hasScores */
 function roundCard(scope, knockout, round, hasScores) {
   const own = knockout.bracket?.filter((tie) => tie.round === round) ?? [];
@@ -60,7 +59,7 @@ function victory({ bot, opponent, wins, losses, decided_by: how }, winner) {
   return [`won ${margin} against `, nameTag((winner === bot ? opponent : bot) ?? "")];
 }
 
-/** @param {string} scope @param {Knockout} knockout */
+/** @param {string} scope @param {Standings} knockout */
 function championCard(scope, knockout) {
   const [final] = lastRounds(knockout, 1), { winner } = final;
   return html("section", { class: "card knockout over" },
@@ -71,7 +70,7 @@ function championCard(scope, knockout) {
 }
 
 /** Fast bots finish a round long before the boards have shown it, so its results wait for them.
- * @param {Context} context @param {Knockout} knockout */
+ * @param {Context} context @param {Standings} knockout */
 export function knockoutCard({ scope, visit }, knockout) {
   const key = `${visit} ${scope}`, open = openRound(knockout), held = heldRound(knockout);
   if (audience.key !== key) Object.assign(audience, { key, round: Math.max(1, held - 1) });

@@ -104,14 +104,15 @@ function runScreens(scope, hasStream, host, gone) {
     if (!projection.isPaused) patch(host, liveScreens(scope, places));
   };
   const boards = hasStream ? watchBoards(scope, gone, showLive) : new Map();
-  const tick = () => {
-    if (boards.size) showLive(); // which a slow game may not have had a move for
-    if (projection.isPaused || projection.isLive) return;
+  const replay = () => {
     rotation.advance();
     patch(host, rotation.draw(scope));
   };
-  tick();
-  every(TICK_MS, gone, tick);
+  replay();
+  every(TICK_MS, gone, () => {
+    if (boards.size) showLive(); // since a slow game is still live between its moves
+    if (!projection.isPaused && !projection.isLive) replay();
+  });
 }
 
 /** @param {Context} context @param {number} count */

@@ -67,6 +67,7 @@
  * @property {Match[]} [rounds]
  * @property {Tie[]} [bracket]
  * @property {Tie} [third_place]
+ * @property {number | null} [held_round]
  * @property {Gate} [gate]
  * @property {{matches: LadderMatch[], points: PointsPath[]}} [ladder]
  * @property {{matches: LadderMatch[]}} [league]

@@ -2,6 +2,7 @@
 /** @import {Context, Match, Standings, Tie, View} from "./types.js" */
 import { html } from "./dom.js";
 import { counted } from "./format.js";
+import { heldRound, roundName } from "./knockout.js";
 import { linkTo, numberParam } from "./route.js";
 import { botLink, card, emptyNote, icon, note, scoreText, scroller, textLink } from "./widgets.js";
 
@@ -91,10 +92,10 @@ export function bracket(scope, { bracket: ties = [], third_place: third }) {
 
 /** @param {Context} context @returns {Promise<View>} */
 export async function bracketView({ source, scope }) {
-  const title = "Bracket", standings = await source.standings(scope);
+  const title = "Bracket", standings = await source.standings(scope), held = heldRound(standings);
   return {
     title,
-    body: card(title, null,
+    body: card(title, held > 0 && `Next: ${roundName(standings, held)}`,
       standings.bracket?.length
         ? [bracket(scope, standings), note("The number before a name is its seed.")]
         : emptyNote("No bracket drawn.")),
