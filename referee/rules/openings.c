@@ -5,15 +5,13 @@
  */
 #include "referee/rules/openings.h"
 
-#include "base/file.h"
 #include "base/text.h"
 #include "referee/rules/rng.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <string.h>
 
-enum { MIN_RANDOM_DISTANCE = 3, OPENING_FIELDS = 3 };
+enum { MIN_RANDOM_DISTANCE = 3 };
 
 static bool has_size(SizeSet sizes, int size) {
     return sizes >> size & 1;
@@ -57,32 +55,6 @@ char *sizes_text(SizeSet sizes) {
 
 Opening opening_from_corners(int size) {
     return (Opening){(uint8_t)size, {square_at(1, 1), square_at(size, size)}};
-}
-
-bool opening_parse(const char *size, const char *first, const char *second, Opening *opening,
-                   Error *error) {
-    int n;
-    if (!number_parse_int(size, MIN_SIZE, MAX_SIZE, &n))
-        return REFUSE(error, "the size must be from %d to %d, not \"%.40s\"", MIN_SIZE, MAX_SIZE,
-                      size);
-    opening->size = (uint8_t)n;
-    return opening_parse_starts(first, second, opening, error);
-}
-
-bool opening_parse_starts(const char *first, const char *second, Opening *opening, Error *error) {
-    const char *starts[SEATS] = {first, second};
-    int n = opening->size;
-    for (int seat = 0; seat < SEATS; seat++)
-        if (!square_parse(starts[seat], n, &opening->starts[seat]))
-            return REFUSE(error, "\"%.40s\" is not a square from 1|1 to %d|%d", starts[seat], n, n);
-    if (opening->starts[SEAT_FIRST] == opening->starts[SEAT_SECOND])
-        return REFUSE(error, "both kings start on %s",
-                      square_name(opening->starts[SEAT_FIRST]).text);
-    return true;
-}
-
-int opening_code(Opening opening) {
-    return opening.size << 16 | opening.starts[SEAT_FIRST] << 8 | opening.starts[SEAT_SECOND];
 }
 
 void opening_write(Opening opening, Text *text) {
@@ -142,60 +114,30 @@ Openings openings_random(SizeSet sizes, uint64_t seed) {
     return openings;
 }
 
-/* Cuts off a comment, and turns the no-break spaces of pasted text into plain ones. */
-static void clean_line(char *line) {
-    line[strcspn(line, "#")] = '\0';
-    for (char *space; (space = strstr(line, "\xC2\xA0")); line = space)
-        space[0] = space[1] = ' ';
-}
+typedef struct {
+    Openings *openings;
+    SizeSet sizes;
+    int seen;
+} Reading;
 
-/* Returns how many fields there are, which may be more than were stored. */
-static int split_fields(char *line, const char *fields[OPENING_FIELDS]) {
-    static const char SEPARATORS[] = " \t,;\"'";
-    int count = 0;
-    for (line += strspn(line, SEPARATORS); *line; line += strspn(line, SEPARATORS), count++) {
-        if (count < OPENING_FIELDS)
-            fields[count] = line;
-        /* Spaces around the bar stay within the field. */
-        for (line += strcspn(line, SEPARATORS);
-             *line == ' ' && (line[-1] == '|' || line[strspn(line, " ")] == '|');) {
-            line += strspn(line, " ");
-            line += strcspn(line, SEPARATORS);
-        }
-        if (*line)
-            *line++ = '\0';
-    }
-    return count;
+static bool take_line(void *context, const PositionLine *line, Error *error) {
+    Reading *reading = context;
+    reading->seen++;
+    if (line->line.plies > 0)
+        return REFUSE(error, "expected a size and two squares, such as 11 3|4 9|9");
+    if (has_size(reading->sizes, line->line.opening.size))
+        LIST_PUSH(reading->openings, line->line.opening);
+    return true;
 }
 
 bool openings_parse(const char *text, SizeSet sizes, Openings *openings, Error *error) {
-    char *copy = string_copy(text), *cursor = copy, *line;
-    int seen = 0;
-    for (int number = 1; !error->kind && (line = file_next_line(&cursor)); number++) {
-        clean_line(line);
-        bool has_square = strchr(line, '|');
-        const char *fields[OPENING_FIELDS];
-        int count = split_fields(line, fields);
-        bool is_title =
-            count > 0 && seen == 0 && !has_square && !isdigit((unsigned char)*fields[0]);
-        if (count == 0 || is_title)
-            continue;
-        Opening opening;
-        seen++;
-        if (count != OPENING_FIELDS)
-            error_set(error, ERROR_INPUT,
-                      "line %d: expected a size and two squares, such as 11 3|4 9|9", number);
-        else if (!opening_parse(fields[0], fields[1], fields[2], &opening, error))
-            error_prefix(error, "line %d", number);
-        else if (has_size(sizes, opening.size))
-            LIST_PUSH(openings, opening);
-    }
-    free(copy);
+    Reading reading = {openings, sizes, 0};
+    if (!position_lines_read(text, take_line, &reading, error))
+        return false;
     if (openings->count == 0)
-        error_set(error, ERROR_INPUT,
-                  seen ? "no opening has one of the sizes asked for"
-                       : "no openings; write one a line, such as 11 3|4 9|9");
-    return !error->kind;
+        return REFUSE(error, reading.seen ? "no opening has one of the sizes asked for"
+                                          : "no openings; write one a line, such as 11 3|4 9|9");
+    return true;
 }
 
 Opening openings_at(const Openings *openings, int pair) {

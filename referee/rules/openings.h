@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "referee/rules/position.h"
+#include "referee/rules/lines.h"
 
 /* Bit n is set for size n. */
 typedef unsigned SizeSet;
@@ -18,13 +18,6 @@ bool sizes_parse(const char *text, SizeSet *sizes, Error *error);
 char *sizes_text(SizeSet sizes);
 
 Opening opening_from_corners(int size);
-/* Reads one opening's three fields, and says what is wrong with them. */
-bool opening_parse(const char *size, const char *first, const char *second, Opening *opening,
-                   Error *error);
-/* The same for an opening whose size is set. */
-bool opening_parse_starts(const char *first, const char *second, Opening *opening, Error *error);
-/* Different for different openings. */
-int opening_code(Opening opening);
 /* Adds "11 3|4 9|9", a line of an openings file. */
 void opening_write(Opening opening, Text *text);
 
