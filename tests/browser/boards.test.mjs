@@ -69,12 +69,14 @@ it("says whom the referee is waiting for", async (test) => {
   test.after(() => arena.close());
   const { url } = await arena.serve("--create");
   const sleeper = await mockBot(() => "");
-  arena.start("run", "a=random", "b=random", `Late Owls=${sleeper.replace("http", "https")}`,
-    "--pairs", 1, "--grace", 3600);
+  const run = arena.start("run", "a=random", "b=random",
+    `Late Owls=${sleeper.replace("http", "https")}`, "--pairs", 1, "--grace", 3600);
   await withPage(browser, url, async (page) => {
     await page.waitForSelector(".waiting:has-text('Late Owls')");
     assert.match((await texts(page, ".waiting"))[0], /does not answer.*until \d/);
     assert.equal(await page.locator(".eta").count(), 0);
+    await run.stop();
+    await page.waitForSelector(".waiting:has-text('No referee')");
   }, { viewport: PHONE });
 });
 
@@ -83,7 +85,8 @@ it("lets a visitor play a shipped bot by keys alone, through a reload", async ()
   await page.getByRole("button", { name: "Start the game" }).press("Enter");
   await untilText(page, ".turn", "Your move.");
   assert.deepEqual(await targets(page), ["1|2", "2|1", "2|2"]);
-  await page.keyboard.press("KeyA"); // off the board, so nothing happens
+  await page.keyboard.press("ArrowLeft");
+  await untilText(page, ".turn", "You can move only to a marked square.");
   await page.keyboard.press("KeyE");
   await page.waitForSelector(".turn:has-text('The bot moved to')");
   await page.reload();
@@ -128,5 +131,6 @@ it("lets a team beat its own bot on a phone, with everything on one screen", asy
   await press(page, "Start the game");
   await untilText(page, ".turn", "Your move.");
   await press(page, "Leave");
+  await press(page, "Sure?");
   await untilText(page, ".turn", "No result: you left the game.");
 });

@@ -148,6 +148,9 @@ it("shows the games of a final that took no time, and only then the champion", a
     await run.ended;
     await untilText(page, ".over > .champion > .name", "a");
     assert.deepEqual(await page.evaluate(() => [...window.sights]), ["1", "2", "champion"]);
+    await page.reload();
+    await page.waitForSelector(".knockout");
+    assert.deepEqual(await texts(page, ".knockout h2"), ["Champion"]);
   }, { viewport: PROJECTOR });
 });
 

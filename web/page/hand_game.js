@@ -5,8 +5,7 @@
 import { askServer } from "./api.js";
 import { drawBoard } from "./board.js";
 import { html, patch } from "./dom.js";
-import { sentence, sizeText } from "./format.js";
-import { outcomeBox } from "./replay_parts.js";
+import { reasonText, sentence, sizeText } from "./format.js";
 import { linkTo } from "./route.js";
 import { legalMoves, movesOf, SEATS, squareText, trailsAt } from "./rules.js";
 import { Outage, Refusal } from "./source.js";
@@ -32,22 +31,28 @@ const PAD = [
   arrow: `${step[0]}\uFE0E`, letter: `${step[1]}`, dx: Number(step[2]), dy: Number(step[3]),
 });
 
+const ARROW_KEYS = new Map(
+  [["ArrowUp", "KeyW"], ["ArrowLeft", "KeyA"], ["ArrowRight", "KeyD"], ["ArrowDown", "KeyX"]]);
+
 export class HandGame {
   /** @type {HandState | undefined} */
   game;
   /** @type {Game | undefined} once it is over */
   stored;
   problem = "";
+  isLeaving = false;
   timer = 0;
   /** Counts the requests, so that a slow answer cannot undo a later one. */
   asked = 0;
 
   /**
-   * @param {string} token @param {HTMLElement} host @param {AbortSignal} gone
+   * @param {string} token @param {string} scope @param {HTMLElement} host
+   * @param {AbortSignal} gone
    * @param {() => void} done is called when the reader wants another game
    */
-  constructor(token, host, gone, done) {
+  constructor(token, scope, host, gone, done) {
     this.token = token;
+    this.scope = scope;
     this.host = host;
     this.gone = gone;
     this.done = done;
@@ -92,10 +97,21 @@ export class HandGame {
   /** Shows the move at once. The referee's answer then replaces it. @param {Square} square */
   move(square) {
     const move = squareText(square), { game } = this;
-    if (!game || !this.legal().some((each) => squareText(each) === move)) return;
-    Object.assign(game, { moves: `${game.moves} ${move}`.trim(), state: "bots_turn" });
+    if (game?.state !== "your_turn") return;
+    const isLegal = this.legal().some((each) => squareText(each) === move);
+    this.problem = isLegal ? "" : "you can move only to a marked square";
+    this.isLeaving = false;
+    if (isLegal) Object.assign(game, { moves: `${game.moves} ${move}`.trim(), state: "bots_turn" });
     this.draw();
-    this.ask({ method: "PATCH", body: { move } });
+    if (isLegal) this.ask({ method: "PATCH", body: { move } });
+  }
+
+  /** Asks first, since the button is beside the pad. */
+  leave() {
+    if (this.hasEnded) this.done();
+    else if (this.isLeaving) this.ask({ method: "DELETE" });
+    this.isLeaving = true;
+    this.draw();
   }
 
   /** Where a step leads from the reader's king. @param {HandState} game
@@ -111,7 +127,8 @@ export class HandGame {
     const { code, target, altKey, ctrlKey, metaKey, repeat } = event;
     if (altKey || ctrlKey || metaKey || repeat || target instanceof HTMLSelectElement) return;
     const step = PAD.find((each) =>
-      each && [`Key${each.letter}`, `Numpad${5 + each.dx + 3 * each.dy}`].includes(code));
+      each && [`Key${each.letter}`, `Numpad${5 + each.dx + 3 * each.dy}`].includes(
+        ARROW_KEYS.get(code) ?? code));
     if (!step || !this.game) return;
     event.preventDefault();
     this.move(this.target(this.game, step));
@@ -152,7 +169,6 @@ export class HandGame {
       return;
     }
     const targets = { squares: this.legal(), choose: (/** @type {Square} */ to) => this.move(to) };
-    const leave = () => (hasEnded ? this.done() : this.ask({ method: "DELETE" }));
     patch(this.host, html("div", { class: "table-top" },
       html("div", {},
         drawBoard({ ...game, ...stored }, movesOf(game).length, { coordinates: true, targets })),
@@ -161,12 +177,14 @@ export class HandGame {
           html("div", { class: "player line" }, seatMark(seat),
             nameTag(seat === game.seat ? "You" : game[seat])))),
         html("p", { class: "turn", role: "status" }, this.statusText(game)),
-        stored && outcomeBox(stored, ""),
+        stored && html("p", { class: "outcome" },
+          `${reasonText(stored.reason)}: ${stored.detail}.`),
         html("div", { key: "actions", class: "hand-controls" },
           !hasEnded && this.pad(game),
-          stored && html("a", { class: "button", href: linkTo("game", "", { id: stored.id }) },
-            "Replay"),
-          html("button", { class: hasEnded ? "button primary" : "button", click: leave },
-            hasEnded ? "New game" : "Leave")))));
+          stored && html("a",
+            { class: "button", href: linkTo("game", this.scope, { id: stored.id }) }, "Replay"),
+          html("button",
+            { class: hasEnded ? "button primary" : "button", click: () => this.leave() },
+            hasEnded ? "New game" : this.isLeaving ? "Sure?" : "Leave")))));
   }
 }

@@ -2,7 +2,8 @@
 /** @import {Drawn} from "./rules.js" */
 import { queryParams } from "./route.js";
 
-/** @typedef {Drawn & {key: number, first: string, second: string}} LiveGame */
+/** @typedef {Drawn & {key: number, first: string, second: string, round: number,
+ *     is_replay: boolean}} LiveGame */
 
 const RETRY_MS = 3000;
 

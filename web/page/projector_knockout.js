@@ -12,7 +12,7 @@ const MOST_IN_TREE = 4;
 const FEWEST_IN_TREE = 3;
 const ROUNDS_UNDER_CHAMPION = 2;
 
-/** The latest round that the room has been shown, on this visit to this knockout. */
+/** The round that the room has got to, on this visit to this knockout. */
 const audience = { key: "", round: 1 };
 
 /** The bracket with only some of its ties. The style hides the columns that this leaves empty.
@@ -69,14 +69,19 @@ function championCard(scope, knockout) {
     partOfBracket(scope, knockout, lastRounds(knockout, ROUNDS_UNDER_CHAMPION), 0));
 }
 
-/** Fast bots finish a round long before the boards have shown it, so its results wait for them.
- * @param {Context} context @param {Standings} knockout */
-export function knockoutCard({ scope, visit }, knockout) {
-  const key = `${visit} ${scope}`, open = openRound(knockout), held = heldRound(knockout);
-  if (audience.key !== key) Object.assign(audience, { key, round: Math.max(1, held - 1) });
-  if (projection.isLive && (!open || held > audience.round)) {
-    return roundCard(scope, before(knockout, audience.round), audience.round, false);
-  }
-  audience.round = open || lastRound(knockout);
-  return open ? roundCard(scope, knockout, open, !held) : championCard(scope, knockout);
+/**
+ * Fast bots finish a round long before the boards have shown it, so the bracket keeps pace with the
+ * boards. Someone who opens or reloads the page is told at once how things stand.
+ * @param {Context} context @param {Standings} knockout
+ * @param {boolean} hasFollowed whether the projector came here by itself, from an earlier stage
+ */
+export function knockoutCard({ scope, visit }, knockout, hasFollowed) {
+  const key = `${visit} ${scope}`, open = openRound(knockout);
+  const reached = open || lastRound(knockout) + 1;
+  if (audience.key !== key) Object.assign(audience, { key, round: hasFollowed ? 1 : reached });
+  const round = audience.round = !projection.isLive ? reached
+    : Math.min(reached, Math.max(audience.round, projection.round));
+  if (round < reached) return roundCard(scope, before(knockout, round), round, false);
+  return open ? roundCard(scope, knockout, open, !heldRound(knockout))
+    : championCard(scope, knockout);
 }

@@ -22,6 +22,8 @@ export const projection = {
   screens: 0,
   isPaused: false,
   liveUntil: 0,
+  /** The earliest that is on a live board, or 0. */
+  round: 0,
   /** Is a game still being shown for the first time? */
   get isLive() {
     return performance.now() < this.liveUntil;
@@ -36,7 +38,8 @@ function gameScreen(scope, game, names, ply, label) {
     const hasLost = winner && winner !== SEATS[seat];
     return html("div", { class: hasLost ? "line muted" : "line" },
       seatMark(SEATS[seat]), nameTag(name),
-      hasLost ? html("small", {}, reasonBadge(endingOf(game)))
+      hasLost ? html("small", {}, game.reason === "capture" ? "Captured"
+        : reasonBadge(endingOf(game)))
         : winner ? html("span", { class: "crown", role: "img", "aria-label": "Won" }, icon("crown"))
           : seat === 0 && html("span", { class: `tag last ${label}` }, label));
   });
@@ -48,7 +51,8 @@ function gameScreen(scope, game, names, ply, label) {
 /** @param {string} scope @param {(LiveGame | undefined)[]} places */
 export function liveScreens(scope, places) {
   return places.map((game) => (!game ? html("a", { class: "screen" })
-    : gameScreen(scope, game, [game.first, game.second], movesOf(game).length, "live")));
+    : gameScreen(scope, game, [game.first, game.second], movesOf(game).length,
+      game.is_replay ? "replay" : "live")));
 }
 
 /** Replays the projection's games in turn. */
@@ -99,11 +103,13 @@ function runScreens(scope, hasStream, host, gone) {
   let places = [];
   const showLive = () => {
     places = placeBoards(places, boards, projection.screens);
+    projection.round = boards.size && Math.min(...[...boards.values()].map(({ round }) => round));
     if (!places.length) return;
     projection.liveUntil = performance.now() + STREAM_LAG_MS;
     if (!projection.isPaused) patch(host, liveScreens(scope, places));
   };
   const boards = hasStream ? watchBoards(scope, gone, showLive) : new Map();
+  gone.addEventListener("abort", () => (projection.round = 0));
   const replay = () => {
     rotation.advance();
     patch(host, rotation.draw(scope));
@@ -111,13 +117,15 @@ function runScreens(scope, hasStream, host, gone) {
   replay();
   every(TICK_MS, gone, () => {
     if (boards.size) showLive(); // since a slow game is still live between its moves
+    if (projection.isLive) rotation.screens = []; // which are old news once it is over
     if (!projection.isPaused && !projection.isLive) replay();
   });
 }
 
-/** @param {Context} context @param {number} count */
-export async function gameScreens({ source, scope, visit }, count) {
-  const { games: latest } = await source.games(scope, { limit: GAMES_IN_ROTATION });
+/** @param {Context} context @param {number} count
+ * @param {string} round whose games to replay, or "" for the latest */
+export async function gameScreens({ source, scope, visit }, count, round) {
+  const { games: latest } = await source.games(scope, { round, limit: GAMES_IN_ROTATION });
   const played = latest.filter(({ plies }) => plies > 0), games = played.length ? played : latest;
   const hasStream = !source.generatedAt && scope !== "";
   if (!hasStream) projection.liveUntil = 0;

@@ -60,14 +60,15 @@ function progressBar({ games, planned_games: planned, eta_seconds: eta, kind }) 
     }, html("i", { style: { width: cssShare(games / planned) } })));
 }
 
-/** Why a running tournament is playing no game. @param {Wait} wait */
-function waitText({ for: what, count, bots, until }) {
+/** Why a running tournament is playing no game. @param {Wait} wait @param {string} kind */
+function waitText({ for: what, count, bots, until }, kind) {
   const others = count > bots.length ? [`${count - bots.length} more`] : [];
   const who = new Intl.ListFormat("en").format([...bots.map(isolated), ...others]);
   if (what === "network") return "The network seems to be down. Play goes on when it is back.";
   if (what === "start") return `Waiting for ${who} to start.`;
   return `${who} ${count === 1 ? "does" : "do"} not answer, and nothing else is left to play. ` +
-    `Waiting until ${new Date(until ?? "").toLocaleTimeString()}.`;
+    `Waiting until ${new Date(until ?? "").toLocaleTimeString()}, and then ` +
+    (kind === "gate" || kind === "diff" ? "giving up." : "those games are forfeited.");
 }
 
 /** @param {Context} context @param {Tournament} tournament */
@@ -82,6 +83,9 @@ function stateTag({ source }, tournament) {
 export function eventBanner(context) {
   const { source, scope, tournament } = context;
   const all = source.tournaments(), host = source.host(), final = !host?.graded && host?.final;
+  const holdUp = tournament?.waiting ? waitText(tournament.waiting, tournament.kind)
+    : tournament?.state === "stopped" && !source.generatedAt &&
+      "No referee is playing this tournament now. It goes on when it is resumed.";
   const facts = tournament ? [
     capitalized(tournament.kind.replace("_", "-")), counted(tournament.entrants, "bot"),
     tournament.state === "finished" && counted(tournament.games, "game"),
@@ -95,8 +99,7 @@ export function eventBanner(context) {
       html("p", {}, facts.filter(Boolean).join(" · "),
         tournament && html("span", { class: "wide" }, ` · ${dateText(tournament.started_at)}`))),
     tournament && tournament.state !== "finished" && progressBar(tournament),
-    tournament?.waiting && html("p", { class: "waiting", role: "status" },
-      icon("warning"), waitText(tournament.waiting)),
+    holdUp && html("p", { class: "waiting", role: "status" }, icon("warning"), holdUp),
     final && scope !== final && html("a", {
       class: "button primary to-final",
       href: linkTo(context.view === "projector" ? "projector" : "bracket", final),

@@ -70,7 +70,7 @@ function choiceCard(strategies, ownComesFirst) {
 }
 
 /** @param {Context} context @returns {Promise<View>} */
-export async function playView({ params }) {
+export async function playView({ params, scope }) {
   const playing = currentToken();
   const done = () => {
     keepToken("");
@@ -81,7 +81,7 @@ export async function playView({ params }) {
     pollMs: POLL_MS,
     body: playing
       ? island({ key: playing, class: "replay hand" },
-        (host, gone) => new HandGame(playing, host, gone, done).ask())
+        (host, gone) => new HandGame(playing, scope, host, gone, done).ask())
       : html("div", { class: "narrow" },
         choiceCard((await loadGuide()).strategies, params.has("own"))),
   };

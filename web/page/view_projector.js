@@ -5,6 +5,7 @@
 import { every, html, island, patch } from "./dom.js";
 import { pointsText, signed } from "./format.js";
 import { invitationFor, qrCode } from "./invitation.js";
+import { lastRound, openRound } from "./knockout.js";
 import { eloAxis, errorBar } from "./plot.js";
 import { knockoutCard } from "./projector_knockout.js";
 import { linkTo, linkWith, pageAddress } from "./route.js";
@@ -20,8 +21,9 @@ const KNOCKOUT_POLL_MS = 1000;
 /** Kinds that test or grade bots, and are no stage of an event. */
 const UNSTAGED = new Set(["gate", "gauntlet"]);
 
-/** Whether this visit began with a link to a tournament that another had already followed. */
-const arrival = { visit: -1, looksBack: false };
+/** Whether this visit began with a link to a tournament that another had already followed, and
+ * which visit began by moving on from one that the room was watching. */
+const arrival = { visit: -1, looksBack: false, followedTo: -1 };
 
 /** The latest tournament that carries the event on from this one. @param {Context} context */
 function nextStage({ source, scope, tournament }) {
@@ -36,6 +38,7 @@ function nextStage({ source, scope, tournament }) {
  * the join code is the event's own big screen, and never looks back. @param {Context} context */
 function followEvent(context) {
   const { params, visit } = context, next = nextStage(context);
+  if (next && arrival.visit === visit && !arrival.looksBack) arrival.followedTo = visit + 1;
   if (arrival.visit !== visit) {
     const looksBack = Boolean(next) && params.has("t") && !params.has("code");
     Object.assign(arrival, { visit, looksBack });
@@ -116,7 +119,8 @@ export async function projectorView(context) {
   followEvent(context);
   const [standings, invitation] = await Promise.all([source.standings(scope), joinPanel(context)]);
   const isKnockout = Boolean(standings.bracket?.length);
-  const screens = await gameScreens(context, invitation || isKnockout ? SCREENS / 2 : SCREENS);
+  const screens = await gameScreens(context, invitation || isKnockout ? SCREENS / 2 : SCREENS,
+    isKnockout && !openRound(standings) ? `${lastRound(standings)}` : "");
   const key = `${visit} ${scope}`;
   return {
     title: "Projector",
@@ -130,7 +134,8 @@ export async function projectorView(context) {
             class: "button square", href: linkTo("standings", scope),
             "aria-label": "Leave the projector", title: "Leave (Esc)",
           }, icon("close")))),
-      isKnockout ? knockoutCard(context, standings) : rankingCard(scope, standings),
+      isKnockout ? knockoutCard(context, standings, arrival.followedTo === visit)
+        : rankingCard(scope, standings),
       invitation, screens),
   };
 }

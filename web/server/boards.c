@@ -36,7 +36,8 @@ typedef struct {
     GameInProgress game;
     char *names[SEATS];
     int plies_shown;
-    cJSON *result; /* NULL until the game is stored */
+    bool is_replay; /* it was over before it was put on */
+    cJSON *result;  /* NULL until the game is stored */
     int beats_on_result, beats_missing;
 } Board;
 
@@ -107,8 +108,9 @@ cJSON *board_json(const GameInProgress *game, int plies, char *const names[SEATS
 }
 
 static void add_game_event(Text *events, const Board *board) {
-    add_event(events, "game",
-              with_key(board, board_json(&board->game, board->plies_shown, board->names)));
+    cJSON *data = with_key(board, board_json(&board->game, board->plies_shown, board->names));
+    cJSON_AddBoolToObject(data, "is_replay", board->is_replay);
+    add_event(events, "game", data);
 }
 
 static void add_result_event(Text *events, const Board *board) {
@@ -267,7 +269,7 @@ static void fill_backlog(Beat *beat) {
     GameFilter latest = {.tournament = boards->tournament_id, .limit = MAX_BACKLOG};
     history_find_games(beat->store, &latest, &ids, NULL, beat->error);
     for (int i = ids.count - 1; i >= 0; i--) {
-        Board board = {0};
+        Board board = {.is_replay = true};
         if (ids.items[i] <= boards->last_stored || !load_game(beat, ids.items[i], &board))
             continue;
         boards->last_stored = ids.items[i];
@@ -280,13 +282,21 @@ static void fill_backlog(Beat *beat) {
     trim_backlog(boards);
 }
 
+/* A knockout's rounds are replayed in turn, or a finalist would give its semi-final away. */
+static bool is_too_early(Beat *beat, const Board *board) {
+    FOR_EACH (const Board, other, &beat->boards->shown)
+        if (other->game.fixture.round < board->game.fixture.round)
+            return tournament_of(beat) && tournament_has_bracket(&beat->tournament);
+    return false;
+}
+
 static void show_backlog(Beat *beat) {
     Boards *boards = beat->boards;
     if (boards->shown.count == 0 || boards->beats % BEATS_BETWEEN_LOOKS == 0)
         fill_backlog(beat);
     int kept = 0;
     FOR_EACH (Board, board, &boards->backlog)
-        if (!put_on_show(beat, *board))
+        if (is_too_early(beat, board) || !put_on_show(beat, *board))
             boards->backlog.items[kept++] = *board;
     boards->backlog.count = kept;
 }

@@ -173,6 +173,22 @@ TEST(the_last_pair_of_a_match_that_nobody_saw_is_shown_once) {
     close_hall(hall);
 }
 
+TEST(a_knockouts_rounds_are_replayed_in_turn) {
+    Rng rng = rng_seeded(4);
+    Hall *hall = open_hall();
+    sql_script(hall->referee, "UPDATE tournaments SET kind = 'knockout'");
+    for (int match = 0; match < 2; match++) {
+        hall->games[match].fixture.round = match + 1;
+        while (hall->games[match].fixture.pair == 0)
+            make_moves(hall, match, 1, &rng);
+    }
+    for (int beats = 0; beats < 300; beats++)
+        beat(hall, 0);
+    assert_int_equal(hall->results, 2);
+    assert_int_equal(hall->most_on, 1);
+    close_hall(hall);
+}
+
 TEST(a_slow_game_is_joined_where_it_stands_and_one_that_is_cut_short_has_no_result) {
     Rng rng = rng_seeded(3);
     Hall *hall = open_hall();
@@ -209,4 +225,5 @@ TEST(a_bulletin_that_is_torn_or_left_behind_is_not_read) {
 TEST_GROUP(boards, CASE(each_board_shows_a_real_game_a_move_at_a_time_whatever_its_speed),
            CASE(the_last_pair_of_a_match_that_nobody_saw_is_shown_once),
            CASE(a_slow_game_is_joined_where_it_stands_and_one_that_is_cut_short_has_no_result),
+           CASE(a_knockouts_rounds_are_replayed_in_turn),
            CASE(a_bulletin_that_is_torn_or_left_behind_is_not_read))
