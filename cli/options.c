@@ -24,6 +24,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_ANALYSE] = {"analyse", NULL, "find the move that threw the game away"},
     [OPTION_ANCHOR] = {"anchor", "NAME=ELO",
                        "fix one bot's rating, such as reference=1500 (default: they average 0)"},
+    [OPTION_BARE] = {"bare", NULL, "add only the files for CI, to a bot that you already have"},
     [OPTION_BENCHMARK] =
         {"benchmark",
          "BOT",
@@ -110,6 +111,7 @@ const Option OPTIONS[OPTION_COUNT] = {
                            "have only each other left to play"},
     [OPTION_LAST] = {"last", "N", "only the newest N"},
     [OPTION_LIST] = {"list", NULL, "describe the strategies and their settings"},
+    [OPTION_LOST] = {"lost", NULL, "only the games that --bot lost"},
     [OPTION_MARKDOWN] = {"markdown",
                          "FILE",
                          "write a gate's outcome as Markdown, for a pull request or a job summary",
