@@ -30,8 +30,8 @@ typedef struct {
         OPTION_ENCODING                                                                            \
     }
 #define REFEREE_OPTIONS                                                                            \
-    {OPTION_DB}, {OPTION_SEED}, {OPTION_SIZES}, {OPTION_TIMEOUT}, {OPTION_CONCURRENCY},            \
-        {OPTION_CA_FILE}, {                                                                        \
+    {OPTION_DB}, {OPTION_SEED}, {OPTION_SIZES}, {OPTION_TIMEOUT}, {OPTION_MARGIN},                 \
+        {OPTION_NO_CLOCK}, {OPTION_CONCURRENCY}, {OPTION_CA_FILE}, {                               \
         OPTION_TRACE                                                                               \
     }
 

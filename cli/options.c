@@ -111,7 +111,11 @@ const Option OPTIONS[OPTION_COUNT] = {
                            "have only each other left to play"},
     [OPTION_LAST] = {"last", "N", "only the newest N"},
     [OPTION_LIST] = {"list", NULL, "describe the strategies and their settings"},
+    [OPTION_LOG] = {"log", NULL, "print what the bots that kings started printed during the game"},
     [OPTION_LOST] = {"lost", NULL, "only the games that --bot lost"},
+    [OPTION_MARGIN] =
+        {"margin", "MS",
+         "accept a reply this much later than the limit that bots are told of (default: 0)"},
     [OPTION_MARKDOWN] = {"markdown",
                          "FILE",
                          "write a gate's outcome as Markdown, for a pull request or a job summary",
@@ -127,6 +131,8 @@ const Option OPTIONS[OPTION_COUNT] = {
                       "the moves so far, in quotes, with spaces or commas between"},
     [OPTION_NAME] = {"name", "NAME",
                      "what to call the tournament (default: its kind and a number)"},
+    [OPTION_NO_CLOCK] = {"no-clock", NULL,
+                         "judge moves alone, and end only a bot that is 30 s over the limit"},
     [OPTION_NOTE] = {"note", "TEXT", "why, for the record"},
     [OPTION_OPENINGS] = {"openings",
                          "KIND",
@@ -169,6 +175,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_SHARD] = {"shard", "I/N",
                       "play only this share of a round-robin or gauntlet, for kings merge; run it "
                       "again to resume"},
+    [OPTION_SHOW_LOGS] = {"show-logs", NULL,
+                          "publish what the bots printed, and the info of their moves"},
     [OPTION_SHOW_REPLIES] = {"show-replies", NULL,
                              "publish what a bot answered when it faulted, which may hold its "
                              "secrets"},

@@ -21,6 +21,7 @@ enum {
     MAX_WAIT_SECONDS = 86400,
     MAX_TIMEOUT_MS = 3600000,
     MOST_LIKELY_SECONDS = 10, /* a --timeout up to this was probably not meant in milliseconds */
+    HANG_MS = 30000,          /* past its limit, a bot is no longer slow but stuck */
     MAX_CONCURRENCY = 100000,
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
@@ -148,6 +149,11 @@ static bool read_openings(const Arguments *arguments, Tournament *tournament, Er
 
 static bool read_timeout(const Arguments *arguments, Tournament *tournament, Error *error) {
     if (!option_int(arguments, OPTION_TIMEOUT, 1, MAX_TIMEOUT_MS, &tournament->timeout_ms, error))
+        return false;
+    if (option_given(arguments, OPTION_NO_CLOCK))
+        tournament->margin_ms = HANG_MS;
+    if (!options_exclude(arguments, OPTION_MARGIN, OPTION_NO_CLOCK, error) ||
+        !option_int(arguments, OPTION_MARGIN, 0, MAX_TIMEOUT_MS, &tournament->margin_ms, error))
         return false;
     if (tournament->timeout_ms <= MOST_LIKELY_SECONDS)
         terminal_paragraph(stderr,

@@ -1,7 +1,8 @@
 /*
  * A game is one row of `games`, a row of `moves` for each ply, and a row of `evidence` if it ended
- * in a fault. Games are stored in batches, one transaction a batch. After that a game changes only
- * by being voided, which points it to the action that says why.
+ * in a fault. What its bots printed, and their moves' info, go to `logs` and `infos`. Games are
+ * stored in batches, one transaction a batch. After that a game changes only by being voided, which
+ * points it to the action that says why.
  */
 #include "db/games.h"
 
@@ -39,6 +40,23 @@ static void void_if_tie_is_void(Store *store, GameRecord *record) {
                 WITH(INTEGER(action), INTEGER(record->id)));
 }
 
+static void insert_notes(Store *store, const GameRecord *record) {
+    for (int ply = 0; record->infos && ply < record->plies; ply++)
+        if (record->infos[ply])
+            sql_run(store, "INSERT INTO infos (game, ply, info) VALUES (?, ?, ?)",
+                    WITH(INTEGER(record->id), INTEGER(ply + 1), STRING(record->infos[ply])));
+    for (int seat = 0; seat < SEATS; seat++) {
+        const GameLog *log = &record->logs[seat];
+        if (log->text.length > 0 || log->has_exited)
+            sql_run(store,
+                    "INSERT INTO logs (game, seat, output, bytes_dropped, exit_status) "
+                    "VALUES (?, ?, ?, ?, ?)",
+                    WITH(INTEGER(record->id), INTEGER(seat), BLOB(&log->text),
+                         INTEGER(log->bytes_dropped),
+                         INTEGER_IF(log->has_exited, log->exit_status)));
+    }
+}
+
 void games_insert(Store *store, const Tournament *tournament, GameRecord *r) {
     Fixture fixture = r->fixture;
     ReplyTimes first = record_reply_times(r, SEAT_FIRST),
@@ -72,6 +90,7 @@ void games_insert(Store *store, const Tournament *tournament, GameRecord *r) {
         sql_run(store, "INSERT INTO moves (game, ply, square, reply_us) VALUES (?, ?, ?, ?)",
                 WITH(INTEGER(r->id), INTEGER(i + 1), INTEGER(r->moves[i]),
                      INTEGER(r->reply_micros[i])));
+    insert_notes(store, r);
     const Evidence *evidence = &r->evidence;
     if (evidence->request)
         sql_run(store,
@@ -224,6 +243,26 @@ bool games_load_another(Store *store, int64_t id, StoredGame *game, Error *error
     else if (!valid)
         sql_fail_damaged(store, "the game cannot be read");
     return sql_end(store, error);
+}
+
+bool games_load_notes(Store *store, GameRecord *record, Error *error) {
+    Query *query =
+        sql_query(store, "SELECT ply, info FROM infos WHERE game = ? AND ply BETWEEN 1 AND ?",
+                  WITH(INTEGER(record->id), INTEGER(record->plies)));
+    while (sql_row(store, query))
+        record_set_info(record, sql_int(query, 0) - 1, string_copy(sql_string(query, 1)));
+    query =
+        sql_query(store,
+                  "SELECT seat, output, bytes_dropped, exit_status NOT NULL, exit_status FROM logs "
+                  "WHERE game = ? AND seat IN (0, 1)",
+                  WITH(INTEGER(record->id)));
+    while (sql_row(store, query)) {
+        GameLog *log = &record->logs[sql_int(query, 0)];
+        *log = (GameLog){{0}, sql_int64(query, 2), sql_int(query, 3), sql_int(query, 4)};
+        const char *bytes = sqlite3_column_blob(query, 1);
+        text_append(&log->text, bytes, (size_t)sqlite3_column_bytes(query, 1));
+    }
+    return sql_check(store, error);
 }
 
 void stored_game_free(StoredGame *game) {

@@ -24,6 +24,8 @@ typedef struct {
 bool games_load(Store *store, int64_t id, StoredGame *game, Error *error);
 /* The same into one that is zeroed or holds a game, whose tournament is kept if it is the same. */
 bool games_load_another(Store *store, int64_t id, StoredGame *game, Error *error);
+/* Adds the logs and the moves' info, which loading leaves out: they are large, and private. */
+bool games_load_notes(Store *store, GameRecord *record, Error *error);
 void stored_game_free(StoredGame *game);
 
 /* For the other files of db/. False, with the record to be freed, if it is missing or malformed. */

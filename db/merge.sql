@@ -1,5 +1,5 @@
 -- Copies into `main` what the attached `source` has and it lacks. Rows pass through temporary
--- tables, where their ids are changed, so that only the columns of `moves` are listed here.
+-- tables, where their ids are changed, so that only the columns of `moves`, `infos` and `logs` are listed here.
 -- `tournament_ids`, `match_ids` and `later_ladders` have been made already; see merge.c. It rolls
 -- everything back if this script leaves a row in `conflicts`.
 CREATE TEMP TABLE conflicts (tournament INTEGER, cause TEXT);
@@ -142,6 +142,9 @@ SELECT ours, ply, square, reply_us FROM game_ids CROSS JOIN source.moves ON game
 CREATE TEMP TABLE incoming_evidence AS SELECT e.* FROM game_ids CROSS JOIN source.evidence e ON game = theirs;
 UPDATE incoming_evidence SET game = (SELECT ours FROM game_ids WHERE theirs = game);
 INSERT INTO main.evidence SELECT * FROM incoming_evidence;
+INSERT INTO main.infos SELECT ours, ply, info FROM game_ids CROSS JOIN source.infos ON game = theirs;
+INSERT INTO main.logs
+SELECT ours, seat, output, bytes_dropped, exit_status FROM game_ids CROSS JOIN source.logs ON game = theirs;
 
 -- A side's verdict on a gate holds if the games that now count are just the ones that it counted,
 -- and the other side's budget is no larger.

@@ -80,9 +80,9 @@ static void insert_tournament(Store *store, Tournament *t) {
             "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
             "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "
             "planned_games, created_ms, outage_wait_ms, shard, shards, ca_file, allowed_networks, "
-            "benchmarks, keeps_going, third_place, holds_rounds, uid) "
+            "benchmarks, keeps_going, third_place, holds_rounds, margin_ms, uid) "
             "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-            "?, coalesce(?, lower(hex(randomblob(16)))))",
+            "?, ?, coalesce(?, lower(hex(randomblob(16)))))",
             WITH(STRING(t->name), STRING(t->kind), INTEGER(tournament_is_casual(t)), STRING(seed),
                  INTEGER(t->pairs), INTEGER(t->rounds), INTEGER(t->timeout_ms),
                  INTEGER(t->grace_ms), INTEGER(t->concurrency), INTEGER(t->instances),
@@ -91,7 +91,7 @@ static void insert_tournament(Store *store, Tournament *t) {
                  INTEGER(clock_calendar() / 1000), INTEGER(t->outage_wait_ms), INTEGER(t->shard),
                  INTEGER(t->shards), STRING(t->ca_file), STRING(t->allowed_networks),
                  INTEGER(t->benchmarks), INTEGER(t->keeps_going), INTEGER(t->third_place),
-                 INTEGER(t->holds_rounds), STRING(uid)));
+                 INTEGER(t->holds_rounds), INTEGER(t->margin_ms), STRING(uid)));
     t->id = sqlite3_last_insert_rowid(store->db);
     text_free(&lines);
     free(uid);
@@ -266,6 +266,7 @@ static bool read_settings(Query *query, Tournament *t) {
     t->third_place = sql_int(query, 22);
     t->hidden = sql_int(query, 23);
     t->holds_rounds = sql_int(query, 24);
+    t->margin_ms = sql_int(query, 25);
     const char *lines = sql_string(query, 11);
     bool valid = t->format && t->pairs > 0 && t->instances > 0 && t->shard >= 0 &&
                  t->shard <= t->shards && number_parse_u64(sql_string(query, 2), &t->seed) &&
@@ -296,7 +297,7 @@ void tournaments_read(Store *store, int64_t id, Tournament *tournament) {
         "SELECT name, kind, seed, pairs, rounds, timeout_ms, grace_ms, concurrency, instances, "
         "sizes, openings, opening_lines, directory, finished_ms IS NOT NULL, outage_wait_ms, "
         "(SELECT max(id) FROM actions), shard, shards, ca_file, allowed_networks, benchmarks, "
-        "keeps_going, third_place, hidden, holds_rounds FROM tournaments WHERE id = ?",
+        "keeps_going, third_place, hidden, holds_rounds, margin_ms FROM tournaments WHERE id = ?",
         WITH(INTEGER(id)));
     bool valid = sql_row(store, query) && read_settings(query, tournament);
     sql_done(query);

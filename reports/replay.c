@@ -40,6 +40,8 @@ void replay_add_play_line(const Tournament *tournament, const GameRecord *record
                 record->seeds[SEAT_SECOND]);
     if (tournament->timeout_ms != DEFAULT_TIMEOUT_MS)
         text_format(text, " --timeout %d", tournament->timeout_ms);
+    if (tournament->margin_ms)
+        text_format(text, " --margin %d", tournament->margin_ms);
     add_ca_file(tournament, "--ca-file", text);
 }
 

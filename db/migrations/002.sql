@@ -11,6 +11,9 @@ ALTER TABLE gates ADD COLUMN both_fault_percent INTEGER NOT NULL DEFAULT 10;
 -- The certificates to trust, or NULL for the system's. Kept so that resuming trusts the same bots.
 ALTER TABLE tournaments ADD COLUMN ca_file TEXT;
 
+-- A reply is accepted so much later than `timeout_ms`, which is what the bots are told.
+ALTER TABLE tournaments ADD COLUMN margin_ms INTEGER NOT NULL DEFAULT 0;
+
 -- In a gauntlet that grades a class: so many of the first entrants are benchmarks.
 ALTER TABLE tournaments ADD COLUMN benchmarks INTEGER NOT NULL DEFAULT 0;
 -- A bot that will not start forfeits, and does not stop the run.
@@ -95,11 +98,45 @@ END;
 -- as C does with reason_is_fault(). The view `faults` is otherwise as in format 1.
 CREATE VIEW _board_endings (reason) AS VALUES ('capture'), ('trapped');
 
+-- What a bot that we started printed during a game. It has a row only if it printed or exited.
+CREATE TABLE logs (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    output BLOB NOT NULL, -- its end, raw
+    bytes_dropped INTEGER NOT NULL,
+    exit_status INTEGER,
+    PRIMARY KEY (game, seat)
+);
+
+-- The `info` that came with a move, as JSON. Most moves have none.
+CREATE TABLE infos (
+    game INTEGER NOT NULL REFERENCES games,
+    ply INTEGER NOT NULL,
+    info TEXT NOT NULL,
+    PRIMARY KEY (game, ply)
+) WITHOUT ROWID;
+
+CREATE VIEW game_logs AS
+SELECT l.game, e.name AS bot, iif(seat, 'second', 'first') AS seat, CAST(output AS TEXT) AS log, bytes_dropped, exit_status
+FROM logs l JOIN games g ON g.id = l.game
+JOIN entrants e ON (e.tournament, e.number) = (g.tournament, iif(seat, g.second, g.first));
+
+DROP VIEW move_history;
+CREATE VIEW move_history AS
+SELECT
+    m.game, m.ply, e.name AS bot, (m.square % 16 + 1) || '|' || (m.square / 16 + 1) AS square,
+    m.square % 16 + 1 AS x, m.square / 16 + 1 AS y, m.reply_us / 1000.0 AS reply_ms,
+    (SELECT info FROM infos i WHERE (i.game, i.ply) = (m.game, m.ply)) AS info
+FROM moves m
+JOIN games g ON g.id = m.game AND g.voided_by IS NULL
+JOIN entrants e ON (e.tournament, e.number) = (g.tournament, iif(m.ply % 2, g.first, g.second));
+
 DROP VIEW faults;
 CREATE VIEW faults AS
 SELECT
     g.id AS game, g.tournament, g.loser AS bot, coalesce(e.ply, 0) AS ply, g.reason, g.detail,
-    e.request, e.status, e.waited_us / 1000.0 AS waited_ms
+    e.request, e.status, e.waited_us / 1000.0 AS waited_ms,
+    (SELECT exit_status FROM logs WHERE game = g.id AND seat = (g.winner_seat = 'first')) AS exit_status
 FROM _games g LEFT JOIN evidence e ON e.game = g.id
 WHERE g.voided_by IS NULL AND g.reason NOT IN _board_endings;
 

@@ -18,7 +18,8 @@ void endpoint_set_status(Endpoint *endpoint, EndpointStatus status) {
 }
 
 bool endpoint_is_idle(const Endpoint *endpoint) {
-    return endpoint->activity == ENDPOINT_IDLE && !(endpoint->claim && endpoint->claim->in_use);
+    return endpoint->activity == ENDPOINT_IDLE && endpoint->log_state == LOG_NONE &&
+           !(endpoint->claim && endpoint->claim->in_use);
 }
 
 bool endpoint_is_free(const Endpoint *endpoint) {
@@ -32,7 +33,8 @@ void endpoint_hang_up(Endpoint *endpoint) {
     set_activity(endpoint, ENDPOINT_IDLE);
 }
 
-static void send_request(Endpoint *endpoint, const Request *request, Micros limit,
+/* The bot is told of the limit, but not of the margin. */
+static void send_request(Endpoint *endpoint, const Request *request, Micros limit, Micros margin,
                          ReplyHandler *handler) {
     char timeout[48], seed[48];
     snprintf(timeout, sizeof timeout, HEADER_TIMEOUT ": %d", (int)(limit / MILLISECONDS(1)));
@@ -41,7 +43,7 @@ static void send_request(Endpoint *endpoint, const Request *request, Micros limi
     Call call = {
         .target = request->target,
         .headers = {timeout, request->kind == REQUEST_START ? seed : NULL},
-        .limit = limit,
+        .limit = limit + margin,
         .may_repeat = request->kind != REQUEST_PLAY, /* which would make the bot move twice */
         .looks_up_anew =
             request->kind == REQUEST_PING, /* its address may be another bot's by now */
@@ -76,7 +78,7 @@ void endpoint_ping(Endpoint *endpoint) {
     set_activity(endpoint, ENDPOINT_PINGING);
     endpoint->pinged_at = runtime_now(endpoint->runtime);
     Request ping = request_ping();
-    send_request(endpoint, &ping, endpoint->limit, on_ping);
+    send_request(endpoint, &ping, endpoint->limit, endpoint->margin, on_ping);
 }
 
 /* As a player. */
@@ -97,12 +99,13 @@ static void ask(Player *player, const Game *game, Micros limit, AnswerHandler *h
                 void *context) {
     Endpoint *endpoint = (Endpoint *)player;
     assert(endpoint->activity == ENDPOINT_PLAYING);
-    endpoint->limit_in_game = limit;
+    Micros margin = MILLISECONDS(game->record->margin_ms);
+    endpoint->limit_in_game = limit + margin;
     endpoint->handler = handler;
     endpoint->context = context;
     if (game->action.request.kind == REQUEST_START)
         channel_keep_alive(endpoint->channel, game->keepalive[game->action.seat]);
-    send_request(endpoint, &game->action.request, limit, on_reply);
+    send_request(endpoint, &game->action.request, limit, margin, on_reply);
 }
 
 static void on_drained(void *context, const Reply *reply) {
@@ -119,6 +122,9 @@ static void leave(Player *player, const Game *game, Seat seat) {
     Evidence *evidence = &game->record->evidence;
     bool faulted = game->action.seat == seat && evidence->request;
     bool is_no_show = faulted && game->action.state == GAME_NO_SHOW;
+    bool crashed = faulted && game->record->reason == REASON_UNREACHABLE;
+    if (endpoint->type->ask_for_log)
+        endpoint->type->ask_for_log(endpoint, crashed);
     if (faulted)
         evidence->url = string_copy(channel_url(endpoint->channel));
     /* Left alone, a late bot would write its old move over the next game's board. */
@@ -130,7 +136,6 @@ static void leave(Player *player, const Game *game, Seat seat) {
     set_activity(endpoint, ENDPOINT_IDLE);
     if (faulted || endpoint->runtime->short_of_descriptors)
         endpoint_hang_up(endpoint);
-    bool crashed = faulted && game->record->reason == REASON_UNREACHABLE;
     endpoint->type->left(endpoint,
                          is_no_show ? LEFT_NO_SHOW
                          : crashed  ? LEFT_CRASHED
@@ -139,6 +144,16 @@ static void leave(Player *player, const Game *game, Seat seat) {
 }
 
 static const PlayerType ENDPOINT_PLAYER = {ask, join, leave};
+
+Endpoint *endpoint_of(Player *player) {
+    return player->type == &ENDPOINT_PLAYER ? (Endpoint *)player : NULL;
+}
+
+void endpoint_take_log(Endpoint *endpoint, GameLog *log) {
+    *log = endpoint->log;
+    endpoint->log = (GameLog){0};
+    endpoint->log_state = LOG_NONE;
+}
 
 Endpoint endpoint_new(const EndpointType *type, Runtime *runtime, const char *name, Micros limit) {
     runtime_wake(runtime);
@@ -154,6 +169,7 @@ void endpoint_close(Endpoint *endpoint) {
     endpoint_hang_up(endpoint);
     channel_close(endpoint->channel);
     endpoint->type->close(endpoint);
+    text_free(&endpoint->log.text);
     error_clear(&endpoint->error);
     free(endpoint->start_fault);
     free(endpoint);

@@ -42,6 +42,8 @@ typedef struct {
     void (*left)(Endpoint *endpoint, Leaving how, const Game *game);
     void (*close)(Endpoint *endpoint);
     Micros least_patience; /* with a late request, which otherwise has one more time limit */
+    /* As a game ends. Sets `log_state` if there will be a log. May be NULL. */
+    void (*ask_for_log)(Endpoint *endpoint, bool has_crashed);
 } EndpointType;
 
 /* The first field of each type of endpoint. */
@@ -51,6 +53,7 @@ struct Endpoint {
     Runtime *runtime;
     const char *name; /* the bot's; borrowed */
     Micros limit;     /* for a ping between games */
+    Micros margin;    /* likewise */
     Channel *channel;
     Claim *claim; /* NULL unless other endpoints could lead to the same server */
     EndpointStatus status;
@@ -65,6 +68,9 @@ struct Endpoint {
     Micros limit_in_game;   /* of the latest request in a game */
     AnswerHandler *handler; /* of that request */
     void *context;
+    /* Of the last game. Until that has been taken, the endpoint begins no other. */
+    enum { LOG_NONE, LOG_AWAITED, LOG_READY } log_state;
+    GameLog log;
 };
 
 /* For the types, which then set the channel. */
@@ -79,4 +85,8 @@ bool endpoint_is_idle(const Endpoint *endpoint);
 bool endpoint_is_free(const Endpoint *endpoint);
 /* Only an idle one may be pinged, since a ping makes some bots forget their game. */
 void endpoint_ping(Endpoint *endpoint);
+/* NULL if the player is no endpoint. */
+Endpoint *endpoint_of(Player *player);
+/* Hands over the last game's log, which is empty if it is still awaited. */
+void endpoint_take_log(Endpoint *endpoint, GameLog *log);
 void endpoint_close(Endpoint *endpoint);

@@ -6,7 +6,9 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/select.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,6 +17,8 @@
 enum { EXIT_CANNOT_RUN = 127, EXIT_BY_SIGNAL = 128 };
 
 #define TIME_TO_SHUT_DOWN SECONDS(1)
+/* A crash closes its connection first. The last words and the exit come a little later. */
+#define TIME_TO_DIE MILLISECONDS(250)
 
 /* A log that would pass the limit keeps its start and its end, and loses the middle. */
 enum { MIB = 1 << 20, LOG_LIMIT = 8 * MIB, LOG_START_KEPT = MIB, LOG_END_KEPT = 3 * MIB };
@@ -25,6 +29,8 @@ typedef struct {
     int exit_code;
     int output; /* the pipe from the bot; -1 once it has closed */
     sigset_t usual_mask;
+    KeeperReport report;
+    size_t report_length; /* of its output */
 } Keeper;
 
 static volatile sig_atomic_t told_to_stop;
@@ -66,6 +72,17 @@ static void make_room_in_log(off_t needed) {
     free(end);
 }
 
+/* The end is kept, since that is where a crash is. */
+static void add_to_report(Keeper *keeper, const char *bytes, size_t length) {
+    char *output = keeper->report.output;
+    size_t added = LESSER(length, (size_t)GAME_LOG_LIMIT_BYTES);
+    size_t kept = LESSER(keeper->report_length, GAME_LOG_LIMIT_BYTES - added);
+    keeper->report.bytes_dropped += (int64_t)(keeper->report_length - kept + length - added);
+    memmove(output, output + keeper->report_length - kept, kept);
+    memcpy(output + kept, bytes + length - added, added);
+    keeper->report_length = kept + added;
+}
+
 static void copy_output(Keeper *keeper) {
     char bytes[PIPE_BYTES];
     ssize_t length = read(keeper->output, bytes, sizeof bytes);
@@ -76,14 +93,15 @@ static void copy_output(Keeper *keeper) {
     }
     make_room_in_log(length);
     append_to_log(bytes, length);
+    add_to_report(keeper, bytes, (size_t)length);
     /* A microsecond for each 64 bytes. A bot that prints faster than that is made to wait, so that
      * its flood does not take the cores and the disk from the others. */
     if (length >= PIPE_BYTES / 16)
         nanosleep(&(struct timespec){.tv_nsec = length / 64 * 1000}, NULL);
 }
 
-/* Ends early on a signal or on output, which it copies. True if the referee's pipe is watched and
- * has closed. */
+/* Ends early on a signal or on output, which it copies. True if the referee's socket is watched
+ * and can be read. */
 static bool pause_for(Keeper *keeper, long milliseconds, bool watch_referee) {
     fd_set readable;
     FD_ZERO(&readable);
@@ -109,6 +127,7 @@ static void become_bot(const Keeper *keeper, int output, const char *port, char 
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
     setenv("PORT", port, true);
+    setenv("PYTHONUNBUFFERED", "1", false); /* or its lines would turn up in a later game */
     execv(command[0], command);
     perror(command[0]);
     _exit(EXIT_CANNOT_RUN);
@@ -129,6 +148,38 @@ static void signal_bot(const Keeper *keeper, int number) {
     platform_signal_strays(number, keeper->leader);
 }
 
+/* A command that ends well may have left its server running in the background. */
+static bool is_running(Keeper *keeper) {
+    return reap(keeper) && keeper->exit_code == 0;
+}
+
+/* Whatever the bot printed before its last reply is in the pipe by now, and one read takes all. */
+static void send_report(Keeper *keeper, bool has_exited) {
+    pause_for(keeper, 0, false);
+    keeper->report.has_exited = has_exited;
+    keeper->report.exit_status = keeper->exit_code;
+    send(STDIN_FILENO, &keeper->report, offsetof(KeeperReport, output) + keeper->report_length,
+         MSG_NOSIGNAL);
+    keeper->report.bytes_dropped = 0;
+    keeper->report_length = 0;
+}
+
+/* Returns when the bot has ended, or must. */
+static void watch_over(Keeper *keeper) {
+    while (is_running(keeper) && !told_to_stop) {
+        char request;
+        if (!pause_for(keeper, 250, true))
+            continue;
+        if (read(STDIN_FILENO, &request, 1) != 1)
+            return;
+        Micros deadline = clock_steady() + (request == KEEPER_REPORT_CRASH ? TIME_TO_DIE : 0);
+        while (is_running(keeper) && clock_steady() < deadline)
+            pause_for(keeper, 10, false);
+        if (is_running(keeper))
+            send_report(keeper, false);
+    }
+}
+
 int keeper_run(const char *port, char *const *command) {
     Keeper keeper = {0};
     catch_signals(&keeper);
@@ -144,15 +195,12 @@ int keeper_run(const char *port, char *const *command) {
     close(ends[1]);
     keeper.output = ends[0];
     setpgid(keeper.leader, keeper.leader);
-    /* A command that ends well may have left its server running in the background. */
-    while (reap(&keeper) && keeper.exit_code == 0 && !told_to_stop &&
-           !pause_for(&keeper, 250, true))
-        continue;
+    watch_over(&keeper);
     signal_bot(&keeper, SIGTERM);
     for (Micros deadline = clock_steady() + TIME_TO_SHUT_DOWN; reap(&keeper);
          pause_for(&keeper, 10, false))
         if (clock_steady() > deadline)
             signal_bot(&keeper, SIGKILL);
-    pause_for(&keeper, 0, false); /* for its last words */
+    send_report(&keeper, true);
     return keeper.exit_code;
 }

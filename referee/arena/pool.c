@@ -1,7 +1,8 @@
 /*
  * Everything happens in advance(), which runs whenever something has changed: it moves any roll
  * call on, tends the endpoints, hands finished games back to their sources, and lets each source
- * start new ones. A finished game waits in `finished` until outage.c has said whether it counts.
+ * start new ones. A finished game waits in `finished` until its bots' logs are in, and outage.c has
+ * said whether it counts.
  */
 #include "referee/arena/pool.h"
 
@@ -11,6 +12,9 @@
 
 #include <assert.h>
 
+/* A keeper answers at once, but no result may be lost to one that does not. */
+#define LOG_PATIENCE SECONDS(5)
+
 enum { SPARE_DESCRIPTORS = 32 };
 
 typedef struct {
@@ -18,6 +22,7 @@ typedef struct {
     Pool *pool;
     Source *source;
     const Witness *witnesses[SEATS]; /* NULL for a player that is no endpoint */
+    Endpoint *loggers[SEATS];        /* those whose log of it is still to be taken */
     bool needs_core;
     int slot; /* index in the pool's list of games in progress */
     Loss loss;
@@ -66,6 +71,7 @@ static Endpoint *open_endpoint(Pool *pool, PooledBot *bot, const Tournament *tou
 
 static void add_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournament) {
     Endpoint *endpoint = open_endpoint(pool, bot, tournament);
+    endpoint->margin = MILLISECONDS(tournament->margin_ms);
     if (bot->is_guarded)
         channel_guard(endpoint->channel, pool->runtime.options.policy);
     LIST_PUSH(&bot->endpoints, endpoint);
@@ -144,7 +150,7 @@ static void close_bot(Pool *pool, PooledBot *bot) {
 static bool is_still_working(const PooledBot *bot) {
     FOR_EACH (Endpoint *, each, &bot->endpoints) {
         const Endpoint *endpoint = *each;
-        if (endpoint->activity == ENDPOINT_PLAYING ||
+        if (endpoint->activity == ENDPOINT_PLAYING || endpoint->log_state != LOG_NONE ||
             (endpoint->claim && endpoint->activity == ENDPOINT_DRAINING))
             return true;
     }
@@ -260,6 +266,10 @@ static void on_game_end(LiveGame *live) {
     loss->asked_at = loss->failed_at - record->evidence.waited;
     if (game->source->forgives_outages && loser && record->evidence.request)
         loss->may_be_outage = outage_suspect(&pool->outage, loser, loss->asked_at);
+    for (int seat = 0; seat < SEATS; seat++) {
+        Endpoint *endpoint = endpoint_of(live->players[seat]);
+        game->loggers[seat] = endpoint && endpoint->log_state != LOG_NONE ? endpoint : NULL;
+    }
     LIST_PUSH(&pool->finished, game);
     runtime_wake(&pool->runtime);
 }
@@ -309,7 +319,23 @@ Bulletin pool_bulletin(Pool *pool, const Source *source) {
     return bulletin;
 }
 
-static LossFate fate_of(Pool *pool, const PoolGame *game, RefereeState state) {
+/* False while one is still worth waiting for. */
+static bool take_logs(Pool *pool, PoolGame *game, RefereeState state) {
+    bool may_wait = state == REFEREE_PLAYING &&
+                    runtime_now(&pool->runtime) - game->loss.failed_at < LOG_PATIENCE;
+    for (int seat = 0; seat < SEATS; seat++) {
+        Endpoint *logger = game->loggers[seat];
+        if (logger && (logger->log_state == LOG_READY || !may_wait)) {
+            endpoint_take_log(logger, &game->live.game.record->logs[seat]);
+            game->loggers[seat] = NULL;
+        }
+    }
+    return !game->loggers[SEAT_FIRST] && !game->loggers[SEAT_SECOND];
+}
+
+static LossFate fate_of(Pool *pool, PoolGame *game, RefereeState state) {
+    if (!take_logs(pool, game, state))
+        return LOSS_TOO_FRESH;
     if (game->live.game.action.state != GAME_OVER)
         return LOSS_FORGOTTEN;
     if (!game->source->forgives_outages)

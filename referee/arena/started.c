@@ -16,6 +16,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -28,7 +29,9 @@ enum { TAIL_BYTES = 2000, TAIL_LINES = 15, LOG_NAME_BYTES = 60 };
 /* It outlives its endpoint, until the keeper has ended. */
 typedef struct {
     uv_process_t handle; /* first, so that freeing it frees the Process */
-    int lifeline;        /* the keeper's standard input; -1 once closed */
+    int lifeline;        /* the keeper's standard input */
+    uv_poll_t watch;     /* on that, while a report is awaited */
+    int reports_due;
     bool has_ended, is_abandoned;
     int exit_code;
 } Process;
@@ -97,7 +100,16 @@ static void add_log_tail(const Started *started, Text *text) {
 /* The process. */
 
 static void free_process(uv_handle_t *handle) {
+    close(((Process *)handle)->lifeline);
     free(handle);
+}
+
+static void on_watch_closed(uv_handle_t *watch) {
+    uv_close((uv_handle_t *)((char *)watch - offsetof(Process, watch)), free_process);
+}
+
+static void close_process(Process *process) {
+    uv_close((uv_handle_t *)&process->watch, on_watch_closed);
 }
 
 static void on_process_end(uv_process_t *handle, int64_t status, int signal_number) {
@@ -105,23 +117,22 @@ static void on_process_end(uv_process_t *handle, int64_t status, int signal_numb
     process->has_ended = true;
     process->exit_code = signal_number ? 128 + signal_number : (int)status;
     if (process->is_abandoned)
-        uv_close((uv_handle_t *)handle, free_process);
+        close_process(process);
 }
 
 /* The keeper asks the bot to end, and soon makes it. */
 static void cut_lifeline(Process *process) {
-    if (process->lifeline >= 0)
-        close(process->lifeline);
-    process->lifeline = -1;
+    shutdown(process->lifeline, SHUT_WR);
 }
 
 static void abandon_process(Started *started) {
     Process *process = started->process;
     if (process) {
         cut_lifeline(process);
+        uv_poll_stop(&process->watch);
         process->is_abandoned = true;
         if (process->has_ended)
-            uv_close((uv_handle_t *)&process->handle, free_process);
+            close_process(process);
     }
     if (started->port && !started->launch.address->command.fixed_port)
         claims_release_port(started->endpoint.runtime->options.claims, started->port);
@@ -158,7 +169,7 @@ static int spawn_keeper(Started *started, int input, int log) {
 static bool start_process(Started *started, Error *error) {
     mkdir(started->endpoint.runtime->options.log_directory, 0777);
     int log = open(started->log_path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666), ends[2];
-    if (log < 0 || uv_pipe(ends, 0, 0) != 0) {
+    if (log < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         error_set(error, ERROR_SYSTEM, "cannot log to %s: %s", started->log_path, strerror(errno));
         if (log >= 0)
             close(log);
@@ -167,6 +178,8 @@ static bool start_process(Started *started, Error *error) {
     started->log_start = lseek(log, 0, SEEK_END);
     started->process = NEW(Process);
     started->process->lifeline = ends[1];
+    uv_poll_init(started->endpoint.runtime->options.loop, &started->process->watch, ends[1]);
+    started->process->watch.data = started;
     int code = spawn_keeper(started, ends[0], log);
     close(ends[0]);
     close(log);
@@ -175,6 +188,50 @@ static bool start_process(Started *started, Error *error) {
     started->process->has_ended = true;
     return FAIL(error, ERROR_SYSTEM, "cannot start a process in %s: %s",
                 started->launch.directory ? started->launch.directory : ".", uv_strerror(code));
+}
+
+/* What it printed in a game. */
+
+/* A keeper answers every request, if only by ending. */
+static void on_report(uv_poll_t *watch, int status, int events) {
+    (void)status, (void)events;
+    Started *started = watch->data;
+    Endpoint *endpoint = &started->endpoint;
+    KeeperReport report;
+    ssize_t length;
+    /* A keeper that ended with our request unread shows as a reset, before its last report. */
+    do
+        length = recv(started->process->lifeline, &report, sizeof report, MSG_DONTWAIT);
+    while (length < 0 && errno == ECONNRESET);
+    if (length < 0 && errno == EAGAIN)
+        return;
+    length -= (ssize_t)offsetof(KeeperReport, output);
+    started->process->reports_due = length < 0 ? 0 : started->process->reports_due - 1;
+    if (started->process->reports_due > 0)
+        return; /* that one was given up on */
+    uv_poll_stop(watch);
+    if (endpoint->log_state != LOG_AWAITED)
+        return;
+    if (length >= 0) {
+        endpoint->log = (GameLog){.bytes_dropped = report.bytes_dropped,
+                                  .has_exited = report.has_exited,
+                                  .exit_status = report.exit_status};
+        text_append(&endpoint->log.text, report.output, (size_t)length);
+    }
+    endpoint->log_state = LOG_READY;
+    runtime_wake(endpoint->runtime);
+}
+
+/* A shipped strategy prints nothing of its games, so it is asked only if it has crashed. */
+static void ask_for_log(Endpoint *endpoint, bool has_crashed) {
+    Started *started = (Started *)endpoint;
+    if (started->launch.address->kind != ADDRESS_COMMAND && !has_crashed)
+        return;
+    char request = has_crashed ? KEEPER_REPORT_CRASH : KEEPER_REPORT_NOW;
+    send(started->process->lifeline, &request, 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+    started->process->reports_due++;
+    uv_poll_start(&started->process->watch, UV_READABLE, on_report);
+    endpoint->log_state = LOG_AWAITED;
 }
 
 /* The states. */
@@ -289,7 +346,7 @@ static void tend(Endpoint *endpoint) {
             restart(started, "ended between games");
         break;
     case STOPPING:
-        if (started->process->has_ended) {
+        if (started->process->has_ended && endpoint->log_state != LOG_AWAITED) {
             abandon_process(started);
             enter(started, DOWN);
         }
@@ -339,7 +396,7 @@ static void close_started(Endpoint *endpoint) {
     free(started->log_path);
 }
 
-static const EndpointType STARTED = {tend, pinged, left, close_started};
+static const EndpointType STARTED = {tend, pinged, left, close_started, .ask_for_log = ask_for_log};
 
 Endpoint *started_open(Runtime *runtime, const Launch *launch, Micros limit) {
     Started *started = NEW(Started);

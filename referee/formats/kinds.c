@@ -51,6 +51,7 @@ Tournament tournament_like(const Tournament *model, const char *kind) {
     Tournament tournament = {.seed = model->seed,
                              .pairs = model->pairs,
                              .timeout_ms = model->timeout_ms,
+                             .margin_ms = model->margin_ms,
                              .grace_ms = model->grace_ms,
                              .outage_wait_ms = model->outage_wait_ms,
                              .concurrency = model->concurrency,

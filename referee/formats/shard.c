@@ -36,6 +36,8 @@ static Strings describe(const Tournament *t) {
     LIST_PUSH(&settings, describe_openings(t));
     LIST_PUSH(&settings, string_format("--pairs %d", t->pairs));
     LIST_PUSH(&settings, string_format("--timeout %d", t->timeout_ms));
+    if (t->margin_ms)
+        LIST_PUSH(&settings, string_format("--margin %d", t->margin_ms));
     if (t->benchmarks)
         LIST_PUSH(&settings, string_format("%d benchmarks", t->benchmarks));
     LIST_PUSH(&settings, string_format("%d bots", t->entrants.count));

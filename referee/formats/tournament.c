@@ -118,7 +118,8 @@ Opening tournament_opening(const Tournament *tournament, int pair) {
 
 GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
     GameRecord record = {.fixture = fixture,
-                         .opening = tournament_opening(tournament, fixture.pair)};
+                         .opening = tournament_opening(tournament, fixture.pair),
+                         .margin_ms = tournament->margin_ms};
     uint64_t hash = hash_number(tournament->seed, (uint64_t)fixture.pair);
     /* A student's name is left out, so that every student has the same luck. */
     for (int seat = 0; seat < SEATS; seat++)

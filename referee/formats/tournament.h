@@ -72,6 +72,7 @@ typedef struct Tournament {
      * all absent, are withdrawn. Otherwise either stops the run. */
     bool keeps_going;
     int timeout_ms, grace_ms, outage_wait_ms;
+    int margin_ms;   /* a reply is accepted so much later than the limit that the bot is told of */
     int concurrency; /* 0 leaves it to the arena */
     int instances;
     int shard;  /* this part, from 1, or 0 for the whole */

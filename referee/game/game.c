@@ -79,7 +79,10 @@ static GameAction on_greeting(Game *game, const Reply *reply) {
 static GameAction on_move(Game *game, const Reply *reply) {
     Square move = 0;
     Fault fault = verdict_on_move(game->record, &game->position, reply, &move);
-    return fault.detail ? end_by_fault(game, fault, reply) : game_move(game, move, reply->waited);
+    if (fault.detail)
+        return end_by_fault(game, fault, reply);
+    record_set_info(game->record, game->record->plies, reply_read_info(reply->body, reply->length));
+    return game_move(game, move, reply->waited);
 }
 
 GameAction game_begin(Game *game, GameRecord *record) {

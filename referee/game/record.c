@@ -1,6 +1,7 @@
 #include "referee/game/record.h"
 
 #include "base/hash.h"
+#include "base/memory.h"
 #include "referee/rules/openings.h"
 
 #include <strings.h>
@@ -80,6 +81,17 @@ void record_forfeit(GameRecord *record, int loser, const char *detail, const Evi
     record->started_at = record->ended_at = clock_calendar();
 }
 
+void record_set_info(GameRecord *record, int ply, char *info) {
+    if (info && !record->infos)
+        record->infos = NEW_ARRAY(char *, MAX_PLIES);
+    if (info)
+        record->infos[ply] = info;
+}
+
+const char *record_info(const GameRecord *record, int ply) {
+    return record->infos ? record->infos[ply] : NULL;
+}
+
 Position record_position(const GameRecord *record, int plies) {
     Position position = position_start(record->opening);
     for (int i = 0; i < plies; i++)
@@ -107,6 +119,11 @@ void record_write_moves(const GameRecord *record, Text *text) {
 void record_free(GameRecord *record) {
     free(record->versions[SEAT_FIRST]);
     free(record->versions[SEAT_SECOND]);
+    for (int ply = 0; record->infos && ply < MAX_PLIES; ply++)
+        free(record->infos[ply]);
+    free(record->infos);
+    text_free(&record->logs[SEAT_FIRST].text);
+    text_free(&record->logs[SEAT_SECOND].text);
     free(record->detail);
     evidence_free(&record->evidence);
     *record = (GameRecord){0};

@@ -36,6 +36,16 @@ typedef struct {
     Delivery delivery; /* known only until it is stored */
 } Evidence;
 
+enum { GAME_LOG_LIMIT_BYTES = 32 << 10 };
+
+/* What a bot that we started printed during one game, and how its process ended if it did. */
+typedef struct {
+    Text text;             /* its last bytes, raw */
+    int64_t bytes_dropped; /* before those */
+    bool has_exited;
+    int exit_status; /* as a shell gives it: 128 plus the number of a signal */
+} GameLog;
+
 typedef struct {
     int64_t id; /* 0 until stored */
     Fixture fixture;
@@ -46,6 +56,9 @@ typedef struct {
     int plies;
     Square moves[MAX_PLIES]; /* legal ones only */
     uint32_t reply_micros[MAX_PLIES];
+    char **infos; /* by ply, from 0: the JSON that came with the move, or NULL. NULL if none did */
+    GameLog logs[SEATS];
+    int margin_ms; /* by which a reply may be late; known only until it is stored */
     Seat winner;
     Reason reason;
     char *detail; /* a printable sentence that names no URL */
@@ -74,6 +87,9 @@ ReplyTimes record_reply_times(const GameRecord *record, Seat seat);
 bool record_timed_out(const GameRecord *record, Seat seat);
 /* Completes a record that has been dealt, as lost by that entrant for absence. Copies the rest. */
 void record_forfeit(GameRecord *record, int loser, const char *detail, const Evidence *evidence);
+/* `ply` counts from 0. The first takes the text over, and does nothing for NULL. */
+void record_set_info(GameRecord *record, int ply, char *info);
+const char *record_info(const GameRecord *record, int ply);
 /* The position after the first `plies` moves. */
 Position record_position(const GameRecord *record, int plies);
 /* Where the opponent stood when `ply`, counted from 1, was asked for. */

@@ -47,3 +47,21 @@ const char *reply_read_move(const char *body, size_t length, Point *move) {
     cJSON_Delete(object);
     return problem;
 }
+
+char *reply_read_info(const char *body, size_t length) {
+    /* Most replies have one key, and are not worth parsing twice. */
+    if (length == 0 || !memchr(body, ',', length))
+        return NULL;
+    cJSON *object = loose_json_object(body, length);
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, "info");
+    char *info = item && !cJSON_IsNull(item) ? memory_check(cJSON_PrintUnformatted(item)) : NULL;
+    cJSON_Delete(object);
+    size_t size = info ? strlen(info) : 0;
+    if (!info || (size <= INFO_LIMIT_BYTES && unicode_valid_length(info, size) == size))
+        return info;
+    free(info);
+    return size > INFO_LIMIT_BYTES
+               ? string_format("{\"omitted\":\"%zu bytes, and the limit is %d\"}", size,
+                               INFO_LIMIT_BYTES)
+               : string_copy("{\"omitted\":\"it is not UTF-8\"}");
+}
