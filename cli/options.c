@@ -63,6 +63,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_DRY_RUN] =
         {"dry-run", NULL,
          "print the entrants, the seed, the number of games and the worst-case time, and stop"},
+    [OPTION_EFFORT] = {"effort", "N", "work N times as hard (default: 1, about a second a game)"},
     [OPTION_ELO0] = {"elo0", "ELO", "a difference that should fail (default: -10)"},
     [OPTION_ELO1] = {"elo1", "ELO", "a difference that should pass (default: 0)"},
     [OPTION_ENCODING] = {"encoding",
@@ -185,6 +186,10 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_STARTS] = {"starts", "A,B",
                        "the start squares, such as '1|1,8|8' (default: those corners)"},
     [OPTION_STRICT] = {"strict", NULL, "fail at the new version's first fault"},
+    [OPTION_SUITE] = {"suite",
+                      "FILE",
+                      "write the positions in which the games were lost, as a test suite",
+                      {.files = true}},
     [OPTION_SVG] = {"svg", NULL, "print a picture of the game, as SVG"},
     [OPTION_TAKE] = {"take", "N", "take so many points away"},
     [OPTION_THIRD_PLACE] = {"third-place", NULL,

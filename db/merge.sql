@@ -146,6 +146,16 @@ INSERT INTO main.infos SELECT ours, ply, info FROM game_ids CROSS JOIN source.in
 INSERT INTO main.logs
 SELECT ours, seat, output, bytes_dropped, exit_status FROM game_ids CROSS JOIN source.logs ON game = theirs;
 
+-- Of two analyses of a game, the one that took more effort is kept.
+CREATE TEMP TABLE analysed_ids (theirs INTEGER PRIMARY KEY, ours INTEGER);
+INSERT OR IGNORE INTO analysed_ids
+SELECT theirs, ours FROM source.analyses s
+JOIN (SELECT theirs, ours FROM game_ids UNION ALL SELECT theirs, ours FROM twins) ON theirs = s.game
+WHERE s.effort > coalesce((SELECT effort FROM main.analyses WHERE game = ours), 0);
+CREATE TEMP TABLE incoming_analyses AS SELECT a.* FROM analysed_ids CROSS JOIN source.analyses a ON game = theirs;
+UPDATE incoming_analyses SET game = (SELECT ours FROM analysed_ids WHERE theirs = game);
+REPLACE INTO main.analyses SELECT * FROM incoming_analyses;
+
 -- A side's verdict on a gate holds if the games that now count are just the ones that it counted,
 -- and the other side's budget is no larger.
 CREATE TEMP TABLE verdicts AS

@@ -586,3 +586,37 @@ LEFT JOIN (
     SELECT tournament, bot, sum(points) AS points FROM _byes GROUP BY tournament, bot
 ) b ON (b.tournament, b.bot) = (e.tournament, e.number)
 ORDER BY t.id, coalesce(l.rank, e.rank) NULLS LAST, e.name;
+
+-- Where a game was lost, as in referee/game/analysis.h. A ply of 0 is none.
+CREATE TABLE analyses (
+    game INTEGER PRIMARY KEY REFERENCES games,
+    judge TEXT NOT NULL, -- what made the estimates
+    verdict TEXT NOT NULL,
+    ply INTEGER NOT NULL,
+    better TEXT NOT NULL, -- this and the next are squares, with spaces between
+    bad TEXT NOT NULL,
+    cost INTEGER NOT NULL,
+    lost_from INTEGER NOT NULL,
+    unknown_at INTEGER NOT NULL,
+    scores TEXT NOT NULL, -- the loser's after each number of plies, as a JSON array
+    effort INTEGER NOT NULL,
+    nodes INTEGER NOT NULL,
+    seconds REAL NOT NULL
+);
+
+CREATE VIEW game_analysis AS
+SELECT
+    a.game, t.name AS tournament, e.name AS loser, iif(winner_seat, first_version, second_version) AS loser_version,
+    verdict, verdict IN ('blunder', 'fault', 'always_lost') AS proven, nullif(a.ply, 0) AS ply,
+    (m.square % 16 + 1) || '|' || (m.square / 16 + 1) AS played, nullif(better, '') AS better, nullif(bad, '') AS bad,
+    nullif(cost, 0) AS cost, nullif(lost_from, 0) AS lost_from_ply, judge, effort
+FROM analyses a
+JOIN games g ON g.id = a.game AND g.voided_by IS NULL
+JOIN tournaments t ON t.id = g.tournament
+JOIN entrants e ON (e.tournament, e.number) = (g.tournament, iif(winner_seat, first, second))
+LEFT JOIN moves m ON (m.game, m.ply) = (a.game, a.ply);
+
+CREATE VIEW score_history AS
+SELECT game, s.key AS ply, s.value AS loser_score, abs(s.value) = 1000 AS proven
+FROM analyses a JOIN games g ON g.id = a.game AND g.voided_by IS NULL, json_each(a.scores) s
+WHERE s.value NOT NULL;
