@@ -1,14 +1,12 @@
 #include "app/tune.h"
 
+#include "app/tune_files.h"
 #include "base/file.h"
-#include "base/lock.h"
 #include "bots/catalog.h"
 #include "referee/causes.h"
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
     const TuneRequest *request;
@@ -47,20 +45,6 @@ static char *describe_settings(const Tuner *tuner, SizeSet sizes) {
     return text_take(&text);
 }
 
-static bool exists(const char *path) {
-    return lstat(path, &(struct stat){0}) == 0;
-}
-
-/* NULL for anything but a readable plain file; to read a pipe could take for ever. */
-static char *read_quietly(const char *path, int limit_mib) {
-    struct stat file;
-    Error ignored = {0};
-    bool is_plain = stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    char *text = is_plain ? file_read_text(path, limit_mib, &ignored) : NULL;
-    error_clear(&ignored);
-    return text;
-}
-
 /* The first line of a weights file, by which a run recognises its own output. Caller frees. */
 static char *signature(const Tuning *tuning) {
     return string_format("# From run %016" PRIx64 " of kings tune:\n",
@@ -68,9 +52,9 @@ static char *signature(const Tuning *tuning) {
 }
 
 static bool check_out_is_ours(const Tuning *tuning, Error *error) {
-    char *text = read_quietly(tuning->request->out, WEIGHTS_FILE_LIMIT_MIB),
+    char *text = tune_file_read(tuning->request->out, WEIGHTS_FILE_LIMIT_MIB),
          *own = signature(tuning);
-    bool is_ours = !exists(tuning->request->out) || (text && string_after(text, own));
+    bool is_ours = !tune_file_exists(tuning->request->out) || (text && string_after(text, own));
     free(text);
     free(own);
     return is_ours ||
@@ -79,16 +63,13 @@ static bool check_out_is_ours(const Tuning *tuning, Error *error) {
 }
 
 static bool resume(Tuning *tuning, Error *error) {
-    char *text = read_quietly(tuning->checkpoint, CHECKPOINT_LIMIT_MIB);
+    char *text = tune_file_read(tuning->checkpoint, CHECKPOINT_LIMIT_MIB);
     Error cause = {0};
     if (!checkpoint_read(text ? text : "", tuning->settings, &tuning->tuner, &cause))
-        error_because(error, ERROR_INPUT, CAUSE_BAD_CHECKPOINT,
-                      "cannot resume from %s: %s. To start afresh, remove it", tuning->checkpoint,
-                      cause.message);
+        tune_file_refuse(tuning->checkpoint, &cause, error);
     else if (tuning->tuner.generation > tuning->request->generations)
         error_because(error, ERROR_INPUT, CAUSE_TUNING_DONE, "%s is already at generation %d",
                       tuning->checkpoint, tuning->tuner.generation);
-    error_clear(&cause);
     free(text);
     return !error->kind;
 }
@@ -122,7 +103,7 @@ static bool save_weights(const Tuning *tuning, const Weights *weights, Error *er
 static bool evolve(Tuning *tuning, Champion *champion, Error *error) {
     const TuneObserver *observer = tuning->observer;
     Tuner *tuner = &tuning->tuner;
-    if (exists(tuning->checkpoint) && !resume(tuning, error))
+    if (tune_file_exists(tuning->checkpoint) && !resume(tuning, error))
         return false;
     /* Saved before any game too, to keep the seed and to find a full disk early. */
     if (!check_out_is_ours(tuning, error) || !save_checkpoint(tuning, error))
@@ -142,19 +123,12 @@ static bool evolve(Tuning *tuning, Champion *champion, Error *error) {
 }
 
 static void evolve_under_lock(Tuning *tuning, TuneResult *result, Error *error) {
-    char *path = string_format("%s.lock", tuning->checkpoint);
-    int lock = lock_file_open(path, error);
-    if (lock >= 0 && lock_take(lock, "tune")) {
-        result->is_finished = evolve(tuning, &result->champion, error);
-        result->generations_saved = tuning->tuner.generation;
-        unlink(path);
-    } else if (lock >= 0) {
-        error_because(error, ERROR_INPUT, CAUSE_TUNING_FILE_TAKEN,
-                      "another kings tune is writing %s. Wait for it", tuning->request->out);
-    }
-    if (lock >= 0)
-        close(lock);
-    free(path);
+    int lock = tune_file_lock(tuning->checkpoint, tuning->request->out, error);
+    if (lock < 0)
+        return;
+    result->is_finished = evolve(tuning, &result->champion, error);
+    result->generations_saved = tuning->tuner.generation;
+    tune_file_unlock(tuning->checkpoint, lock);
 }
 
 static char *checkpoint_path(const char *out) {
@@ -162,10 +136,8 @@ static char *checkpoint_path(const char *out) {
 }
 
 void tune_find_seed(const char *out, uint64_t *seed) {
-    char *path = checkpoint_path(out), *text = read_quietly(path, CHECKPOINT_LIMIT_MIB);
-    if (text)
-        checkpoint_peek_seed(text, seed);
-    free(text);
+    char *path = checkpoint_path(out);
+    tune_file_find_seed(path, seed);
     free(path);
 }
 

@@ -4,7 +4,6 @@
 #include "bots/tune/genetics.h"
 
 #include <assert.h>
-#include <inttypes.h>
 #include <string.h>
 
 enum {
@@ -88,63 +87,19 @@ void tuner_free(Tuner *tuner) {
     free(tuner->ranked);
 }
 
-#define TITLE "kings tune checkpoint, format "
-#define FORMAT "1"
 #define GENERATIONS "generations = "
-#define CHECKSUM "checksum = "
-
-static void add_checksum(Text *text) {
-    text_format(text, CHECKSUM "%016" PRIx64 "\n", hash_string(0, text_string(text)));
-}
 
 char *checkpoint_write(const Tuner *tuner, const char *settings) {
     Text text = {0};
-    text_format(&text, TITLE FORMAT "\n%s" GENERATIONS "%d\n", settings, tuner->generation);
+    text_format(&text, GENERATIONS "%d\n", tuner->generation);
     int count = weights_count(tuner->strategy->weights);
     for (int member = 0; tuner->ranked && member < tuner->size; member++)
         for (int i = 0; i < count; i++)
             text_format(&text, "%.17g%c", tuner->ranked[member].values[i],
                         i + 1 < count ? ' ' : '\n');
-    add_checksum(&text);
-    return text_take(&text);
-}
-
-static bool refuse_as_damaged(Error *error) {
-    return REFUSE(error, "it is damaged");
-}
-
-static bool check_whole(const char *text, Error *error) {
-    const char *format = string_after(text, TITLE), *checksum = strstr(text, "\n" CHECKSUM);
-    if (!format)
-        return REFUSE(error, "it is not a checkpoint of kings tune");
-    if (!string_after(format, FORMAT "\n"))
-        return REFUSE(error, "it is in the format of another version of kings");
-    if (!checksum)
-        return refuse_as_damaged(error);
-    Text expected = {0};
-    text_append(&expected, text, (size_t)(checksum + 1 - text));
-    add_checksum(&expected);
-    bool is_whole = string_equals(text, text_string(&expected));
-    text_free(&expected);
-    return is_whole || refuse_as_damaged(error);
-}
-
-static const char *next_line(char **cursor) {
-    const char *line = file_next_line(cursor);
-    return line ? line : "";
-}
-
-static bool check_settings(char **cursor, const char *settings, Error *error) {
-    char *copy = string_copy(settings), *rest = copy;
-    for (const char *wanted; !error->kind && (wanted = file_next_line(&rest));) {
-        const char *stored = next_line(cursor);
-        if (!string_equals(stored, wanted))
-            error_set(error, ERROR_INPUT,
-                      "it is of a run with \"%.200s\", and this one has \"%.200s\"", stored,
-                      wanted);
-    }
-    free(copy);
-    return !error->kind;
+    char *sealed = checkpoint_seal(settings, text_string(&text));
+    text_free(&text);
+    return sealed;
 }
 
 static bool read_individual(char **cursor, const Weight *table, Weights *individual) {
@@ -157,7 +112,8 @@ static bool read_individual(char **cursor, const Weight *table, Weights *individ
 }
 
 static bool read_generation(char **cursor, Tuner *tuner) {
-    const char *done = string_after(next_line(cursor), GENERATIONS);
+    const char *line = file_next_line(cursor);
+    const char *done = line ? string_after(line, GENERATIONS) : NULL;
     if (!done || !number_parse_int(done, 0, MAX_GENERATIONS, &tuner->generation))
         return false;
     if (tuner->generation == 0)
@@ -170,19 +126,8 @@ static bool read_generation(char **cursor, Tuner *tuner) {
 }
 
 bool checkpoint_read(const char *text, const char *settings, Tuner *tuner, Error *error) {
-    if (!check_whole(text, error))
-        return false;
-    char *copy = string_copy(text), *cursor = copy;
-    next_line(&cursor);
-    bool valid = check_settings(&cursor, settings, error) &&
-                 (read_generation(&cursor, tuner) || refuse_as_damaged(error));
-    free(copy);
+    char *body = checkpoint_unseal(text, settings, error), *cursor = body;
+    bool valid = body && (read_generation(&cursor, tuner) || checkpoint_refuse_as_damaged(error));
+    free(body);
     return valid;
-}
-
-void checkpoint_peek_seed(const char *text, uint64_t *seed) {
-    static const char KEY[] = "\nseed = ";
-    const char *line = strstr(text, KEY);
-    if (line)
-        *seed = strtoull(line + strlen(KEY), NULL, 10);
 }

@@ -3,11 +3,11 @@
  * (evaluator.h). Each generation depends only on the seed and the generation before, so a run that
  * resumes from a checkpoint ends with the same weights.
  *
- * A checkpoint is lines of text: a title with the format's version, the settings as "key = value",
- * the number of generations done, the individuals best first, and a checksum.
+ * The body of its checkpoint is the number of generations done, and the individuals, best first.
  */
 #pragma once
 
+#include "bots/tune/checkpoint.h"
 #include "bots/tune/evaluator.h"
 
 enum {
@@ -48,11 +48,7 @@ long long tuner_openings_needed(const Tuner *tuner, int generations);
 int tuner_playoff_pairs(const Tuner *tuner);
 void tuner_free(Tuner *tuner);
 
-enum { CHECKPOINT_LIMIT_MIB = 4 };
-
 /* `settings` is whole lines, and holds everything that affects the result. Caller frees. */
 char *checkpoint_write(const Tuner *tuner, const char *settings);
 /* Restores the generation. Refuses a damaged text, or one with other settings. */
 bool checkpoint_read(const char *text, const char *settings, Tuner *tuner, Error *error);
-/* Leaves `seed` alone if the text has none. */
-void checkpoint_peek_seed(const char *text, uint64_t *seed);
