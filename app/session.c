@@ -50,7 +50,7 @@ static bool check_ca_file(const char *path, Error *error) {
     return !error->kind;
 }
 
-static bool prepare(Session *session, const Tournament *tournament, Error *error) {
+bool session_prepare(Session *session, const Tournament *tournament, Error *error) {
     if (!tournament->finished &&
         !(check_directory(tournament, error) && check_ca_file(tournament->ca_file, error)))
         return false;
@@ -79,14 +79,15 @@ bool session_open_store(Session *session, StoreAccess access, Error *error) {
 
 bool session_create(Session *session, Tournament *tournament, const GateRules *rules,
                     Error *error) {
-    if (!prepare(session, tournament, error) || !session_open_store(session, STORE_CREATE, error))
+    if (!session_prepare(session, tournament, error) ||
+        !session_open_store(session, STORE_CREATE, error))
         return false;
     return tournaments_create(session->store, tournament, rules, error);
 }
 
 bool session_reopen(Session *session, const Tournament *tournament, Error *error) {
     if (!store_lock_tournament(session->store, tournament->id, error) ||
-        !prepare(session, tournament, error))
+        !session_prepare(session, tournament, error))
         return false;
     return tournaments_save_running_order(session->store, tournament, error);
 }
@@ -199,6 +200,8 @@ void session_wait(Session *session) {
     pool_free(session->pool);
     session->pool = NULL;
     session->writer = NULL;
+    free(session->program);
+    free(session->log_directory);
 }
 
 void session_close(Session *session) {
@@ -208,6 +211,4 @@ void session_close(Session *session) {
     free(session->policy.allowed.items);
     error_clear(&session->failure);
     free(session->activities.items);
-    free(session->program);
-    free(session->log_directory);
 }

@@ -76,7 +76,9 @@ typedef struct {
 
 /* Does nothing if it is open already. */
 bool session_open_store(Session *session, StoreAccess access, Error *error);
-/* Claims the tournament's endpoints, and then stores it. `rules` is NULL but for a gate. */
+/* Checks what the tournament needs of this machine, and claims its endpoints. */
+bool session_prepare(Session *session, const Tournament *tournament, Error *error);
+/* Prepares for the tournament, and then stores it. `rules` is NULL but for a gate. */
 bool session_create(Session *session, Tournament *tournament, const GateRules *rules, Error *error);
 /* The same for a stored tournament, whose settings that may change are stored again. */
 bool session_reopen(Session *session, const Tournament *tournament, Error *error);
@@ -87,7 +89,7 @@ void session_join(Session *session, Activity *activity);
 void session_leave(Session *session, Activity *activity);
 /* Runs the loop until every activity has left. */
 void session_run(Session *session);
-/* The same, and then stops the bots and the writer. */
+/* The same, and then stops the bots and the writer. The session may then be started again. */
 void session_wait(Session *session);
 /* If `error` is set, interrupts every activity, as a signal would. */
 void session_fail(Session *session, const Error *error);

@@ -57,6 +57,9 @@ static const char *const ADVICE[CAUSE_COUNT] = {
     [CAUSE_TUNING_FILE_TAKEN] = ", or choose another --out",
     [CAUSE_TUNING_DONE] = ". Raise --generations, or choose another --out",
     [CAUSE_BAD_CHECKPOINT] = " or choose another --out",
+    [CAUSE_STEPS_DONE] = ". Raise --steps, or choose another --out",
+    [CAUSE_NO_PARAMETER] = (". If it is not meant for tuning, put a space inside the braces. "
+                            "Otherwise add --param "),
     [CAUSE_NOT_SHIPPED] = ". Use kings run or kings gate",
     [CAUSE_FLAWED_GAME] = ". Run kings verify",
 };

@@ -147,6 +147,10 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_PAIRS] = {"pairs", "N",
                       "seat-swapped pairs of games for each pairing (default: one a size, or one a "
                       "line of an openings file)"},
+    [OPTION_PARAM] =
+        {"param", "SPEC",
+         "NAME=START:LOW:HIGH tunes the number that replaces {NAME}: a whole one, unless there is "
+         "a decimal point. Repeat it for up to 32"},
     [OPTION_POPULATION] = {"population", "N",
                            "individuals in a generation, from 4 to 1000 (default: 50)"},
     [OPTION_PORT] = {"port", "N", "the port to listen on; 0 takes a free one (default: 8080)"},
@@ -185,6 +189,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_SIZES] = {"sizes", "LIST", "board sizes, such as 8,10 (default: 8-15)"},
     [OPTION_STARTS] = {"starts", "A,B",
                        "the start squares, such as '1|1,8|8' (default: those corners)"},
+    [OPTION_STEPS] = {"steps", "N", "how many steps of SPSA, up to 100000 (default: 200)"},
     [OPTION_STRICT] = {"strict", NULL, "fail at the new version's first fault"},
     [OPTION_SUITE] = {"suite",
                       "FILE",

@@ -22,9 +22,15 @@ enum {
     MAX_TIMEOUT_MS = 3600000,
     MOST_LIKELY_SECONDS = 10, /* a --timeout up to this was probably not meant in milliseconds */
     HANG_MS = 30000,          /* past its limit, a bot is no longer slow but stuck */
+    DEFAULT_MAX_PAIRS = 20000,
+    LARGEST_ELO = 1000,
     MAX_CONCURRENCY = 100000,
     CHOSEN_SEEDS = 1000000000, /* short enough to type */
 };
+
+#define DEFAULT_ERROR_RATE 0.05
+#define LEAST_ERROR_RATE 0.000001
+#define MOST_ERROR_RATE 0.49
 
 Tournament setup_defaults(const char *kind) {
     char *directory = getcwd(NULL, 0);
@@ -112,6 +118,23 @@ bool setup_read_budget(const Arguments *arguments, GateBudget *budget, Error *er
     if (option_given(arguments, OPTION_MAX_TIME) && budget->max_time_ms == 0)
         error_set(error, ERROR_INPUT, "--max-time must be above 0; leave it out for no limit");
     return !error->kind;
+}
+
+bool setup_read_gate(const Arguments *arguments, GateRules *rules, GateBudget *budget,
+                     Error *error) {
+    Sprt *sprt = &rules->sprt;
+    sprt->alpha = sprt->beta = DEFAULT_ERROR_RATE;
+    rules->strict = option_given(arguments, OPTION_STRICT);
+    rules->max_pairs = DEFAULT_MAX_PAIRS;
+    rules->both_fault_percent = BOTH_FAULT_PERCENT;
+    option_real(arguments, OPTION_ELO0, -LARGEST_ELO, LARGEST_ELO, &sprt->elo0, error);
+    option_real(arguments, OPTION_ELO1, -LARGEST_ELO, LARGEST_ELO, &sprt->elo1, error);
+    option_real(arguments, OPTION_ALPHA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->alpha, error);
+    option_real(arguments, OPTION_BETA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->beta, error);
+    if (sprt->elo0 >= sprt->elo1)
+        error_set(error, ERROR_INPUT, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0,
+                  sprt->elo1);
+    return setup_read_budget(arguments, budget, error);
 }
 
 static bool read_openings(const Arguments *arguments, Tournament *tournament, Error *error) {

@@ -18,5 +18,8 @@ bool setup_read_format(const Arguments *arguments, Tournament *tournament, Error
 /* Reads the options that `resume` may change too. */
 bool setup_read_adjustments(const Arguments *arguments, Adjustments *adjustments, Error *error);
 bool setup_read_budget(const Arguments *arguments, GateBudget *budget, Error *error);
+/* Reads all of a gate's rules. Set their usual Elo bounds first. */
+bool setup_read_gate(const Arguments *arguments, GateRules *rules, GateBudget *budget,
+                     Error *error);
 /* An option in seconds. Leaves the value alone if it was not given. */
 bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error);

@@ -76,6 +76,8 @@ enum {
     CAUSE_TUNING_FILE_TAKEN,
     CAUSE_TUNING_DONE,
     CAUSE_BAD_CHECKPOINT,
+    CAUSE_STEPS_DONE,
+    CAUSE_NO_PARAMETER, /* the subject is one, as an example */
     CAUSE_NOT_SHIPPED,
     CAUSE_FLAWED_GAME,
     CAUSE_COUNT,

@@ -6,6 +6,7 @@
 #include "cli/progress.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "cli/tuning.h"
 #include "referee/arena/address.h"
 
 #include <inttypes.h>
@@ -164,7 +165,7 @@ static char *describe_recipe(const Arguments *arguments, const TuneRequest *requ
     return text_take(&text);
 }
 
-static ExitCode run_tune(const Arguments *arguments, Error *error) {
+static ExitCode breed(const Arguments *arguments, Error *error) {
     TuneRequest request = {.spec = arguments->words[0],
                            .population = DEFAULT_POPULATION,
                            .generations = DEFAULT_GENERATIONS,
@@ -194,29 +195,81 @@ static ExitCode run_tune(const Arguments *arguments, Error *error) {
     return code;
 }
 
+/* Each way of tuning has options that would mean nothing to the other. */
+static bool check_options(const Arguments *arguments, bool has_parameters, Error *error) {
+    static const OptionId SHARED[] = {OPTION_OUT,   OPTION_PAIRS, OPTION_OPENINGS,
+                                      OPTION_SIZES, OPTION_SEED,  OPTION_CONCURRENCY};
+    static const bool BREEDS[OPTION_COUNT] = {[OPTION_POPULATION] = true,
+                                              [OPTION_GENERATIONS] = true,
+                                              [OPTION_FITNESS] = true,
+                                              [OPTION_OPPONENT] = true};
+    for (OptionId id = NO_OPTION + 1; id < OPTION_COUNT; id++) {
+        bool fits = !option_given(arguments, id) || BREEDS[id] != has_parameters;
+        for (size_t i = 0; i < COUNT_OF(SHARED); i++)
+            fits |= id == SHARED[i];
+        if (!fits)
+            return REFUSE(error, "--%s is for %s", OPTIONS[id].name,
+                          has_parameters ? "breeding a shipped strategy's weights, without --param"
+                                         : "tuning with --param");
+    }
+    return true;
+}
+
+static ExitCode run_tune(const Arguments *arguments, Error *error) {
+    const char *word = arguments->words[0];
+    /* Without --param too, where it was clearly meant. A file of weights may have any name. */
+    bool has_parameters = option_given(arguments, OPTION_PARAM) ||
+                          (catalog_find(word) ? strstr(word, "={") && !strstr(word, "weights={")
+                                              : strchr(word, '{') || strstr(word, "cmd:"));
+    if (!check_options(arguments, has_parameters, error))
+        return EXIT_DONE;
+    return has_parameters ? tuning_run(arguments, error) : breed(arguments, error);
+}
+
 const Command COMMAND_TUNE = {
     .name = "tune",
-    .operands = "STRATEGY[:KEY=VALUE,...]",
-    .summary = "Breed better weights for a shipped bot",
-    .details = "A genetic algorithm starts from the weights that the strategy loads. Each\n"
-               "generation is saved in FILE.checkpoint: run the same command to resume, or\n"
-               "raise --generations to go on.\n",
-    .example = "kings tune forager --generations 20 --out mine.weights",
+    .operands = "BOT",
+    .summary = "Find better values for a bot's numbers",
+    .details = "With --param, SPSA tunes the numbers that replace each {NAME} in a command or in\n"
+               "a strategy's settings. The result is then gated against the start, and the exit\n"
+               "code is the gate's. Run the same command to resume, or raise --steps to go on.\n"
+               "\n"
+               "Without --param, a genetic algorithm breeds the weights that a shipped strategy\n"
+               "loads. Each generation is saved in FILE.checkpoint: run the same command to\n"
+               "resume, or raise --generations to go on.\n",
+    .example = "kings tune 'cmd:EDGE={edge} ./start' --param edge=6:0:30\n"
+               "  kings tune forager --generations 20 --out mine.weights",
     .min_words = 1,
     .max_words = 1,
     .hints = {.strategies = true},
-    .options = {{OPTION_OUT, "where to write the weights (default: STRATEGY.weights)"},
-                {OPTION_POPULATION},
-                {OPTION_GENERATIONS},
-                {OPTION_PAIRS,
-                 "pairs of games for each individual in a generation, up to 100000 (default: 100)"},
-                {OPTION_FITNESS},
-                {OPTION_OPPONENT, "the shipped bot to play, or up to 4 as 'A + B' (default: the "
-                                  "strategy, with the weights it starts from)"},
+    .options = {{OPTION_PARAM, .repeats = true},
+                {OPTION_STEPS},
+                {OPTION_PAIRS, "pairs of games in each step, up to 1000 (default: 8), or for each "
+                               "individual in a generation, up to 100000 (default: 100)"},
+                {OPTION_OUT, "where to save the steps (default: NAME.tuning), or the bred weights "
+                             "(default: STRATEGY.weights)"},
                 RANDOM_OPENINGS_OPTION,
                 {OPTION_SIZES},
-                {OPTION_SEED, "the same seed gives the same weights (default: the checkpoint's, or "
+                {OPTION_SEED, "the same seed gives the same result (default: the checkpoint's, or "
                               "chosen and printed)"},
-                THREADS_OPTION},
+                {OPTION_CONCURRENCY, "most games at once (default: one a core)"},
+                {OPTION_ELO0, "a gain that should fail the gate (default: 0)"},
+                {OPTION_ELO1, "a gain that should pass the gate (default: 10)"},
+                {OPTION_ALPHA},
+                {OPTION_BETA},
+                {OPTION_STRICT},
+                GATE_OPTIONS,
+                {OPTION_DB},
+                {OPTION_TIMEOUT},
+                {OPTION_MARGIN},
+                {OPTION_NO_CLOCK},
+                {OPTION_GRACE, "how long a bot may take to start, if more than 30"},
+                {OPTION_TRACE},
+                OUTPUT_OPTIONS,
+                {OPTION_POPULATION},
+                {OPTION_GENERATIONS},
+                {OPTION_FITNESS},
+                {OPTION_OPPONENT, "the shipped bot to breed against, or up to 4 as 'A + B' "
+                                  "(default: the strategy, with the weights it starts from)"}},
     .run = run_tune,
 };
