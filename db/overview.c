@@ -230,3 +230,10 @@ bool overview_is_own_fault(Store *store, int64_t event, int team, int64_t game) 
                        "g.tournament AND event = ?1 AND team = ?2)",
                        WITH(INTEGER(event), INTEGER(team), INTEGER(game)));
 }
+
+bool overview_is_own_place(Store *store, int64_t event, int team, int64_t tournament, int number) {
+    return sql_integer(store,
+                       "SELECT (?3, ?4) IN (" PLACES_IN_EVENT " UNION ALL SELECT tournament, seat "
+                       "FROM trials WHERE tournament = ?3 AND event = ?1 AND team = ?2)",
+                       WITH(INTEGER(event), INTEGER(team), INTEGER(tournament), INTEGER(number)));
+}

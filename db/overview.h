@@ -62,3 +62,5 @@ bool overview_list_reversible(Store *store, int64_t event, int limit, RowVisitor
 
 /* Did the team lose that game by a fault, in the event, its final or a trial? */
 bool overview_is_own_fault(Store *store, int64_t event, int team, int64_t game);
+/* Is that entrant of that tournament the team, in the event, its final or a trial? */
+bool overview_is_own_place(Store *store, int64_t event, int team, int64_t tournament, int number);

@@ -8,6 +8,7 @@
 #include "base/unicode.h"
 #include "db/history.h"
 #include "reports/board.h"
+#include "reports/notes.h"
 #include "reports/replay.h"
 
 typedef struct {
@@ -65,7 +66,7 @@ static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
                     (double)times.slowest / 1000, timed_out ? ", counting its timeout" : "");
 }
 
-static void add_fault(const StoredGame *game, const char *database, Text *text) {
+static void add_fault(const StoredGame *game, Text *text) {
     const GameRecord *record = &game->record;
     Seat loser = seat_other(record->winner);
     text_format(text, "\nThe fault of %s, ", name_in(game, loser));
@@ -74,13 +75,11 @@ static void add_fault(const StoredGame *game, const char *database, Text *text) 
     else
         text_add(text, "before the first move:\n");
     game_add_evidence(&record->evidence, "  ", text);
+    notes_add_last_words(&record->logs[loser], "  ", text);
     char *start =
         replay_start_line(entrant_in_seat(&game->tournament, record, loser), &record->evidence);
     if (start)
-        text_format(
-            text,
-            "  Log      in %s-logs/\n\nTo reproduce it, start the bot:\n  %s\nand then run:\n",
-            database, start);
+        text_format(text, "\nTo reproduce it, start the bot:\n  %s\nand then run:\n", start);
     else
         text_add(text, "\nTo reproduce it:\n");
     free(start);
@@ -105,7 +104,7 @@ static void print_result(const StoredGame *game, Output output) {
     text_free(&text);
 }
 
-static void print_text(const StoredGame *game, const char *database, Output output) {
+static void print_text(const StoredGame *game, Output output) {
     const GameRecord *record = &game->record;
     output_print(output, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
                  game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
@@ -116,8 +115,9 @@ static void print_text(const StoredGame *game, const char *database, Output outp
     Text text = {0};
     add_reply_times(game, SEAT_FIRST, &text);
     add_reply_times(game, SEAT_SECOND, &text);
+    notes_add_infos(game, &text);
     if (record->evidence.request)
-        add_fault(game, database, &text);
+        add_fault(game, &text);
     text_add(&text, "\nTo play it again:\n  ");
     replay_add_play_line(&game->tournament, record, &text);
     output_print(output, "%s\n", text_string(&text));
@@ -159,6 +159,8 @@ static cJSON *evidence_json(const StoredGame *game) {
     Text curl = {0};
     replay_add_curl_lines(&game->record, &game->tournament, "", &curl);
     json_add_string(object, "curl", text_string(&curl));
+    const GameLog *log = &game->record.logs[seat_other(game->record.winner)];
+    json_add_real(object, "exit_status", log->has_exited, log->exit_status, 0);
     text_free(&curl);
     free(reply);
     return object;
@@ -175,7 +177,14 @@ static void print_json(void *context, cJSON *row) {
     json_add_string(object, "void_note", game->void_note);
     json_add_string(object, "replay", text_string(&line));
     cJSON_AddItemToObject(object, "evidence", evidence_json(game));
-    cJSON_AddItemToObject(object, "move_history", moves_json(game));
+    cJSON *moves = moves_json(game), *logs = cJSON_CreateObject();
+    int ply = 0;
+    for (cJSON *move = moves->child; move; move = move->next)
+        cJSON_AddItemToObject(move, "info", notes_info_json(&game->record, ply++));
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        cJSON_AddItemToObject(logs, seat_name(seat), notes_log_json(&game->record.logs[seat]));
+    cJSON_AddItemToObject(object, "move_history", moves);
+    cJSON_AddItemToObject(object, "logs", logs);
     if (report->analysis)
         cJSON_AddItemToObject(object, "analysis", analysis_json(report->analysis, &game->record));
     json_print(object, report->output);
@@ -199,7 +208,7 @@ bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *an
     else if (output.format == OUTPUT_CSV)
         print_csv(game, output);
     else
-        print_text(game, store_path(store), output);
+        print_text(game, output);
     if (output.format == OUTPUT_TEXT && analysis)
         analysis_print(analysis, record, name_in(game, seat_other(record->winner)), output);
     return !error->kind;
@@ -207,7 +216,7 @@ bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *an
 
 bool game_report(Store *store, int64_t id, Output output, Error *error) {
     StoredGame game;
-    if (games_load(store, id, &game, error))
+    if (games_load(store, id, &game, error) && games_load_notes(store, &game.record, error))
         game_report_loaded(store, &game, NULL, output, error);
     stored_game_free(&game);
     return !error->kind;

@@ -25,6 +25,7 @@ static ExitCode serve(const Arguments *arguments, Error *error) {
     SiteOptions options = {.path = option_database(arguments),
                            .may_create = option_given(arguments, OPTION_CREATE),
                            .shows_replies = option_given(arguments, OPTION_SHOW_REPLIES),
+                           .shows_logs = option_given(arguments, OPTION_SHOW_LOGS),
                            .host = option_string(arguments, OPTION_HOST, "127.0.0.1"),
                            .explain = advice_for_error,
                            .on_availability = print_availability};
@@ -46,6 +47,7 @@ const Command COMMAND_SERVE = {
                 {OPTION_CREATE},
                 {OPTION_PORT, "the port to listen on; 0 takes a free one (default: 8000)"},
                 {OPTION_HOST},
-                {OPTION_SHOW_REPLIES}},
+                {OPTION_SHOW_REPLIES},
+                {OPTION_SHOW_LOGS}},
     .run = serve,
 };

@@ -2,6 +2,7 @@
 #include "cli/solving.h"
 #include "db/games.h"
 #include "reports/game.h"
+#include "reports/notes.h"
 #include "reports/svg.h"
 
 enum { DEFAULT_SECONDS = 3 };
@@ -15,11 +16,18 @@ static bool check_needs_analyse(const Arguments *arguments, OptionId id, Error *
 static void analyse(Store *store, int64_t id, Solving *solving, Output output, Error *error) {
     StoredGame game;
     Analysis analysis;
-    if (games_load(store, id, &game, error) &&
+    if (games_load(store, id, &game, error) && games_load_notes(store, &game.record, error) &&
         solve_game(&game.record, solving_begin(solving), &analysis, error)) {
         progress_clear(&solving->progress);
         game_report_loaded(store, &game, &analysis, output, error);
     }
+    stored_game_free(&game);
+}
+
+static void print_logs(Store *store, int64_t id, Output output, Error *error) {
+    StoredGame game;
+    if (games_load(store, id, &game, error) && games_load_notes(store, &game.record, error))
+        notes_print_logs(&game, output);
     stored_game_free(&game);
 }
 
@@ -29,6 +37,9 @@ static ExitCode show(const Arguments *arguments, Error *error) {
     if (!word_game_id(arguments->words[0], &id, error) ||
         !options_exclude(arguments, OPTION_ANALYSE, option_for_csv(arguments), error) ||
         !options_exclude(arguments, OPTION_ANALYSE, OPTION_SVG, error) ||
+        !options_exclude(arguments, OPTION_LOG, OPTION_ANALYSE, error) ||
+        !options_exclude(arguments, OPTION_LOG, option_for_csv(arguments), error) ||
+        !options_exclude(arguments, OPTION_LOG, OPTION_SVG, error) ||
         !check_needs_analyse(arguments, OPTION_MAX_TIME, error) ||
         !check_needs_analyse(arguments, OPTION_MEMORY, error) ||
         !solving_read_options(arguments, &solving, error))
@@ -38,6 +49,8 @@ static ExitCode show(const Arguments *arguments, Error *error) {
         analyse(store, id, &solving, option_output(arguments), error);
     else if (store && option_given(arguments, OPTION_SVG))
         svg_print_game(store, id, option_output(arguments), error);
+    else if (store && option_given(arguments, OPTION_LOG) && !option_given(arguments, OPTION_JSON))
+        print_logs(store, id, option_output(arguments), error);
     else if (store)
         game_report(store, id, option_output(arguments), error);
     store_close(store);
@@ -51,7 +64,8 @@ const Command COMMAND_SHOW = {
     .example = "kings show 17 --analyse",
     .min_words = 1,
     .max_words = 1,
-    .options = {{OPTION_ANALYSE},
+    .options = {{OPTION_LOG},
+                {OPTION_ANALYSE},
                 {OPTION_MAX_TIME, "how long to analyse (default: 3)"},
                 {OPTION_MEMORY},
                 {OPTION_DB},

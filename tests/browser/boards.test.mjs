@@ -1,8 +1,8 @@
 /* Live boards, playing by hand, and what the page says of a referee that waits. */
 import assert from "node:assert/strict";
 import { after, it } from "node:test";
-import { Arena, click, DESKTOP, launchBrowser, link, mockBot, PHONE, PROJECTOR, texts, untilText,
-  visit, withPage } from "./harness.mjs";
+import { Arena, click, DESKTOP, KINGS, launchBrowser, link, mockBot, PHONE, PROJECTOR, texts,
+  untilText, visit, withPage } from "./harness.mjs";
 import { HostedEvent, press } from "./hosting.mjs";
 
 const browser = await launchBrowser();
@@ -133,4 +133,25 @@ it("lets a team beat its own bot on a phone, with everything on one screen", asy
   await press(page, "Leave");
   await press(page, "Sure?");
   await untilText(page, ".turn", "No result: you left the game.");
+});
+
+it("shows a move's info to its own team, and logs only where they are published", async () => {
+  const bot = await mockBot(() => '{"m": "2|2", "info": {"depth": 7, "plan": "<b>x</b>"}}');
+  const team = await event.team("Larks", bot);
+  await press(team, "Play a game");
+  await team.locator(".practice a").click();
+  await team.waitForSelector(".moves");
+  await team.keyboard.press("Home");
+  await team.keyboard.press("ArrowRight");
+  assert.deepEqual(await texts(team, ".info dd"), ["7", "<b>x</b>"]);
+  await withPage(browser, team.url(), async (page) => {
+    await page.waitForSelector(".moves");
+    assert.equal(await page.locator(".info").count(), 0);
+  });
+
+  await event.kings("run", `loud=cmd:echo '<i>hello'; exec ${KINGS} bot random --port $PORT`,
+    "reference", "--pairs", 1, "--name", "loud");
+  const [{ id }] = (await event.json("games", "--bot", "loud")).games;
+  await withPage(browser, await event.report("logs.html", "--show-logs") + link("game", { id }),
+    async (page) => assert.match(await page.textContent(".log"), /^<i>hello/));
 });

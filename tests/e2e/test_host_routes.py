@@ -16,6 +16,8 @@ ROUTES = [
     ("POST", "checks", {}, "team", 409),
     ("POST", "practice", {"opponent": "random"}, "team", 409),
     ("POST", "team/hand", {"seat": "first"}, "team", 409),
+    ("GET", "team/notes", None, "team", 400),
+    ("GET", "organizer/notes", None, "organizer", 400),
     ("GET", "organizer", None, "organizer", 200),
     ("GET", "organizer/game", None, "organizer", 400),
     ("POST", "rulings", {"action": "pause"}, "organizer", 200),

@@ -94,16 +94,24 @@ export async function signIn(role, params) {
   return answer;
 }
 
-/** The game with the reply behind its fault, if this browser may see that. @param {Game} game
- * @returns {Promise<Game>} */
-export async function withFullEvidence(game) {
+/** The answer to the first of this browser's roles that gets one, or else null.
+ * @param {string} route under the role's own @param {number} id of a game */
+async function askAsAnyRole(route, id) {
   for (const role of /** @type {Role[]} */ (["organizer", "team"])) {
-    if (!game.evidence || !tokenOf(role)) continue;
+    if (!tokenOf(role)) continue;
     try {
-      return await askAs(role, `${role}/game`, { query: { id: game.id } });
+      return await askAs(role, `${role}/${route}`, { query: { id } });
     } catch (error) {
       if (!(error instanceof Refusal || error instanceof Outage)) throw error;
     }
   }
-  return game;
+  return null;
+}
+
+/** The game with as much of its evidence, logs and info as this browser may see.
+ * @param {Game} game @returns {Promise<Game>} */
+export async function withSecrets(game) {
+  const [full, notes] = await Promise.all(
+    [game.evidence && askAsAnyRole("game", game.id), askAsAnyRole("notes", game.id)]);
+  return { ...game, ...full, notes };
 }

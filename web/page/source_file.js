@@ -88,7 +88,9 @@ export function fileSource(report) {
       return { matches: rest.slice(0, limit), next: rest[limit] ? rest[limit - 1].id : null };
     },
     async game(wanted) {
-      return unpackGame(required(report.games.find(([id]) => `${id}` === wanted), "game"), report);
+      const index = report.games.findIndex(([id]) => `${id}` === wanted);
+      const game = unpackGame(required(report.games[index], "game"), report);
+      return { ...game, notes: report.notes?.[index] };
     },
   };
 }

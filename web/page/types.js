@@ -147,6 +147,11 @@
  */
 
 /**
+ * @typedef {{text: string, bytes_dropped: number, exit_status: number | null}} Log
+ * @typedef {{info: any[], logs: {first: Log | null, second: Log | null}}} Notes
+ */
+
+/**
  * @typedef {object} Game
  * @property {number} id
  * @property {string} tournament
@@ -169,6 +174,7 @@
  * @property {number | null} timeout_ms
  * @property {Evidence | null} evidence
  * @property {boolean} void
+ * @property {Notes | null} [notes]
  */
 
 /**
@@ -190,6 +196,7 @@
  * @property {{name: string, tournaments: Stint[]}[]} careers
  * @property {string | null} selection
  * @property {PackedGame[]} games
+ * @property {Notes[]} [notes] of the first so many games
  */
 
 /**

@@ -4,10 +4,11 @@ import { drawBoard } from "./board.js";
 import { html, island, patch } from "./dom.js";
 import { cssShare, dateText, isolated, millisText, sizeText } from "./format.js";
 import { territoryChart, timeChart } from "./replay_charts.js";
+import { infoBox, logCards } from "./replay_notes.js";
 import { moveList, outcomeBox, playerRows } from "./replay_parts.js";
 import { linkWith, numberParam } from "./route.js";
 import { territoryOf, trailsAt } from "./rules.js";
-import { withFullEvidence } from "./secrets.js";
+import { withSecrets } from "./secrets.js";
 import { isCasual } from "./source.js";
 import { card, iconButton, note, playersOf } from "./widgets.js";
 
@@ -33,6 +34,7 @@ class Replay {
     this.parts = {
       board: html("div"),
       players: html("div"),
+      info: html("div"),
       outcome: html("div", { "aria-live": "polite" }),
       controls: html("div", { class: "controls" }),
       charts: html("div", { class: "halves charts" }),
@@ -43,7 +45,7 @@ class Replay {
 
   /** @param {HTMLElement} host */
   mount(host) {
-    const { game, parts: { board, players, outcome, controls, charts } } = this;
+    const { game, parts: { board, players, info, outcome, controls, charts } } = this;
     const seek = (/** @type {number} */ share) => this.go(Math.round(share * game.plies));
     const facts = [sizeText(game.size), this.isCasual ? "casual" : `round ${game.round}`,
       game.void && "void", dateText(game.ended_at)];
@@ -56,8 +58,9 @@ class Replay {
     host.append(
       html("div", { class: "table-top" }, board,
         card(`Game ${game.id}`, facts.filter(Boolean).join(" · "),
-          players, this.moves.list, outcome, controls)),
+          players, this.moves.list, info, outcome, controls)),
       charts,
+      ...logCards(game, this.scope).flatMap((each) => each || []),
       html("div", { class: "keys" }, note([["← →", "step"], ["Home End", "jump"],
         ["Space", "play"], ["S", "speed"], ["T", "territory"]].map(([keys, action]) =>
         html("span", {}, keys.split(" ").map((key) => html("kbd", {}, key)), ` ${action}`)))));
@@ -93,6 +96,7 @@ class Replay {
     const { game, scope, ply, parts, moves: { list, buttons } } = this;
     patch(parts.board, drawBoard(game, ply, { coordinates: true, territory: this.showsTerritory }));
     patch(parts.players, playerRows(game, scope, ply, this.land[ply], !this.isCasual));
+    patch(parts.info, infoBox(game, ply));
     patch(parts.outcome, ply === game.plies && outcomeBox(game, scope));
     patch(parts.controls, this.controlRows());
     parts.charts.style.setProperty("--cursor", cssShare(ply / (game.plies || 1)));
@@ -165,7 +169,7 @@ export async function replayView(context) {
     title: `Game ${game.id}: ${playersOf(game, context.scope).map(isolated).join(" – ")}`,
     body: island({ key: `${context.visit} ${game.id} ${game.void}`, class: "replay" },
       async (host, gone) => {
-        const shown = context.source.host() ? await withFullEvidence(game) : game;
+        const shown = context.source.host() ? await withSecrets(game) : game;
         new Replay(context, shown, gone).mount(host);
       }),
   };

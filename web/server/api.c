@@ -175,6 +175,9 @@ static cJSON *get_game(Call *call) {
     cJSON *document = NULL;
     if (games_load(call->from.store, id, &game, &call->error)) {
         document = document_game(call->from, &game);
+        if (call->from.shows_logs)
+            cJSON_AddItemToObject(document, "notes",
+                                  document_notes(call->from, &game, BOTH_SEATS, &call->error));
     } else if (call->error.kind == ERROR_INPUT) {
         error_clear(&call->error);
         reject(call, HTTP_NOT_FOUND, "there is no game %lld", (long long)id);

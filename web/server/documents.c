@@ -16,6 +16,7 @@
 #include "reports/game.h"
 #include "reports/gate.h"
 #include "reports/ladder.h"
+#include "reports/notes.h"
 #include "reports/standings.h"
 
 enum { MOST_IN_CROSSTABLE = 100, MOST_PATH_POINTS = 1000, LATEST_MATCHES = 20, PLOTTED_TEAMS = 10 };
@@ -444,6 +445,21 @@ cJSON *document_game(Publisher from, const StoredGame *game) {
                           evidence_json(&record->evidence, from.shows_replies));
     cJSON_AddBoolToObject(document, "void", record->is_void);
     text_free(&moves);
+    return document;
+}
+
+cJSON *document_notes(Publisher from, StoredGame *game, const bool seats[SEATS], Error *error) {
+    const GameRecord *record = &game->record;
+    games_load_notes(from.store, &game->record, error);
+    cJSON *document = cJSON_CreateObject(), *infos = cJSON_AddArrayToObject(document, "info");
+    for (int ply = 0; record->infos && ply < record->plies; ply++)
+        cJSON_AddItemToArray(infos, seats[ply % SEATS] ? notes_info_json(record, ply)
+                                                       : cJSON_CreateNull());
+    cJSON *logs = cJSON_AddObjectToObject(document, "logs");
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        cJSON_AddItemToObject(logs, seat_name(seat),
+                              seats[seat] ? notes_log_json(&record->logs[seat])
+                                          : cJSON_CreateNull());
     return document;
 }
 

@@ -20,6 +20,7 @@ void ladder_count_free(LadderCount *count);
 typedef struct {
     Store *store;
     bool shows_replies; /* what a bot sent when it faulted is published too */
+    bool shows_logs;    /* and so are the logs, and the info of the moves */
     int64_t hosted;     /* the event that this server hosts, or 0 */
     /* May be NULL. The standings of a ladder leave their count here if it is empty. Otherwise they
      * use it, and read only the points and the matches, whose cost does not grow with the games. */
@@ -48,6 +49,9 @@ cJSON *document_bot(Publisher from, int64_t tournament, const char *name, Player
                     Error *error);
 cJSON *document_career(Publisher from, int64_t tournament, const char *name, Error *error);
 cJSON *document_game(Publisher from, const StoredGame *game);
+/* The logs and the moves' info, of just those seats. It loads them into the game. */
+cJSON *document_notes(Publisher from, StoredGame *game, const bool seats[SEATS], Error *error);
+#define BOTH_SEATS ((const bool[]){true, true})
 /* One page of the games that match. */
 cJSON *document_games(Publisher from, GameFilter filter, Error *error);
 /* One page of a ladder's matches. */

@@ -1,5 +1,6 @@
 #include "web/server/exchange.h"
 
+#include "db/overview.h"
 #include "referee/causes.h"
 #include "web/server/api.h"
 
@@ -75,6 +76,25 @@ HttpResponse *exchange_reply_with_game(Exchange *exchange, int64_t id) {
         if (game.record.evidence.request)
             json_add_string(cJSON_GetObjectItemCaseSensitive(document, "evidence"), "url",
                             game.record.evidence.url);
+    }
+    stored_game_free(&game);
+    return exchange_reply(exchange, HTTP_OK, document);
+}
+
+HttpResponse *exchange_reply_with_notes(Exchange *exchange) {
+    const Backend *backend = exchange->backend;
+    StoredGame game = {0};
+    cJSON *document = NULL;
+    int64_t id;
+    if (exchange_read_game_id(exchange, &id) &&
+        games_load(backend->publisher.store, id, &game, &exchange->error)) {
+        bool seats[SEATS];
+        for (int seat = 0; seat < SEATS; seat++)
+            seats[seat] =
+                exchange->team == NOBODY ||
+                overview_is_own_place(backend->store, backend->event, exchange->team,
+                                      game.tournament.id, game.record.fixture.players[seat]);
+        document = document_notes(backend->publisher, &game, seats, &exchange->error);
     }
     stored_game_free(&game);
     return exchange_reply(exchange, HTTP_OK, document);

@@ -54,4 +54,6 @@ void exchange_read_game_terms(Exchange *exchange);
 bool exchange_read_game_id(Exchange *exchange, int64_t *id);
 /* As /api/game, with what the bot sent and where it was asked. */
 HttpResponse *exchange_reply_with_game(Exchange *exchange, int64_t id);
+/* The notes on the game that `id` names: the team's own, or for the organizer both sides'. */
+HttpResponse *exchange_reply_with_notes(Exchange *exchange);
 void exchange_free(Exchange *exchange);

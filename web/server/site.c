@@ -169,6 +169,7 @@ static bool open_database(Site *site, Error *error) {
     Micros start = clock_steady();
     store_close(site->publisher.store);
     site->publisher = publisher_open(site->options.path, site->options.shows_replies, error);
+    site->publisher.shows_logs = site->options.shows_logs;
     site->publisher.hosted = site->options.hosted;
     /* Opening an older format copies the whole file. */
     site->reopen_at = clock_steady() + REST_FACTOR * (clock_steady() - start);

@@ -9,7 +9,7 @@ typedef struct Site Site;
 typedef struct {
     const char *path; /* of the database */
     bool may_create;  /* an empty database, if there is none */
-    bool shows_replies;
+    bool shows_replies, shows_logs;
     int64_t hosted;   /* the event that this server hosts, or 0 */
     const char *host; /* where the server listens; on loopback, other names for it are refused */
     /* Gives an error's message with the front end's way out, which the site frees. */

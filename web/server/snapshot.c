@@ -18,6 +18,7 @@
 #include <math.h>
 
 enum { MOST_GAMES = 20000, NEWEST_GAMES = 15000, MOST_MATCHES = MOST_GAMES / 2 };
+enum { MOST_NOTES_BYTES = 32 << 20 };
 
 typedef struct {
     Publisher from;
@@ -159,6 +160,18 @@ static cJSON *pack_game(Publisher from, const StoredGame *game) {
     return row;
 }
 
+/* Newest first, for as long as the file stays a size that a browser can open. */
+static void add_notes(Text *html, Publisher from, const GameIds *ids, Error *error) {
+    size_t limit = html->length + MOST_NOTES_BYTES;
+    begin_array(html, "notes");
+    StoredGame game = {0};
+    for (int i = 0; i < ids->count && html->length < limit && !error->kind; i++)
+        if (games_load_another(from.store, ids->items[i], &game, error))
+            add_item(html, NULL, document_notes(from, &game, BOTH_SEATS, error));
+    stored_game_free(&game);
+    text_add(html, "]");
+}
+
 static void add_games(Text *html, Publisher from, int64_t only, Error *error) {
     GameFilter filter = {.tournament = only, .without_casual = true, .limit = MOST_GAMES};
     GameIds ids = {0};
@@ -183,6 +196,8 @@ static void add_games(Text *html, Publisher from, int64_t only, Error *error) {
         if (games_load_another(from.store, ids.items[i], &game, error))
             add_item(html, NULL, pack_game(from, &game));
     text_add(html, "]");
+    if (from.shows_logs)
+        add_notes(html, from, &ids, error);
     add_string(html, "selection", selection);
     stored_game_free(&game);
     free(selection);
@@ -233,6 +248,7 @@ size_t snapshot_write(const SnapshotOptions *options, Error *error) {
         return 0;
     }
     Publisher from = publisher_open(options->database, options->shows_replies, error);
+    from.shows_logs = options->shows_logs;
     Text html = {0};
     if (from.store)
         write_page(from, options, &html, error);

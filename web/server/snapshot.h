@@ -7,7 +7,7 @@ typedef struct {
     const char *database, *out; /* paths */
     const char *tournament;     /* NULL for all of them */
     bool opens_on_history;      /* and not on that tournament, or the latest */
-    bool shows_replies;
+    bool shows_replies, shows_logs;
 } SnapshotOptions;
 
 /* Returns the size of the file in bytes, or 0 with an error. */
