@@ -35,6 +35,12 @@ static void check_move(Input input) {
 
 void fuzz_reply(Input input) {
     check_move(input);
+    char *info = reply_read_info(input.bytes, input.length);
+    cJSON *parsed = cJSON_Parse(info);
+    REQUIRE(!info || (parsed && strlen(info) <= INFO_LIMIT_BYTES &&
+                      unicode_valid_length(info, strlen(info)) == strlen(info)));
+    cJSON_Delete(parsed);
+    free(info);
     Greeting greeting = reply_read_greeting(input.bytes, input.length);
     REQUIRE(unicode_is_printable(greeting.version));
     cJSON *object = loose_json_object(input.bytes, input.length);
