@@ -4,6 +4,7 @@
 #include "db/games.h"
 #include "db/tournaments.h"
 #include "referee/arena/examiner.h"
+#include "referee/game/audit.h"
 
 #include <assert.h>
 
@@ -16,6 +17,31 @@ bool play_one_game(Session *session, Tournament *tournament, int64_t *id, Error 
     if (!session_create(session, tournament, NULL, error))
         return false;
     return play_alone(session, tournament, true, &(PlayHooks){remember_id, .context = id}, error);
+}
+
+static bool cut_line(const GameRecord *record, int plies, Line *line, Error *error) {
+    char *flaw = audit_record(record);
+    /* A fault leaves a position that can be played on. */
+    int last = record->plies - !reason_is_fault(record->reason);
+    if (flaw)
+        error_because(error, ERROR_DAMAGE, CAUSE_FLAWED_GAME, "game %lld is damaged: %s",
+                      (long long)record->id, flaw);
+    else if (plies > last)
+        error_set(error, ERROR_INPUT, "game %lld can be played on from plies 0 to %d, not from %d",
+                  (long long)record->id, last, plies);
+    else
+        *line = line_of(record->opening, record->moves, plies);
+    free(flaw);
+    return !error->kind;
+}
+
+bool stored_line(Session *session, int64_t id, int plies, Line *line, Error *error) {
+    StoredGame game = {0};
+    if (session_open_store(session, STORE_WRITE, error) &&
+        games_load(session->store, id, &game, error))
+        cut_line(&game.record, plies, line, error);
+    stored_game_free(&game);
+    return !error->kind;
 }
 
 typedef struct {

@@ -4,10 +4,13 @@
 #include "app/play.h"
 #include "referee/check/exam.h"
 
-/* Both give false after an error or an interrupt. */
+/* These give false after an error or an interrupt. */
 
 /* Plays the tournament's first entrant against its second, and sets the stored game's id. */
 bool play_one_game(Session *session, Tournament *tournament, int64_t *id, Error *error);
+
+/* A stored game's opening and its first `plies` moves, which must not end it. */
+bool stored_line(Session *session, int64_t id, int plies, Line *line, Error *error);
 
 /* Release with exams_free(). */
 typedef LIST(Exam) Exams;

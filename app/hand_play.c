@@ -32,7 +32,9 @@ static void on_tick(Activity *activity) {
     if (play->game.stage < HAND_OVER || play->is_storing)
         return;
     hand_game_close(&play->game);
-    play->is_storing = play->game.stage == HAND_OVER;
+    play->is_storing =
+        play->game.stage == HAND_OVER &&
+        tournament_check_played(&play->tournament, &play->game.record, &play->failure);
     play->copy = play->game.record;
     if (play->is_storing)
         writer_submit(play->session->writer, (WriterJob){store_game, end, play});

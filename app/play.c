@@ -117,6 +117,10 @@ static void finish(Play *play) {
 
 static void store_game(void *context, GameRecord *record) {
     Play *play = context;
+    /* The runner cannot be stopped from within its own hook, so the next tick does that. */
+    if (!tournament_check_played(&runner_schedule(play->runner)->tournament, record,
+                                 &play->result->error))
+        return;
     LIST_PUSH(&play->unstored, record);
     if (!play->is_stopping)
         send_errand(play);
@@ -317,7 +321,9 @@ static void on_tick(Activity *activity) {
         PlayProgress progress = measure_progress(play);
         observer->progress(observer->context, &progress);
     }
-    if (play->hooks.max_time_ms && runtime_now(pool_runtime(play->session->pool)) >= play->deadline)
+    bool is_out_of_time =
+        play->hooks.max_time_ms && runtime_now(pool_runtime(play->session->pool)) >= play->deadline;
+    if (is_out_of_time || play->result->error.kind)
         stop(play, REFEREE_STOPPING);
     send_errand(play);
 }

@@ -51,7 +51,7 @@ static void plan(Tournament *tournament, const Tournament *event, const char *ki
     tournament->sizes = sizes;
     free(tournament->opening_source);
     tournament->opening_source = string_copy(OPENINGS_CORNERS);
-    free(tournament->openings.items);
+    openings_free(&tournament->openings);
     tournament_generate_openings(tournament);
 }
 

@@ -22,13 +22,39 @@ static void add_json_string(Text *body, const char *string) {
 
 static bool ping(Service *service, const HttpRequest *request, Text *body, Error *error) {
     (void)request, (void)error;
-    text_add(body, "{\"ok\":true,\"keepalive\":true");
+    text_add(body, "{\"ok\":true,\"keepalive\":true,\"positions\":true");
     if (*service->bot->version) {
         text_add(body, ",\"version\":");
         add_json_string(body, service->bot->version);
     }
     text_add(body, "}\n");
     return true;
+}
+
+/* Marks the squares of a list such as "3|4,4|4" as visited. Each stands for one move made. */
+static bool visit_all(const char *list, Position *position, Error *error) {
+    char *copy = string_copy(list), *rest = copy;
+    while (rest && !error->kind) {
+        const char *name = strsep(&rest, ",");
+        Square square;
+        if (!square_parse(name, position->size, &square)) {
+            error_set(error, ERROR_INPUT, "v lists \"%.40s\", which is not a square of the board",
+                      name);
+        } else if (bitboard_has(&position->open, square)) {
+            bitboard_remove(&position->open, square);
+            position->plies++;
+        }
+    }
+    free(copy);
+    return !error->kind;
+}
+
+/* The same position with the other king to move. */
+static Position with_kings_swapped(Position position) {
+    Square first = position.kings[SEAT_FIRST];
+    position.kings[SEAT_FIRST] = position.kings[SEAT_SECOND];
+    position.kings[SEAT_SECOND] = first;
+    return position;
 }
 
 static bool start(Service *service, const HttpRequest *request, Text *body, Error *error) {
@@ -45,7 +71,13 @@ static bool start(Service *service, const HttpRequest *request, Text *body, Erro
     uint64_t seed = (uint64_t)opening_code(opening);
     if (seed_text && !number_parse_u64(seed_text, &seed))
         return REFUSE(error, HEADER_SEED " must be a whole number");
-    service->position = position_start(opening);
+    Position position = position_start(opening);
+    const char *visited = http_request_parameter(request, "v");
+    if (visited && *visited && !visit_all(visited, &position, error))
+        return false;
+    service->position = position_mover(&position) == opening.starts[SEAT_FIRST]
+                            ? position
+                            : with_kings_swapped(position);
     service->phase = AWAITING_FIRST_PLAY;
     bot_begin_game(service->bot, seed);
     text_add(body, "{\"ok\":true}\n");
@@ -57,7 +89,7 @@ static bool follow_opponent(const Service *service, Point to, Position *position
     const Position *before = &service->position;
     Square from = position_mover(before);
     if (service->phase == AWAITING_FIRST_PLAY && to.x == square_x(from) && to.y == square_y(from))
-        *position = position_start((Opening){before->size, {position_waiter(before), from}});
+        *position = with_kings_swapped(*before);
     else if (position_is_captured(before))
         return REFUSE(error, "the game is over; send /start");
     else if (position_judge(before, to) == MOVE_LEGAL)

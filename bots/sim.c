@@ -13,10 +13,10 @@ static bool can_move(const Position *position) {
 }
 
 void sim_play(Bot *const bots[SEATS], GameRecord *record) {
-    Position position = position_start(record->opening);
+    Position position = record_position(record, record->given);
     for (int seat = 0; seat < SEATS; seat++)
         bot_begin_game(bots[seat], record->seeds[seat]);
-    for (record->plies = 0; !position_is_captured(&position) && can_move(&position);) {
+    for (record->plies = record->given; !position_is_captured(&position) && can_move(&position);) {
         Square move = bot_move(bots[position_turn(&position)], &position);
         record->moves[record->plies++] = move;
         position = position_after(position, move);

@@ -254,6 +254,19 @@ bool option_starts(const Arguments *arguments, Opening *opening, Error *error) {
     return !error->kind;
 }
 
+bool option_moves(const Arguments *arguments, Line *line, Error *error) {
+    if (!line_parse_moves(option_string(arguments, OPTION_MOVES, ""), line, error))
+        error_prefix(error, "--moves");
+    return !error->kind;
+}
+
+bool option_seed(const Arguments *arguments, uint64_t *seed, Error *error) {
+    const char *text = arguments->values[OPTION_SEED];
+    return !text || number_parse_u64(text, seed) ||
+           REFUSE(error, "--seed takes a whole number from 0 to %llu, not \"%s\"",
+                  (unsigned long long)UINT64_MAX, text);
+}
+
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise) {
     return arguments->values[id] ? arguments->values[id] : otherwise;
 }

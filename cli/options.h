@@ -132,6 +132,9 @@ bool option_real(const Arguments *arguments, OptionId id, double low, double hig
 bool option_reason(const Arguments *arguments, Reason *reason, Error *error);
 /* The opening's size must be set. */
 bool option_starts(const Arguments *arguments, Opening *opening, Error *error);
+/* Adds them to the line, whose opening must be set. */
+bool option_moves(const Arguments *arguments, Line *line, Error *error);
+bool option_seed(const Arguments *arguments, uint64_t *seed, Error *error);
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise);
 bool option_given(const Arguments *arguments, OptionId id);
 bool options_exclude(const Arguments *arguments, OptionId one, OptionId other, Error *error);

@@ -186,10 +186,8 @@ static bool read_timeout(const Arguments *arguments, Tournament *tournament, Err
 }
 
 bool setup_read_options(const Arguments *arguments, Tournament *tournament, Error *error) {
-    const char *seed = option_string(arguments, OPTION_SEED, NULL);
-    if (seed && !number_parse_u64(seed, &tournament->seed))
-        return REFUSE(error, "--seed takes a whole number from 0 to %llu, not \"%s\"",
-                      (unsigned long long)UINT64_MAX, seed);
+    if (!option_seed(arguments, &tournament->seed, error))
+        return false;
     tournament->name = string_copy(option_string(arguments, OPTION_NAME, NULL));
     if (tournament->name && !name_check(tournament->name, error)) {
         error_prefix(error, "--name");
@@ -197,6 +195,11 @@ bool setup_read_options(const Arguments *arguments, Tournament *tournament, Erro
     }
     if (!read_openings(arguments, tournament, error))
         return false;
+    if (tournament_is_hosted(tournament) && openings_have_moves(&tournament->openings))
+        return REFUSE(error,
+                      "%s has lines with moves, which a %s cannot use: any team could stop it with "
+                      "a bot that does not take positions. Give only sizes and start squares",
+                      tournament->opening_source, tournament->kind);
     if (tournament_is_hosted(tournament))
         tournament->pairs = 1;
     if (!tournament->pairs)

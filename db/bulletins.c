@@ -63,7 +63,8 @@ static bool read_file(int file, Bulletin *bulletin) {
     bool is_whole = pread(file, games, length, sizeof heading) == (ssize_t)length &&
                     heading.checksum == checksum(&heading, games);
     for (int i = 0; is_whole && i < heading.games; i++)
-        is_whole = games[i].plies >= 0 && games[i].plies <= MAX_PLIES;
+        is_whole =
+            games[i].given >= 0 && games[i].plies >= games[i].given && games[i].plies <= MAX_PLIES;
     if (is_whole)
         *bulletin = (Bulletin){heading.wait, heading.seconds_left, {games, (int)heading.games}};
     else

@@ -11,6 +11,8 @@
 #include "referee/causes.h"
 #include "referee/formats/schedule.h"
 
+#include <assert.h>
+
 /* Logs that the game about to be stored is void for an outage. Returns the action. */
 static int64_t log_outage(Store *store, const Tournament *tournament, const GameRecord *record) {
     Fixture fixture = record->fixture;
@@ -58,30 +60,31 @@ static void insert_notes(Store *store, const GameRecord *record) {
 }
 
 void games_insert(Store *store, const Tournament *tournament, GameRecord *r) {
+    assert(!r->is_declined);
     Fixture fixture = r->fixture;
     ReplyTimes first = record_reply_times(r, SEAT_FIRST),
                second = record_reply_times(r, SEAT_SECOND);
     int64_t voided_by = r->is_void ? log_outage(store, tournament, r) : 0;
-    sql_run(store,
-            "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
-            "second_version, first_seed, second_seed, size, first_start, second_start, "
-            "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by, "
-            "first_total_us, first_slowest_us, second_total_us, second_slowest_us, by_withdrawal, "
-            "first_number, second_number) "
-            "VALUES (?, ?, ?, ?, ?, "
-            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            WITH(INTEGER(tournament->id), INTEGER(fixture.round),
-                 INTEGER(tournament_stage(tournament, fixture.round)), INTEGER(fixture.pair),
-                 INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
-                 STRING(r->versions[1]), INTEGER(r->seeds[0]), INTEGER(r->seeds[1]),
-                 INTEGER(r->opening.size), INTEGER(r->opening.starts[0]),
-                 INTEGER(r->opening.starts[1]), INTEGER(r->winner), STRING(reason_name(r->reason)),
-                 STRING(r->detail), INTEGER(r->plies),
-                 INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
-                 INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000),
-                 INTEGER_IF(voided_by, voided_by), INTEGER(first.total), INTEGER(first.slowest),
-                 INTEGER(second.total), INTEGER(second.slowest), INTEGER(r->by_withdrawal),
-                 INTEGER(r->version_numbers[0]), INTEGER(r->version_numbers[1])));
+    sql_run(
+        store,
+        "INSERT INTO games (tournament, round, stage, pair, first, second, first_version, "
+        "second_version, first_seed, second_seed, size, first_start, second_start, "
+        "winner_seat, reason, detail, plies, fingerprint, started_ms, ended_ms, voided_by, "
+        "first_total_us, first_slowest_us, second_total_us, second_slowest_us, by_withdrawal, "
+        "first_number, second_number, given) "
+        "VALUES (?, ?, ?, ?, ?, ?, "
+        "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        WITH(INTEGER(tournament->id), INTEGER(fixture.round),
+             INTEGER(tournament_stage(tournament, fixture.round)), INTEGER(fixture.pair),
+             INTEGER(fixture.players[0]), INTEGER(fixture.players[1]), STRING(r->versions[0]),
+             STRING(r->versions[1]), INTEGER(r->seeds[0]), INTEGER(r->seeds[1]),
+             INTEGER(r->opening.size), INTEGER(r->opening.starts[0]), INTEGER(r->opening.starts[1]),
+             INTEGER(r->winner), STRING(reason_name(r->reason)), STRING(r->detail),
+             INTEGER(r->plies), INTEGER_IF(r->reason != REASON_ABSENT, record_fingerprint(r)),
+             INTEGER(r->started_at / 1000), INTEGER(r->ended_at / 1000),
+             INTEGER_IF(voided_by, voided_by), INTEGER(first.total), INTEGER(first.slowest),
+             INTEGER(second.total), INTEGER(second.slowest), INTEGER(r->by_withdrawal),
+             INTEGER(r->version_numbers[0]), INTEGER(r->version_numbers[1]), INTEGER(r->given)));
     r->id = sqlite3_last_insert_rowid(store->db);
     r->is_void = voided_by != 0;
     if (!r->is_void && tournament_has_bracket(tournament))
@@ -153,6 +156,7 @@ static bool read_row(Query *query, GameRecord *record) {
     record->winner = sql_int(query, 11) ? SEAT_SECOND : SEAT_FIRST;
     record->detail = string_copy(sql_string(query, 13));
     record->by_withdrawal = sql_int(query, 18);
+    record->given = sql_int(query, 19);
     record->started_at = MILLISECONDS(sql_int64(query, 14));
     record->ended_at = MILLISECONDS(sql_int64(query, 15));
     bool valid = size >= MIN_SIZE && size <= MAX_SIZE &&
@@ -169,19 +173,20 @@ static bool read_row(Query *query, GameRecord *record) {
  * found. */
 bool games_read(Store *store, int64_t id, GameRecord *record, int64_t *tournament) {
     *record = (GameRecord){0};
-    Query *query =
-        sql_query(store,
-                  "SELECT first, second, first_version, second_version, first_seed, second_seed, "
-                  "first_start, second_start, round, pair, size, winner_seat, reason, detail, "
-                  "started_ms, ended_ms, plies, tournament, by_withdrawal FROM games WHERE id = ? "
-                  "AND EXISTS (SELECT 1 FROM tournaments WHERE id = tournament)",
-                  WITH(INTEGER(id)));
+    Query *query = sql_query(
+        store,
+        "SELECT first, second, first_version, second_version, first_seed, second_seed, "
+        "first_start, second_start, round, pair, size, winner_seat, reason, detail, "
+        "started_ms, ended_ms, plies, tournament, by_withdrawal, given FROM games WHERE id = ? "
+        "AND EXISTS (SELECT 1 FROM tournaments WHERE id = tournament)",
+        WITH(INTEGER(id)));
     if (!sql_row(store, query))
         return false;
     record->id = id;
     *tournament = sql_int64(query, 17);
-    bool valid =
-        read_row(query, record) && read_moves(store, record) && record->plies == sql_int(query, 16);
+    bool valid = read_row(query, record) && read_moves(store, record) &&
+                 record->plies == sql_int(query, 16) && record->given >= 0 &&
+                 record->given <= record->plies;
     sql_done(query);
     read_evidence(store, record);
     return valid;

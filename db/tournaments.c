@@ -74,8 +74,7 @@ static void insert_tournament(Store *store, Tournament *t) {
     char *uid = t->shards ? shard_uid(t) : NULL;
     Text lines = {0};
     if (!tournament_generates_openings(t))
-        FOR_EACH (const Opening, opening, &t->openings)
-            opening_write(*opening, &lines);
+        openings_write(&t->openings, &lines);
     sql_run(store,
             "INSERT INTO tournaments (name, kind, casual, seed, pairs, rounds, timeout_ms, "
             "grace_ms, concurrency, instances, sizes, openings, opening_lines, directory, "

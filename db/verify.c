@@ -161,8 +161,8 @@ static char *find_problem(Schedule *schedule, Query *row, const GameRecord *reco
     if (is_scheduled && !tournament_is_hosted(tournament) &&
         !schedule_has(schedule, record->fixture))
         return string_copy("it is not a game of its tournament's schedule");
-    if (is_scheduled && opening_code(record->opening) !=
-                            opening_code(tournament_opening(tournament, record->fixture.pair)))
+    if (is_scheduled && line_code(record_given_line(record)) !=
+                            line_code(openings_line(&tournament->openings, record->fixture.pair)))
         return string_copy("it was not played on the opening that its pair was given");
     return NULL;
 }

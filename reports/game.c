@@ -86,6 +86,15 @@ static void add_fault(const StoredGame *game, Text *text) {
     replay_add_curl_lines(record, &game->tournament, "  ", text);
 }
 
+static void print_moves(const char *label, const Square *moves, int count, Output output) {
+    Text text = {0};
+    for (int i = 0; i < count; i++)
+        text_format(&text, " %s", square_name(moves[i]).text);
+    if (count > 0)
+        output_paragraph(output, "%s:%s", label, text_string(&text));
+    text_free(&text);
+}
+
 static void print_result(const StoredGame *game, Output output) {
     const GameRecord *record = &game->record;
     Text text = {0};
@@ -97,11 +106,9 @@ static void print_result(const StoredGame *game, Output output) {
     output_paragraph(output, "%s", text_string(&text));
     if (record->is_void)
         output_paragraph(output, "This game is void, and counts for nothing: %s", game->void_note);
-    text_clear(&text);
-    record_write_moves(record, &text);
-    if (record->plies > 0)
-        output_paragraph(output, "Moves: %s", text_string(&text));
     text_free(&text);
+    print_moves("Given, not played", record->moves, record->given, output);
+    print_moves("Moves", record->moves + record->given, record->plies - record->given, output);
 }
 
 static void print_text(const StoredGame *game, Output output) {
@@ -135,7 +142,8 @@ static cJSON *moves_json(const StoredGame *game) {
         json_add_string(move, "square", square_name(square).text);
         cJSON_AddNumberToObject(move, "x", square_x(square));
         cJSON_AddNumberToObject(move, "y", square_y(square));
-        json_add_real(move, "reply_ms", true, game->record.reply_micros[i] / 1000.0, 3);
+        json_add_real(move, "reply_ms", i >= game->record.given,
+                      game->record.reply_micros[i] / 1000.0, 3);
     }
     return moves;
 }
@@ -173,6 +181,7 @@ static void print_json(void *context, cJSON *row) {
     cJSON *object = cJSON_Duplicate(row, true);
     Text line = {0};
     replay_add_play_line(&game->tournament, &game->record, &line);
+    cJSON_AddNumberToObject(object, "given", game->record.given);
     cJSON_AddBoolToObject(object, "void", game->record.is_void);
     json_add_string(object, "void_note", game->void_note);
     json_add_string(object, "replay", text_string(&line));

@@ -38,6 +38,9 @@ void replay_add_play_line(const Tournament *tournament, const GameRecord *record
                 square_name(opening->starts[SEAT_FIRST]).text,
                 square_name(opening->starts[SEAT_SECOND]).text, record->seeds[SEAT_FIRST],
                 record->seeds[SEAT_SECOND]);
+    for (int i = 0; i < record->given; i++)
+        text_format(text, "%s%s%s", i == 0 ? " --moves '" : " ", square_name(record->moves[i]).text,
+                    i == record->given - 1 ? "'" : "");
     if (tournament->timeout_ms != DEFAULT_TIMEOUT_MS)
         text_format(text, " --timeout %d", tournament->timeout_ms);
     if (tournament->margin_ms)
@@ -68,9 +71,9 @@ static void list_requests(const GameRecord *record, Seat seat, Requests *request
     LIST_PUSH(requests, request_ping());
     if (string_equals(evidence->request, request_path(REQUEST_PING)))
         return;
-    LIST_PUSH(requests, request_start(record->opening, seat, record->seeds[seat]));
+    LIST_PUSH(requests, record_start_request(record, seat));
     int last = evidence->request ? LESSER(evidence->ply, record->plies + 1) : record->plies;
-    for (int ply = seat == SEAT_FIRST ? 1 : 2; ply <= last; ply += 2)
+    for (int ply = record_first_ply(record, seat); ply <= last; ply += 2)
         LIST_PUSH(requests, request_play(record_prompt(record, ply)));
 }
 

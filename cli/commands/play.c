@@ -11,19 +11,59 @@
 #include <string.h>
 #include <strings.h>
 
-/* Cuts the tournament's openings down to the one to play. */
-static bool read_opening(const Arguments *arguments, Tournament *tournament, Error *error) {
-    Opening *opening = &tournament->openings.items[0];
-    int size = opening->size;
+/* Reads GAME:PLY. */
+static bool read_stored_line(const char *word, Session *session, Line *line, Error *error) {
+    char *copy = string_copy(word), *ply_text = copy;
+    const char *id_text = strsep(&ply_text, ":");
+    int64_t id = 0;
+    int plies = 0;
+    if (!ply_text || !number_parse_int(ply_text, 0, INT32_MAX, &plies))
+        error_set(error, ERROR_INPUT, "--from takes a game and a ply, such as 12:30, not \"%s\"",
+                  word);
+    else
+        word_game_id(id_text, &id, error);
+    free(copy);
+    return !error->kind && stored_line(session, id, plies, line, error);
+}
+
+/* The first of the tournament's openings that has the size, or else the corners. */
+static Line first_line(const Openings *openings, int size) {
+    for (int i = 0; i < openings->count; i++)
+        if (openings->items[i].size == size)
+            return openings_line(openings, i);
+    return (Line){opening_from_corners(size)};
+}
+
+static bool read_line(const Arguments *arguments, Session *session, const Openings *openings,
+                      Line *line, Error *error) {
+    static const OptionId SETTLED_BY_FROM[] = {OPTION_SIZE, OPTION_STARTS, OPTION_OPENINGS};
+    for (size_t i = 0; i < COUNT_OF(SETTLED_BY_FROM); i++)
+        if (!options_exclude(arguments, OPTION_FROM, SETTLED_BY_FROM[i], error))
+            return false;
+    if (option_given(arguments, OPTION_FROM))
+        return read_stored_line(arguments->values[OPTION_FROM], session, line, error);
+    int size = openings->items[0].size;
     if (!option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &size, error))
         return false;
-    for (int i = 0; opening->size != size; i++)
-        *opening = i < tournament->openings.count ? tournament->openings.items[i]
-                                                  : opening_from_corners(size);
-    tournament->openings.count = tournament->pairs = 1;
+    *line = first_line(openings, size);
+    if (option_given(arguments, OPTION_STARTS))
+        line->plies = 0; /* a file's moves do not fit other starts */
+    return option_starts(arguments, &line->opening, error);
+}
+
+/* Cuts the tournament's openings down to the one to play. */
+static bool read_opening(const Arguments *arguments, Session *session, Tournament *tournament,
+                         Error *error) {
+    Line line;
+    if (!read_line(arguments, session, &tournament->openings, &line, error) ||
+        !option_moves(arguments, &line, error))
+        return false;
+    openings_free(&tournament->openings);
+    openings_add(&tournament->openings, line);
+    tournament->pairs = 1;
     free(tournament->opening_source);
     tournament->opening_source = string_copy("given");
-    return option_starts(arguments, opening, error);
+    return true;
 }
 
 static bool read_bot_seeds(const char *text, Entrants *entrants, Error *error) {
@@ -65,9 +105,10 @@ static bool read_players(const Arguments *arguments, Tournament *tournament, Err
     return !error->kind;
 }
 
-static bool read_request(const Arguments *arguments, Tournament *tournament, Error *error) {
+static bool read_request(const Arguments *arguments, Session *session, Tournament *tournament,
+                         Error *error) {
     if (!setup_read_options(arguments, tournament, error) ||
-        !read_opening(arguments, tournament, error))
+        !read_opening(arguments, session, tournament, error))
         return false;
     if (!read_players(arguments, tournament, error))
         return false;
@@ -90,7 +131,8 @@ static ExitCode play(const Arguments *arguments, Error *error) {
     Tournament tournament = setup_defaults(KIND_PLAY);
     int64_t id = 0;
     bool is_complete = false;
-    if (console_open(&console, arguments, error) && read_request(arguments, &tournament, error))
+    if (console_open(&console, arguments, error) &&
+        read_request(arguments, &console.session, &tournament, error))
         is_complete = play_game(&console.session, &tournament, &id, error);
     if (is_complete)
         game_report(console.session.store, id, option_output(arguments), error);
@@ -102,12 +144,15 @@ const Command COMMAND_PLAY = {
     .name = "play",
     .operands = "FIRST SECOND",
     .summary = "Play one game and draw it; `human` takes a seat yourself",
-    .example = "kings play reference random --size 10 --starts '2|3,9|9'",
+    .example = "kings play reference random --size 10 --starts '2|3,9|9'\n"
+               "  kings play search flood --from 12:30",
     .min_words = 2,
     .max_words = 2,
     .takes_bots = true,
     .options = {{OPTION_SIZE, "the board size, from 8 to 15 (default: 8)"},
                 {OPTION_STARTS},
+                {OPTION_MOVES, "moves that are given before the bots play, such as '2|2 7|7'"},
+                {OPTION_FROM, "start after that ply of a stored game, as in --from 12:30"},
                 {OPTION_OPENINGS, "take the first opening of corners (default), random or a file"},
                 {OPTION_BOT_SEEDS},
                 {OPTION_GRACE},

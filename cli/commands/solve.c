@@ -2,10 +2,6 @@
 #include "cli/solving.h"
 #include "referee/rules/openings.h"
 
-#include <string.h>
-
-#define SEPARATORS " ,\t\r\n"
-
 static bool read_opening(const Arguments *arguments, Opening *opening, Error *error) {
     int size = MIN_SIZE;
     if (!option_int(arguments, OPTION_SIZE, SOLVER_MIN_SIZE, MAX_SIZE, &size, error))
@@ -14,53 +10,15 @@ static bool read_opening(const Arguments *arguments, Opening *opening, Error *er
     return option_starts(arguments, opening, error);
 }
 
-static bool check_not_over(const GameRecord *game, Error *error) {
-    Position position = record_position(game, game->plies);
-    return position_moves(&position).count > 0 ||
-           REFUSE(error, "the game is over after ply %d: the %s player %s. End the list before it",
-                  game->plies, seat_name(position_turn(&position)),
-                  position_is_captured(&position) ? "was captured" : "has no move");
-}
-
-static bool read_move(const char *word, GameRecord *game, Error *error) {
-    static const char *const FAULTS[] = {[MOVE_OFF_BOARD] = "is off the board",
-                                         [MOVE_NOT_ADJACENT] = "is not one step away",
-                                         [MOVE_VISITED] = "has been visited"};
-    Position position = record_position(game, game->plies);
-    int ply = game->plies + 1;
-    Point to;
-    if (!point_parse(word, &to))
-        return REFUSE(error, "ply %d, \"%.40s\", is not a square; write x|y, such as 2|2", ply,
-                      word);
-    Legality legality = position_judge(&position, to);
-    if (legality != MOVE_LEGAL)
-        return REFUSE(error, "ply %d is illegal: the %s player is on %s, and %.40s %s", ply,
-                      seat_name(position_turn(&position)),
-                      square_name(position_mover(&position)).text, word, FAULTS[legality]);
-    game->moves[game->plies++] = square_at(to.x, to.y);
-    return check_not_over(game, error);
-}
-
-static bool read_moves(const char *text, GameRecord *game, Error *error) {
-    char *copy = string_copy(text), *rest;
-    const char *word = strtok_r(copy, SEPARATORS, &rest);
-    while (word && read_move(word, game, error))
-        word = strtok_r(NULL, SEPARATORS, &rest);
-    if (error->kind)
-        error_prefix(error, "--moves");
-    free(copy);
-    return !error->kind;
-}
-
 static ExitCode solve(const Arguments *arguments, Error *error) {
-    GameRecord game = {0};
+    Line line = {0};
     Solution solution;
     Solving solving = {0};
-    if (!read_opening(arguments, &game.opening, error) ||
-        !read_moves(option_string(arguments, OPTION_MOVES, ""), &game, error) ||
+    if (!read_opening(arguments, &line.opening, error) || !option_moves(arguments, &line, error) ||
         !solving_read_options(arguments, &solving, error))
         return EXIT_BAD_INPUT;
-    Position position = record_position(&game, game.plies);
+    GameRecord game = record_from_line(line);
+    Position position = line_position(&line);
     SolverStats stats = solve_position(&position, solving_begin(&solving), &solution);
     progress_clear(&solving.progress);
     solution_report(&game, &solution, stats, option_output(arguments));

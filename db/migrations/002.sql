@@ -24,6 +24,9 @@ ALTER TABLE tournaments ADD COLUMN third_place INTEGER NOT NULL DEFAULT 0;
 -- The ties of a knockout, or of a hosted event's final, are drawn only when the organizer starts their round.
 ALTER TABLE tournaments ADD COLUMN holds_rounds INTEGER NOT NULL DEFAULT 0;
 
+-- So many of the first moves came with the opening. They are in `moves`, but no bot played them.
+ALTER TABLE games ADD COLUMN given INTEGER NOT NULL DEFAULT 0;
+
 -- The game was forfeited because its loser had withdrawn.
 ALTER TABLE games ADD COLUMN by_withdrawal INTEGER NOT NULL DEFAULT 0;
 UPDATE games SET by_withdrawal = 1 WHERE reason = 'absent' AND detail = 'withdrew';
@@ -125,8 +128,8 @@ DROP VIEW move_history;
 CREATE VIEW move_history AS
 SELECT
     m.game, m.ply, e.name AS bot, (m.square % 16 + 1) || '|' || (m.square / 16 + 1) AS square,
-    m.square % 16 + 1 AS x, m.square / 16 + 1 AS y, m.reply_us / 1000.0 AS reply_ms,
-    (SELECT info FROM infos i WHERE (i.game, i.ply) = (m.game, m.ply)) AS info
+    m.square % 16 + 1 AS x, m.square / 16 + 1 AS y, iif(m.ply > g.given, m.reply_us / 1000.0, NULL) AS reply_ms,
+    (SELECT info FROM infos i WHERE (i.game, i.ply) = (m.game, m.ply)) AS info, m.ply <= g.given AS given
 FROM moves m
 JOIN games g ON g.id = m.game AND g.voided_by IS NULL
 JOIN entrants e ON (e.tournament, e.number) = (g.tournament, iif(m.ply % 2, g.first, g.second));
@@ -153,13 +156,13 @@ FROM (
     SELECT
         id AS game, tournament, first AS entrant, second AS opponent, 0 AS seat, size, reason, winner_seat = 0 AS won,
         coalesce(first_version, '') AS version, coalesce(second_version, '') AS opponent_version,
-        (plies + 1) / 2 AS replies, first_total_us AS total_us, first_slowest_us AS slowest_us,
+        (plies + 1) / 2 - (given + 1) / 2 AS replies, first_total_us AS total_us, first_slowest_us AS slowest_us,
         first_total_us + second_total_us AS game_us
     FROM games WHERE voided_by IS NULL
     UNION ALL
     SELECT
         id, tournament, second, first, 1, size, reason, winner_seat <> 0, coalesce(second_version, ''), coalesce(first_version, ''),
-        plies / 2, second_total_us, second_slowest_us, first_total_us + second_total_us
+        plies / 2 - given / 2, second_total_us, second_slowest_us, first_total_us + second_total_us
     FROM games WHERE voided_by IS NULL
 ) s CROSS JOIN tournaments t ON t.id = tournament;
 

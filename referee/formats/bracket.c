@@ -253,10 +253,11 @@ void schedule_draw_held_round(Schedule *schedule) {
 static void add_unused(Openings *openings, const Openings *source, int from, int wanted) {
     for (int i = from; i < source->count && openings->count < wanted; i++) {
         bool is_unused = true;
-        FOR_EACH (const Opening, used, openings)
-            is_unused = is_unused && opening_code(*used) != opening_code(source->items[i]);
+        Line line = openings_line(source, i);
+        for (int used = 0; is_unused && used < openings->count; used++)
+            is_unused = line_code(openings_line(openings, used)) != line_code(line);
         if (is_unused)
-            LIST_PUSH(openings, source->items[i]);
+            openings_add(openings, line);
     }
 }
 
@@ -265,13 +266,13 @@ static void list_openings(Schedule *schedule) {
     Tournament *tournament = &schedule->tournament;
     Openings listed = {0}, random = openings_random(tournament->sizes, tournament->seed);
     for (int pair = 0; pair < tournament->pairs; pair++)
-        LIST_PUSH(&listed, openings_at(&tournament->openings, pair));
+        openings_add(&listed, openings_line(&tournament->openings, pair));
     add_unused(&listed, &tournament->openings, tournament->pairs,
                tournament->pairs + MAX_EXTRA_PAIRS);
     if (LESSER(tournament->pairs, tournament->openings.count) < random.count)
         add_unused(&listed, &random, 0, tournament->pairs + MAX_EXTRA_PAIRS);
-    free(random.items);
-    free(tournament->openings.items);
+    openings_free(&random);
+    openings_free(&tournament->openings);
     tournament->openings = listed;
 }
 

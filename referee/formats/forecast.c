@@ -12,8 +12,9 @@ enum { GREETINGS = 4, MOST_NAMED = 5 };
 static double requests_in_match(const Tournament *tournament, double coverage) {
     double requests = 0;
     for (int pair = 0; pair < tournament->pairs; pair++) {
-        int size = tournament_opening(tournament, pair).size;
-        requests += 2 * (coverage * (size * size - 1) + GREETINGS);
+        Line line = openings_line(&tournament->openings, pair);
+        int most_plies = line.opening.size * line.opening.size - 1 - line.plies;
+        requests += 2 * (coverage * most_plies + GREETINGS);
     }
     return requests;
 }

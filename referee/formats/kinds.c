@@ -61,8 +61,8 @@ Tournament tournament_like(const Tournament *model, const char *kind) {
                              .directory = string_copy(model->directory),
                              .ca_file = string_copy(model->ca_file),
                              .allowed_networks = string_copy(model->allowed_networks)};
-    FOR_EACH (const Opening, opening, &model->openings)
-        LIST_PUSH(&tournament.openings, *opening);
+    for (int i = 0; i < model->openings.count; i++)
+        openings_add(&tournament.openings, openings_line(&model->openings, i));
     tournament_set_kind(&tournament, kind);
     return tournament;
 }

@@ -19,8 +19,8 @@ static char *describe_openings(const Tournament *tournament) {
     if (tournament_generates_openings(tournament))
         return string_format("--openings %s", tournament->opening_source);
     uint64_t hash = 0;
-    FOR_EACH (const Opening, opening, &tournament->openings)
-        hash = hash_number(hash, (uint64_t)opening_code(*opening));
+    for (int i = 0; i < tournament->openings.count; i++)
+        hash = hash_number(hash, line_code(openings_line(&tournament->openings, i)));
     return string_format("a file of %d openings (%llx)", tournament->openings.count,
                          (unsigned long long)hash);
 }

@@ -117,16 +117,17 @@ Opening tournament_opening(const Tournament *tournament, int pair) {
 }
 
 GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
-    GameRecord record = {.fixture = fixture,
-                         .opening = tournament_opening(tournament, fixture.pair),
-                         .margin_ms = tournament->margin_ms};
+    Line line = openings_line(&tournament->openings, fixture.pair);
+    GameRecord record = record_from_line(line);
+    record.fixture = fixture;
+    record.margin_ms = tournament->margin_ms;
     uint64_t hash = hash_number(tournament->seed, (uint64_t)fixture.pair);
     /* A student's name is left out, so that every student has the same luck. */
     for (int seat = 0; seat < SEATS; seat++)
         if (!tournament->benchmarks || fixture.players[seat] < tournament->benchmarks)
             hash = hash_string(hash, tournament->entrants.items[fixture.players[seat]].name);
     if (tournament->format->seeds_by_opening)
-        hash = hash_number(tournament->seed, (uint64_t)opening_code(record.opening));
+        hash = hash_number(tournament->seed, line_code(line));
     for (int seat = 0; seat < SEATS; seat++) {
         const Entrant *entrant = &tournament->entrants.items[fixture.players[seat]];
         /* 31 bits, so that every language reads it as a plain integer. */
@@ -137,10 +138,22 @@ GameRecord tournament_deal(const Tournament *tournament, Fixture fixture) {
     return record;
 }
 
+bool tournament_check_played(const Tournament *tournament, const GameRecord *record, Error *error) {
+    if (!record->is_declined)
+        return true;
+    int number = record->fixture.players[seat_other(record->winner)];
+    return FAIL(
+        error, ERROR_SYSTEM,
+        "%s cannot start from a position, so it was not sent one. To take them, it must add "
+        "\"positions\": true to its reply to /ping, and mark as visited the squares that "
+        "/start lists in v, as in /start?y=3|3&o=7|7&g=8&v=1|1,2|2,8|8",
+        tournament->entrants.items[number].name);
+}
+
 void tournament_free(Tournament *tournament) {
     free(tournament->name);
     free(tournament->opening_source);
-    free(tournament->openings.items);
+    openings_free(&tournament->openings);
     free(tournament->directory);
     free(tournament->ca_file);
     free(tournament->allowed_networks);

@@ -134,6 +134,8 @@ int tournament_find(const Tournament *tournament, const char *name);
 Opening tournament_opening(const Tournament *tournament, int pair);
 /* A record of the fixture, ready to be played. Release with record_free(). */
 GameRecord tournament_deal(const Tournament *tournament, Fixture fixture);
+/* Fails, and says what the bot must add, if the record `is_declined`. */
+bool tournament_check_played(const Tournament *tournament, const GameRecord *record, Error *error);
 void tournament_free(Tournament *tournament);
 
 /* As on a command line: NAME[@VERSION]=ADDRESS. Caller frees. */

@@ -22,8 +22,8 @@ static void list_each_opening_twice(Schedule *schedule) {
     Tournament *tournament = &schedule->tournament;
     Openings doubled = {0};
     for (int pair = 0; pair < 2 * tournament->pairs; pair++)
-        LIST_PUSH(&doubled, tournament_opening(tournament, pair / 2));
-    free(tournament->openings.items);
+        openings_add(&doubled, openings_line(&tournament->openings, pair / 2));
+    openings_free(&tournament->openings);
     tournament->openings = doubled;
 }
 

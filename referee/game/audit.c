@@ -43,15 +43,17 @@ static char *audit_fault(const GameRecord *record, const Position *position) {
         return string_format("the verdict is %s, but the moves do not end the game",
                              reason_name(record->reason));
     if (record->reason == REASON_ABSENT)
-        return record->plies > 0 ? string_copy("a bot is called absent from a game that has moves")
-                                 : NULL;
+        return record->plies > record->given
+                   ? string_copy("a bot is called absent from a game that has moves")
+                   : NULL;
     if (!evidence->request)
         return string_copy("the fault has no evidence");
     if (!status_fits(record->reason, evidence->status))
         return string_format("the verdict is %s, but the evidence has status %d",
                              reason_name(record->reason), evidence->status);
-    if (record->plies == 0 && evidence->ply == 0 && record->reason != REASON_ILLEGAL_MOVE)
-        return audit_request(record, request_start(record->opening, seat_other(record->winner), 0));
+    if (record->plies == record->given && evidence->ply == 0 &&
+        record->reason != REASON_ILLEGAL_MOVE)
+        return audit_request(record, record_start_request(record, seat_other(record->winner)));
     if (evidence->ply != record->plies + 1 || record->winner == position_turn(position))
         return string_copy("the fault is charged to a bot that was not on move");
     char *problem = audit_request(record, request_play(position_waiter(position)));
@@ -71,5 +73,7 @@ char *audit_record(const GameRecord *record) {
             return string_format("ply %d, to %s, is not legal", i + 1, square_name(move).text);
         position = position_after(position, move);
     }
+    if (record->given == record->plies && position_moves(&position).count == 0)
+        return string_copy("its given moves leave nothing to play");
     return (position_moves(&position).count == 0 ? audit_ending : audit_fault)(record, &position);
 }

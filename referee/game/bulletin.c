@@ -3,7 +3,8 @@
 #include <string.h>
 
 GameInProgress game_in_progress(const GameRecord *record) {
-    GameInProgress game = {record->started_at, record->fixture, record->plies, record->opening};
+    GameInProgress game = {record->started_at, record->fixture, record->plies, record->given,
+                           record->opening};
     memcpy(game.moves, record->moves, sizeof game.moves);
     return game;
 }

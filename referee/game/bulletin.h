@@ -20,7 +20,7 @@ void wait_add(Wait *wait, int entrant);
 typedef struct {
     Micros started_at;
     Fixture fixture;
-    int plies;
+    int plies, given;
     Opening opening;
     Square moves[MAX_PLIES];
 } GameInProgress;

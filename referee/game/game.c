@@ -9,7 +9,7 @@ static GameAction ask(Game *game, Seat seat, Request request) {
 }
 
 static GameAction ask_to_start(Game *game, Seat seat) {
-    return ask(game, seat, request_start(game->record->opening, seat, game->record->seeds[seat]));
+    return ask(game, seat, record_start_request(game->record, seat));
 }
 
 static GameAction end(Game *game, GameState state, Seat loser, Reason reason, char *detail) {
@@ -72,6 +72,9 @@ static GameAction on_greeting(Game *game, const Reply *reply) {
         game->keepalive[seat] = greeting.keepalive;
         if (!game->record->versions[seat] && *greeting.version)
             game->record->versions[seat] = string_copy(greeting.version);
+        game->record->is_declined = game->record->given > 0 && !greeting.positions;
+        if (game->record->is_declined)
+            return end(game, GAME_OVER, seat, REASON_ABSENT, NULL);
     }
     return game_accept(game);
 }
@@ -86,7 +89,7 @@ static GameAction on_move(Game *game, const Reply *reply) {
 }
 
 GameAction game_begin(Game *game, GameRecord *record) {
-    *game = (Game){.record = record, .position = position_start(record->opening)};
+    *game = (Game){.record = record, .position = record_position(record, record->given)};
     return ask(game, SEAT_FIRST, request_ping());
 }
 

@@ -27,7 +27,7 @@ typedef struct {
     bool keepalive[SEATS]; /* as each bot's /ping asked */
 } Game;
 
-/* Borrows the record, whose opening and seeds are set, and fills in the play and the result. */
+/* Borrows the record, whose opening, given moves and seeds are set, and fills in the rest. */
 GameAction game_begin(Game *game, GameRecord *record);
 GameAction game_step(Game *game, const Reply *reply);
 /* For a player that does not speak HTTP: yes to /ping or /start, and a legal move. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "referee/rules/openings.h"
 
+#include <string.h>
 #include <strings.h>
 
 static const char *const REASON_NAMES[REASON_COUNT] = {
@@ -62,7 +63,7 @@ void evidence_free(Evidence *evidence) {
 
 ReplyTimes record_reply_times(const GameRecord *record, Seat seat) {
     ReplyTimes times = {0};
-    for (int i = (int)seat; i < record->plies; i += SEATS, times.count++) {
+    for (int i = record_first_ply(record, seat) - 1; i < record->plies; i += SEATS, times.count++) {
         times.total += record->reply_micros[i];
         times.slowest = GREATER(times.slowest, record->reply_micros[i]);
     }
@@ -90,6 +91,25 @@ void record_set_info(GameRecord *record, int ply, char *info) {
 
 const char *record_info(const GameRecord *record, int ply) {
     return record->infos ? record->infos[ply] : NULL;
+}
+
+GameRecord record_from_line(Line line) {
+    GameRecord record = {.opening = line.opening, .plies = line.plies, .given = line.plies};
+    memcpy(record.moves, line.moves, line.plies);
+    return record;
+}
+
+Line record_given_line(const GameRecord *record) {
+    return line_of(record->opening, record->moves, record->given);
+}
+
+int record_first_ply(const GameRecord *record, Seat seat) {
+    return record->given + 1 + (record->given % SEATS != (int)seat);
+}
+
+Request record_start_request(const GameRecord *record, Seat seat) {
+    Position position = record_position(record, record->given);
+    return request_start(&position, seat, record->seeds[seat]);
 }
 
 Position record_position(const GameRecord *record, int plies) {

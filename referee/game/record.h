@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "referee/protocol/reply.h"
 #include "referee/protocol/request.h"
+#include "referee/rules/lines.h"
 
 typedef enum {
     REASON_CAPTURE,
@@ -54,6 +55,7 @@ typedef struct {
     char *versions[SEATS];      /* NULL if unknown */
     int version_numbers[SEATS]; /* in a league, until it is stored; 0 leaves it unrated */
     int plies;
+    int given; /* so many of the first moves came with the opening, and no bot played them */
     Square moves[MAX_PLIES]; /* legal ones only */
     uint32_t reply_micros[MAX_PLIES];
     char **infos; /* by ply, from 0: the JSON that came with the move, or NULL. NULL if none did */
@@ -66,6 +68,9 @@ typedef struct {
     Micros started_at, ended_at;
     bool by_withdrawal; /* it was forfeited because the loser had withdrawn */
     bool is_void;       /* for an outage, if it is so before it is stored */
+    /* The loser cannot start from a position, and this game has given moves. It was not played, so
+     * it is no result and is never stored. */
+    bool is_declined;
 } GameRecord;
 
 const char *reason_name(Reason reason);
@@ -82,7 +87,7 @@ typedef struct {
     Micros total, slowest;
 } ReplyTimes;
 
-/* Of its legal moves, so a timeout is not among them. */
+/* Of the legal moves that it played, so neither a timeout nor a given move is among them. */
 ReplyTimes record_reply_times(const GameRecord *record, Seat seat);
 bool record_timed_out(const GameRecord *record, Seat seat);
 /* Completes a record that has been dealt, as lost by that entrant for absence. Copies the rest. */
@@ -90,6 +95,14 @@ void record_forfeit(GameRecord *record, int loser, const char *detail, const Evi
 /* `ply` counts from 0. The first takes the text over, and does nothing for NULL. */
 void record_set_info(GameRecord *record, int ply, char *info);
 const char *record_info(const GameRecord *record, int ply);
+/* A game that is to start after the line's moves. It has nothing to free yet. */
+GameRecord record_from_line(Line line);
+/* The opening and the given moves. */
+Line record_given_line(const GameRecord *record);
+/* The first ply, counted from 1, that the seat is asked for. */
+int record_first_ply(const GameRecord *record, Seat seat);
+/* The seat's /start. */
+Request record_start_request(const GameRecord *record, Seat seat);
 /* The position after the first `plies` moves. */
 Position record_position(const GameRecord *record, int plies);
 /* Where the opponent stood when `ply`, counted from 1, was asked for. */

@@ -26,6 +26,7 @@ Greeting reply_read_greeting(const char *body, size_t length) {
     Greeting greeting = {
         .ok = !cJSON_IsFalse(cJSON_GetObjectItemCaseSensitive(object, "ok")),
         .keepalive = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "keepalive")),
+        .positions = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "positions")),
     };
     read_version(cJSON_GetObjectItemCaseSensitive(object, "version"), &greeting);
     cJSON_Delete(object);

@@ -10,6 +10,7 @@ enum { VERSION_LIMIT_BYTES = 100, INFO_LIMIT_BYTES = 1024 };
 typedef struct {
     bool ok;
     bool keepalive;
+    bool positions;                        /* it can start in mid-game */
     char version[VERSION_LIMIT_BYTES + 1]; /* printable; "" if none was given */
 } Greeting;
 

@@ -10,14 +10,18 @@ enum { DEFAULT_TIMEOUT_MS = 3000 };
 
 typedef enum { REQUEST_PING, REQUEST_START, REQUEST_PLAY } RequestKind;
 
+/* The longest is a /start that lists nearly every square of the largest board. */
+enum { TARGET_LIMIT_BYTES = 48 + MAX_PLIES * (sizeof "15%7C15," - 1) };
+
 typedef struct {
     RequestKind kind;
-    uint32_t seed;   /* of a /start */
-    char target[48]; /* path and query, to follow the bot's base URL */
+    uint32_t seed;                   /* of a /start */
+    char target[TARGET_LIMIT_BYTES]; /* path and query, to follow the bot's base URL */
 } Request;
 
 Request request_ping(void);
-Request request_start(Opening opening, Seat seat, uint32_t seed);
+/* Lists the visited squares, if any moves have been made. */
+Request request_start(const Position *position, Seat seat, uint32_t seed);
 /* `opponent` is where the other king stands: its last move, or its start square. */
 Request request_play(Square opponent);
 /* "/ping", "/start" or "/play" */

@@ -26,17 +26,12 @@ bool opening_parse(const char *size, const char *first, const char *second, Open
     return opening_parse_starts(first, second, opening, error);
 }
 
-static bool read_square(const char *field, int size, Square *square, Error *error) {
-    if (!square_parse(field, size, square))
-        return REFUSE(error, "\"%.40s\" is not a square from 1|1 to %d|%d", field, size, size);
-    return true;
-}
-
 bool opening_parse_starts(const char *first, const char *second, Opening *opening, Error *error) {
     const char *starts[SEATS] = {first, second};
+    int n = opening->size;
     for (int seat = 0; seat < SEATS; seat++)
-        if (!read_square(starts[seat], opening->size, &opening->starts[seat], error))
-            return false;
+        if (!square_parse(starts[seat], n, &opening->starts[seat]))
+            return REFUSE(error, "\"%.40s\" is not a square from 1|1 to %d|%d", starts[seat], n, n);
     if (opening->starts[SEAT_FIRST] == opening->starts[SEAT_SECOND])
         return REFUSE(error, "both kings start on %s",
                       square_name(opening->starts[SEAT_FIRST]).text);
@@ -62,10 +57,10 @@ Position line_position(const Line *line) {
     return position;
 }
 
-uint64_t line_code(const Line *line) {
-    uint64_t code = (uint64_t)opening_code(line->opening);
-    for (int i = 0; i < line->plies; i++)
-        code = hash_number(code, line->moves[i]);
+uint64_t line_code(Line line) {
+    uint64_t code = (uint64_t)opening_code(line.opening);
+    for (int i = 0; i < line.plies; i++)
+        code = hash_number(code, line.moves[i]);
     return code;
 }
 
@@ -111,7 +106,7 @@ void position_line_write(const PositionLine *line, Text *text) {
     text_add(text, "\n");
 }
 
-static const char SEPARATORS[] = " \t,;\"'";
+static const char SEPARATORS[] = " \t\r\n,;\"'";
 
 /* Cuts the next field out of a line, in place. NULL at the end. */
 static const char *next_field(char **cursor) {
@@ -137,16 +132,44 @@ static Moves *list_named(const char *field, PositionLine *line) {
 }
 
 static bool read_move(const char *field, const Position *position, Square *move, Error *error) {
-    if (!strchr(field, '|'))
-        return REFUSE(error, "expected a square, \"best\" or \"avoid\", not \"%.40s\"", field);
-    if (!read_square(field, position->size, move, error))
+    static const char *const FAULTS[] = {[MOVE_OFF_BOARD] = "is off the board",
+                                         [MOVE_NOT_ADJACENT] = "is not one step away",
+                                         [MOVE_VISITED] = "has been visited"};
+    int ply = position->plies + 1;
+    Point to;
+    if (!point_parse(field, &to))
+        return REFUSE(error, "ply %d, \"%.40s\", is not a square; write x|y, such as 2|2", ply,
+                      field);
+    Legality legality = position_judge(position, to);
+    if (legality != MOVE_LEGAL)
+        return REFUSE(error, "ply %d is illegal: the %s player is on %s, and %.40s %s", ply,
+                      seat_name(position_turn(position)),
+                      square_name(position_mover(position)).text, field, FAULTS[legality]);
+    *move = square_at(to.x, to.y);
+    return true;
+}
+
+/* Makes the move in both the line and its position. */
+static bool play_move(const char *field, Line *line, Position *position, Error *error) {
+    Square move;
+    if (!read_move(field, position, &move, error))
         return false;
-    Legality legality = position_judge(position, (Point){square_x(*move), square_y(*move)});
-    if (legality == MOVE_LEGAL)
-        return true;
-    return REFUSE(error, "at ply %d, the king on %s cannot move to %s, which is %s",
-                  position->plies + 1, square_name(position_mover(position)).text,
-                  square_name(*move).text, legality == MOVE_VISITED ? "visited" : "not next to it");
+    line->moves[line->plies++] = move;
+    *position = position_after(*position, move);
+    return position_moves(position).count > 0 ||
+           REFUSE(error, "the game is over after ply %d: the %s player %s. End the list before it",
+                  line->plies, seat_name(position_turn(position)),
+                  position_is_captured(position) ? "was captured" : "has no move");
+}
+
+bool line_parse_moves(const char *text, Line *line, Error *error) {
+    char *copy = string_copy(text), *fields = copy;
+    Position position = line_position(line);
+    const char *field = next_field(&fields);
+    while (field && play_move(field, line, &position, error))
+        field = next_field(&fields);
+    free(copy);
+    return !error->kind;
 }
 
 static bool can_be_passed(const PositionLine *line, const Position *position) {
@@ -168,15 +191,13 @@ static bool read_squares(char *fields, PositionLine *line, Error *error) {
             break;
         if (named) {
             list = named;
+        } else if (isalpha((unsigned char)*field) && !strchr(field, '|')) {
+            return REFUSE(error, "expected a square, \"best\" or \"avoid\", not \"%.40s\"", field);
+        } else if (!list) {
+            if (!play_move(field, &line->line, &position, error))
+                return false;
         } else if (!read_move(field, &position, &move, error)) {
             return false;
-        } else if (!list) {
-            line->line.moves[line->line.plies++] = move;
-            position = position_after(position, move);
-            if (position_moves(&position).count == 0)
-                return REFUSE(error,
-                              "the game is over after ply %d, %s, so no move is left to play",
-                              position.plies, square_name(move).text);
         } else if (!is_listed(list, move)) {
             list->to[list->count++] = move;
         }

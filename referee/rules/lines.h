@@ -40,9 +40,12 @@ Line line_of(Opening opening, const Square *moves, int plies);
 /* After all of its moves. */
 Position line_position(const Line *line);
 /* Equal for equal lines. For one with no moves, it is the opening's code. */
-uint64_t line_code(const Line *line);
+uint64_t line_code(Line line);
 /* Adds "8 1|1 8|8 2|2 7|7", with no line end. */
 void line_write(const Line *line, Text *text);
+
+/* Adds moves, such as "2|2 7|7", if they are legal and leave the game unfinished. */
+bool line_parse_moves(const char *text, Line *line, Error *error);
 
 /* Is the move one of the best, if any are listed, and none of those to avoid? */
 bool position_line_accepts(const PositionLine *line, Square move);

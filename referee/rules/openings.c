@@ -121,12 +121,11 @@ typedef struct {
 } Reading;
 
 static bool take_line(void *context, const PositionLine *line, Error *error) {
+    (void)error;
     Reading *reading = context;
     reading->seen++;
-    if (line->line.plies > 0)
-        return REFUSE(error, "expected a size and two squares, such as 11 3|4 9|9");
     if (has_size(reading->sizes, line->line.opening.size))
-        LIST_PUSH(reading->openings, line->line.opening);
+        openings_add(reading->openings, line->line);
     return true;
 }
 
@@ -145,15 +144,66 @@ Opening openings_at(const Openings *openings, int pair) {
     return openings->items[pair % openings->count];
 }
 
-void openings_drop_repeats(Openings *openings) {
-    bool *seen = NEW_ARRAY(bool, opening_code((Opening){.size = MAX_SIZE + 1}));
-    int kept = 0;
-    FOR_EACH (const Opening, opening, openings) {
-        bool *was_seen = &seen[opening_code(*opening)];
-        if (!*was_seen)
-            openings->items[kept++] = *opening;
-        *was_seen = true;
+Line openings_line(const Openings *openings, int pair) {
+    Opening opening = openings_at(openings, pair);
+    int place = pair % openings->count;
+    if (place >= openings->ends.count)
+        return (Line){opening};
+    int begin = place > 0 ? openings->ends.items[place - 1] : 0;
+    return line_of(opening, &openings->moves.items[begin], openings->ends.items[place] - begin);
+}
+
+void openings_add(Openings *openings, Line line) {
+    if (line.plies > 0) {
+        while (openings->ends.count < openings->count)
+            LIST_PUSH(&openings->ends, openings->moves.count);
+        for (int i = 0; i < line.plies; i++)
+            LIST_PUSH(&openings->moves, line.moves[i]);
+        LIST_PUSH(&openings->ends, openings->moves.count);
     }
-    openings->count = kept;
-    free(seen);
+    LIST_PUSH(openings, line.opening);
+}
+
+bool openings_have_moves(const Openings *openings) {
+    return openings->moves.count > 0;
+}
+
+void openings_write(const Openings *openings, Text *text) {
+    for (int i = 0; i < openings->count; i++)
+        position_line_write(&(PositionLine){openings_line(openings, i)}, text);
+}
+
+typedef struct {
+    uint64_t code;
+    int place;
+} Occurrence;
+
+static int by_code_then_place(const void *left, const void *right) {
+    const Occurrence *a = left, *b = right;
+    return a->code != b->code ? COMPARE(a->code, b->code) : COMPARE(a->place, b->place);
+}
+
+void openings_drop_repeats(Openings *openings) {
+    Occurrence *sorted = NEW_ARRAY(Occurrence, openings->count);
+    bool *is_repeat = NEW_ARRAY(bool, openings->count);
+    for (int i = 0; i < openings->count; i++)
+        sorted[i] = (Occurrence){line_code(openings_line(openings, i)), i};
+    memory_sort(sorted, openings->count, sizeof *sorted, by_code_then_place);
+    for (int i = 1; i < openings->count; i++)
+        is_repeat[sorted[i].place] = sorted[i].code == sorted[i - 1].code;
+    Openings kept = {0};
+    for (int i = 0; i < openings->count; i++)
+        if (!is_repeat[i])
+            openings_add(&kept, openings_line(openings, i));
+    openings_free(openings);
+    *openings = kept;
+    free(is_repeat);
+    free(sorted);
+}
+
+void openings_free(Openings *openings) {
+    free(openings->items);
+    free(openings->moves.items);
+    free(openings->ends.items);
+    *openings = (Openings){0};
 }

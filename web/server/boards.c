@@ -238,9 +238,10 @@ static bool put_on_show(Beat *beat, Board board) {
 static void show_games_in_progress(Beat *beat) {
     FOR_EACH (const GameInProgress, game, &beat->bulletin.games) {
         Micros age = GREATER(beat->now - game->started_at, 0);
-        if (game->plies > 0 || age >= SURELY_BEGUN)
-            put_on_show(
-                beat, (Board){.game = *game, .plies_shown = (int)LESSER(age / BEAT, game->plies)});
+        if (game->plies > game->given || age >= SURELY_BEGUN)
+            put_on_show(beat,
+                        (Board){.game = *game,
+                                .plies_shown = (int)LESSER(game->given + age / BEAT, game->plies)});
     }
 }
 
@@ -273,7 +274,9 @@ static void fill_backlog(Beat *beat) {
         if (ids.items[i] <= boards->last_stored || !load_game(beat, ids.items[i], &board))
             continue;
         boards->last_stored = ids.items[i];
-        if (board.game.plies > 0 && beat->scratch.record.ended_at > boards->opened_at - NEWS_LASTS)
+        board.plies_shown = board.game.given;
+        if (board.game.plies > board.game.given &&
+            beat->scratch.record.ended_at > boards->opened_at - NEWS_LASTS)
             LIST_PUSH(&boards->backlog, board);
         else
             free_board(&board);

@@ -81,6 +81,16 @@ static bool visit(Game *game, const char *text, Square *square) {
     return true;
 }
 
+/* The same for each square of a list, such as "3|4,4|4". */
+static bool visit_all(Game *game, const char *list) {
+    for (Square square; *list; list += *list == ',') {
+        if (!visit(game, list, &square))
+            return false;
+        list += strcspn(list, ",");
+    }
+    return true;
+}
+
 static enum MHD_Result reply(Connection *connection, unsigned status, const char *json) {
     struct MHD_Response *response =
         MHD_create_response_from_buffer(strlen(json), (void *)json, MHD_RESPMEM_MUST_COPY);
@@ -97,6 +107,9 @@ static enum MHD_Result start(Game *game, Connection *connection) {
     if (fresh.size > MAX_SIZE || !visit(&fresh, parameter(connection, "y"), &fresh.me) ||
         !visit(&fresh, parameter(connection, "o"), &fresh.opponent))
         return reply(connection, 400, "{\"error\": \"expected a size and two squares\"}");
+    /* A game that starts from a position, as a test does, lists the squares already used. */
+    if (!visit_all(&fresh, parameter(connection, "v")))
+        return reply(connection, 400, "{\"error\": \"expected a list of squares\"}");
     *game = fresh;
     return reply(connection, 200, "{\"ok\": true}");
 }
@@ -124,7 +137,7 @@ static enum MHD_Result on_request(void *context, Connection *connection, const c
         return MHD_YES;
     }
     if (strcmp(path, "/ping") == 0)
-        return reply(connection, 200, "{\"ok\": true, \"keepalive\": true}");
+        return reply(connection, 200, "{\"ok\": true, \"keepalive\": true, \"positions\": true}");
     if (strcmp(path, "/start") == 0)
         return start(game, connection);
     if (strcmp(path, "/play") == 0 && game->size > 0)

@@ -70,7 +70,9 @@ function parseSquare(text) {
 function start(query) {
   const me = parseSquare(query.get("y"));
   const opponent = parseSquare(query.get("o"));
-  const visited = new Set([me, opponent].map(formatSquare));
+  // A game that starts from a position, as a test does, lists the squares that are already used.
+  const used = (query.get("v") || "").split(",").filter(Boolean).map(parseSquare);
+  const visited = new Set([me, opponent, ...used].map(formatSquare));
   currentGame = { size: Number(query.get("g")), me, opponent, visited };
   return { ok: true };
 }
@@ -102,7 +104,7 @@ function reply(response, status, content) {
 const server = http.createServer((request, response) => {
   try {
     const { pathname: path, searchParams: query } = new URL(request.url || "/", "http://bot");
-    if (path === "/ping") reply(response, 200, { ok: true, keepalive: true });
+    if (path === "/ping") reply(response, 200, { ok: true, keepalive: true, positions: true });
     else if (path === "/start") reply(response, 200, start(query));
     else if (path === "/play" && currentGame) reply(response, 200, play(currentGame, query));
     else reply(response, 400, { error: "expected /ping, or /start and then /play" });

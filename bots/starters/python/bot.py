@@ -56,7 +56,9 @@ def parse_square(text: str) -> Square:
 def start(query: dict[str, str]) -> object:
     global current_game
     me, opponent = parse_square(query["y"]), parse_square(query["o"])
-    current_game = Game(int(query["g"]), me, opponent, visited={me, opponent})
+    # A game that starts from a position, as a test does, lists the squares that are already used.
+    used = [parse_square(text) for text in query.get("v", "").split(",") if text]
+    current_game = Game(int(query["g"]), me, opponent, visited={me, opponent, *used})
     return {"ok": True}
 
 
@@ -79,7 +81,7 @@ class Handler(BaseHTTPRequestHandler):
         query = dict(parse_qsl(url.query))
         try:
             if url.path == "/ping":
-                self.reply(200, {"ok": True, "keepalive": True})
+                self.reply(200, {"ok": True, "keepalive": True, "positions": True})
             elif url.path == "/start":
                 self.reply(200, start(query))
             elif url.path == "/play" and current_game:

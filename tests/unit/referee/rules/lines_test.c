@@ -30,15 +30,17 @@ TEST(lines_are_read_as_people_type_them) {
 
 TEST(bad_lines_are_refused_by_number) {
     static const char *const FILES[][2] = {
-        {"\n8 1|1 8|8 3|3", "line 2: at ply 1, the king on 1|1 cannot move to 3|3, which is not"},
-        {"8 1|1 8|8 2|2 7|7 1|1", "at ply 3, the king on 2|2 cannot move to 1|1, which is visited"},
-        {"8 1|1 8|8 2|2 best 3|3", "at ply 2, the king on 8|8 cannot move to 3|3"},
-        {"8 1|1 8|8 2|2 9|9", "\"9|9\" is not a square from 1|1 to 8|8"},
+        {"\n8 1|1 8|8 3|3", "line 2: ply 1 is illegal: the first player is on 1|1, and 3|3 is not"},
+        {"8 1|1 8|8 2|2 7|7 1|1", "ply 3 is illegal: the first player is on 2|2, and 1|1 has been"},
+        {"8 1|1 8|8 2|2 best 3|3", "the second player is on 8|8, and 3|3 is not one step away"},
+        {"8 1|1 8|8 2|2 9|9", "9|9 is off the board"},
+        {"8 1|1 8|8 2-2", "ply 1, \"2-2\", is not a square"},
         {"8 1|1 8|8 bm 2|2", "expected a square, \"best\" or \"avoid\", not \"bm\""},
         {"8 1|1 8|8 best", "no square follows \"best\""},
         {"8 1|1 8|8 avoid best 2|2", "no square follows \"avoid\""},
-        {"8 1|1 2|2 2|2", "the game is over after ply 1, 2|2"},
-        {"8 1|2 8|8 2|2 7|7 2|1 6|6 1|1 5|5", "the game is over after ply 6, 5|5"},
+        {"8 1|1 2|2 2|2", "the game is over after ply 1: the second player was captured"},
+        {"8 1|2 8|8 2|2 7|7 2|1 6|6 1|1 5|5",
+         "the game is over after ply 6: the first player has no move"},
         {"8 1|1 8|8 avoid 1|2 2|2 2|1", "rules out every move"},
         {"8 1|1 8|8 best 2|2 avoid 2|2", "rules out every move"},
         {"8\n8 1|1 8|8\n7 1|1 2|2", "2 lines are bad:\n  line 1: expected a size and two squares, "

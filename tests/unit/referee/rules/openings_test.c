@@ -112,7 +112,7 @@ TEST(a_bad_file_is_refused_by_line) {
         {"# nothing\n", "no openings"},
         {"8 1|1 8|8\n", "no opening has one of the sizes"},
         {"9 1|1 8|8\n\n9 1|1\n", "line 3: expected a size and two squares"},
-        {"9 1|1 8|8 2|2\n", "line 1: expected a size and two squares"},
+        {"9 1|1 8|8 3|3\n", "line 1: ply 1 is illegal"},
         {"9 1|1 8|8\nthe end\n", "line 2: expected"},
         {"nine 1|1 8|8\n", "line 1: the size must be from 8 to 15, not \"nine\""},
         {"# a\n16 1|1 8|8\n", "line 2: the size"},
@@ -130,8 +130,25 @@ TEST(a_bad_file_is_refused_by_line) {
     }
 }
 
-TEST_GROUP(openings, CASE(sizes_are_read_and_written_in_their_shortest_form),
-           CASE(bad_sizes_are_refused), CASE(corners_come_in_the_official_order_and_go_round_again),
+TEST(given_moves_stay_with_their_openings) {
+    Openings openings = {0};
+    Error error = {0};
+    openings_parse("9 1|1 9|9\n8 1|1 8|8 2|2\n9 1|1 9|9 2|2 best 8|8\n9 2|1 9|9\n9 1|1 9|9 2|2\n"
+                   "9 1|1 9|9 2|2 8|8\n9 1|1 9|9\n9 3|1 9|9\n",
+                   sizes_of("9"), &openings, &error);
+    assert_no_error(&error);
+    openings_drop_repeats(&openings);
+    Text text = {0};
+    openings_write(&openings, &text);
+    assert_owned_string(text_take(&text),
+                        "9 1|1 9|9\n9 1|1 9|9 2|2\n9 2|1 9|9\n9 1|1 9|9 2|2 8|8\n9 3|1 9|9\n");
+    assert_int_equal(openings_line(&openings, 5 + 3).plies, 2);
+    openings_free(&openings);
+}
+
+TEST_GROUP(openings, CASE(given_moves_stay_with_their_openings),
+           CASE(sizes_are_read_and_written_in_their_shortest_form), CASE(bad_sizes_are_refused),
+           CASE(corners_come_in_the_official_order_and_go_round_again),
            CASE(random_openings_are_far_apart_and_none_comes_twice),
            CASE(random_sizes_rotate_until_one_is_used_up),
            CASE(a_seed_always_gives_the_same_openings), CASE(files_are_read_as_people_type_them),
