@@ -30,7 +30,7 @@ find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
-	$(wildcard cli/templates/*) docs/protocol.md web/relay.py web/page/page.html)
+	bots/suite/standard.suite $(wildcard cli/templates/*) docs/protocol.md web/relay.py web/page/page.html)
 WEB_BUNDLES := $(BUILD)/web/page/main.js $(BUILD)/web/page/style.css
 WEB_MODULES := $(filter-out %.config.js,$(wildcard web/page/*.js))
 NODE_MODULES := web/page/node_modules

@@ -131,7 +131,7 @@ void session_show_commands(const Session *session, const Tournament *tournament)
 
 static void on_tick(uv_timer_t *tick) {
     Session *session = tick->data;
-    if (interrupts(session) > 1)
+    if (session->writer && interrupts(session) > 1)
         writer_hurry(session->writer);
     /* Backwards, since an activity may leave. */
     for (int i = session->activities.count - 1; i >= 0; i--) {
@@ -166,7 +166,8 @@ void session_start(Session *session, const Tournament *tournament) {
         .notice = pass_on_notice,
         .context = session,
     });
-    session->writer = writer_start(&session->loop, session->store, pass_on_notice, session);
+    if (session->store)
+        session->writer = writer_start(&session->loop, session->store, pass_on_notice, session);
     uv_timer_init(&session->loop, &session->tick);
     session->tick.data = session;
     uv_timer_start(&session->tick, on_tick, TICK_MS, TICK_MS);
@@ -192,7 +193,8 @@ void session_run(Session *session) {
 void session_wait(Session *session) {
     session_run(session);
     uv_close((uv_handle_t *)&session->tick, NULL);
-    writer_stop(session->writer);
+    if (session->writer)
+        writer_stop(session->writer);
     pool_close(session->pool);
     while (uv_run(&session->loop, UV_RUN_DEFAULT))
         continue; /* until the bots have ended */

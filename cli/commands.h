@@ -45,6 +45,8 @@ extern const Command COMMAND_SIM;
 extern const Command COMMAND_SOLVE;
 extern const Command COMMAND_STANDINGS;
 extern const Command COMMAND_START_ROUND;
+extern const Command COMMAND_SUITE;
+extern const Command COMMAND_TEST;
 extern const Command COMMAND_TOURNAMENTS;
 extern const Command COMMAND_TUNE;
 extern const Command COMMAND_UNDO;
