@@ -43,7 +43,7 @@ ALL_C := $(call find,base referee bots db reports app web cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
+.PHONY: agreement all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
 	prove-install search-speed test test-browser test-deploy test-in-chromium test-in-firefox \
 	test-interop test-long test-long-sanitized test-programs test-sanitized tidy
 .DELETE_ON_ERROR:
@@ -142,6 +142,9 @@ endurance:
 	KINGS=$(BUILD)/kings $(PYTHON) -B tests/bench/endurance.py
 
 search-speed: $(BUILD)/tests/bench/search_speed
+	$<
+
+agreement: $(BUILD)/tests/bench/agreement
 	$<
 
 best-reply: $(BUILD)/tests/bench/best_reply

@@ -1,4 +1,4 @@
-/* Runs the exact solver on a position or a stored game, within limits of time and memory. */
+/* Solves a position or analyses a game, within limits of time and memory. */
 #pragma once
 
 #include "bots/engine/solver.h"
@@ -9,6 +9,7 @@
 typedef struct {
     double max_seconds; /* 0 for no limit */
     int memory_mib;
+    int effort; /* for a game, as a multiple of the usual work; 0 means 1 */
     /* These may be NULL. The solver stops, keeping what it has proven, once `stop` is not 0. */
     const atomic_int *stop;
     /* Called many times a second. `ply` is the one being solved, or 0 for a lone position. */
@@ -18,6 +19,9 @@ typedef struct {
 
 SolverStats solve_position(const Position *position, const SolveOptions *options,
                            Solution *solution);
-/* Finds the move that lost a game. Refuses a record that does not hold a legal game. */
+/*
+ * Finds the move that lost a game. With `max_seconds`, any time that is left goes into more proofs.
+ * Refuses a record that does not hold a legal game.
+ */
 bool solve_game(const GameRecord *record, const SolveOptions *options, Analysis *analysis,
                 Error *error);

@@ -18,6 +18,7 @@ const Command *commands_at(int place);
 
 extern const Command COMMAND_ACTIONS;
 extern const Command COMMAND_ADD;
+extern const Command COMMAND_ANALYSE;
 extern const Command COMMAND_BOT;
 extern const Command COMMAND_CHECK;
 extern const Command COMMAND_COMPLETION;

@@ -7,6 +7,7 @@
 #include "db/verify.h"
 
 #include "base/unicode.h"
+#include "db/analyses.h"
 #include "db/games.h"
 #include "db/schedules.h"
 #include "db/sql.h"
@@ -326,6 +327,8 @@ static void verify_tournament(Store *store, int64_t id, Verification *verificati
             games_read(store, sql_int64(row, 0), &record, &(int64_t){0})
                 ? find_problem(schedule, row, &record)
                 : string_copy("its opening, its reason or its moves are malformed or missing");
+        if (!problem && analyses_is_damaged(store, &record))
+            problem = string_copy("its analysis does not fit it");
         if (problem)
             verification_add(verification,
                              string_format("game %lld: %s", (long long)record.id, problem));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "db/games.h"
-#include "reports/solution.h"
+#include "reports/analysis.h"
 
 /* The board and the result; the same as JSON; or, as CSV, a row for each move. */
 bool game_report(Store *store, int64_t id, Output output, Error *error);

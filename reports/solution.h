@@ -1,8 +1,7 @@
-/* What the solver found in one position, or in a whole game. */
+/* What the solver found in one position. */
 #pragma once
 
-#include "referee/game/record.h"
-#include "referee/rules/proof.h"
+#include "referee/game/analysis.h"
 #include "reports/data.h"
 
 typedef struct {
@@ -17,11 +16,8 @@ void solution_report(const GameRecord *game, const Solution *solution, SolverSta
 /* Adds "1.2 s, 2.4 million nodes; winning 2|2; losing none; unproven 1|2 2|1". */
 void solution_add_progress(const Solution *solution, SolverStats stats, Text *text);
 
-typedef struct {
-    Postmortem postmortem;
-    SolverStats effort;
-} Analysis;
-
-void analysis_print(const Analysis *analysis, const GameRecord *record, const char *loser,
-                    Output output);
-cJSON *analysis_json(const Analysis *analysis, const GameRecord *record);
+/* Adds "1.2 s, 2.4 million nodes". */
+void solver_stats_write(SolverStats stats, Text *text);
+/* Adds the keys winning, proven_winning, proven_losing and unproven. */
+void solution_add_json(const Solution *solution, cJSON *object);
+cJSON *move_list_json(const Moves *moves);

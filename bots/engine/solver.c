@@ -242,17 +242,6 @@ static Value solver_value(Solver *solver, const Position *position) {
 
 enum { FIRST_ROUND_NODES = 1 << 14 };
 
-static int reading_order(Square square) {
-    return square_x(square) * 16 + square_y(square);
-}
-
-static void add_in_order(Moves *moves, Square to) {
-    int place = moves->count++;
-    for (; place > 0 && reading_order(moves->to[place - 1]) > reading_order(to); place--)
-        moves->to[place] = moves->to[place - 1];
-    moves->to[place] = to;
-}
-
 /* Lists a move and its mirror image as winning or losing. `left` is the value for the opponent. */
 static void settle(Solution *solution, Square to, Square image, Value left) {
     assert(left != VALUE_UNKNOWN);
@@ -260,8 +249,9 @@ static void settle(Solution *solution, Square to, Square image, Value left) {
     Moves before = solution->unproven;
     solution->unproven.count = 0;
     for (int i = 0; i < before.count; i++)
-        add_in_order(before.to[i] == to || before.to[i] == image ? proven : &solution->unproven,
-                     before.to[i]);
+        moves_add_in_order(before.to[i] == to || before.to[i] == image ? proven
+                                                                       : &solution->unproven,
+                           before.to[i]);
 }
 
 static void try_each_move(Solver *solver, const Position *position, int64_t nodes,
@@ -283,7 +273,7 @@ void solver_solve(Solver *solver, const Position *position, Solution *solution) 
     Moves legal = position_moves(position);
     *solution = (Solution){0};
     for (int i = 0; i < legal.count; i++)
-        add_in_order(&solution->unproven, legal.to[i]);
+        moves_add_in_order(&solution->unproven, legal.to[i]);
     /* Each round gives every move twice the nodes, so a hard move does not hide the easy ones. */
     int64_t nodes = FIRST_ROUND_NODES;
     do {
@@ -294,10 +284,10 @@ void solver_solve(Solver *solver, const Position *position, Solution *solution) 
 
 void solver_analyse(Solver *solver, const GameRecord *record, Postmortem *postmortem) {
     *postmortem = (Postmortem){0};
-    if (record->plies == 0)
+    if (record->plies == record->given)
         return;
     /* However a game ends, it ends on the loser's turn. */
-    for (int ply = record->plies + 1; ply >= 1; ply -= 2) {
+    for (int ply = record->plies + 1; ply > record->given; ply -= 2) {
         Position position = record_position(record, ply - 1);
         postmortem->unknown_at = ply;
         solver_solve(solver, &position, &postmortem->solution);

@@ -30,5 +30,6 @@ static inline void solver_close(Solver *solver) {
 
 /* Each list of moves is in order of x, then y. */
 void solver_solve(Solver *solver, const Position *position, Solution *solution);
-/* Works back from the end through the loser's turns. A game with no moves has none. */
+/* Works back from the end through the loser's turns, as far as any given moves. A game in which
+ * nobody moved has none. */
 void solver_analyse(Solver *solver, const GameRecord *record, Postmortem *postmortem);

@@ -19,6 +19,25 @@ typedef struct {
     Solution solution; /* of the position at thrown_at, or else at unknown_at */
 } Postmortem;
 
+static inline bool moves_have(const Moves *moves, Square to) {
+    for (int i = 0; i < moves->count; i++)
+        if (moves->to[i] == to)
+            return true;
+    return false;
+}
+
+static inline int reading_order(Square square) {
+    return square_x(square) * 16 + square_y(square);
+}
+
+/* Keeps a list in order of x, then y. */
+static inline void moves_add_in_order(Moves *moves, Square to) {
+    int place = moves->count++;
+    for (; place > 0 && reading_order(moves->to[place - 1]) > reading_order(to); place--)
+        moves->to[place] = moves->to[place - 1];
+    moves->to[place] = to;
+}
+
 static inline bool solution_is_complete(const Solution *solution) {
     return solution->unproven.count == 0;
 }

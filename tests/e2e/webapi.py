@@ -71,7 +71,8 @@ class Page(html.parser.HTMLParser):
             self.json += data
 
     def games(self):
-        return [dict(zip(PACKED_KEYS, row, strict=True)) for row in self.data["games"]]
+        return [dict(zip(PACKED_KEYS, row[:len(PACKED_KEYS)], strict=True)) |
+                dict(*row[len(PACKED_KEYS):]) for row in self.data["games"]]
 
     def check_policy(self, may_connect):
         """Returns the nonce."""

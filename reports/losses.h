@@ -1,0 +1,23 @@
+/* Many analysed games: as a list, and as a suite of test positions. */
+#pragma once
+
+#include "base/memory.h"
+#include "reports/analysis.h"
+
+/* A game as its loser sees it. */
+typedef struct {
+    GameRecord record;
+    char *loser, *winner; /* as they were entered */
+    Analysis analysis;
+    bool was_stored; /* its analysis was there already */
+    bool is_in_suite;
+} Loss;
+
+/* Oldest first. Release with losses_free(). */
+typedef LIST(Loss) Losses;
+
+void losses_free(Losses *losses);
+/* Adds a position line for each loss that makes a fair test, and marks those. No position twice. */
+void losses_write_suite(Losses *losses, Text *text);
+/* `suite` is the file that the suite went to, or NULL. */
+void losses_report(const Losses *losses, const char *suite, Output output);
