@@ -48,6 +48,26 @@ function targetMarks({ squares, choose }, size) {
   });
 }
 
+/** @typedef {{ply: number, better: Square[], played: Square | null}} Advice */
+
+/** A tick on each move that was better at that ply, and a cross on the one that was played.
+ * @param {Drawn} game @param {Advice} advice @param {number} shown the ply on the board */
+function adviceMarks(game, { ply, better, played }, shown) {
+  const trail = trailsAt(game, ply - 1)[(ply - 1) % 2];
+  const from = centreOf(trail[trail.length - 1], game.size);
+  /** @param {string} kind @param {Square} square @param {string} sign */
+  const mark = (kind, square, sign) => {
+    const [x, y] = centreOf(square, game.size);
+    return svg("g", { class: `advice ${kind}`, "data-square": squareText(square) },
+      svg("title", {}, `${kind === "better" ? "Better" : "Played"}: ${squareText(square)}`),
+      svg("path", { class: "reach", d: `M${(from[0] + x) / 2} ${(from[1] + y) / 2}L${x} ${y}` }),
+      svg("circle", { cx: x, cy: y, r: 0.27 }),
+      svg("path", { class: "sign", d: `M${x} ${y}${sign}` }));
+  };
+  return [better.map((square) => mark("better", square, "m-.13 0l.09.1l.17-.19")),
+    played && shown < ply && mark("played", played, "m-.1-.1l.2.2m0-.2l-.2.2")];
+}
+
 /** @param {number} size */
 function coordinateLabels(size) {
   return svg("g", { class: "coordinates", "font-size": size * 0.027 },
@@ -59,7 +79,7 @@ function coordinateLabels(size) {
 
 /**
  * @param {Drawn} game @param {number} ply
- * @param {{coordinates?: boolean, territory?: boolean, targets?: Targets}} options
+ * @param {{coordinates?: boolean, territory?: boolean, targets?: Targets, advice?: Advice}} options
  */
 export function drawBoard(game, ply, options = {}) {
   const { size } = game, trails = trailsAt(game, ply);
@@ -112,6 +132,7 @@ export function drawBoard(game, ply, options = {}) {
   trails.map((trail, seat) => svg("path", { class: `visited ${SEATS[seat]}`, d: tiles(trail) })),
   svg("g", {}, land), paths, pieces,
   svg("g", { key: "marks", class: SEATS[ply % 2] }, isOver && refusedMark(game, kings[loser]),
+    options.advice && adviceMarks(game, options.advice, ply),
     options.targets && targetMarks(options.targets, size)),
   options.coordinates && coordinateLabels(size));
 }

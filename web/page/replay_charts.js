@@ -1,21 +1,23 @@
-/* The two graphs under a replay. Both run from ply 0 to the last, and scrub when dragged. */
-/** @import {Child, Game} from "./types.js" */
+/* The graphs under a replay. All run from ply 0 to the last, and scrub when dragged. */
+/** @import {Analysis, Child, Game} from "./types.js" */
 import { html, svg } from "./dom.js";
 import { millisText } from "./format.js";
-import { linearScale, plot, plotBox, plotPoint } from "./plot.js";
+import { linearScale, plot, plotBox, plotPlace, plotPoint } from "./plot.js";
 import { timeoutOf } from "./replay_parts.js";
-import { SEATS } from "./rules.js";
+import { loserOf, SEATS } from "./rules.js";
+
+const SCORE_WON = 1000;
 
 /**
  * The first mover's side is above the middle, and the second's below.
  * @param {string} label @param {string} extreme @param {Child} shapes
- * @param {(share: number) => void} seek
+ * @param {(share: number) => void} seek @param {Child} [marks]
  */
-function mirroredPlot(label, extreme, shapes, seek) {
+function mirroredPlot(label, extreme, shapes, seek, marks) {
   const chart = plot({
     label, shapes,
     yTicks: [[1, extreme], [0.5, "0"], [0, extreme]],
-    marks: html("i", { class: "cursor" }),
+    marks: [html("i", { class: "cursor" }), marks],
   });
   const area = /** @type {HTMLElement} */ (chart.firstChild);
   const follow = (/** @type {PointerEvent} */ event) => {
@@ -60,4 +62,29 @@ export function timeChart(game, seek) {
   // The move that never came stands at the last ply, on its own player's side.
   if (timeout) bars.push(bar("timed-out", plies, timeout.seat, timeout.ms));
   return mirroredPlot("The time of each move", millisText(most), bars, seek);
+}
+
+/** The scores are the loser's, and are drawn from the first mover's side like the other graphs.
+ * @param {Game} game @param {Analysis} analysis @param {(share: number) => void} seek */
+export function scoreChart(game, { scores, thrown }, seek) {
+  const x = linearScale(0, game.plies), y = linearScale(-SCORE_WON, SCORE_WON);
+  const known = scores.flatMap((score, ply) =>
+    (score === null ? [] : [{ ply, lead: loserOf(game) ? -score : score }]));
+  /** @param {typeof known} points */
+  const line = (points) => points.map(({ ply, lead }) => plotPoint(x(ply), y(lead))).join(" ");
+  const ends = known.length ? [known[0], known[known.length - 1]] : [];
+  const fills = SEATS.map((name, seat) => svg("polygon", {
+    class: `share ${name}`,
+    points: line([
+      ...known.map(({ ply, lead }) => ({ ply, lead: (seat ? Math.min : Math.max)(0, lead) })),
+      ...ends.map(({ ply }) => ({ ply, lead: 0 })).reverse()]),
+  }));
+  // Proofs run back from the end of the game, so they are its last scores.
+  const estimates = known.filter(({ lead }) => Math.abs(lead) < SCORE_WON).length;
+  const lines = [
+    svg("polyline", { class: "lead estimated", points: line(known.slice(0, estimates + 1)) }),
+    svg("polyline", { class: "lead proven", points: line(known.slice(estimates)) })];
+  const blamed = thrown && known.find(({ ply }) => ply === thrown.ply - 1);
+  return mirroredPlot("Who stands better, by ply", "wins", [fills, lines], seek,
+    blamed && html("i", { class: "dot", style: plotPlace(x(blamed.ply), y(blamed.lead)) }));
 }

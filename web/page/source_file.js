@@ -9,7 +9,8 @@ const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/
 /** @param {PackedGame} packed @param {Report} report @returns {Game} */
 function unpackGame(packed, report) {
   const [id, tournament, round, first, second, firstBot, secondBot, size, first_start,
-    second_start, winner_seat, reason, detail, ended_at, path, times, evidence, withdrew] = packed;
+    second_start, winner_seat, reason, detail, ended_at, path, times, evidence, withdrew,
+    extras] = packed;
   const kings = [parseSquare(first_start), parseSquare(second_start)];
   const moves = [...path].map((digit, ply) => {
     const king = kings[ply % 2], [dx, dy] = DIRECTIONS[Number(digit)];
@@ -29,16 +30,18 @@ function unpackGame(packed, report) {
     moves: moves.join(" "),
     timeout_ms: report.tournaments.find(({ name }) => name === tournament)?.timeout_ms ?? null,
     void: false,
+    given: 0,
+    ...extras,
   };
 }
 
 /** @param {PackedGame} packed @param {string} scope @param {GameQuery} query */
 function gameMatches(packed, scope, query) {
-  const [, tournament, round, first, second, firstBot, secondBot, size, , , winner, reason] =
-    packed;
+  const [, tournament, round, first, second, firstBot, secondBot, size, , , winner, reason, , , , ,
+    , withdrew] = packed;
   if (scope && tournament !== scope) return false;
   if (query.round && round !== Number(query.round)) return false;
-  if (query.by_withdrawal && packed.at(-1) !== Number(query.by_withdrawal)) return false;
+  if (query.by_withdrawal && withdrew !== Number(query.by_withdrawal)) return false;
   if (query.size && size !== Number(query.size)) return false;
   if (query.reason && (query.reason === "fault" ? !isFault(reason) : reason !== query.reason)) {
     return false;

@@ -168,6 +168,7 @@
  * @property {boolean} by_withdrawal
  * @property {string | null} detail
  * @property {number} plies
+ * @property {number} given so many of the first moves came with the opening
  * @property {string} moves
  * @property {string} ended_at
  * @property {number[]} reply_ms
@@ -175,6 +176,17 @@
  * @property {Evidence | null} evidence
  * @property {boolean} void
  * @property {Notes | null} [notes]
+ * @property {Analysis | null} [analysis] not in lists of games
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {string} verdict
+ * @property {boolean} proven
+ * @property {{ply: number, played: string | null, better: string[], hopeless: boolean} | null} thrown
+ * @property {number | null} lost_from_ply
+ * @property {(number | null)[]} scores the loser's, after each number of plies
+ * @property {number} nodes
  */
 
 /**
@@ -182,7 +194,7 @@
  *     first_bot: string | null, second_bot: string | null, size: number, first_start: string,
  *     second_start: string, winner_seat: "first" | "second", reason: string,
  *     detail: string | null, ended_at: string, path: string, times: string,
- *     evidence: Evidence | null, by_withdrawal: 0 | 1]} PackedGame
+ *     evidence: Evidence | null, by_withdrawal: 0 | 1, extras?: Partial<Game>]} PackedGame
  */
 
 /**

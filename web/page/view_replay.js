@@ -3,7 +3,8 @@
 import { drawBoard } from "./board.js";
 import { html, island, patch } from "./dom.js";
 import { cssShare, dateText, isolated, millisText, sizeText } from "./format.js";
-import { territoryChart, timeChart } from "./replay_charts.js";
+import { adviceAt, findingBox, markBlunder } from "./replay_analysis.js";
+import { scoreChart, territoryChart, timeChart } from "./replay_charts.js";
 import { infoBox, logCards } from "./replay_notes.js";
 import { moveList, outcomeBox, playerRows } from "./replay_parts.js";
 import { linkWith, numberParam } from "./route.js";
@@ -31,6 +32,7 @@ class Replay {
     this.land = Array.from({ length: game.plies + 1 },
       (_, ply) => territoryOf(game.size, trailsAt(game, ply)).map(({ length }) => length));
     this.moves = moveList(game, (ply) => this.go(ply));
+    markBlunder(game, this.moves.buttons);
     this.parts = {
       board: html("div"),
       players: html("div"),
@@ -49,6 +51,12 @@ class Replay {
     const seek = (/** @type {number} */ share) => this.go(Math.round(share * game.plies));
     const facts = [sizeText(game.size), this.isCasual ? "casual" : `round ${game.round}`,
       game.void && "void", dateText(game.ended_at)];
+    if (game.analysis && game.analysis.verdict !== "no_moves") {
+      const evaluation = card("Evaluation", "dashed is an estimate, solid is proven",
+        scoreChart(game, game.analysis, seek));
+      evaluation.classList.add("evaluation");
+      charts.append(evaluation);
+    }
     if (game.plies > 0) {
       charts.append(
         card("Territory", "open squares each king reaches first", territoryChart(this.land, seek)),
@@ -58,7 +66,8 @@ class Replay {
     host.append(
       html("div", { class: "table-top" }, board,
         card(`Game ${game.id}`, facts.filter(Boolean).join(" · "),
-          players, this.moves.list, info, outcome, controls)),
+          players, this.moves.list, findingBox(game, this.scope, (ply) => this.go(ply)), info,
+          outcome, controls)),
       charts,
       ...logCards(game, this.scope).flatMap((each) => each || []),
       html("div", { class: "keys" }, note([["← →", "step"], ["Home End", "jump"],
@@ -94,7 +103,8 @@ class Replay {
 
   draw() {
     const { game, scope, ply, parts, moves: { list, buttons } } = this;
-    patch(parts.board, drawBoard(game, ply, { coordinates: true, territory: this.showsTerritory }));
+    patch(parts.board, drawBoard(game, ply,
+      { coordinates: true, territory: this.showsTerritory, advice: adviceAt(game, ply) }));
     patch(parts.players, playerRows(game, scope, ply, this.land[ply], !this.isCasual));
     patch(parts.info, infoBox(game, ply));
     patch(parts.outcome, ply === game.plies && outcomeBox(game, scope));
@@ -165,9 +175,10 @@ class Replay {
 /** @param {Context} context @returns {Promise<View>} */
 export async function replayView(context) {
   const game = await context.source.game(context.params.get("id") ?? "");
+  const key = `${context.visit} ${game.id} ${game.void} ${game.analysis?.nodes}`;
   return {
     title: `Game ${game.id}: ${playersOf(game, context.scope).map(isolated).join(" – ")}`,
-    body: island({ key: `${context.visit} ${game.id} ${game.void}`, class: "replay" },
+    body: island({ key, class: "replay" },
       async (host, gone) => {
         const shown = context.source.host() ? await withSecrets(game) : game;
         new Replay(context, shown, gone).mount(host);

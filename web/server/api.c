@@ -174,7 +174,7 @@ static cJSON *get_game(Call *call) {
     StoredGame game;
     cJSON *document = NULL;
     if (games_load(call->from.store, id, &game, &call->error)) {
-        document = document_game(call->from, &game);
+        document = document_whole_game(call->from, &game);
         if (call->from.shows_logs)
             cJSON_AddItemToObject(document, "notes",
                                   document_notes(call->from, &game, BOTH_SEATS, &call->error));

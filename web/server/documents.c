@@ -8,6 +8,7 @@
 #include "web/server/documents.h"
 
 #include "base/unicode.h"
+#include "db/analyses.h"
 #include "db/gates.h"
 #include "db/overview.h"
 #include "referee/causes.h"
@@ -437,6 +438,7 @@ cJSON *document_game(Publisher from, const StoredGame *game) {
     cJSON_AddBoolToObject(document, "by_withdrawal", record->by_withdrawal);
     json_add_string(document, "detail", record->detail);
     cJSON_AddNumberToObject(document, "plies", record->plies);
+    cJSON_AddNumberToObject(document, "given", record->given);
     json_add_string(document, "moves", text_string(&moves));
     cJSON_AddItemToObject(document, "reply_ms", cJSON_CreateDoubleArray(reply_ms, record->plies));
     cJSON_AddNumberToObject(document, "timeout_ms", game->tournament.timeout_ms);
@@ -460,6 +462,16 @@ cJSON *document_notes(Publisher from, StoredGame *game, const bool seats[SEATS],
         cJSON_AddItemToObject(logs, seat_name(seat),
                               seats[seat] ? notes_log_json(&record->logs[seat])
                                           : cJSON_CreateNull());
+    return document;
+}
+
+cJSON *document_whole_game(Publisher from, const StoredGame *game) {
+    cJSON *document = document_game(from, game);
+    Analysis analysis;
+    cJSON_AddItemToObject(document, "analysis",
+                          analyses_find(from.store, &game->record, NULL, &analysis)
+                              ? analysis_json(&analysis, &game->record)
+                              : cJSON_CreateNull());
     return document;
 }
 

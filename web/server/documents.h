@@ -49,6 +49,8 @@ cJSON *document_bot(Publisher from, int64_t tournament, const char *name, Player
                     Error *error);
 cJSON *document_career(Publisher from, int64_t tournament, const char *name, Error *error);
 cJSON *document_game(Publisher from, const StoredGame *game);
+/* The same with its analysis, which a list of games leaves out. */
+cJSON *document_whole_game(Publisher from, const StoredGame *game);
 /* The logs and the moves' info, of just those seats. It loads them into the game. */
 cJSON *document_notes(Publisher from, StoredGame *game, const bool seats[SEATS], Error *error);
 #define BOTH_SEATS ((const bool[]){true, true})

@@ -140,12 +140,27 @@ static void move_item(cJSON *from, const char *key, cJSON *to) {
     cJSON_AddItemToArray(to, cJSON_DetachItemFromObjectCaseSensitive(from, key));
 }
 
+/* What few games have goes in an object at the end, which the others do without. */
+static void add_extras(cJSON *document, cJSON *row) {
+    static const char *const KEYS[] = {"given", "analysis"};
+    cJSON *extras = cJSON_CreateObject();
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        cJSON *item = cJSON_GetObjectItemCaseSensitive(document, KEYS[i]);
+        if (cJSON_IsObject(item) || item->valueint)
+            cJSON_AddItemToObject(extras, KEYS[i], cJSON_DetachItemViaPointer(document, item));
+    }
+    if (extras->child)
+        cJSON_AddItemToArray(row, extras);
+    else
+        cJSON_Delete(extras);
+}
+
 /* The game's document as an array, since keys would make up most of the file. */
 static cJSON *pack_game(Publisher from, const StoredGame *game) {
     static const char *const KEYS[] = {
         "id",   "tournament",  "round",        "first",       "second", "first_bot", "second_bot",
         "size", "first_start", "second_start", "winner_seat", "reason", "detail",    "ended_at"};
-    cJSON *document = document_game(from, game), *row = cJSON_CreateArray();
+    cJSON *document = document_whole_game(from, game), *row = cJSON_CreateArray();
     if (string_equals(json_string(document, "first"), json_string(document, "first_bot")))
         cJSON_ReplaceItemInObjectCaseSensitive(document, "first_bot", cJSON_CreateNull());
     if (string_equals(json_string(document, "second"), json_string(document, "second_bot")))
@@ -156,6 +171,7 @@ static cJSON *pack_game(Publisher from, const StoredGame *game) {
     cJSON_AddItemToArray(row, pack_times(&game->record));
     move_item(document, "evidence", row);
     cJSON_AddItemToArray(row, cJSON_CreateNumber(game->record.by_withdrawal));
+    add_extras(document, row);
     cJSON_Delete(document);
     return row;
 }
