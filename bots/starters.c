@@ -28,7 +28,9 @@ static const StarterFile FILES[] = {
 #include "bots/starters/c/start.inc"
     }}, {NULL, "gate.sh", 0777, TEXT{
 #include "bots/starters/common/gate.sh.inc"
-    }}, {"python", "Dockerfile", 0666, TEXT{
+    }, .is_for_ci = true}, {NULL, ".github/workflows/kings.yml", 0666, TEXT{
+#include "bots/starters/common/workflow.yml.inc"
+    }, .is_for_ci = true}, {"python", "Dockerfile", 0666, TEXT{
 #include "bots/starters/python/Dockerfile.inc"
     }}, {"node", "Dockerfile", 0666, TEXT{
 #include "bots/starters/node/Dockerfile.inc"
@@ -65,4 +67,13 @@ bool starters_find(const char *language, Starter *starter, Error *error) {
     }
     return starter->files[0].language ||
            REFUSE(error, "there is no starter in \"%.100s\"; choose python, node or c", language);
+}
+
+Starter starters_for_ci(void) {
+    Starter starter = {0};
+    int count = 0;
+    for (const StarterFile *file = FILES; file < FILES + COUNT_OF(FILES); file++)
+        if (file->is_for_ci)
+            starter.files[count++] = *file;
+    return starter;
 }

@@ -5,13 +5,14 @@
 
 #include <sys/types.h>
 
-enum { MAX_FILES = 8 };
+enum { MAX_FILES = 9 };
 
 typedef struct {
     const char *language; /* NULL for a file that every starter has */
-    const char *name;
+    const char *name;     /* a path within the bot's folder */
     mode_t mode;
     const unsigned char *text, *ending; /* the ending may be NULL */
+    bool is_for_ci;
 } StarterFile;
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
 } Starter;
 
 bool starters_find(const char *language, Starter *starter, Error *error);
+/* Only the files for CI, which suit a bot in any language. */
+Starter starters_for_ci(void);
 
 typedef struct {
     const char *name;
