@@ -45,20 +45,109 @@ static const char *diagnose_status(const Evidence *evidence) {
     return NULL;
 }
 
-/* A bot that has made some legal moves, and then steps onto its opponent's trail, is failing to
- * record the moves that it is sent. That holds whatever the game was testing. */
-static const char *diagnose_revisit(const GameRecord *record) {
+/* Losing track, or misreading? Either way the bot steps onto a visited square. But one that only
+ * misreads has every square with one-digit coordinates right, so the square tells them apart. */
+
+static const char LOSES_TRACK[] =
+    "it loses track of the board: each m that it is sent is a square that it may never enter";
+static const char LOSES_OWN_TRACK[] =
+    "it loses track of the board: it must remember every square that it has left";
+
+#define HOW_TO_READ "Split at the bar, which arrives as %7C, and read each side as a whole number"
+
+static bool has_two_digits(Square square) {
+    return square_x(square) > 9 || square_y(square) > 9;
+}
+
+static bool may_be_read_as(int sent, int read) {
+    return sent > 9 ? read == sent / 10 || read == sent % 10 : read == sent;
+}
+
+/* Is `read` what is left of `sent` when a digit is dropped from each long coordinate? */
+static bool is_misreading(Square sent, Point read) {
+    return has_two_digits(sent) && may_be_read_as(square_x(sent), read.x) &&
+           may_be_read_as(square_y(sent), read.y);
+}
+
+/* Would a bot that misread each m think that it had no move left? It may then answer anything. */
+static bool seems_trapped(const GameRecord *record, const Position *position) {
+    Moves moves = position_moves(position);
+    for (int i = 0; i < moves.count; i++) {
+        Point to = {square_x(moves.to[i]), square_y(moves.to[i])};
+        bool seems_visited = false;
+        for (int ply = record->plies + 1; ply > 0; ply -= 2)
+            seems_visited |= is_misreading(record_prompt(record, ply), to);
+        if (!seems_visited)
+            return false;
+    }
+    return true;
+}
+
+static bool read_illegal_move(const GameRecord *record, Point *to) {
     const Text *reply = &record->evidence.reply;
+    return record->reason == REASON_ILLEGAL_MOVE &&
+           !reply_read_move(text_string(reply), reply->length, to);
+}
+
+static bool captures_a_misreading(const GameRecord *record) {
+    Point to;
+    return read_illegal_move(record, &to) &&
+           is_misreading(record_prompt(record, record->plies + 1), to);
+}
+
+typedef enum { NO_REVISIT, OWN_SQUARE, SENT_IN_START, SENT_IN_PLAY } Revisit;
+
+/* If the fault was a step onto a visited square: which, and how the bot had learnt of it. */
+static Revisit find_revisit(const GameRecord *record, Square *square) {
     Position position = record_position(record, record->plies);
     Point to;
-    if (record->plies < MIN_PLIES_FOR_REVISIT || diagnosis_is_cornered(&position) ||
-        reply_read_move(text_string(reply), reply->length, &to) ||
-        position_judge(&position, to) != MOVE_VISITED)
-        return NULL;
+    if (!read_illegal_move(record, &to) || position_judge(&position, to) != MOVE_VISITED)
+        return NO_REVISIT;
+    *square = square_at(to.x, to.y);
     for (int i = record->plies - 1; i >= 0; i -= 2)
-        if (record->moves[i] == square_at(to.x, to.y))
-            return "it loses track of the board: each m that it is sent is a square that it may "
-                   "never enter";
+        if (record->moves[i] == *square)
+            return SENT_IN_PLAY;
+    return *square == record->opening.starts[seat_other(position_turn(&position))] ? SENT_IN_START
+                                                                                   : OWN_SQUARE;
+}
+
+const char *diagnosis_of_lost_track(const GameRecord *record) {
+    Position position = record_position(record, record->plies);
+    Square square;
+    Revisit revisit = find_revisit(record, &square);
+    if (!revisit || record->plies < MIN_PLIES_FOR_REVISIT || has_two_digits(square) ||
+        diagnosis_is_cornered(&position) || seems_trapped(record, &position) ||
+        captures_a_misreading(record))
+        return NULL;
+    if (revisit == SENT_IN_PLAY)
+        return LOSES_TRACK;
+    /* On a small board, the game's own topic explains this better. */
+    return revisit == OWN_SQUARE && record->opening.size > 9 ? LOSES_OWN_TRACK : NULL;
+}
+
+const char *diagnosis_of_misreading(const GameRecord *record) {
+    Square square;
+    Revisit revisit = find_revisit(record, &square);
+    if (captures_a_misreading(record))
+        return "it misreads two-digit squares in /play, and tried to capture where the opponent "
+               "is not. " HOW_TO_READ;
+    if (!revisit || revisit == OWN_SQUARE || !has_two_digits(square))
+        return NULL;
+    return revisit == SENT_IN_START
+               ? "it misreads two-digit squares in /start, and so takes o for a free "
+                 "square. " HOW_TO_READ
+               : "it misreads two-digit squares in /play, and so takes them for free "
+                 "ones. " HOW_TO_READ;
+}
+
+const char *diagnosis_of_first_digits(const GameRecord *record, bool has_read_start) {
+    int ply = record->evidence.ply, sent = 0;
+    for (int earlier = ply; earlier > 0; earlier -= 2)
+        sent += has_two_digits(record_prompt(record, earlier));
+    if (ply <= 2 && sent == 0)
+        return "it reads one digit of y, o or g in /start, or assumes 8x8. " HOW_TO_READ;
+    if ((ply > 2 || has_read_start) && sent == 1 && has_two_digits(record_prompt(record, ply)))
+        return "it reads one digit of m in /play, or its board is too small. " HOW_TO_READ;
     return NULL;
 }
 
@@ -87,7 +176,7 @@ const char *diagnosis_of_reply(const GameRecord *record) {
         return "it closes the connection without a whole reply. Its /ping throws an exception, or "
                "the port speaks https or forwards to nothing";
     if (record->reason == REASON_ILLEGAL_MOVE)
-        return diagnose_revisit(record);
+        return diagnosis_of_lost_track(record);
     if (record->reason != REASON_BAD_REPLY || evidence->ply == 0 || evidence->status / 100 != 2)
         return diagnose_status(evidence);
     if (string_after(body, "\"{"))

@@ -166,16 +166,30 @@ static const char *likely_cause(const Exam *exam, Topic topic, const GameRecord 
         return cause;
     if (topic == PING && exam->results[PING].grade == GRADE_OK)
         return "it answered at first, so it has since crashed or exited; see its log";
+    if ((topic == TWO_DIGITS || topic == LARGEST) && (cause = diagnosis_of_misreading(record)))
+        return cause;
+    bool has_read_start = exam->results[TWO_DIGITS].grade == GRADE_OK;
+    if (topic == TWO_DIGITS && (cause = diagnosis_of_first_digits(record, has_read_start)))
+        return cause;
     /* Blame the topic only if the bot has passed the basic game, which lacks that difficulty. */
     bool is_general = topic == FIRST_SEAT ? record->evidence.ply != 1
                                           : topic == CORNERED || has_failed(exam, FIRST_SEAT);
     return is_general && topic != PING ? diagnosis_of_play(record) : TOPICS[topic].cause;
 }
 
-static void mark_fault(Exam *exam, Topic topic, const GameRecord *record) {
+/* Being cornered explains a fault, unless the bot copes with that elsewhere and this game gives
+ * another reason. */
+static bool is_from_cornering(const Exam *exam, Topic topic, const GameRecord *record) {
     Position position = record_position(record, record->plies);
-    if (record->evidence.ply > 0 && record->reason != REASON_TIMEOUT &&
-        diagnosis_is_cornered(&position) && (topic != OFF_CORNER || has_failed(exam, CORNERED)))
+    if (record->evidence.ply == 0 || record->reason == REASON_TIMEOUT ||
+        !diagnosis_is_cornered(&position))
+        return false;
+    return has_failed(exam, CORNERED) ||
+           (topic != OFF_CORNER && !(exam->was_cornered && diagnosis_of_misreading(record)));
+}
+
+static void mark_fault(Exam *exam, Topic topic, const GameRecord *record) {
+    if (is_from_cornering(exam, topic, record))
         topic = CORNERED;
     bool follows_on = topic == STEPS[exam->step].topic && STEPS[exam->step].follows_on;
     const char *cause = likely_cause(exam, topic, record);
@@ -196,8 +210,21 @@ static void mark_fault(Exam *exam, Topic topic, const GameRecord *record) {
         });
 }
 
+/* A bot that forgets any square forgets two-digit ones too, and that is then no misreading. */
+static void reconsider_misreadings(Exam *exam) {
+    const char *lost_track = NULL;
+    FOR_EACH (GameRecord *, game, &exam->games)
+        lost_track = lost_track ? lost_track : diagnosis_of_lost_track(*game);
+    for (Topic topic = TWO_DIGITS; lost_track && topic <= LARGEST; topic++) {
+        CheckResult *result = &exam->results[topic];
+        if (result->game && diagnosis_of_misreading(result->game))
+            result->cause = lost_track;
+    }
+}
+
 static void conclude(Exam *exam, int timeout_ms) {
     exam->is_over = true;
+    reconsider_misreadings(exam);
     if (exam->was_cornered)
         record_result(exam, CORNERED, (CheckResult){.grade = GRADE_OK});
     else if (exam->cornering_time > 0)

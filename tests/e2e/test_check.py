@@ -1,5 +1,7 @@
 """`kings check`, against bots that have the bugs seen in real ones."""
 import json
+import math
+import re
 import shlex
 
 import pytest
@@ -73,6 +75,39 @@ class ReadsOneDigitAndDies(Player):
     @staticmethod
     def read(text):
         return int(text[0]), int(text[2])
+
+
+class Chaser(Player):
+    """Keeps near its opponent, as real bots do, and so soon meets its trail."""
+
+    def choose(self):
+        board = self.board
+        if adjacent(board.mine, board.theirs):
+            return board.theirs
+        return min(board.free(), default=board.mine, key=lambda to: (
+            adjacent(to, board.theirs), math.dist(to, board.theirs), to))
+
+
+class Misreads(Chaser):
+    """Reads squares in its own way, in one kind of request."""
+
+    def __init__(self, kind, read):
+        self.kind, self.misread = kind, read
+
+    def __call__(self, call):
+        self.read = (lambda text: tuple(map(int, self.misread(text)))) \
+            if call.kind == self.kind else parse_square
+        super().__call__(call)
+
+
+class ForgetsOnLargeBoards(Chaser):
+    """Records none of its opponent's moves there, whatever their digits."""
+
+    def play(self, theirs):
+        mine = super().play(theirs)
+        if self.board.size > 8:
+            self.board.visited.remove(theirs)
+        return mine
 
 
 class HasASmallBoard(Player):
@@ -188,6 +223,33 @@ def test_a_bug_in_play_is_found_explained_and_reproduced(kings, mock, bug, faili
     bot.style = bug()  # as if restarted, so that the line must bring about any stale state itself
     assert_curl_reproduces(kings, bot, findings[failing[0]])
     kings("verify")
+
+
+MISREADINGS = {
+    "first digits": lambda text: [side[0] for side in text.split("|")],
+    "last digits": lambda text: [side[-1] for side in text.split("|")],
+    "both ends": lambda text: (text[0], text[-1]),
+    "fixed places": lambda text: (text[0], text[2]),
+    "pattern": lambda text: re.search(r"(\d)\|(\d)", text).groups(),
+}
+
+
+@pytest.mark.parametrize("kind", ["start", "play"])
+@pytest.mark.parametrize("way", MISREADINGS)
+def test_a_bot_that_misreads_two_digits_is_told_where(kings, mock, way, kind):
+    bot = mock(style=Misreads(kind, MISREADINGS[way]))
+    findings = check(kings, f"b={bot.url}", *PATIENT, code=1)
+    assert graded(findings, "failed") <= {TWO_DIGITS, LARGEST}
+    causes = [findings[title]["cause"] for title in (TWO_DIGITS, LARGEST)
+              if findings[title]["cause"]]
+    assert f"in /{kind}" in causes[0]
+    assert all("digit" in cause and "loses track" not in cause for cause in causes)
+
+
+def test_a_bot_that_loses_track_on_large_boards_is_not_said_to_misread(kings, mock):
+    findings = check(kings, mock(style=ForgetsOnLargeBoards()).url, *PATIENT, code=1)
+    assert graded(findings, "failed") == {TWO_DIGITS, LARGEST}
+    assert all("loses track" in findings[title]["cause"] for title in (TWO_DIGITS, LARGEST))
 
 
 @pytest.mark.parametrize("fault, on, failing, cause", [
