@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "referee/stats/standings.h"
+#include "db/leaderboard.h"
 
 /* Does nothing if the option was not given. */
-bool anchor_apply(const Arguments *arguments, Standings *standings, Error *error);
+bool anchor_apply(const Arguments *arguments, Leaderboard *leaderboard, Error *error);

@@ -6,6 +6,7 @@
 #include "cli/interrupt.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "referee/formats/label.h"
 #include "reports/game.h"
 #include "reports/gate.h"
 #include "reports/standings.h"
@@ -32,15 +33,19 @@ char *console_resume_command(const Arguments *arguments, const char *tournament)
     return text_take(&command);
 }
 
+static void add_database(const Arguments *arguments, Text *command) {
+    if (option_given(arguments, OPTION_DB)) {
+        text_add(command, " --db ");
+        text_add_shell_word(command, option_database(arguments));
+    }
+}
+
 static char *word_hold(const Arguments *arguments, const Notice *notice) {
     Text text = {0};
     text_format(&text, "%s. To go on, from another terminal:\n  kings start-round %s --tournament=",
                 notice->text, notice->rest);
     text_add_shell_word(&text, notice->subject);
-    if (option_given(arguments, OPTION_DB)) {
-        text_add(&text, " --db ");
-        text_add_shell_word(&text, option_database(arguments));
-    }
+    add_database(arguments, &text);
     return text_take(&text);
 }
 
@@ -79,7 +84,10 @@ static void show_stored_commands(void *context, const Tournament *tournament) {
             continue;
         if (shown++ == 0)
             terminal_print(stderr, "Running these stored commands in %s:\n", tournament->directory);
-        terminal_print(stderr, "  %s=%s\n", entrant->name, entrant->address);
+        terminal_print(
+            stderr, "  %s=%s\n",
+            entrant_short_label(tournament, (int)(entrant - tournament->entrants.items)).text,
+            entrant->address);
     }
 }
 
@@ -210,6 +218,32 @@ static void write_report_files(const Arguments *arguments, const Gate *gate, Err
     free(trouble);
 }
 
+static void show_how_to_see_losses(const Arguments *arguments, const Gate *gate) {
+    const Tournament *tournament = gate->tournament;
+    int64_t game = gate_telling_loss(gate);
+    if (!game || gate_verdict(gate) == VERDICT_PASS ||
+        option_output(arguments).format != OUTPUT_TEXT)
+        return;
+    Text text = {0};
+    text_format(&text, "To see one loss, and to list them all:\n  kings show %lld",
+                (long long)game);
+    add_database(arguments, &text);
+    text_add(&text, "\n  kings games --lost --bot ");
+    text_add_shell_word(&text, entrant_label(tournament, VERSION_NEW).text);
+    /* A name without a version would take in the old version's losses too. */
+    const Entrant *sides = tournament->entrants.items;
+    if (!sides[VERSION_NEW].version && sides[VERSION_OLD].lineage) {
+        text_add(&text, " --opponent ");
+        text_add_shell_word(&text, entrant_label(tournament, VERSION_OLD).text);
+    }
+    text_add(&text, " --tournament ");
+    text_add_shell_word(&text, tournament->name);
+    add_database(arguments, &text);
+    fflush(stdout);
+    terminal_print(stderr, "%s\n", text.bytes);
+    text_free(&text);
+}
+
 static void show_how_to_play_on(const Arguments *arguments, const Gate *gate) {
     char *command = console_resume_command(arguments, gate->tournament->name);
     fflush(stdout);
@@ -237,6 +271,7 @@ ExitCode console_report(Console *console, const Outcome *outcome, bool is_comple
     }
     if (is_complete) {
         gate_report(gate, option_output(console->arguments));
+        show_how_to_see_losses(console->arguments, gate);
         show_how_to_play_on(console->arguments, gate);
     }
     /* Bad usage changes nothing. Whatever else happened, an earlier run's pass must not be left. */

@@ -14,6 +14,7 @@
 
 #include "db/sql.h"
 #include "referee/causes.h"
+#include "referee/formats/label.h"
 
 #include <assert.h>
 #include <string.h>
@@ -31,6 +32,11 @@
     " AND (?16 = 0 OR round = ?16) AND (?17 IS NULL OR ?17 = iif(reason = 'absent', "              \
     "by_withdrawal, 0))"
 #define NEWEST_FIRST " AND g.id < ?14 ORDER BY g.id DESC LIMIT ?15"
+#define HAS_VERSION(wanted, is_short_hash, stored)                                                 \
+    "AND (" wanted " IS NULL OR " wanted " = coalesce(" stored ", '') OR (" is_short_hash          \
+    " AND length(" stored ") >= 12 AND instr(" stored ", " wanted ") = 1)) "
+#define OWN_VERSION HAS_VERSION("?9", "?18", "iif(seat, second_version, first_version)")
+#define OTHER_VERSION HAS_VERSION("?12", "?19", "iif(seat, first_version, second_version)")
 #define GAMES_OF_PLAYER                                                                            \
     " FROM entrants a CROSS JOIN entrants b USING (tournament) "                                   \
     "CROSS JOIN (SELECT 0 AS seat UNION ALL SELECT 1) CROSS JOIN games g INDEXED BY "              \
@@ -39,9 +45,8 @@
     "AND ?10 IN (0, b.bot) AND (?11 IS NULL OR fold(b.name) = fold(?11)) "                         \
     "AND +a.tournament IN (" TOURNAMENTS                                                           \
     ") AND g.tournament = a.tournament AND voided_by IS NULL "                                     \
-    "AND first = iif(seat, b.number, a.number) AND second = iif(seat, a.number, b.number) "        \
-    "AND (?9 IS NULL OR ?9 = coalesce(iif(seat, second_version, first_version), '')) "             \
-    "AND (?12 IS NULL OR ?12 = coalesce(iif(seat, first_version, second_version), '')) "           \
+    "AND first = iif(seat, b.number, a.number) AND second = iif(seat, a.number, "                  \
+    "b.number) " OWN_VERSION OTHER_VERSION                                                         \
     "AND (?13 IS NULL OR ?13 = (winner_seat = seat))" SIZE_AND_REASON ROUND_AND_WITHDRAWAL
 
 static const char COUNT_OF_PLAYER[] = "SELECT count(DISTINCT g.id)" GAMES_OF_PLAYER;
@@ -71,16 +76,17 @@ static Query *query_games(Store *store, const char *sql, const GameFilter *filte
     bool swap = !filter->bot.bot;
     PlayerFilter own = swap ? filter->opponent : filter->bot;
     PlayerFilter other = swap ? filter->bot : filter->opponent;
-    return sql_query(
-        store, sql,
-        WITH(INTEGER(filter->tournament), INTEGER(filter->with_later_casual),
-             INTEGER(filter->without_casual), INTEGER(filter->size), STRING(filter->reason),
-             INTEGER(filter->only_faults), INTEGER(own.bot), STRING(own.entrant),
-             STRING(own.version), INTEGER(other.bot), STRING(other.entrant), STRING(other.version),
-             INTEGER_IF(filter->result, (filter->result == BOT_WON) != swap),
-             INTEGER(filter->before ? filter->before : INT64_MAX),
-             INTEGER(filter->limit ? filter->limit : -1), INTEGER(filter->round),
-             INTEGER_IF(filter->withdrawals, filter->withdrawals == ONLY_WITHDRAWALS)));
+    return sql_query(store, sql,
+                     WITH(INTEGER(filter->tournament), INTEGER(filter->with_later_casual),
+                          INTEGER(filter->without_casual), INTEGER(filter->size),
+                          STRING(filter->reason), INTEGER(filter->only_faults), INTEGER(own.bot),
+                          STRING(own.entrant), STRING(own.version), INTEGER(other.bot),
+                          STRING(other.entrant), STRING(other.version),
+                          INTEGER_IF(filter->result, (filter->result == BOT_WON) != swap),
+                          INTEGER(filter->before ? filter->before : INT64_MAX),
+                          INTEGER(filter->limit ? filter->limit : -1), INTEGER(filter->round),
+                          INTEGER_IF(filter->withdrawals, filter->withdrawals == ONLY_WITHDRAWALS),
+                          INTEGER(own.is_short_hash), INTEGER(other.is_short_hash)));
 }
 
 static int64_t query_count(Store *store, const char *sql, const GameFilter *filter) {
@@ -138,6 +144,7 @@ bool history_find_player(Store *store, const char *name, NameKind kind, PlayerFi
     for (const char *at = strchr(name, '@'); at && at[1] && !player->bot && kind != NAME_OF_ENTRANT;
          at = strchr(at + 1, '@'))
         *player = (PlayerFilter){find_bot(store, name, (size_t)(at - name)), .version = at + 1};
+    player->is_short_hash = kind == NAME_OF_BOT && version_is_short_hash(player->version);
     if (!player->bot)
         error_because(error, ERROR_INPUT, CAUSE_NO_SUCH_BOT, "no bot in %s is called \"%s\"",
                       store->path, name);
@@ -170,6 +177,19 @@ static char *take_oldest(GameIds *games) {
     return text_take(&ids);
 }
 
+static const char WHOLE_ROWS[] =
+    "SELECT g.id, tournament, kind, round, first, first_version, second, second_version, "
+    "size, first_start, second_start, winner, loser, winner_seat, reason, detail, plies, "
+    "moves, repeat, started_at, ended_at, pair "
+    "FROM json_each(?) batch CROSS JOIN _games g ON g.id = batch.value";
+static const char BRIEF_ROWS[] =
+    "SELECT g.id, g.tournament, coalesce(a.lineage, a.name) AS first, g.first_version, "
+    "coalesce(b.lineage, b.name) AS second, g.second_version, g.size, g.winner_seat, g.reason, "
+    "g.plies, repeat FROM json_each(?) batch CROSS JOIN _games g ON g.id = batch.value "
+    "CROSS JOIN games stored ON stored.id = g.id "
+    "JOIN entrants a ON (a.tournament, a.number) = (stored.tournament, stored.first) "
+    "JOIN entrants b ON (b.tournament, b.number) = (stored.tournament, stored.second)";
+
 bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowVisitor *visit,
                         void *context, Error *error) {
     GameIds games = {0};
@@ -180,13 +200,7 @@ bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowV
         history_find_games(store, filter, &games, NULL, error);
     while (games.count > 0) {
         char *batch = take_oldest(&games);
-        Query *rows = sql_query(
-            store,
-            "SELECT g.id, tournament, kind, round, first, first_version, second, second_version, "
-            "size, first_start, second_start, winner, loser, winner_seat, reason, detail, plies, "
-            "iif(?, '', moves) AS moves, repeat, started_at, ended_at, pair "
-            "FROM json_each(?) batch CROSS JOIN _games g ON g.id = batch.value",
-            WITH(INTEGER(brief), STRING(batch)));
+        Query *rows = sql_query(store, brief ? BRIEF_ROWS : WHOLE_ROWS, WITH(STRING(batch)));
         history_visit_rows(store, rows, visit, context);
         free(batch);
     }

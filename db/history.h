@@ -11,6 +11,7 @@ typedef struct {
     int64_t bot;         /* its id in the table of bots */
     const char *entrant; /* only where it entered under this name */
     const char *version; /* only this version; "" for the games in which it gave none */
+    bool is_short_hash;  /* so the version also stands for a whole hash that begins with it */
 } PlayerFilter;
 
 /* How to read a player's name. Letter case never matters in a name, but does in a version. */
@@ -55,7 +56,8 @@ bool history_find_games(Store *store, const GameFilter *filter, GameIds *games, 
 /* Sees each row as an object keyed by column. It may change the row, but not keep it. */
 typedef void RowVisitor(void *context, cJSON *row);
 
-/* The rows of the view game_history, oldest first. `brief` leaves the moves empty, for speed. */
+/* The rows of the view game_history, oldest first. `brief` gives only what a table for people
+ * needs, with each bot under the name that it has across tournaments. */
 bool history_list_games(Store *store, const GameFilter *filter, bool brief, RowVisitor *visit,
                         void *context, Error *error);
 /* The rows of the view tournament_history, each with a `state`: finished, running or stopped. */

@@ -1,5 +1,7 @@
 #include "reports/board.h"
 
+#include "referee/formats/label.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -58,8 +60,7 @@ void board_print_legend(const Tournament *tournament, const GameRecord *record, 
         fprintf(output.stream, "%s%s%c%s ", seat == SEAT_FIRST ? "\n" : "   ",
                 output_style(output, STYLES[seat][false]), LETTERS[seat][false],
                 output_style(output, STYLE_PLAIN));
-        output_print(output, "%s (%s)", entrant_in_seat(tournament, record, seat)->name,
-                     seat_name(seat));
+        output_print(output, "%s (%s)", seat_label(tournament, record, seat).text, seat_name(seat));
     }
     fputs("\nNumbers are plies; capitals are the kings.\n", output.stream);
 }

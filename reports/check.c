@@ -4,6 +4,7 @@
  */
 #include "reports/check.h"
 
+#include "referee/formats/label.h"
 #include "reports/game.h"
 #include "reports/plan.h"
 #include "reports/replay.h"
@@ -63,7 +64,7 @@ static const char *outcome(const Exam *exam) {
 }
 
 static void print_exam(const Tournament *tournament, const Exam *exam, Grade least, Output output) {
-    output_print(output, "%s\n", tournament->entrants.items[exam->bot].name);
+    output_print(output, "%s\n", entrant_short_label(tournament, exam->bot).text);
     for (int i = 0; i < EXAM_CHECKS; i++)
         if (exam->results[i].grade >= least)
             print_result(tournament, exam, &exam->results[i], output);
@@ -79,7 +80,7 @@ static void print_side_by_side(const Tournament *tournament, const Exam *exams, 
     Table table = {.output = output};
     table_columns(&table, "Bot|>Mean ms|>Most ms|Result");
     for (const Exam *exam = exams; exam < exams + count; exam++) {
-        table_cell(&table, "%s", tournament->entrants.items[exam->bot].name);
+        table_cell(&table, "%s", entrant_short_label(tournament, exam->bot).text);
         table_cell(&table, exam->replies ? "%.1f" : "-", exam_mean_reply_ms(exam));
         table_cell(&table, exam->replies ? "%.1f" : "-", (double)exam->slowest_reply / 1000);
         table_cell(&table, "%s", outcome(exam));

@@ -5,6 +5,7 @@
 #include "reports/diff.h"
 
 #include "db/games.h"
+#include "referee/formats/label.h"
 #include "reports/board.h"
 #include "reports/gate.h"
 #include "reports/replay.h"
@@ -48,10 +49,16 @@ static Seat diverging_seat(const Divergence *split) {
     return shorter->plies < split->ply ? seat_other(shorter->winner) : mover_at(split->ply);
 }
 
+/* Caller frees. */
+static char *label_in(OutputFormat format, const Tournament *tournament, int number) {
+    return format == OUTPUT_TEXT ? string_copy(entrant_label(tournament, number).text)
+                                 : version_label(tournament, number);
+}
+
 static char *sentence_of(const Diff *diff, const Divergence *split, Output output) {
     const Tournament *tournament = split->tournament;
-    char *new = version_label(tournament, VERSION_NEW),
-         *old = version_label(tournament, VERSION_OLD), *sentence;
+    char *new = label_in(output.format, tournament, VERSION_NEW),
+         *old = label_in(output.format, tournament, VERSION_OLD), *sentence;
     if (diff->result == DIFF_SAME) {
         sentence =
             string_format("SAME: %s played every move as %s did, in %d games on %d openings.", new,

@@ -7,6 +7,7 @@
 
 #include "base/unicode.h"
 #include "db/history.h"
+#include "referee/formats/label.h"
 #include "reports/board.h"
 #include "reports/notes.h"
 #include "reports/replay.h"
@@ -17,18 +18,18 @@ typedef struct {
     Output output;
 } GameReport;
 
-static const char *name_in(const StoredGame *game, Seat seat) {
-    return entrant_in_seat(&game->tournament, &game->record, seat)->name;
+static Label name_in(const StoredGame *game, Seat seat) {
+    return seat_label(&game->tournament, &game->record, seat);
 }
 
 void game_add_summary(const Tournament *tournament, const GameRecord *record, Text *text) {
     Seat named_first = record->is_void ? SEAT_FIRST : record->winner; /* nobody wins a void game */
     text_format(text, "%s %s %s on %dx%d in %d %s (%s",
-                entrant_in_seat(tournament, record, named_first)->name,
+                seat_label(tournament, record, named_first).text,
                 record->is_void ? "played" : "beat",
-                entrant_in_seat(tournament, record, seat_other(named_first))->name,
-                record->opening.size, record->opening.size, record->plies,
-                record->plies == 1 ? "ply" : "plies", reason_name(record->reason));
+                seat_label(tournament, record, seat_other(named_first)).text, record->opening.size,
+                record->opening.size, record->plies, record->plies == 1 ? "ply" : "plies",
+                reason_name(record->reason));
     if (reason_is_fault(record->reason))
         text_format(text, ": %s", record->detail);
     text_add(text, ")");
@@ -62,14 +63,14 @@ static void add_reply_times(const StoredGame *game, Seat seat, Text *text) {
     }
     if (times.slowest > 0) /* a person's moves are not timed */
         text_format(text, "%s replied in %.1f ms on average, %.1f ms at most%s.\n",
-                    name_in(game, seat), (double)times.total / 1000 / times.count,
+                    name_in(game, seat).text, (double)times.total / 1000 / times.count,
                     (double)times.slowest / 1000, timed_out ? ", counting its timeout" : "");
 }
 
 static void add_fault(const StoredGame *game, Text *text) {
     const GameRecord *record = &game->record;
     Seat loser = seat_other(record->winner);
-    text_format(text, "\nThe fault of %s, ", name_in(game, loser));
+    text_format(text, "\nThe fault of %s, ", name_in(game, loser).text);
     if (record->evidence.ply)
         text_format(text, "at ply %d:\n", record->evidence.ply);
     else
@@ -101,7 +102,7 @@ static void print_result(const StoredGame *game, Output output) {
     game_add_summary(&game->tournament, record, &text);
     text_add(&text, ".");
     if (!reason_is_fault(record->reason))
-        text_format(&text, " %s %s %s.", name_in(game, seat_other(record->winner)),
+        text_format(&text, " %s %s %s.", name_in(game, seat_other(record->winner)).text,
                     record->reason == REASON_CAPTURE ? "was" : "had", record->detail);
     output_paragraph(output, "%s", text_string(&text));
     if (record->is_void)
@@ -114,7 +115,8 @@ static void print_result(const StoredGame *game, Output output) {
 static void print_text(const StoredGame *game, Output output) {
     const GameRecord *record = &game->record;
     output_print(output, "Game %lld, in %s: %s against %s\n\n", (long long)record->id,
-                 game->tournament.name, name_in(game, SEAT_FIRST), name_in(game, SEAT_SECOND));
+                 game->tournament.name, name_in(game, SEAT_FIRST).text,
+                 name_in(game, SEAT_SECOND).text);
     board_print(record, record->plies, NULL, 0, output);
     board_print_legend(&game->tournament, record, output);
     fputc('\n', output.stream);
@@ -138,7 +140,10 @@ static cJSON *moves_json(const StoredGame *game) {
         Square square = game->record.moves[i];
         cJSON_AddNumberToObject(move, "game", (double)game->record.id);
         cJSON_AddNumberToObject(move, "ply", i + 1);
-        json_add_string(move, "bot", name_in(game, i % 2 ? SEAT_SECOND : SEAT_FIRST));
+        json_add_string(
+            move, "bot",
+            entrant_in_seat(&game->tournament, &game->record, i % 2 ? SEAT_SECOND : SEAT_FIRST)
+                ->name);
         json_add_string(move, "square", square_name(square).text);
         cJSON_AddNumberToObject(move, "x", square_x(square));
         cJSON_AddNumberToObject(move, "y", square_y(square));
@@ -180,7 +185,7 @@ static void print_json(void *context, cJSON *row) {
     const StoredGame *game = report->game;
     cJSON *object = cJSON_Duplicate(row, true);
     Text line = {0};
-    replay_add_play_line(&game->tournament, &game->record, &line);
+    replay_add_stored_play_line(&game->tournament, &game->record, &line);
     cJSON_AddNumberToObject(object, "given", game->record.given);
     cJSON_AddBoolToObject(object, "void", game->record.is_void);
     json_add_string(object, "void_note", game->void_note);
@@ -219,7 +224,7 @@ bool game_report_loaded(Store *store, const StoredGame *game, const Analysis *an
     else
         print_text(game, output);
     if (output.format == OUTPUT_TEXT && analysis)
-        analysis_print(analysis, record, name_in(game, seat_other(record->winner)), output);
+        analysis_print(analysis, record, name_in(game, seat_other(record->winner)).text, output);
     return !error->kind;
 }
 

@@ -6,6 +6,7 @@
 #include "reports/gate.h"
 
 #include "base/unicode.h"
+#include "referee/formats/label.h"
 #include "reports/replay.h"
 #include "reports/table.h"
 
@@ -120,42 +121,65 @@ static void add_faults(const Gate *gate, char *const labels[2], const char *bull
                     gate->no_evidence, plural(gate->no_evidence));
 }
 
+static void add_seats(const Gate *gate, const char *bullet, Text *text) {
+    int pairs = pair_counts_total(gate->counts);
+    text_format(text, "%sGames won: %d of %d from the first seat, %d of %d from the second.\n",
+                bullet, gate->wins_by_seat[SEAT_FIRST], pairs, gate->wins_by_seat[SEAT_SECOND],
+                pairs);
+}
+
 static bool lost_both(const GateGame games[SEATS]) {
     return !games[SEAT_FIRST].new_won && !games[SEAT_SECOND].new_won;
 }
 
+int64_t gate_telling_loss(const Gate *gate) {
+    if (gate->first_fault[VERSION_NEW])
+        return gate->first_fault[VERSION_NEW];
+    int64_t any = 0;
+    for (int pair = 0; pair < gate->counted; pair++) {
+        const GateGame *games = gate->pairs.items[pair].games;
+        if (lost_both(games))
+            return games[SEAT_FIRST].id;
+        for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+            any = any || games[seat].new_won ? any : games[seat].id;
+    }
+    return any;
+}
+
 /* The shell line for the game of that pair in which NEW had `seat`. */
-static void add_play_line(const Gate *gate, int pair, Seat seat, Text *text) {
+static void add_play_line(const Gate *gate, int pair, Seat seat, OutputFormat format, Text *text) {
     Fixture fixture = {.round = 1, .pair = pair};
     fixture.players[seat] = VERSION_NEW;
     fixture.players[seat_other(seat)] = VERSION_OLD;
     GameRecord record = tournament_deal(gate->tournament, fixture);
     Text line = {0};
-    replay_add_play_line(gate->tournament, &record, &line);
+    if (format == OUTPUT_TEXT)
+        replay_add_play_line(gate->tournament, &record, &line);
+    else
+        replay_add_stored_play_line(gate->tournament, &record, &line);
     unicode_escape(text, line.bytes, line.length);
     text_free(&line);
     record_free(&record);
 }
 
 /* Adds the first few openings that NEW lost from both seats, as a shell script. */
-static void add_lost_openings(const Gate *gate, const char *indent, Text *text, Output output) {
+static void add_lost_openings(const Gate *gate, Text *text, Output output) {
     int lost = 0;
     for (int pair = 0; pair < gate->counted; pair++) {
         const GateGame *games = gate->pairs.items[pair].games;
         lost += lost_both(games);
         if (!lost_both(games) || lost > LOST_OPENINGS_SHOWN)
             continue;
-        text_format(text, "%s# games %lld and %lld: ", indent, (long long)games[SEAT_FIRST].id,
+        text_format(text, "# games %lld and %lld: ", (long long)games[SEAT_FIRST].id,
                     (long long)games[SEAT_SECOND].id);
         opening_write(tournament_opening(gate->tournament, pair), text);
         for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-            text_add(text, indent);
-            add_play_line(gate, pair, seat, text);
+            add_play_line(gate, pair, seat, OUTPUT_TEXT, text);
             text_add(text, "\n");
         }
     }
     if (lost > LOST_OPENINGS_SHOWN)
-        text_format(text, "%s# and %d more%s\n", indent, lost - LOST_OPENINGS_SHOWN,
+        text_format(text, "# and %d more%s\n", lost - LOST_OPENINGS_SHOWN,
                     output_hint(output, HINT_FULL_LIST));
 }
 
@@ -183,7 +207,6 @@ static void add_counts(Table *table, PairCounts counts) {
 }
 
 static void print_sizes(const Gate *gate, Output output) {
-
     Table table = {.output = output};
     table_columns(&table, ">Size|>Pairs lost|>Split|>Won|>Score");
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++) {
@@ -197,21 +220,18 @@ static void print_sizes(const Gate *gate, Output output) {
     table_print(&table);
 }
 
-static void print_text(const Gate *gate, char *const labels[2], Output output) {
+/* With all eight sizes this still fits a screen, so the lost openings are left to the other forms.
+ */
+static void print_text(const Gate *gate, Output output) {
+    Label new = entrant_label(gate->tournament, VERSION_NEW),
+          old = entrant_label(gate->tournament, VERSION_OLD);
+    char *labels[] = {new.text, old.text};
     Text text = {0};
     int pairs = pair_counts_total(gate->counts);
-    if (gate->counts.lost > 0) {
-        text_format(&text, "Openings that %s lost from both seats:\n", labels[VERSION_NEW]);
-        add_lost_openings(gate, "  ", &text, output);
-        output_print(output, "%s\n", text.bytes);
-        text_clear(&text);
-    }
     if (pairs > 0) {
         print_sizes(gate, output);
-        text_format(&text,
-                    "\n%s won %d of %d games from the first seat, and %d of %d from the second.\n",
-                    labels[VERSION_NEW], gate->wins_by_seat[SEAT_FIRST], pairs,
-                    gate->wins_by_seat[SEAT_SECOND], pairs);
+        text_add(&text, "\n");
+        add_seats(gate, "", &text);
     }
     add_faults(gate, labels, "", &text);
     output_print(output, "%sLLR %.2f, with bounds %.2f and %.2f.\n\n", text_string(&text),
@@ -270,7 +290,7 @@ static void add_lost_openings_json(cJSON *array, const Gate *gate) {
               *replays = cJSON_AddArrayToObject(row, "replay");
         for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
             Text line = {0};
-            add_play_line(gate, pair, seat, &line);
+            add_play_line(gate, pair, seat, OUTPUT_JSON, &line);
             cJSON_AddItemToArray(games, cJSON_CreateNumber((double)played[seat].id));
             cJSON_AddItemToArray(replays, cJSON_CreateString(line.bytes));
             text_free(&line);
@@ -291,7 +311,9 @@ void gate_add_figures_json(const Gate *gate, cJSON *object) {
     add_faults_json(cJSON_AddObjectToObject(object, "faults"), gate);
 }
 
-static cJSON *gate_json(const Gate *gate, char *const labels[2], Output output) {
+static cJSON *gate_json(const Gate *gate, Output output) {
+    char *labels[] = {version_label(gate->tournament, VERSION_NEW),
+                      version_label(gate->tournament, VERSION_OLD)};
     cJSON *object = cJSON_CreateObject();
     Text sentence = {0};
     gate_add_sentence(gate, labels[VERSION_NEW], labels[VERSION_OLD], &sentence, output);
@@ -306,18 +328,16 @@ static cJSON *gate_json(const Gate *gate, char *const labels[2], Output output) 
     add_breakdown_json(object, gate);
     add_lost_openings_json(cJSON_AddArrayToObject(object, "lost_openings"), gate);
     text_free(&sentence);
+    free(labels[VERSION_NEW]);
+    free(labels[VERSION_OLD]);
     return object;
 }
 
 void gate_report(const Gate *gate, Output output) {
-    char *labels[] = {version_label(gate->tournament, VERSION_NEW),
-                      version_label(gate->tournament, VERSION_OLD)};
     if (output.format == OUTPUT_TEXT)
-        print_text(gate, labels, output);
+        print_text(gate, output);
     else
-        data_print(gate_json(gate, labels, output), "by_size", output);
-    free(labels[VERSION_NEW]);
-    free(labels[VERSION_OLD]);
+        data_print(gate_json(gate, output), "by_size", output);
 }
 
 /* GitHub refuses a comment of over 65,536 characters. */
@@ -363,7 +383,6 @@ static void add_markdown_counts(Text *text, PairCounts counts) {
 }
 
 static void add_markdown_results(const Gate *gate, Text *text) {
-    int pairs = pair_counts_total(gate->counts);
     text_add(text, "| Size | Pairs lost | Split | Won | Score |\n|--:|--:|--:|--:|--:|\n");
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++) {
         if (pair_counts_total(gate->by_size[size]) > 0) {
@@ -373,8 +392,8 @@ static void add_markdown_results(const Gate *gate, Text *text) {
     }
     text_add(text, "| **All**");
     add_markdown_counts(text, gate->counts);
-    text_format(text, "\n- Games won: %d of %d from the first seat, %d of %d from the second.\n",
-                gate->wins_by_seat[SEAT_FIRST], pairs, gate->wins_by_seat[SEAT_SECOND], pairs);
+    text_add(text, "\n");
+    add_seats(gate, "- ", text);
 }
 
 static void add_outcome(const Gate *gate, const char *new, const char *old, const char *trouble,
@@ -387,11 +406,8 @@ static void add_outcome(const Gate *gate, const char *new, const char *old, cons
 
 char *gate_markdown(const Gate *gate, const char *trouble, Output output) {
     char *spans[2];
-    for (int version = VERSION_NEW; version <= VERSION_OLD; version++) {
-        char *label = version_label(gate->tournament, version);
-        spans[version] = code_span(label);
-        free(label);
-    }
+    for (int version = VERSION_NEW; version <= VERSION_OLD; version++)
+        spans[version] = code_span(entrant_label(gate->tournament, version).text);
     Text text = {0}, lost = {0};
     text_format(&text, "### Kings gate: %s\n\n",
                 trouble ? "error" : verdict_name(gate_verdict(gate)));
@@ -407,7 +423,7 @@ char *gate_markdown(const Gate *gate, const char *trouble, Output output) {
     text_format(&text, "- LLR %.2f, with bounds %.2f and %.2f. Seed %llu.\n", gate->llr,
                 sprt_lower_bound(&gate->rules.sprt), sprt_upper_bound(&gate->rules.sprt),
                 (unsigned long long)gate->tournament->seed);
-    add_lost_openings(gate, "", &lost, output);
+    add_lost_openings(gate, &lost, output);
     if (lost.length > 0) {
         text_format(&text, "\n<details><summary>Openings lost from both seats: %d</summary>\n\n",
                     gate->counts.lost);
@@ -421,15 +437,16 @@ char *gate_markdown(const Gate *gate, const char *trouble, Output output) {
 }
 
 char *gate_junit(const Gate *gate, const char *trouble, Output output) {
-    char *new = version_label(gate->tournament, VERSION_NEW),
-         *old = version_label(gate->tournament, VERSION_OLD);
+    Label labels[] = {entrant_label(gate->tournament, VERSION_NEW),
+                      entrant_label(gate->tournament, VERSION_OLD)};
+    char *new = labels[VERSION_NEW].text, *old = labels[VERSION_OLD].text;
     Text xml = {0}, sentence = {0}, details = {0};
     add_outcome(gate, new, old, trouble, &sentence, output);
     text_format(&details, "%s\n%s%s", sentence.bytes, trouble ? trouble : "", trouble ? "\n" : "");
     text_format(&details, "Pairs lost %d, split %d, won %d. LLR %.2f.\n", gate->counts.lost,
                 gate->counts.split, gate->counts.won, gate->llr);
     add_faults(gate, (char *[]){new, old}, "", &details);
-    add_lost_openings(gate, "", &details, output);
+    add_lost_openings(gate, &details, output);
     /* Undecided is an error, not a skip: the exit code is not 0, and the report must agree. */
     Verdict verdict = trouble ? VERDICT_INCONCLUSIVE : gate_verdict(gate);
     const char *element = verdict == VERDICT_PASS   ? "system-out"
@@ -454,7 +471,5 @@ char *gate_junit(const Gate *gate, const char *trouble, Output output) {
     text_format(&xml, "</%s>\n    </testcase>\n  </testsuite>\n</testsuites>\n", element);
     text_free(&details);
     text_free(&sentence);
-    free(old);
-    free(new);
     return text_take(&xml);
 }

@@ -9,8 +9,10 @@ char *gate_status_line(const Gate *gate);
 void gate_report(const Gate *gate, Output output);
 /* Adds the LLR and its bounds, the Elo and its error, the pairs, and both sides' faults. */
 void gate_add_figures_json(const Gate *gate, cJSON *object);
-/* "mybot@3f2c1ab". Caller frees. */
+/* An entrant with the whole version, as JSON has it. Caller frees. */
 char *version_label(const Tournament *tournament, int number);
+/* The game that best shows what is wrong with NEW, or 0 if it has lost none. */
+int64_t gate_telling_loss(const Gate *gate);
 /* Adds the verdict, its grounds and both sides' faults. The two labels are added as they are. */
 void gate_add_sentence(const Gate *gate, const char *new, const char *old, Text *text,
                        Output output);

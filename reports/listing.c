@@ -4,13 +4,21 @@
  */
 #include "reports/listing.h"
 
+#include "referee/formats/label.h"
+
 static void add_game_cells(Table *table, const cJSON *row) {
+    const char *first_version = cJSON_GetStringValue(cJSON_GetObjectItem(row, "first_version")),
+               *second_version = cJSON_GetStringValue(cJSON_GetObjectItem(row, "second_version"));
+    bool shortens = !versions_look_alike(first_version, second_version);
+    Label first = label_of(json_string(row, "first"), first_version, shortens),
+          second = label_of(json_string(row, "second"), second_version, shortens);
+    bool first_won = string_equals(json_string(row, "winner_seat"), seat_name(SEAT_FIRST));
     table_cell(table, "%lld", json_integer(row, "id"));
     table_cell(table, "%s", json_string(row, "tournament"));
-    table_cell(table, "%s", json_string(row, "first"));
-    table_cell(table, "%s", json_string(row, "second"));
+    table_cell(table, "%s", first.text);
+    table_cell(table, "%s", second.text);
     table_cell(table, "%lld", json_integer(row, "size"));
-    table_cell(table, "%s", json_string(row, "winner"));
+    table_cell(table, "%s", first_won ? first.text : second.text);
     table_cell(table, "%lld", json_integer(row, "plies"));
     table_cell(table, "%s%s", json_string(row, "reason"),
                json_integer(row, "repeat") ? " (repeat)" : "");

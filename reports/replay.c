@@ -19,21 +19,24 @@ static void add_ca_file(const Tournament *tournament, const char *option, Text *
     text_add_shell_word(text, tournament->ca_file);
 }
 
-static void add_bot(const Entrant *entrant, Text *text) {
+static void add_bot(Entrant entrant, bool as_stored, Text *text) {
+    if (!as_stored && entrant.lineage)
+        entrant.name = entrant.lineage;
     /* A roster allows names that a command line cannot express. Such a name is left out. */
-    bool can_be_named = !strpbrk(entrant->name, "=:@") && *entrant->name != '-' &&
-                        !string_equals(entrant->name, entrant->address);
-    char *spec = can_be_named ? entrant_word(entrant) : string_copy(entrant->address);
+    bool can_be_named = !strpbrk(entrant.name, "=:@") && *entrant.name != '-' &&
+                        !string_equals(entrant.name, entrant.address);
+    char *spec = can_be_named ? entrant_word(&entrant) : string_copy(entrant.address);
     text_add(text, " ");
     text_add_shell_word(text, spec);
     free(spec);
 }
 
-void replay_add_play_line(const Tournament *tournament, const GameRecord *record, Text *text) {
+static void add_play_line(const Tournament *tournament, const GameRecord *record, bool as_stored,
+                          Text *text) {
     const Opening *opening = &record->opening;
     text_add(text, "kings play");
-    for (int seat = 0; seat < SEATS; seat++)
-        add_bot(&tournament->entrants.items[record->fixture.players[seat]], text);
+    for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++)
+        add_bot(tournament->entrants.items[record->fixture.players[seat]], as_stored, text);
     text_format(text, " --size %d --starts '%s,%s' --bot-seeds %u,%u", opening->size,
                 square_name(opening->starts[SEAT_FIRST]).text,
                 square_name(opening->starts[SEAT_SECOND]).text, record->seeds[SEAT_FIRST],
@@ -46,6 +49,15 @@ void replay_add_play_line(const Tournament *tournament, const GameRecord *record
     if (tournament->margin_ms)
         text_format(text, " --margin %d", tournament->margin_ms);
     add_ca_file(tournament, "--ca-file", text);
+}
+
+void replay_add_play_line(const Tournament *tournament, const GameRecord *record, Text *text) {
+    add_play_line(tournament, record, false, text);
+}
+
+void replay_add_stored_play_line(const Tournament *tournament, const GameRecord *record,
+                                 Text *text) {
+    add_play_line(tournament, record, true, text);
 }
 
 static void add_curl(const char *url, Request request, bool follow, const Tournament *tournament,

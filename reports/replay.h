@@ -5,6 +5,9 @@
 
 /* Adds the `kings play` line that plays this game again. */
 void replay_add_play_line(const Tournament *tournament, const GameRecord *record, Text *text);
+/* The same for programs, with the names as they are stored, such as "mybot#2". */
+void replay_add_stored_play_line(const Tournament *tournament, const GameRecord *record,
+                                 Text *text);
 /* Adds curl lines, each after `indent`, that take the loser through the game up to its fault. */
 void replay_add_curl_lines(const GameRecord *record, const Tournament *tournament,
                            const char *indent, Text *text);

@@ -12,9 +12,50 @@
 
 enum { MOST_IN_CROSSTABLE = 100, MOST_NAMED = 3 };
 
+Label standings_label(const Leaderboard *leaderboard, const Standing *row) {
+    const Entrants *entrants = &leaderboard->tournament.entrants;
+    const char *lineage =
+        row->number < entrants->count ? entrants->items[row->number].lineage : NULL;
+    bool is_ambiguous = false;
+    FOR_EACH (const Standing, other, &leaderboard->standings.rows)
+        is_ambiguous |= versions_look_alike(row->version, other->version);
+    return label_of(lineage ? lineage : row->name, row->version, !is_ambiguous);
+}
+
+static Label label_in(OutputFormat format, const Leaderboard *leaderboard, const Standing *row) {
+    return format == OUTPUT_TEXT ? standings_label(leaderboard, row)
+                                 : label_of(row->name, row->version, false);
+}
+
+static void add_group(const Leaderboard *leaderboard, int group, OutputFormat format, Text *text) {
+    int members = 0;
+    text_format(text, " Group %d is ", group);
+    FOR_EACH (const Standing, row, &leaderboard->standings.rows)
+        if (row->group == group && members++ < MOST_NAMED)
+            text_format(text, "%s%s", members > 1 ? ", " : "",
+                        label_in(format, leaderboard, row).text);
+    if (members > MOST_NAMED)
+        text_format(text, " and %d more", members - MOST_NAMED);
+    text_add(text, ".");
+}
+
+static char *explain_groups(const Leaderboard *leaderboard, OutputFormat format) {
+    int groups = leaderboard->standings.groups;
+    Text text = {0};
+    text_format(&text,
+                "the bots fall into %d groups that have never met, so ratings can be compared only "
+                "within a group.",
+                groups);
+    for (int group = 1; group <= LESSER(groups, MOST_NAMED); group++)
+        add_group(leaderboard, group, format, &text);
+    text_add(&text, " To link them, play one bot of each group against the same opponent.");
+    return text_take(&text);
+}
+
 /* Warns that the fit is not finite, and names the usual cause: a bot that never won or never lost.
  */
-static char *explain_disconnection(const Standings *standings) {
+static char *explain_disconnection(const Leaderboard *leaderboard, OutputFormat format) {
+    const Standings *standings = &leaderboard->standings;
     double *won = NEW_ARRAY(double, standings->rows.count),
            *lost = NEW_ARRAY(double, standings->rows.count);
     FOR_EACH (const Meeting, meeting, &standings->meetings) {
@@ -29,10 +70,9 @@ static char *explain_disconnection(const Standings *standings) {
         bool is_one_sided = row->rating.rated && (won[row->number] == 0 || lost[row->number] == 0);
         if (!is_one_sided || named++ >= MOST_NAMED)
             continue;
-        char *label = name_with_version(row->name, row->version);
-        text_format(&text, "%s%s never %s", text.length ? ", " : "", label,
+        text_format(&text, "%s%s never %s", text.length ? ", " : "",
+                    label_in(format, leaderboard, row).text,
                     won[row->number] == 0 ? "won" : "lost");
-        free(label);
     }
     text_add(&text, named == 0 ? "some group of bots never beat, or never lost to, the rest"
                     : named > MOST_NAMED ? " and so on"
@@ -44,15 +84,17 @@ static char *explain_disconnection(const Standings *standings) {
     return text_take(&text);
 }
 
-static Strings warnings_of(const Leaderboard *leaderboard) {
+static Strings warnings_of(const Leaderboard *leaderboard, OutputFormat format) {
     const Standings *standings = &leaderboard->standings;
     Strings warnings = {0};
     if (standings->disconnected)
-        LIST_PUSH(&warnings, explain_disconnection(standings));
+        LIST_PUSH(&warnings, explain_disconnection(leaderboard, format));
     if (standings->seat_decides)
         LIST_PUSH(&warnings,
                   string_copy("one seat won every game, so the first-move advantage is only a "
                               "rough guess. It comes from the prior, not from the games."));
+    if (standings->groups > 1)
+        LIST_PUSH(&warnings, explain_groups(leaderboard, format));
     return warnings;
 }
 
@@ -89,7 +131,7 @@ static void add_row_json(cJSON *ratings, const Standing *row, const Leaderboard 
 }
 
 cJSON *standings_json(const Leaderboard *leaderboard) {
-    Strings warnings = warnings_of(leaderboard);
+    Strings warnings = warnings_of(leaderboard, OUTPUT_JSON);
     const Standings *standings = &leaderboard->standings;
     const Tournament *tournament = &leaderboard->tournament;
     cJSON *object = cJSON_CreateObject();
@@ -117,15 +159,9 @@ cJSON *standings_json(const Leaderboard *leaderboard) {
     return object;
 }
 
-static void add_name(Table *table, const Standing *row) {
-    char *label = name_with_version(row->name, row->version);
-    table_cell(table, "%s", label);
-    free(label);
-}
-
 /* The columns that are left out when they would be empty. */
 typedef struct {
-    bool byes, adjustments, missed, faults, forfeits, tiebreaks, remarks;
+    bool groups, byes, adjustments, missed, faults, forfeits, tiebreaks, remarks;
 } Extras;
 
 static const char *remark_on(const Standing *row, const Leaderboard *leaderboard) {
@@ -144,7 +180,9 @@ static void add_ranking_row(Table *table, const Standing *row, const Leaderboard
                             Extras extras) {
     int decimals = leaderboard->standings.ranking == RANK_AS_LADDER ? 2 : 0;
     table_cell(table, "%d", row->rank);
-    add_name(table, row);
+    table_cell(table, "%s", standings_label(leaderboard, row).text);
+    if (extras.groups)
+        table_cell(table, "%.0d", row->group); /* nothing for 0 */
     if (has_points(row, leaderboard))
         table_cell(table, "%.*f", decimals, decimals ? row->points : (double)lround(row->points));
     else
@@ -177,7 +215,7 @@ static void add_ranking_row(Table *table, const Standing *row, const Leaderboard
 
 static void print_ranking(const Leaderboard *leaderboard, Output output) {
     const Standings *standings = &leaderboard->standings;
-    Extras extras = {.faults = leaderboard->knows_faults};
+    Extras extras = {.groups = standings->groups > 1, .faults = leaderboard->knows_faults};
     FOR_EACH (const Standing, row, &standings->rows) {
         extras.byes |= standings->ranking != RANK_AS_LADDER &&
                        standings->ranking != RANK_AS_LEAGUE && bye_points(row) > 0;
@@ -189,6 +227,8 @@ static void print_ranking(const Leaderboard *leaderboard, Output output) {
     }
     Table table = {.output = output};
     table_columns(&table, ">Rank|Bot");
+    if (extras.groups)
+        table_columns(&table, ">Group");
     table_columns(&table, standings->ranking == RANK_BY_ELO ? ">Wins" : ">Points");
     if (extras.byes)
         table_columns(&table, ">By bye");
@@ -218,7 +258,8 @@ static void add_score(Table *table, const Standings *standings, int a, int b) {
         table_cell(table, "%s", a == b ? "x" : ".");
 }
 
-static void print_crosstable_if_it_fits(const Standings *standings, Output output) {
+static void print_crosstable_if_it_fits(const Leaderboard *leaderboard, Output output) {
+    const Standings *standings = &leaderboard->standings;
     const Standing *rows = standings->rows.items;
     int count = standings->rows.count;
     if (count > MOST_IN_CROSSTABLE || standings->games == 0)
@@ -232,7 +273,7 @@ static void print_crosstable_if_it_fits(const Standings *standings, Output outpu
     }
     for (int i = 0; i < count; i++) {
         table_cell(&table, "%d", i + 1);
-        add_name(&table, &rows[i]);
+        table_cell(&table, "%s", standings_label(leaderboard, &rows[i]).text);
         for (int j = 0; j < count; j++)
             add_score(&table, standings, rows[i].number, rows[j].number);
     }
@@ -286,7 +327,7 @@ static void print_notes(const Leaderboard *leaderboard, Output output) {
 }
 
 void standings_report(const Leaderboard *leaderboard, Output output) {
-    Strings warnings = warnings_of(leaderboard);
+    Strings warnings = warnings_of(leaderboard, output.format);
     if (output.format == OUTPUT_TEXT) {
         print_title(leaderboard, output);
         print_ranking(leaderboard, output);
@@ -294,7 +335,7 @@ void standings_report(const Leaderboard *leaderboard, Output output) {
             fputc('\n', output.stream);
             bracket_print(&leaderboard->tournament, &leaderboard->bracket, output);
         } else {
-            print_crosstable_if_it_fits(&leaderboard->standings, output);
+            print_crosstable_if_it_fits(leaderboard, output);
         }
         print_notes(leaderboard, output);
     } else {

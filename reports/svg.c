@@ -8,6 +8,7 @@
 #include "base/unicode.h"
 #include "db/games.h"
 #include "db/statistics.h"
+#include "referee/formats/label.h"
 #include "reports/board.h"
 #include "reports/data.h"
 
@@ -51,8 +52,7 @@ static Spot last_spot(const GameRecord *record, Seat seat) {
 
 /* Caller frees. */
 static char *name_of(const StoredGame *game, Seat seat) {
-    return unicode_shorten(entrant_in_seat(&game->tournament, &game->record, seat)->name,
-                           NAME_COLUMNS);
+    return unicode_shorten(seat_label(&game->tournament, &game->record, seat).text, NAME_COLUMNS);
 }
 
 /* Fonts differ, so a line that might overrun is set smaller by a guess at its width. */
@@ -205,7 +205,7 @@ static void add_result(Text *svg, const StoredGame *game) {
 static void add_title(Text *svg, const StoredGame *game) {
     text_add(svg, "<title>");
     for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
-        xml_add_text(svg, entrant_in_seat(&game->tournament, &game->record, seat)->name);
+        xml_add_text(svg, seat_label(&game->tournament, &game->record, seat).text);
         text_add(svg, seat == SEAT_FIRST ? " against " : "</title>\n");
     }
 }

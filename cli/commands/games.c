@@ -10,6 +10,9 @@ static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *e
     if (!filter->only_faults && !option_reason(arguments, &reason, error))
         return false;
     filter->reason = reason == REASON_COUNT ? NULL : reason_name(reason);
+    filter->result = option_given(arguments, OPTION_LOST) ? BOT_LOST : BOT_WON_OR_LOST;
+    if (filter->result == BOT_LOST && !option_given(arguments, OPTION_BOT))
+        return REFUSE(error, "--lost needs --bot, as in: kings games --bot mine --lost");
     return option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &filter->size, error) &&
            option_int(arguments, OPTION_LAST, 1, INT32_MAX, &filter->limit, error);
 }
@@ -53,12 +56,14 @@ const Command COMMAND_GAMES = {
     .name = "games",
     .operands = "",
     .summary = "List stored games",
-    .example = "kings games --bot mine --reason timeout --all",
+    .example = "kings games --bot mine --reason timeout --all\n"
+               "  kings games --bot mine@3f2c1ab --lost",
     .options = {{OPTION_DB},
                 {OPTION_TOURNAMENT,
                  "which tournament (default: the latest, and any casual games since)"},
                 {OPTION_ALL, "every game in the database"},
                 {OPTION_BOT, "only this bot's games; mine@v2 picks one version"},
+                {OPTION_LOST},
                 {OPTION_OPPONENT},
                 {OPTION_REASON},
                 {OPTION_SIZE, "only games on this board size"},

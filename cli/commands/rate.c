@@ -19,7 +19,7 @@ static ExitCode rate(const Arguments *arguments, Error *error) {
     roster_tell_columns(path, &columns_taken);
     if (!error->kind) {
         standings_finish(&leaderboard.standings, RANK_BY_ELO);
-        if (anchor_apply(arguments, &leaderboard.standings, error))
+        if (anchor_apply(arguments, &leaderboard, error))
             standings_report(&leaderboard, option_output(arguments));
     } else {
         error_prefix(error, "%s", path);

@@ -24,7 +24,7 @@ static void report_ranks(const Arguments *arguments, Store *store, int64_t id, E
         load_several(store, names, &leaderboard, error);
     else
         leaderboard_of_tournament(store, id, &leaderboard, error);
-    if (!error->kind && anchor_apply(arguments, &leaderboard.standings, error))
+    if (!error->kind && anchor_apply(arguments, &leaderboard, error))
         standings_report(&leaderboard, option_output(arguments));
     leaderboard_free(&leaderboard);
 }

@@ -273,6 +273,35 @@ static void rate(Standings *standings) {
     standings->seat_decides = ratings.seat_decides;
 }
 
+static int root_of(int *parents, int player) {
+    while (parents[player] != player) {
+        parents[player] = parents[parents[player]];
+        player = parents[player];
+    }
+    return player;
+}
+
+/* Union-find over the meetings. The rows must be in their final order. */
+static void find_groups(Standings *standings) {
+    int count = standings->rows.count;
+    int *parents = NEW_ARRAY(int, count), *groups = NEW_ARRAY(int, count);
+    for (int i = 0; i < count; i++)
+        parents[i] = i;
+    FOR_EACH (const Meeting, meeting, &standings->meetings) {
+        int first = root_of(parents, meeting->first), second = root_of(parents, meeting->second);
+        if (meeting->weight > 0)
+            parents[first] = second;
+    }
+    FOR_EACH (Standing, row, &standings->rows) {
+        int *group = &groups[root_of(parents, row->number)];
+        if (row->rating.rated && !*group)
+            *group = ++standings->groups;
+        row->group = *group;
+    }
+    free(parents);
+    free(groups);
+}
+
 void standings_finish(Standings *standings, Ranking ranking) {
     Standing *rows = standings->rows.items;
     standings->ranking = ranking;
@@ -287,6 +316,9 @@ void standings_finish(Standings *standings, Ranking ranking) {
         standings_rank_as_ladder(standings);
     else if (count > 0)
         rank_group(standings, (Group){rows, rows + count}, BY_POINTS);
+    /* The entrants of one tournament are all linked in the end, by its format. */
+    if (ranking == RANK_BY_ELO)
+        find_groups(standings);
 }
 
 void standings_free(Standings *standings) {

@@ -23,6 +23,7 @@ typedef struct {
     int by_withdrawal; /* those of its faults that it forfeited by withdrawing */
     int missed;        /* matches, in a league */
     Rating rating;
+    int group; /* from 1; rated games link it to the others of its group. 0 if it has none */
     double adjustment; /* the part of its points that rulings gave it */
     int progress;      /* how far it got in a knockout, which ranks before points; else 0 */
     bool withdrawn;
@@ -42,6 +43,7 @@ typedef struct {
     int games, rated_games, repeats;
     bool seats_are_unknown; /* so `first` and `second` only tell a game's two players apart */
     Rating first_move;
+    int groups; /* only for RANK_BY_ELO; numbered in the order of their best rows */
     bool disconnected, seat_decides; /* as in Ratings */
 } Standings;
 

@@ -2,6 +2,7 @@
 import os
 import re
 import signal
+import textwrap
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -194,10 +195,10 @@ def test_the_breakdown_agrees_with_the_games_in_every_form(kings):
 
 
 def test_the_play_lines_reproduce_the_lost_games(kings):
-    run = kings("gate", "it's@v2=random:seed=3", "it's@v1=reference", *SMALL, "--max-pairs=3",
-                code=3)
+    kings("gate", "it's@v2=random:seed=3", "it's@v1=reference", *SMALL, "--max-pairs=3",
+          "--junit=gate.xml", code=3)
     games = {game["id"]: game for game in kings.games()}
-    lost = re.findall(r"# games (\d+) and (\d+): .*\n(.*)\n(.*)\n", run.stdout)
+    lost = re.findall(r"# games (\d+) and (\d+): .*\n(.*)\n(.*)\n", junit(kings)[2].text)
     assert len(lost) == 3
     for first, second, *lines in lost:
         for number, line in zip((first, second), lines):
@@ -207,13 +208,47 @@ def test_the_play_lines_reproduce_the_lost_games(kings):
             for key in ("size", "first_start", "second_start", "moves", "winner_seat", "reason"):
                 assert again[key] == game[key]
     assert [row["replay"] for row in kings("resume", "--json", code=3).json()["lost_openings"]] == [
-        [line.strip() for line in row[2:]] for row in lost]
+        [line.replace("s@v1", "s#2@v1") for line in row[2:]] for row in lost]
 
 
 def test_a_long_list_of_lost_openings_is_whole_only_in_json(kings):
-    run = kings("gate", "random", "reference", *SMALL, "--max-pairs=30", code=3)
+    kings("gate", "random", "reference", *SMALL, "--max-pairs=30", "--markdown=gate.md", code=3)
+    markdown = (kings.directory / "gate.md").read_text()
     lost = len(kings("resume", "--json", code=3).json()["lost_openings"])
-    assert run.stdout.count("kings play") == 40 and f"and {lost - 20} more" in run.stdout
+    assert markdown.count("kings play") == 40 and f"and {lost - 20} more" in markdown
+
+
+NEW, OLD = "3f2c1ab90d44", "77e0a1b2c3d4"
+
+
+@pytest.mark.parametrize("new", [f"mybot@{NEW}", "mybot"])
+def test_a_failure_fits_a_screen_and_its_commands_give_the_rest(kings, new):
+    run = kings("gate", f"{new}=random", f"mybot@{OLD}=reference", "--seed=5", "--elo0=-100",
+                "--timeout=600000", "--db=my.db", code=1)
+    rows = [row for line in (run.stdout + run.stderr).splitlines()
+            for row in textwrap.wrap(line, 80) or [""]]
+    assert len(rows) <= 23  # and the prompt
+    assert run.stdout.splitlines()[-1].startswith(f"FAIL: {new[:13]} is worse than mybot@77e0a1b ")
+    show, games = run.stderr.splitlines()[-2:]
+    assert f"mybot@77e0a1b beat {new[:13]} on" in kings.shell(show).stdout
+    assert kings.shell(games + " --json").json()["games"] == \
+        [game for game in kings.games("my.db") if game["loser"] == "mybot"] != []
+
+
+def test_people_read_short_versions_and_programs_read_what_is_stored(kings):
+    bots = [f"mybot@{NEW}=random", f"mybot@{OLD}=reference"]
+    kings("gate", *bots, *WIDE, "--markdown=gate.md", "--junit=gate.xml", code=1)
+    texts = [kings(*words.split(), code=None).stdout for words in [
+        "resume", "games", "standings", "standings --all", "show 1", "show 1 --svg",
+        "standings --anchor mybot@77e0a1b=0", f"diff {' '.join(bots)} --pairs=1 --db=diff.db"]]
+    for text in texts + [(kings.directory / name).read_text() for name in ("gate.md", "gate.xml")]:
+        prose = re.sub("kings play .*", "", text)  # which stores a game, under the whole version
+        assert "mybot@77e0a1b" in prose and OLD not in prose and "#2" not in text, text
+    for words in "games --json", "games --csv", "standings --json", "show 1 --json":
+        text = kings(*words.split()).stdout
+        assert "mybot#2" in text and OLD in text
+    assert kings("resume", "--json", code=1).json()["old"] == f"mybot@{OLD}"
+    assert f"mybot#2@{OLD}" in kings("show", 1, "--json").json()["replay"]
 
 
 @pytest.mark.parametrize("words, code, verdict, counts, tag", [

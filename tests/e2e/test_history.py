@@ -142,6 +142,8 @@ def test_standings_leave_casual_games_out(event, options, games):
     ("--tournament warm-up", "tournament = 'warm-up'"),
     ("--all --bot random", "'random' IN (first, second)"),
     ("--bot random --opponent broken", "winner = 'random' AND loser = 'broken'"),
+    ("--all --bot random --lost", "loser = 'random'"),
+    ("--bot broken --lost --opponent random", "winner = 'random' AND loser = 'broken'"),
     ("--reason bad_reply", "loser = 'broken'"),
     ("--size 9", "size = 9"),
     ("--size 9 --reason bad_reply --bot random",
@@ -156,7 +158,8 @@ def test_games_filters_in_every_form(event, options, where):
     assert event(*words, "--csv").csv() == [
         {key: "" if value is None else str(value) for key, value in row.items()} for row in rows]
     assert re.findall(r"^ *(\d+) +\S+ +(\S+) +(\S+)", event(*words).stdout, re.M) == [
-        (str(row["id"]), row["first"], row["second"]) for row in rows]
+        (str(row["id"]), *("@".join(filter(None, [row[seat], row[f"{seat}_version"]]))
+                           for seat in ("first", "second"))) for row in rows]
 
 
 def test_show_in_every_form(event):
@@ -169,7 +172,7 @@ def test_show_in_every_form(event):
 
 
 @pytest.mark.parametrize("words, cause", [
-    ("show 999", "999"), ("standings --tournament nope", "nope"),
+    ("show 999", "999"), ("games --lost", "needs --bot"), ("standings --tournament nope", "nope"),
     ("games --tournament nope", "nope"), ("run reference random --name final", "final")])
 def test_a_request_that_does_not_fit_the_history_is_refused(event, words, cause):
     assert cause in event(*words.split(), code=2).stderr

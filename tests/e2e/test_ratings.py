@@ -114,6 +114,31 @@ def test_a_bad_anchor_is_refused(months, anchor, cause):
     assert cause in run.stderr and run.stdout == ""
 
 
+@pytest.mark.parametrize("anchor, candidates", [
+    ("MINE", {"mine@v1", "mine@v2", "mine@v3"}), ("mine@v4", {"mine@v1", "mine@v2", "mine@v3"}),
+    ("nobody", {"mine@v1", "mine@v2", "mine@v3", "Élan@1", "reference"}),
+])
+def test_a_failed_anchor_names_the_candidates(months, anchor, candidates):
+    message = months("standings", "--all", f"--anchor={anchor}=0", code=2).stderr
+    assert set(message.strip().split("Choose from: ")[1].split(", ")) == candidates
+
+
+def test_groups_that_have_never_met_are_named_until_a_game_links_them(kings):
+    def play(a, b):
+        kings("run", f"{a}=reference", f"{b}=reference", "--pairs=1", "--sizes=8")
+        return kings("standings", "--all").stdout
+
+    assert "never met" not in play("a", "b") + play("b", "c")
+    text = play("x", "y")
+    assert "2 groups that have never met" in text
+    rows = re.findall(r"^ +\d +(\w) +(\d) +\d +\d +-?\d+ +±", text, re.M)
+    groups = [[name for name, group in rows if group == number] for number in "12"]
+    assert sorted(map(sorted, groups)) == [["a", "b", "c"], ["x", "y"]]
+    assert all(f"Group {i + 1} is {', '.join(names)}." in text for i, names in enumerate(groups))
+    assert "never met" in kings("standings", "--all", "--json").json()["warnings"][-1]
+    assert "Group" not in play("y", "c")
+
+
 def test_a_bot_with_no_rated_game_cannot_be_the_anchor(kings, dead_url):
     kings("run", "reference", "random", "away=" + dead_url, "--pairs=1", "--grace=0")
     assert "no rated game" in kings("standings", "--anchor=away=1500", code=2).stderr
