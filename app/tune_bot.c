@@ -21,7 +21,6 @@
 #define RUN "run = "
 
 enum {
-    FAULTS_TOLD = 3,
     MOST_EMPTY_STEPS = 8, /* in a row, in which neither version started */
     SHORT_HASH = 0xFFFFFF,
 };
@@ -48,7 +47,8 @@ struct Climb {
     char *settings; /* everything that affects the path, as lines for the checkpoint */
     Lane lanes[SPSA_LANES];
     int next_step, playing, most_playing;
-    int empty_steps, faults_told;
+    int empty_steps;
+    int saved_steps;
     Micros saved_at;
     char *saving;     /* the text that the writer has, or NULL */
     Error save_error; /* the writer's while it has that */
@@ -105,11 +105,15 @@ static char *describe_settings(const BotTuningRequest *request) {
 }
 
 /* Steps at the end in which nothing started are left out, so that a later run tries them again. */
+static int steps_to_keep(const Climb *climb) {
+    return climb->tuning->spsa.steps.count - climb->empty_steps;
+}
+
 static char *write_checkpoint(const Climb *climb) {
     const Spsa *spsa = &climb->tuning->spsa;
     Text body = {0};
     text_format(&body, RUN "%" PRIu64 "\n", climb->tuning->run);
-    for (int i = 0; i < spsa->steps.count - climb->empty_steps; i++) {
+    for (int i = 0; i < steps_to_keep(climb); i++) {
         const StepResult *step = &spsa->steps.items[i];
         text_format(&body, "%d %d %d\n", step->wins[SIDE_PLUS], step->wins[SIDE_MINUS],
                     step->faults);
@@ -151,7 +155,7 @@ static bool load(Climb *climb, Error *error) {
     free(text);
     if (cause.kind)
         return tune_file_refuse(path, &cause, error);
-    climb->next_step = climb->tuning->spsa.steps.count;
+    climb->saved_steps = climb->next_step = climb->tuning->spsa.steps.count;
     return climb->next_step <= climb->request->steps ||
            REFUSE_FOR(error, CAUSE_STEPS_DONE, "%s is already at step %d", path, climb->next_step);
 }
@@ -171,8 +175,10 @@ static void on_saved(void *context) {
 
 /* On the writer's thread, since a wait for the disk would hold up the games. */
 static void save_now_and_then(Climb *climb) {
-    if (climb->saving || clock_steady() - climb->saved_at < SAVE_INTERVAL)
+    if (climb->saving || steps_to_keep(climb) == climb->saved_steps ||
+        clock_steady() - climb->saved_at < SAVE_INTERVAL)
         return;
+    climb->saved_steps = steps_to_keep(climb);
     climb->saved_at = clock_steady();
     climb->saving = write_checkpoint(climb);
     writer_submit(climb->session->writer, (WriterJob){save, on_saved, climb});
@@ -207,17 +213,9 @@ static void tell_of_fault(Lane *lane, int side, const DuelResult *result) {
     const Spsa *spsa = &climb->tuning->spsa;
     Vector version = spsa_version(spsa, lane->step, side);
     char *values = parameters_describe(&spsa->parameters, &version);
-    char *sentence =
-        result->would_not_start[side]
-            ? string_format("with %s, %s", values, result->first_fault[side])
-            : string_format("with %s, %s %s", values, lane->match.entrants.items[side].name,
-                            result->first_fault[side]);
-    if (++climb->faults_told <= FAULTS_TOLD)
-        session_tell(climb->session, (Notice){0}, "Warning: in step %d, %s%s", lane->step + 1,
-                     sentence,
-                     climb->faults_told == FAULTS_TOLD ? "\nFurther faults are only counted." : "");
     free(lane->fault);
-    lane->fault = sentence;
+    lane->fault = string_format("with %s, %s", values, result->fault[side]);
+    climb->observer->faulted(climb->observer->context, lane->step + 1, lane->fault);
     free(values);
 }
 
@@ -245,15 +243,13 @@ static void on_step_end(void *context, const DuelResult *result) {
     Climb *climb = lane->climb;
     error_copy(&climb->error, &result->error);
     for (int side = 0; side < SIDES; side++)
-        if (result->first_fault[side])
+        if (result->fault[side])
             tell_of_fault(lane, side, result);
     lane->result = (StepResult){{result->wins[SIDE_PLUS], result->wins[SIDE_MINUS]},
                                 result->faults[SIDE_PLUS] + result->faults[SIDE_MINUS]};
     lane->has_result = true;
     close_duel(lane);
     take_results_in_order(climb);
-    if (climb->tuning->spsa.steps.count > climb->empty_steps)
-        save_now_and_then(climb);
     start_steps(climb);
 }
 
@@ -277,7 +273,7 @@ static void on_trial_end(void *context, const DuelResult *result) {
     for (int side = 0; side < SIDES; side++)
         if (result->would_not_start[side])
             error_set(&climb->error, ERROR_SYSTEM, "with its starting values, %s",
-                      result->first_fault[side]);
+                      result->fault[side]);
     close_duel(lane);
     start_steps(climb);
 }
@@ -299,6 +295,8 @@ static void on_tick(Activity *activity) {
     Climb *climb = (Climb *)activity;
     if (climb->error.kind || is_done(climb))
         wind_up(activity);
+    else
+        save_now_and_then(climb);
 }
 
 /* Steps side by side start fewer processes than copies within a step, so lanes are filled first. */
@@ -319,18 +317,21 @@ static void share_out_cores(Climb *climb) {
 static bool play_steps(Climb *climb, Error *error) {
     Session *session = climb->session;
     Vector start = parameters_start(&climb->request->parameters);
-    int steps_before = climb->tuning->spsa.steps.count;
     share_out_cores(climb);
+    /* The pool would tell of every restart, and values that crash the bot may cause thousands. */
+    NoticeHandler *notice = session->options.observer.notice;
+    session->options.observer.notice = NULL;
     session_start(session, &climb->request->settings);
     session_join(session, &climb->activity);
     open_duel(climb->lanes, (Vector[SIDES]){start, start}, 0, on_trial_end);
     session_wait(session);
+    session->options.observer.notice = notice;
     error_copy(error, &climb->error);
     /* The last save. Empty steps stand if they are only how a complete run happened to end. */
     bool is_complete = is_done(climb) && !error->kind;
     climb->empty_steps = is_complete ? 0 : climb->empty_steps;
     char *text = write_checkpoint(climb);
-    if (climb->tuning->spsa.steps.count - climb->empty_steps > steps_before)
+    if (steps_to_keep(climb) > climb->saved_steps)
         file_replace_text(climb->request->checkpoint, text, error);
     free(text);
     return is_complete && !error->kind && !session_is_interrupted(session);
@@ -418,6 +419,7 @@ bool tune_bot_gate(Session *session, const BotTuningRequest *request, const BotT
                    Outcome *outcome, Error *error) {
     char *name = name_gate(request, tuning);
     ResumeRequest again = {name, request->adjustments, request->budget, .must_be_gate = true};
+    again.adjustments.directory = request->settings.directory;
     int64_t id = 0;
     bool is_complete = false;
     *outcome = (Outcome){0};

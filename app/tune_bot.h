@@ -22,10 +22,12 @@ typedef struct {
     Adjustments adjustments; /* for a gate that is resumed */
 } BotTuningRequest;
 
-/* Neither may be NULL. */
+/* None may be NULL. */
 typedef struct {
     void (*began)(void *context, const Spsa *spsa); /* after reading any checkpoint */
     void (*stepped)(void *context, const Spsa *spsa);
+    /* Once for each version that faults or will not start. Steps count from 1. */
+    void (*faulted)(void *context, int step, const char *what);
     void *context;
 } BotTuningObserver;
 

@@ -12,7 +12,13 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { DEFAULT_STEPS = 200, DEFAULT_PAIRS = 8, STATUS_LINES = 20, FILE_NAME_BYTES = 60 };
+enum {
+    DEFAULT_STEPS = 200,
+    DEFAULT_PAIRS = 8,
+    STATUS_LINES = 20,
+    FAULTS_SHOWN = 3,
+    FILE_NAME_BYTES = 60
+};
 
 /* The request. */
 
@@ -122,6 +128,7 @@ static bool read_settings(const Arguments *arguments, BotTuningRequest *request,
 typedef struct {
     Progress *progress;
     const BotTuningRequest *request;
+    int faults;
 } Display;
 
 static void introduce(void *context, const Spsa *spsa) {
@@ -151,6 +158,14 @@ static void show_step(void *context, const Spsa *spsa) {
         free(line);
     }
     progress_show_bar(display->progress, done, steps, "steps");
+}
+
+static void show_fault(void *context, int step, const char *what) {
+    Display *display = context;
+    if (++display->faults <= FAULTS_SHOWN)
+        progress_notice(display->progress, "Warning: in step %d, %s", step, what);
+    if (display->faults == FAULTS_SHOWN)
+        progress_notice(display->progress, "Further faults are only counted.");
 }
 
 static void print_result(const char *bot, const Gate *gate) {
@@ -206,7 +221,8 @@ ExitCode tuning_run(const Arguments *arguments, Error *error) {
         request.checkpoint = option_string(arguments, OPTION_OUT, usual);
         if (read_settings(arguments, &request, error) &&
             tune_bot(&console.session, &request,
-                     &(BotTuningObserver){introduce, show_step, &display}, &tuning, error))
+                     &(BotTuningObserver){introduce, show_step, show_fault, &display}, &tuning,
+                     error))
             code = gate_and_report(&console, &request, &tuning, &is_complete, error);
     }
     if (!is_complete && !error->kind)

@@ -19,10 +19,12 @@ struct Duel {
     void *context;
 };
 
-static void note_fault(DuelResult *result, int loser, int games, const char *detail) {
-    result->faults[loser] += games;
-    if (!result->first_fault[loser])
-        result->first_fault[loser] = string_copy(detail);
+static void note_fault(Duel *duel, int loser, const GameRecord *record) {
+    DuelResult *result = &duel->result;
+    result->faults[loser]++;
+    if (!result->fault[loser])
+        result->fault[loser] =
+            string_format("%s faulted: %s", duel->bots[loser]->name, record->detail);
 }
 
 static void game_ended(Source *source, GameRecord *record, GameState state) {
@@ -32,7 +34,7 @@ static void game_ended(Source *source, GameRecord *record, GameState state) {
         int winner = record->fixture.players[record->winner];
         duel->result.wins[winner]++;
         if (reason_is_fault(record->reason))
-            note_fault(&duel->result, !winner, 1, record->detail);
+            note_fault(duel, !winner, record);
     } else {
         LIST_PUSH(&duel->due, game->number);
     }
@@ -66,7 +68,8 @@ static bool look_at_bot(Duel *duel, int number) {
     FOR_EACH (Endpoint *, each, &duel->bots[number]->endpoints) {
         if ((*each)->start_fault && !result->would_not_start[number]) {
             result->would_not_start[number] = true;
-            note_fault(result, number, 0, (*each)->error.message);
+            free(result->fault[number]);
+            result->fault[number] = string_copy((*each)->error.message);
         }
     }
     if (!result->would_not_start[number])
@@ -123,7 +126,7 @@ void duel_close(Duel *duel) {
     pool_remove_source(duel->pool, &duel->source, REFEREE_STOPPING);
     for (int i = 0; i < 2; i++) {
         pool_release(duel->pool, duel->bots[i]);
-        free(duel->result.first_fault[i]);
+        free(duel->result.fault[i]);
     }
     error_clear(&duel->result.error);
     free(duel->due.items);

@@ -11,8 +11,8 @@ typedef struct Duel Duel;
 /* By entrant. */
 typedef struct {
     int wins[2];
-    int faults[2];        /* games lost so, or by not starting */
-    char *first_fault[2]; /* what happened, to follow the bot's name; or NULL */
+    int faults[2];  /* games lost so, or by not starting */
+    char *fault[2]; /* why it did not start, or else its first fault; or NULL */
     bool would_not_start[2];
     Error error; /* trouble on our side, so that the counts mean nothing */
 } DuelResult;
