@@ -65,7 +65,7 @@ static Openings half_of(const Openings *all, Half half, int most) {
         int *turn = &turns[all->items[i].size];
         *turn = *turn ? *turn + 1 : ++sizes_seen;
         if ((*turn % 2 ? HALF_FOR_STEPS : HALF_FOR_GATE) == half)
-            LIST_PUSH(&chosen, all->items[i]);
+            openings_add(&chosen, openings_line(all, i));
     }
     return chosen;
 }
@@ -95,8 +95,8 @@ static char *describe_settings(const BotTuningRequest *request) {
                     parameter_numeral(each, each->high).text);
     }
     uint64_t openings = 0;
-    FOR_EACH (const Opening, opening, &settings->openings)
-        openings = hash_number(openings, (uint64_t)opening_code(*opening));
+    for (int i = 0; i < settings->openings.count; i++)
+        openings = hash_number(openings, line_code(openings_line(&settings->openings, i)));
     char *sizes = sizes_text(settings->sizes);
     text_format(&text, "pairs = %d\ntimeout = %d\nsizes = %s\nopenings = %016" PRIx64 "\n",
                 settings->pairs, settings->timeout_ms, sizes, openings);
@@ -368,7 +368,7 @@ bool tune_bot(Session *session, const BotTuningRequest *request, const BotTuning
         free(climb.lanes[i].fault);
     error_clear(&climb.error);
     error_clear(&climb.save_error);
-    free(climb.openings.items);
+    openings_free(&climb.openings);
     free(climb.settings);
     return is_complete;
 }

@@ -180,7 +180,13 @@ static ExitCode breed(const Arguments *arguments, Error *error) {
         request.out = option_string(arguments, OPTION_OUT, usual_out);
         tune_find_seed(request.out, &shared.seed);
     }
-    if (!error->kind && setup_read_options(arguments, &shared, error)) {
+    if (!error->kind && setup_read_options(arguments, &shared, error) &&
+        openings_have_moves(&shared.openings))
+        error_set(error, ERROR_INPUT,
+                  "%s has lines with moves, which only tuning with --param can use. Give only "
+                  "sizes and start squares",
+                  shared.opening_source);
+    if (!error->kind) {
         openings_drop_repeats(&shared.openings);
         request.seed = shared.seed;
         request.sizes = shared.sizes;

@@ -30,7 +30,8 @@ static void note_fault(Duel *duel, int loser, const GameRecord *record) {
 static void game_ended(Source *source, GameRecord *record, GameState state) {
     Duel *duel = (Duel *)source;
     DuelGame *game = (DuelGame *)record;
-    if (state == GAME_OVER && !record->is_void) {
+    if (state == GAME_OVER && !record->is_void &&
+        tournament_check_played(duel->tournament, record, &duel->result.error)) {
         int winner = record->fixture.players[record->winner];
         duel->result.wins[winner]++;
         if (reason_is_fault(record->reason))

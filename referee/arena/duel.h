@@ -14,7 +14,7 @@ typedef struct {
     int faults[2];  /* games lost so, or by not starting */
     char *fault[2]; /* why it did not start, or else its first fault; or NULL */
     bool would_not_start[2];
-    Error error; /* trouble on our side, so that the counts mean nothing */
+    Error error; /* why it could not be played; the counts then mean nothing */
 } DuelResult;
 
 /* Borrows the tournament, whose two entrants are commands or strategies, and plays `pairs` of its

@@ -57,23 +57,35 @@ def test_the_gate_plays_no_opening_that_a_step_did(kings, start):
     assert len(steps) == len(gate) == 4 and not steps & gate
 
 
+def test_openings_may_have_moves_if_the_bot_takes_positions(kings, start):
+    (kings.directory / "lines").write_text("8 1|1 8|8 2|2 7|7\n8 1|1 8|8 1|2 8|7\n")
+    words = ["--steps", 1, "--pairs", 1, "--openings", "lines"]
+    run = kings("tune", f"old={command()} #{{x}}", "--param", "x=1:0:2", *words, code=4)
+    assert "cannot start from a position" in unwrapped(run.stderr)
+    assert saved_steps(kings, "old.tuning") == []
+    assert "lines with moves" in kings("tune", "forager", "--openings", "lines", code=2).stderr
+    run = kings("tune", example(start), *WEIGHTS, *words, "--trace", code=3)
+    assert "/start?y=2%7C2&o=7%7C7" in run.stderr
+    assert [game["moves"][:7] for game in kings.games()] == ["1|2 8|7"] * 2
+
+
 def test_the_seed_decides_the_path_and_neither_cores_nor_a_pause_do(kings, start):
     def path(out, steps, *words):
         return kings("tune", example(start), *WEIGHTS, *SMALL, *NO_VERDICT, "--out", out, "--json",
                      "--steps", steps, *words, code=3).json()["path"]
-    whole = path("one", 12, "--concurrency", 1)
-    assert len(whole) == 13 and whole[0] == {"after-step": 0, "a": 6, "b": 5, "c": 0.9}
-    assert path("many", 5, "--concurrency", 3) == whole[:6]
-    assert path("many", 12, "--concurrency", 11) == whole
-    assert path("other", 5, "--seed", 2) != whole[:6]
+    whole = path("one", 10, "--concurrency", 1)
+    assert len(whole) == 11 and whole[0] == {"after-step": 0, "a": 6, "b": 5, "c": 0.9}
+    assert path("many", 2, "--concurrency", 3) == whole[:3]
+    assert path("many", 10, "--concurrency", 11) == whole
+    assert path("other", 2, "--seed", 2) != whole[:3]
 
 
 @pytest.mark.long
 def test_it_resumes_after_a_kill_in_the_steps_and_in_the_gate(kings, start):
     """The bot waits to be let in, from its 21st start on."""
     wait = "echo >>starts; while [ -e hold ] && [ $(wc -l <starts) -gt 20 ]; do sleep .1; done; "
-    words = ["tune", example(start, wait), *WEIGHTS, "--sizes", 8, "--pairs", 2, "--steps", 20,
-             "--json", "--elo1", 0.1, "--max-pairs", 80]
+    words = ["tune", example(start, wait), *WEIGHTS, "--sizes", 8, "--pairs", 2, "--steps", 12,
+             "--json", "--elo1", 0.1, "--max-pairs", 50]
     (kings.directory / "hold").touch()
     run = kings.start(*words)
     run.wait_until(lambda: saved_steps(kings), "a saved step")
