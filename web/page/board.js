@@ -97,9 +97,10 @@ export function drawBoard(game, ply, options = {}) {
       squares.map(centre).map(([x, y]) => seatShape(seat, x, y, 0.085))));
 
   const paths = trails.map((trail, seat) => {
-    const points = trail.map(centre);
+    const points = trail.map(centre), given = Math.floor(((game.given ?? 0) + 1 - seat) / 2);
     return svg("g", { class: `trail ${SEATS[seat]}` },
-      svg("polyline", { points: points.join(" ") }),
+      given > 0 && svg("polyline", { class: "given", points: points.slice(0, given + 1).join(" ") }),
+      svg("polyline", { points: points.slice(given).join(" ") }),
       seatShape(seat, points[0][0], points[0][1], 0.18));
   });
 

@@ -58,7 +58,7 @@ export function timeChart(game, seek) {
   /** @param {string} classes @param {number} ply @param {number} seat @param {number} ms */
   const bar = (classes, ply, seat, ms) => plotBox(`bar ${SEATS[seat]} ${classes}`,
     x(ply - half), x(Math.min(plies, ply + half)), y(0), y(seat ? -ms : ms));
-  const bars = times.map((ms, index) => bar("", index + 1, index % 2, ms));
+  const bars = times.map((ms, index) => bar("", index + 1, index % 2, ms)).slice(game.given);
   // The move that never came stands at the last ply, on its own player's side.
   if (timeout) bars.push(bar("timed-out", plies, timeout.seat, timeout.ms));
   return mirroredPlot("The time of each move", millisText(most), bars, seek);

@@ -18,6 +18,7 @@ export function playerRows(game, scope, ply, land, hasLinks) {
   const timeout = ply === game.plies ? timeoutOf(game) : null;
   return playersOf(game, scope).map((name, seat) => {
     const latest = ply % 2 === seat ? ply - 2 : ply - 1; // the index of its last move
+    const replyMs = latest < game.given ? null : game.reply_ms[latest];
     const hasWon = !game.void && game.winner_seat === SEATS[seat];
     return html("div", { class: "player line" },
       seatMark(SEATS[seat]),
@@ -27,17 +28,19 @@ export function playerRows(game, scope, ply, land, hasLinks) {
       html("span", {
         class: ply < game.plies && ply % 2 === seat ? "clock to-move" : "clock",
         title: "Time of its last move",
-      }, millisText(timeout?.seat === seat ? timeout.ms : game.reply_ms[latest] ?? null)));
+      }, millisText(timeout?.seat === seat ? timeout.ms : replyMs)));
   });
 }
 
 /** Two plies a row, with a fault in the place of the move that never came.
  * @param {Game} game @param {(ply: number) => void} go */
 export function moveList(game, go) {
-  const buttons = movesOf(game).map((move, index) =>
-    html("button", { tabindex: -1, click: () => go(index + 1) },
+  const buttons = movesOf(game).map((move, index) => {
+    const isGiven = index < game.given;
+    return html("button", { tabindex: -1, class: isGiven && "given", click: () => go(index + 1) },
       html("small", { class: "ply" }, index + 1), html("b", {}, move),
-      html("small", {}, millisText(game.reply_ms[index]))));
+      html("small", {}, isGiven ? "given" : millisText(game.reply_ms[index])));
+  });
   const timeout = timeoutOf(game);
   const fault = isFault(endingOf(game)) && html("button", {
     tabindex: -1, click: () => go(game.plies), style: { "grid-column": loserOf(game) + 1 },
