@@ -33,7 +33,8 @@ static char *query_string(Store *store, const char *sql, const SqlValue *values)
 char *statistics_revision(Store *store) {
     return query_string(
         store,
-        "SELECT printf('%d.%d.%d.%d.%d.%d.%d.%s', (SELECT max(id) FROM games), "
+        "SELECT printf('%d.%d.%d.%d.%d.%d.%d.%d.%s', (SELECT max(id) FROM games), "
+        "(SELECT max(rowid) FROM analyses), "
         "(SELECT max(id) FROM matches), (SELECT max(id) FROM actions), total(id), "
         "total(finished_ms % 1000003), "
         "total((SELECT id FROM gates WHERE tournament = id AND ending NOT "

@@ -592,7 +592,7 @@ ORDER BY t.id, coalesce(l.rank, e.rank) NULLS LAST, e.name;
 
 -- Where a game was lost, as in referee/game/analysis.h. A ply of 0 is none.
 CREATE TABLE analyses (
-    game INTEGER PRIMARY KEY REFERENCES games,
+    game INTEGER NOT NULL UNIQUE REFERENCES games, -- not the rowid, which so rises with every change
     judge TEXT NOT NULL, -- what made the estimates
     verdict TEXT NOT NULL,
     ply INTEGER NOT NULL,
