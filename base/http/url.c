@@ -104,9 +104,9 @@ static bool check_numeric_host(const char *text, const char *host, Error *error)
 }
 
 static const char *check_query(const char *text) {
-    for (const char *name = "yogm"; *name; name++)
+    for (const char *name = "yogmv"; *name; name++)
         if (has_parameter(text, name, 1))
-            return "its query may not set y, o, g or m, which the referee sends";
+            return "its query may not set y, o, g, m or v, which the referee sends";
     return NULL;
 }
 

@@ -57,7 +57,7 @@ INSERT INTO games
 SELECT c.id, 1, c.round, 0, c.pair, c.first, c.second, NULL, NULL, first_seed, second_seed, size,
     first_start, second_start, winner_seat, reason, detail, plies, fingerprint, first_total_us,
     first_slowest_us, second_total_us, second_slowest_us, started_ms + c.id, ended_ms + c.id, NULL,
-    by_withdrawal, 0, 0
+    given, by_withdrawal, 0, 0
 FROM copies c CROSS JOIN played.games g ON g.id = model;
 INSERT INTO moves SELECT id, ply, square, reply_us
 FROM copies CROSS JOIN played.moves ON game = model;
@@ -71,8 +71,8 @@ FILL_LADDER = """
 INSERT INTO games
 SELECT c.id, tournament_id, 1, 0, c.pair, c.first, c.second, NULL, NULL, first_seed, second_seed,
     size, first_start, second_start, winner_seat, reason, detail, plies, fingerprint,
-    first_total_us, first_slowest_us, second_total_us, second_slowest_us, at_ms, at_ms, NULL, 0,
-    0, 0
+    first_total_us, first_slowest_us, second_total_us, second_slowest_us, at_ms, at_ms, NULL, given,
+    0, 0, 0
 FROM copies c CROSS JOIN played.games g ON g.id = model;
 INSERT INTO moves SELECT id, ply, square, reply_us
 FROM copies CROSS JOIN played.moves ON game = model;

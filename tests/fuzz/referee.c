@@ -84,18 +84,15 @@ void fuzz_openings(Input input) {
     Openings read = {0}, again = {0};
     if (accepted(openings_parse(input.string, ALL_SIZES, &read, &error), &error)) {
         Text text = {0};
-        FOR_EACH (const Opening, opening, &read) {
-            opening_write(*opening, &text);
-            text_add(&text, "\n");
-        }
+        openings_write(&read, &text);
         REQUIRE(openings_parse(text_string(&text), ALL_SIZES, &again, &error));
         REQUIRE(again.count == read.count);
         for (int i = 0; i < read.count; i++)
-            REQUIRE(opening_code(openings_at(&read, i)) == opening_code(openings_at(&again, i)));
+            REQUIRE(line_code(openings_line(&read, i)) == line_code(openings_line(&again, i)));
         text_free(&text);
     }
-    free(read.items);
-    free(again.items);
+    openings_free(&read);
+    openings_free(&again);
 }
 
 /* Writes the row out again, with every cell quoted. */

@@ -45,7 +45,8 @@ TEST(a_bad_url_is_refused_with_the_cause) {
         {"bot/\xC2\xA0/", "may not have a space"}, /* it would be trimmed on reading it back */
         {"bot/\uFEFF/", "may not have a space"},
         {"bot/\u3000/", "may not have a space"},
-        {"bot.test/?a=1&m=2", "may not set y, o, g or m"},
+        {"bot.test/?a=1&m=2", "may not set y, o, g, m or v"},
+        {"bot.test/?v=2", "may not set"},
         {"bot.test/?a=1#b", "a fragment"},
         {"?a=1", "host is missing"},
         {"bot.test/#a", "a fragment"},
