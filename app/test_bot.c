@@ -15,7 +15,9 @@ typedef struct {
     Suite *suite;
     PooledBot *bot;
     BuiltinPlayer partner;
-    int dealt, marked;
+    LIST(int) waiting; /* the cases still to ask, by place in the suite; the last comes next */
+    int *no_shows;     /* by case */
+    int marked;
     Micros grace_ends_at; /* 0 unless the bot is absent */
     Error *error;
 } Tester;
@@ -32,12 +34,16 @@ static bool give_up(void *context, const Game *game, Square *move) {
 
 static void game_ended(Source *source, GameRecord *record, GameState state) {
     Tester *tester = tester_of(source);
-    if (state == GAME_ABANDONED) {
+    int place = record->fixture.pair;
+    /* A failed /ping says nothing of the position, so it is asked again: once for each server. */
+    if (state == GAME_NO_SHOW && tester->no_shows[place]++ < tester->bot->endpoints.count) {
+        LIST_PUSH(&tester->waiting, place);
+    } else if (state == GAME_ABANDONED) {
         error_copy(tester->error, &pool_runtime(tester->session->pool)->error);
         runtime_fail_for_sockets(tester->error);
     } else if (tournament_check_played(tester->tournament, record, tester->error) &&
                (state != GAME_CUT_SHORT || record->plies > record->given)) {
-        suite_case_mark(&tester->suite->items[record->fixture.pair], record);
+        suite_case_mark(&tester->suite->items[place], record);
         tester->marked++;
     }
     record_free(record);
@@ -45,12 +51,13 @@ static void game_ended(Source *source, GameRecord *record, GameState state) {
 }
 
 static void ask_next_case(Tester *tester) {
-    const Line *line = &tester->suite->items[tester->dealt].asked.line;
+    int place = tester->waiting.items[--tester->waiting.count];
+    const Line *line = &tester->suite->items[place].asked.line;
     Seat own = line->plies % 2 ? SEAT_SECOND : SEAT_FIRST;
     GameRecord *record = NEW(GameRecord);
     *record = record_from_line(*line);
     record->margin_ms = tester->tournament->margin_ms;
-    record->fixture.pair = tester->dealt++;
+    record->fixture.pair = place;
     /* By the position, so that editing other lines does not change this one's answer. */
     record->seeds[own] = (uint32_t)(hash_number(tester->tournament->seed, line_code(*line)) >> 33);
     Seating seats[SEATS];
@@ -60,7 +67,7 @@ static void ask_next_case(Tester *tester) {
 }
 
 static bool can_ask(const Tester *tester) {
-    return tester->dealt < tester->suite->count && pooled_bot_free_endpoint(tester->bot) &&
+    return tester->waiting.count > 0 && pooled_bot_free_endpoint(tester->bot) &&
            pool_has_room_for(tester->session->pool, &tester->source, tester->bot,
                              tester->tournament->concurrency);
 }
@@ -82,15 +89,16 @@ static void look_at_bot(Tester *tester) {
     const Error *trouble = pooled_bot_error(tester->bot);
     if (!trouble && !has_outlasted_grace(tester))
         return;
-    if (tester->dealt == 0) {
+    if (tester->marked == 0 && tester->waiting.count == tester->suite->count) {
         error_copy(tester->error, trouble);
         error_because(tester->error, ERROR_SYSTEM, CAUSE_ABSENT_VERSION,
                       "no answer to /ping from %s", tester->bot->name);
         return;
     }
-    for (; tester->dealt < tester->suite->count; tester->marked++)
-        suite_case_fail(&tester->suite->items[tester->dealt++], REASON_ABSENT,
-                        "the bot stopped answering, and did not come back", &(Evidence){0});
+    for (; tester->waiting.count > 0; tester->marked++)
+        suite_case_fail(&tester->suite->items[tester->waiting.items[--tester->waiting.count]],
+                        REASON_ABSENT, "the bot stopped answering, and did not come back",
+                        &(Evidence){0});
 }
 
 static void advance(Source *source) {
@@ -130,8 +138,13 @@ bool test_bot(Session *session, const Tournament *tournament, Suite *suite, Erro
                      .bot = pool_acquire(session->pool, tournament, tournament->entrants.items),
                      .partner = {{&BUILTIN_PLAYER}, give_up},
                      .error = error};
+    tester.no_shows = NEW_ARRAY(int, suite->count);
+    for (int place = suite->count - 1; place >= 0; place--)
+        LIST_PUSH(&tester.waiting, place);
     pool_add_source(session->pool, &tester.source);
     session_join(session, &tester.activity);
     session_wait(session);
+    free(tester.waiting.items);
+    free(tester.no_shows);
     return !error->kind && tester.marked == suite->count;
 }

@@ -3,6 +3,7 @@
 #include "reports/board.h"
 #include "reports/data.h"
 #include "reports/game.h"
+#include "reports/notes.h"
 #include "reports/table.h"
 
 static Seat seat_asked(const SuiteCase *test) {
@@ -58,6 +59,7 @@ static void print_failure(const SuiteRun *run, const SuiteCase *test, Output out
     Text text = {0};
     if (test->evidence.request)
         game_add_evidence(&test->evidence, "  ", &text);
+    notes_add_last_words(&test->log, "  ", &text);
     output_print(output, "%s\n", text_string(&text));
     text_free(&text);
 }
@@ -97,7 +99,7 @@ static void print_text(const SuiteRun *run, const SuiteScores *scores, Output ou
 
 static void add_score(cJSON *object, const SuiteScore *score) {
     cJSON_AddNumberToObject(object, "positions", score->cases);
-    cJSON_AddNumberToObject(object, "passed", score->passed);
+    cJSON_AddNumberToObject(object, "solved", score->passed);
     cJSON_AddNumberToObject(object, "wrong_moves", score->wrong_moves);
     cJSON_AddNumberToObject(object, "faults", score->faults);
 }
@@ -129,6 +131,7 @@ static void print_json(const SuiteRun *run, const SuiteScores *scores, Output ou
     cJSON *object = cJSON_CreateObject();
     json_add_string(object, "bot", run->bot);
     json_add_string(object, "suite", run->name);
+    cJSON_AddBoolToObject(object, "passed", scores->all.passed == scores->all.cases);
     add_score(object, &scores->all);
     cJSON *groups = cJSON_AddArrayToObject(object, "groups");
     for (int i = 0; i < scores->group_count; i++) {

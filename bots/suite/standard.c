@@ -3,8 +3,9 @@
  * the solver proves that the side to move wins, and that at least half of its safe moves would
  * lose. So no position is passed merely by keeping away from the other king.
  *
- * Positions are graded by how many open squares the kings can still reach, which bounds how far a
- * bot must see. The solver runs without a limit, so the choice does not depend on its speed.
+ * A position is graded by how far ahead a search must look: the least depth from which it finds a
+ * winning move at every greater depth that is tried. Only positions with few open squares in reach
+ * are taken. So the solver needs no limit, and the choice does not depend on its speed.
  */
 #include "bots/suite/standard.h"
 
@@ -13,16 +14,21 @@
 #include "referee/rules/openings.h"
 
 #include <assert.h>
+#include <stdio.h>
 
-enum { SOLVER_BYTES = 64 << 20 };
+enum { SUITE_GRADES = 3, SOLVER_BYTES = 64 << 20, FEWEST_SQUARES = 10, MOST_SQUARES = 32 };
 
-typedef struct {
+static const struct {
     const char *name;
-    int fewest_squares, most_squares;
-} Grade;
+    int greatest_depth;
+    int share; /* five positions in six are easy, so hard ones take long to find */
+} GRADES[SUITE_GRADES] = {{"easy", 1, 6}, {"medium", 5, 2}, {"hard", MAX_PLIES, 1}};
 
-static const Grade GRADES[SUITE_GRADES] = {{"easy", 6, 16}, {"medium", 17, 28}, {"hard", 29, 40}};
 static const char *const PLAYERS[] = {"reference", "forager", "flood", "search:depth=2"};
+/* The one at place n looks n + 1 plies ahead. */
+static const char *const GRADERS[] = {"search:depth=1,nodes=50000", "search:depth=2,nodes=50000",
+                                      "search:depth=3,nodes=50000", "search:depth=4,nodes=50000",
+                                      "search:depth=5,nodes=50000", "search:depth=6,nodes=50000"};
 
 const char *standard_suite(void) {
     static const unsigned char TEXT[] = {
@@ -33,11 +39,14 @@ const char *standard_suite(void) {
 
 typedef struct {
     Bot bots[SEATS][COUNT_OF(PLAYERS)];
+    Bot graders[COUNT_OF(GRADERS)];
     Openings openings;
     Solver solver;
+    Rng rng;
 } Maker;
 
-static GameRecord play_any_game(Maker *maker, Rng *rng) {
+static GameRecord play_any_game(Maker *maker) {
+    Rng *rng = &maker->rng;
     GameRecord game = {.opening =
                            openings_at(&maker->openings, rng_below(rng, maker->openings.count))};
     Bot *bots[SEATS];
@@ -59,31 +68,35 @@ static int squares_contested(const Kit *kit, const Position *position) {
     return land.nearer_count[0] + land.nearer_count[1] + land.tied_count;
 }
 
-/* Tries one of the game's positions of that grade, if it has any. True if a line was added. */
-static bool add_case(Maker *maker, const Grade *grade, const GameRecord *game, Rng *rng,
-                     Text *text) {
+/* Picks a position of a new game, and proves it. False if it would make no test. */
+static bool find_case(Maker *maker, PositionLine *found) {
+    GameRecord game = play_any_game(maker);
     int fitting[MAX_PLIES], count = 0;
-    for (int plies = 0; plies < game->plies; plies++) {
-        Position position = record_position(game, plies);
+    Position position = position_start(game.opening);
+    for (int plies = 0; plies < game.plies; plies++) {
         int squares = squares_contested(maker->solver.kit, &position);
-        if (squares >= grade->fewest_squares && squares <= grade->most_squares)
+        if (squares >= FEWEST_SQUARES && squares <= MOST_SQUARES)
             fitting[count++] = plies;
+        position = position_after(position, game.moves[plies]);
     }
     if (count == 0)
         return false;
-    Line line = line_of(game->opening, game->moves, fitting[rng_below(rng, count)]);
-    Position position = line_position(&line);
+    Line line = line_of(game.opening, game.moves, fitting[rng_below(&maker->rng, count)]);
+    position = line_position(&line);
     Solution solution;
     solver_solve(&maker->solver, &position, &solution);
     assert(solution_is_complete(&solution));
-    int wins = solution.winning.count, safe = kit_safe_moves(&position).count;
-    if (wins == 0 || 2 * wins > safe)
-        return false;
-    char *comment = string_format("%s: %d squares in reach", grade->name,
-                                  squares_contested(maker->solver.kit, &position));
-    position_line_write(&(PositionLine){line, solution.winning, .comment = comment}, text);
-    free(comment);
-    return true;
+    *found = (PositionLine){line, solution.winning};
+    return found->best.count > 0 && 2 * found->best.count <= kit_safe_moves(&position).count;
+}
+
+static int depth_needed(Maker *maker, const PositionLine *line) {
+    Position position = line_position(&line->line);
+    int depth = COUNT_OF(GRADERS);
+    while (depth > 0 &&
+           position_line_accepts(line, bot_move(&maker->graders[depth - 1], &position)))
+        depth--;
+    return depth + 1;
 }
 
 static void maker_open(Maker *maker, uint64_t seed) {
@@ -91,7 +104,10 @@ static void maker_open(Maker *maker, uint64_t seed) {
     for (int seat = 0; seat < SEATS; seat++)
         for (size_t i = 0; i < COUNT_OF(PLAYERS); i++)
             bot_open(&maker->bots[seat][i], PLAYERS[i], &error);
+    for (size_t i = 0; i < COUNT_OF(GRADERS); i++)
+        bot_open(&maker->graders[i], GRADERS[i], &error);
     assert(!error.kind);
+    maker->rng = rng_seeded(hash_string(seed, "suite"));
     maker->openings = openings_random(ALL_SIZES, seed);
     maker->solver = solver_open(SOLVER_BYTES);
 }
@@ -100,27 +116,47 @@ static void maker_close(Maker *maker) {
     for (int seat = 0; seat < SEATS; seat++)
         for (size_t i = 0; i < COUNT_OF(PLAYERS); i++)
             bot_close(&maker->bots[seat][i]);
+    for (size_t i = 0; i < COUNT_OF(GRADERS); i++)
+        bot_close(&maker->graders[i]);
     openings_free(&maker->openings);
     solver_close(&maker->solver);
 }
 
-char *suite_make(uint64_t seed, int cases_per_grade, SuiteProgress *progress, void *context) {
+char *suite_make(uint64_t seed, int hard_cases, SuiteProgress *progress, void *context) {
     Maker maker;
     maker_open(&maker, seed);
+    Text lines[SUITE_GRADES] = {{0}};
+    int counts[SUITE_GRADES] = {0}, wanted = 0;
+    for (int grade = 0; grade < SUITE_GRADES; grade++)
+        wanted += GRADES[grade].share * hard_cases;
+    for (int found = 0; found < wanted;) {
+        PositionLine line;
+        if (!find_case(&maker, &line))
+            continue;
+        int depth = depth_needed(&maker, &line), grade = 0;
+        while (depth > GRADES[grade].greatest_depth)
+            grade++;
+        if (counts[grade] == GRADES[grade].share * hard_cases)
+            continue;
+        char comment[32];
+        snprintf(comment, sizeof comment, "%s: depth %d%s", GRADES[grade].name, depth,
+                 depth > (int)COUNT_OF(GRADERS) ? " or more" : "");
+        line.comment = comment;
+        position_line_write(&line, &lines[grade]);
+        counts[grade]++;
+        found++;
+        if (progress)
+            progress(context, found, wanted);
+    }
+    maker_close(&maker);
     Text text = {0};
     text_format(&text,
                 "# Made from seed %llu. In each position the solver has proven that the moves\n"
                 "# after \"best\" win, and that all others lose.\n",
                 (unsigned long long)seed);
     for (int grade = 0; grade < SUITE_GRADES; grade++) {
-        Rng rng = rng_seeded(hash_string(seed, GRADES[grade].name));
-        for (int found = 0; found < cases_per_grade;) {
-            GameRecord game = play_any_game(&maker, &rng);
-            found += add_case(&maker, &GRADES[grade], &game, &rng, &text);
-            if (progress)
-                progress(context, grade * cases_per_grade + found, SUITE_GRADES * cases_per_grade);
-        }
+        text_add(&text, text_string(&lines[grade]));
+        text_free(&lines[grade]);
     }
-    maker_close(&maker);
     return text_take(&text);
 }

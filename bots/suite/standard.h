@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-enum { SUITE_GRADES = 3, STANDARD_SUITE_SEED = 1, STANDARD_CASES_PER_GRADE = 120 };
+enum { STANDARD_SUITE_SEED = 1, STANDARD_HARD_CASES = 40 };
 
 /* What suite_make() gives for the standard seed and number of cases. */
 const char *standard_suite(void);
@@ -11,6 +11,7 @@ const char *standard_suite(void);
 /* Hears how many of the positions have been found. */
 typedef void SuiteProgress(void *context, int found, int wanted);
 
-/* The text of a suite, which is the same on every machine. With more cases, each grade starts with
- * the same ones. `progress` may be NULL. Caller frees. */
-char *suite_make(uint64_t seed, int cases_per_grade, SuiteProgress *progress, void *context);
+/* The text of a suite, which is the same on every machine. It has six easy and two medium cases for
+ * each hard one. With more cases, each grade starts with the same ones. `progress` may be NULL.
+ * Caller frees. */
+char *suite_make(uint64_t seed, int hard_cases, SuiteProgress *progress, void *context);

@@ -12,7 +12,7 @@ static ExitCode print_suite(const Arguments *arguments, Error *error) {
         fputs(standard_suite(), stdout);
     } else if (option_seed(arguments, &seed, error)) {
         Progress progress = progress_begin(0);
-        char *text = suite_make(seed, STANDARD_CASES_PER_GRADE, show_bar, &progress);
+        char *text = suite_make(seed, STANDARD_HARD_CASES, show_bar, &progress);
         progress_clear(&progress);
         fputs(text, stdout);
         free(text);
@@ -24,7 +24,8 @@ const Command COMMAND_SUITE = {
     .name = "suite",
     .operands = "",
     .summary = "Print the standard test suite, or make another like it",
-    .details = "The solver proves each position. Seed 1 makes the standard suite again.\n",
+    .details = "The solver proves each position, which takes a minute or two in all.\n"
+               "Seed 1 makes the standard suite again.\n",
     .example = "kings suite > standard.suite\n"
                "  kings suite --seed 2 > fresh.suite",
     .options = {{OPTION_SEED, "make a new suite from this seed"}},

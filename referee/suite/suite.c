@@ -28,14 +28,18 @@ void suite_free(Suite *suite) {
         free((char *)test->asked.comment);
         free(test->detail);
         evidence_free(&test->evidence);
+        text_free(&test->log.text);
     }
     free(suite->items);
     *suite = (Suite){0};
 }
 
-void suite_case_mark(SuiteCase *test, const GameRecord *record) {
+void suite_case_mark(SuiteCase *test, GameRecord *record) {
     if (record->plies == record->given) {
         suite_case_fail(test, record->reason, record->detail, &record->evidence);
+        GameLog *log = &record->logs[seat_other(record->winner)];
+        test->log = *log;
+        *log = (GameLog){0};
         return;
     }
     test->move = record->moves[record->given];

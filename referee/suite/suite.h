@@ -17,6 +17,7 @@ typedef struct {
     Reason reason; /* this and the rest are set for a fault */
     char *detail;
     Evidence evidence;
+    GameLog log;
 } SuiteCase;
 
 /* Empty when zeroed. Release with suite_free(). */
@@ -26,8 +27,9 @@ typedef LIST(SuiteCase) Suite;
 bool suite_parse(const char *text, Suite *suite, Error *error);
 void suite_free(Suite *suite);
 
-/* Judges the bot's one move, or takes its fault, from a game that was dealt the case's line. */
-void suite_case_mark(SuiteCase *test, const GameRecord *record);
+/* Judges the bot's one move in a game that was dealt the case's line. After a fault, it takes the
+ * bot's log out of the record. */
+void suite_case_mark(SuiteCase *test, GameRecord *record);
 /* Copies the detail and the evidence. */
 void suite_case_fail(SuiteCase *test, Reason reason, const char *detail, const Evidence *evidence);
 

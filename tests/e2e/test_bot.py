@@ -13,7 +13,7 @@ MALFORMED = [
     "/play?m=0|0", "/play?m=9|9", "/play?m=4|4", "/play?m=99999999999999999999|1", "/play?m=%1B%FF",
     "/start", "/start?y=1|1&o=8|8", "/start?y=1|1&o=7|7&g=7", "/start?y=1|1&o=8|8&g=16",
     "/start?y=1|1&o=1|1&g=8", "/start?y=1|1&o=9|9&g=8", "/start?y=%1B%FF%22&o=8|8&g=8",
-    "/start?y=1|1&o=8|8&g=8x",
+    "/start?y=1|1&o=8|8&g=8x", "/start?y=1|1&o=8|8&g=8&v=9|9", "/start?y=1|1&o=8|8&g=8&v=2|2,,x",
 ]
 
 

@@ -223,7 +223,31 @@ TEST(the_games_of_2015_get_their_recorded_verdicts) {
     cJSON_Delete(lines);
 }
 
+TEST(a_game_from_a_position_is_only_for_bots_that_announce_them) {
+    static const Square MOVES[] = {17}; /* 2|2 */
+    Game game;
+    GameRecord record = record_from_line(line_of(opening_of("8 1|1 8|8"), MOVES, 1));
+    game_begin(&game, &record);
+    answer(&game, "{positions:true}");
+    assert_int_equal(answer(&game, "{positions:false}").state, GAME_OVER);
+    assert_true(record.is_declined && record.winner == SEAT_FIRST);
+
+    game_begin(&game, &record);
+    answer(&game, "{positions:true}");
+    assert_string_equal(answer(&game, "{positions:true}").request.target,
+                        "/start?y=2%7C2&o=8%7C8&g=8&v=1%7C1");
+    assert_string_equal(answer(&game, "").request.target, "/start?y=8%7C8&o=2%7C2&g=8&v=1%7C1");
+    assert_int_equal(answer(&game, "").seat, SEAT_SECOND);
+    assert_string_equal(game.action.request.target, "/play?m=2%7C2");
+    answer_move(&game, "7|7");
+    assert_false(record.is_declined);
+    assert_int_equal(record_reply_times(&record, SEAT_FIRST).count, 0);
+    assert_int_equal(record_reply_times(&record, SEAT_SECOND).total, MILLISECONDS(7));
+    record_free(&record);
+}
+
 TEST_GROUP(game, CASE(requests_go_out_in_order),
+           CASE(a_game_from_a_position_is_only_for_bots_that_announce_them),
            CASE(a_ping_gives_keepalive_and_any_version_not_given_already),
            CASE(the_board_ends_games), CASE(a_failed_delivery_is_a_fault_whatever_its_body),
            CASE(a_failed_ping_is_a_no_show_and_a_failed_start_is_a_loss),
