@@ -4,8 +4,8 @@
  * 1. The solver works back from the end. If it reaches a turn on which the loser could still win,
  *    that turn is the answer.
  * 2. The judge surveys the earlier turns. A move's cost is its score below that of the best move.
- * 3. Failing a proof, the judge reviews the costliest few at much greater depth, and the one that
- *    still costs most is blamed.
+ * 3. Failing a proof, the judge reviews the most suspect few at much greater depth, and the one that
+ *    then costs most is blamed.
  *
  * A cost never uses hindsight. The move that was played is known to have ended badly, and the
  * others are not, so comparing across turns would blame whichever move came before the bad news.
@@ -17,6 +17,7 @@
 
 enum {
     REVIEWS = 4,
+    MOST_REVIEWS = 16, /* while no move stands out */
     LEAST_COST = 3,    /* of a move that is blamed */
     ABOUT_AS_GOOD = 4, /* a better move costs under a quarter of what the blamed one does */
 };
@@ -108,22 +109,46 @@ static int cost_of(const Turn *turn) {
     return turn->best - turn->played;
 }
 
-/* Among the unproven turns that have been reviewed, or those that have not. 0 if there is none. */
-static int costliest_turn(const Study *study, bool is_reviewed) {
+/* The scale is so flat in a hopeless game that one point there is a whole square or more. */
+static bool stands_out(const Turn *turn) {
+    return cost_of(turn) >= (turn->best <= SCORE_HOPELESS ? 1 : LEAST_COST);
+}
+
+/* Of the reviewed turns that stand out. 0 if there is none. */
+static int costliest_turn(const Study *study) {
     int costliest = 0;
     for (int ply = last_unproven_turn(study); ply > 0; ply -= 2) {
         const Turn *turn = &study->turns[ply];
-        if (turn->is_rated && turn->is_reviewed == is_reviewed &&
+        if (turn->is_reviewed && stands_out(turn) &&
             (!costliest || cost_of(turn) > cost_of(&study->turns[costliest])))
             costliest = ply;
     }
     return costliest;
 }
 
+/* A fall in the score by the next turn hints at a mistake that was too deep for the survey. */
+static int suspicion_of(const Study *study, int ply) {
+    const Turn *turn = &study->turns[ply];
+    bool has_next = ply < last_unproven_turn(study) && turn[2].is_rated;
+    return cost_of(turn) + (has_next ? GREATER(turn->played - turn[2].best, 0) / 2 : 0);
+}
+
+/* Of the turns that have a choice and await a review. 0 if there is none. */
+static int prime_suspect(const Study *study) {
+    int suspect = 0;
+    for (int ply = last_unproven_turn(study); ply > 0; ply -= 2) {
+        const Turn *turn = &study->turns[ply];
+        if (turn->rated.moves.count > 1 && !turn->is_reviewed &&
+            (!suspect || suspicion_of(study, ply) > suspicion_of(study, suspect)))
+            suspect = ply;
+    }
+    return suspect;
+}
+
 static void review(Study *study, Judge *judge) {
-    for (int i = 0; i < REVIEWS && !study->is_cancelled; i++) {
-        int ply = costliest_turn(study, false);
-        if (!ply)
+    for (int done = 0; done < (costliest_turn(study) ? REVIEWS : MOST_REVIEWS); done++) {
+        int ply = prime_suspect(study);
+        if (!ply || study->is_cancelled)
             return;
         rate(study, judge, ply, study->analyst->review_nodes);
         study->turns[ply].is_reviewed = !study->is_cancelled;
@@ -168,7 +193,7 @@ static void blame_by_estimate(const Study *study, Finding finding, int ply, Anal
 
 static void conclude(const Study *study, Analysis *analysis) {
     const Postmortem *proofs = &study->proofs;
-    int last_turn = study->record->plies + 1, costliest = costliest_turn(study, true);
+    int last_turn = study->record->plies + 1, costliest = costliest_turn(study);
     const Turn *fault = &study->turns[last_turn];
     *analysis = (Analysis){.lost_from = proofs->lost_from,
                            .unknown_at = proofs->unknown_at,
@@ -185,7 +210,7 @@ static void conclude(const Study *study, Analysis *analysis) {
         analysis->finding = FINDING_ALWAYS_LOST;
     } else if (proofs->unknown_at == last_turn && fault->is_rated && fault->best > SCORE_HOPELESS) {
         blame_by_estimate(study, FINDING_LIKELY_FAULT, last_turn, analysis);
-    } else if (costliest && cost_of(&study->turns[costliest]) >= LEAST_COST) {
+    } else if (costliest) {
         blame_by_estimate(study, FINDING_LIKELY_BLUNDER, costliest, analysis);
     }
 }
