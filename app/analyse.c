@@ -15,7 +15,7 @@
 
 /* Losses with the same play, side by side in the order. One with a stored analysis comes first. */
 typedef struct {
-    Loss **losses;
+    LostGame **losses;
     int count;
 } Job;
 
@@ -28,18 +28,16 @@ typedef struct {
     Error *error;
 } AnalysisRun;
 
-static bool load(Store *store, const GameIds *ids, int effort, Losses *losses, Error *error) {
+static bool load(Store *store, const GameIds *ids, int effort, LostGames *losses, Error *error) {
     StoredGame game = {0};
     for (int i = 0; i < ids->count && games_load_another(store, ids->items[i], &game, error); i++) {
         const GameRecord *record = &game.record;
         const Entrant *winner = entrant_in_seat(&game.tournament, record, record->winner),
                       *loser =
                           entrant_in_seat(&game.tournament, record, seat_other(record->winner));
-        Loss loss = {*record, string_copy(loser->name), string_copy(winner->name)};
+        LostGame loss = {*record, string_copy(loser->name), string_copy(winner->name)};
         loss.was_stored = analyses_find(store, record, JUDGE_NAME, &loss.analysis) &&
                           loss.analysis.effort >= effort;
-        for (int seat = 0; seat < SEATS; seat++)
-            text_free(&loss.record.logs[seat].text); /* which may be large, and is not needed */
         LIST_PUSH(losses, loss);
         game.record = (GameRecord){0}; /* the loss has taken it over */
     }
@@ -47,19 +45,19 @@ static bool load(Store *store, const GameIds *ids, int effort, Losses *losses, E
     return !error->kind;
 }
 
-static int compare_play(const Loss *a, const Loss *b) {
+static int compare_play(const LostGame *a, const LostGame *b) {
     uint64_t ours = record_fingerprint(&a->record), theirs = record_fingerprint(&b->record);
     return ours != theirs ? (ours > theirs) - (ours < theirs) : a->record.given - b->record.given;
 }
 
 static int compare_losses(const void *left, const void *right) {
-    const Loss *a = *(Loss *const *)left, *b = *(Loss *const *)right;
+    const LostGame *a = *(LostGame *const *)left, *b = *(LostGame *const *)right;
     int play = compare_play(a, b);
     return play ? play : b->was_stored - a->was_stored;
 }
 
-static void plan(AnalysisRun *work, Loss **order, int count) {
-    qsort(order, (size_t)count, sizeof(Loss *), compare_losses);
+static void plan(AnalysisRun *work, LostGame **order, int count) {
+    qsort(order, (size_t)count, sizeof(LostGame *), compare_losses);
     for (int first = 0, end = 0; first < count; first = end) {
         while (end < count && compare_play(order[first], order[end]) == 0)
             end++;
@@ -68,7 +66,7 @@ static void plan(AnalysisRun *work, Loss **order, int count) {
     }
 }
 
-static void store_analysis(AnalysisRun *work, const Loss *loss) {
+static void store_analysis(AnalysisRun *work, const LostGame *loss) {
     Error why = {0};
     if (work->store &&
         !analyses_save(work->store, &loss->record, &loss->analysis, JUDGE_NAME, &why)) {
@@ -80,7 +78,7 @@ static void store_analysis(AnalysisRun *work, const Loss *loss) {
 
 static void finish(AnalysisRun *work, Job job) {
     for (int i = 0; i < job.count; i++) {
-        Loss *loss = job.losses[i];
+        LostGame *loss = job.losses[i];
         if (loss->was_stored)
             continue;
         loss->analysis = job.losses[0]->analysis;
@@ -93,7 +91,7 @@ static void do_job(void *context, int thread, int number) {
     (void)thread;
     AnalysisRun *work = context;
     Job job = work->jobs.items[number];
-    Loss *first = job.losses[0];
+    LostGame *first = job.losses[0];
     SolveOptions limits = {.effort = work->options->effort, .stop = work->options->stop};
     if (*limits.stop)
         return;
@@ -119,13 +117,13 @@ static bool has_not_failed(void *context, int jobs_begun) {
 }
 
 bool analyse_games(Store *store, const GameIds *games, const AnalyseOptions *options,
-                   Losses *losses, Error *error) {
+                   LostGames *losses, Error *error) {
     if (games->count > MOST_LOSSES)
         return REFUSE(error, "that is %d games, and at most %d can be analysed at a time",
                       games->count, MOST_LOSSES);
     if (!load(store, games, options->effort, losses, error) || losses->count == 0)
         return !error->kind;
-    Loss **order = NEW_ARRAY(Loss *, losses->count);
+    LostGame **order = NEW_ARRAY(LostGame *, losses->count);
     for (int i = 0; i < losses->count; i++)
         order[i] = &losses->items[i];
     AnalysisRun work = {options, .store = options->stores ? store : NULL, .error = error};

@@ -25,4 +25,4 @@ typedef struct {
  * one.
  */
 bool analyse_games(Store *store, const GameIds *games, const AnalyseOptions *options,
-                   Losses *losses, Error *error);
+                   LostGames *losses, Error *error);

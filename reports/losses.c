@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-void losses_free(Losses *losses) {
-    FOR_EACH (Loss, loss, losses) {
+void losses_free(LostGames *losses) {
+    FOR_EACH (LostGame, loss, losses) {
         record_free(&loss->record);
         free(loss->loser);
         free(loss->winner);
@@ -14,7 +14,7 @@ void losses_free(Losses *losses) {
     free(losses->items);
 }
 
-static const char *version_of_loser(const Loss *loss) {
+static const char *version_of_loser(const LostGame *loss) {
     return loss->record.versions[seat_other(loss->record.winner)];
 }
 
@@ -33,7 +33,7 @@ static bool add_position(Names *positions, const Position *position) {
 
 /* Only a full proof can say that no other move will do. Short of that, a test names the bad ones.
  */
-static void write_test(const Loss *loss, Text *text) {
+static void write_test(const LostGame *loss, Text *text) {
     const Analysis *analysis = &loss->analysis;
     const GameRecord *record = &loss->record;
     bool is_proven = finding_is_proven(analysis->finding);
@@ -56,9 +56,9 @@ static void write_test(const Loss *loss, Text *text) {
     free(loser);
 }
 
-void losses_write_suite(Losses *losses, Text *text) {
+void losses_write_suite(LostGames *losses, Text *text) {
     Names positions = {0};
-    FOR_EACH (Loss, loss, losses) {
+    FOR_EACH (LostGame, loss, losses) {
         if (!analysis_makes_a_test(&loss->analysis))
             continue;
         Position position = record_position(&loss->record, loss->analysis.ply - 1);
@@ -83,7 +83,7 @@ static const char *finding_in_words(const Analysis *analysis) {
                                            : WORDS[analysis->finding];
 }
 
-static void add_row(const Loss *loss, Table *table) {
+static void add_row(const LostGame *loss, Table *table) {
     const Analysis *analysis = &loss->analysis;
     const Square *played = analysis_played(analysis, &loss->record);
     char *loser = name_with_version(loss->loser, version_of_loser(loss));
@@ -101,9 +101,9 @@ typedef struct {
     int proven, estimated, stored, tests;
 } Totals;
 
-static Totals totals_of(const Losses *losses) {
+static Totals totals_of(const LostGames *losses) {
     Totals totals = {0};
-    FOR_EACH (const Loss, loss, losses) {
+    FOR_EACH (const LostGame, loss, losses) {
         totals.proven += loss->analysis.finding == FINDING_BLUNDER;
         totals.estimated += loss->analysis.finding == FINDING_LIKELY_BLUNDER;
         totals.stored += loss->was_stored;
@@ -112,10 +112,10 @@ static Totals totals_of(const Losses *losses) {
     return totals;
 }
 
-static void print_list(const Losses *losses, Totals totals, Output output) {
+static void print_list(const LostGames *losses, Totals totals, Output output) {
     Table table = {.output = output};
     table_columns(&table, ">Game|Loser|>Ply|Played|Better|>Cost|Finding");
-    FOR_EACH (const Loss, loss, losses)
+    FOR_EACH (const LostGame, loss, losses)
         add_row(loss, &table);
     table_print(&table);
     output_print(output, "\nA move is named in %d of %d losses: %d by proof, %d by estimate.\n",
@@ -124,9 +124,9 @@ static void print_list(const Losses *losses, Totals totals, Output output) {
         output_print(output, "%d had been analysed before.\n", totals.stored);
 }
 
-static void print_text(const Losses *losses, const char *suite, Output output) {
+static void print_text(const LostGames *losses, const char *suite, Output output) {
     Totals totals = totals_of(losses);
-    const Loss *first = losses->items;
+    const LostGame *first = losses->items;
     if (losses->count == 1) {
         output_print(output, "Game %lld: %s lost to %s\n", (long long)first->record.id,
                      first->loser, first->winner);
@@ -143,9 +143,9 @@ static void print_text(const Losses *losses, const char *suite, Output output) {
                      left_out);
 }
 
-static void print_json(const Losses *losses, const char *suite, Output output) {
+static void print_json(const LostGames *losses, const char *suite, Output output) {
     cJSON *object = cJSON_CreateObject(), *games = cJSON_AddArrayToObject(object, "games");
-    FOR_EACH (const Loss, loss, losses) {
+    FOR_EACH (const LostGame, loss, losses) {
         cJSON *game = json_append_object(games);
         cJSON_AddNumberToObject(game, "id", (double)loss->record.id);
         json_add_string(game, "loser", loss->loser);
@@ -163,6 +163,6 @@ static void print_json(const Losses *losses, const char *suite, Output output) {
     json_print(object, output);
 }
 
-void losses_report(const Losses *losses, const char *suite, Output output) {
+void losses_report(const LostGames *losses, const char *suite, Output output) {
     (output.format == OUTPUT_JSON ? print_json : print_text)(losses, suite, output);
 }

@@ -11,13 +11,13 @@ typedef struct {
     Analysis analysis;
     bool was_stored; /* its analysis was there already */
     bool is_in_suite;
-} Loss;
+} LostGame;
 
 /* Oldest first. Release with losses_free(). */
-typedef LIST(Loss) Losses;
+typedef LIST(LostGame) LostGames;
 
-void losses_free(Losses *losses);
+void losses_free(LostGames *losses);
 /* Adds a position line for each loss that makes a fair test, and marks those. No position twice. */
-void losses_write_suite(Losses *losses, Text *text);
+void losses_write_suite(LostGames *losses, Text *text);
 /* `suite` is the file that the suite went to, or NULL. */
-void losses_report(const Losses *losses, const char *suite, Output output);
+void losses_report(const LostGames *losses, const char *suite, Output output);

@@ -4,8 +4,8 @@
  * 1. The solver works back from the end. If it reaches a turn on which the loser could still win,
  *    that turn is the answer.
  * 2. The judge surveys the earlier turns. A move's cost is its score below that of the best move.
- * 3. Failing a proof, the judge reviews the most suspect few at much greater depth, and the one that
- *    then costs most is blamed.
+ * 3. Failing a proof, the judge reviews the most suspect few at much greater depth, and the one
+ *    that then costs most is blamed.
  *
  * A cost never uses hindsight. The move that was played is known to have ended badly, and the
  * others are not, so comparing across turns would blame whichever move came before the bad news.

@@ -79,7 +79,7 @@ static bool find_losses(Store *store, const Arguments *arguments, GameIds *games
     return true;
 }
 
-static bool write_suite(const char *path, Losses *losses, Error *error) {
+static bool write_suite(const char *path, LostGames *losses, Error *error) {
     Text text = {0};
     text_add(&text, "# Positions in which games were lost, from kings analyse.\n");
     losses_write_suite(losses, &text);
@@ -88,7 +88,7 @@ static bool write_suite(const char *path, Losses *losses, Error *error) {
     return !error->kind;
 }
 
-static void report(const Arguments *arguments, Losses *losses, Error *error) {
+static void report(const Arguments *arguments, LostGames *losses, Error *error) {
     const char *suite = option_string(arguments, OPTION_SUITE, NULL);
     Output output = option_output(arguments);
     output.hints = NULL; /* they name an option of show */
@@ -103,7 +103,7 @@ static void report(const Arguments *arguments, Losses *losses, Error *error) {
 static void analyse_and_report(Store *store, const GameIds *games, const Arguments *arguments,
                                AnalyseOptions *options, Error *error) {
     Display *display = options->context;
-    Losses losses = {0};
+    LostGames losses = {0};
     options->stores = display->is_storing;
     interrupt_catch();
     analyse_games(store, games, options, &losses, error);

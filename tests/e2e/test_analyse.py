@@ -67,6 +67,17 @@ def test_an_estimate_says_so_everywhere_and_forbids_only_bad_moves(kings, mock):
     assert (analysis["thrown"]["winning"], analysis["thrown"]["proven_winning"]) == (None, [])
 
 
+@pytest.mark.long
+def test_the_loser_fails_its_suite_and_a_stronger_bot_passes_most_of_it(kings):
+    kings("run", "flood", "search:nodes=5000", "--openings=random", "--sizes=9", "--pairs=2",
+          "--seed=3")
+    positions = kings("analyse", "--bot=flood", "--suite=lost.txt", "--json").json()["positions"]
+    assert positions >= 2
+    assert kings("test", "flood", "lost.txt", "--json", code=1).json()["wrong_moves"] == positions
+    assert 2 * kings("test", "search", "lost.txt", "--json", code=None).json()["wrong_moves"] < \
+        positions
+
+
 def test_show_gives_the_same_analysis_and_stores_nothing(kings, thrown):
     thrown()
     shown = kings("show", 1, "--analyse", "--max-time", 100, "--json").json()["analysis"]

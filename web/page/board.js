@@ -99,7 +99,8 @@ export function drawBoard(game, ply, options = {}) {
   const paths = trails.map((trail, seat) => {
     const points = trail.map(centre), given = Math.floor(((game.given ?? 0) + 1 - seat) / 2);
     return svg("g", { class: `trail ${SEATS[seat]}` },
-      given > 0 && svg("polyline", { class: "given", points: points.slice(0, given + 1).join(" ") }),
+      given > 0 &&
+        svg("polyline", { class: "given", points: points.slice(0, given + 1).join(" ") }),
       svg("polyline", { points: points.slice(given).join(" ") }),
       seatShape(seat, points[0][0], points[0][1], 0.18));
   });

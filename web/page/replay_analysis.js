@@ -1,4 +1,4 @@
-/* What a replay says about a game that has been analysed. It always tells a proof from an estimate. */
+/* What a replay says about an analysed game. It always tells a proof from an estimate. */
 /** @import {Analysis, Game} from "./types.js" */
 import { html } from "./dom.js";
 import { isolated } from "./format.js";

@@ -11,7 +11,7 @@ const SCORE_WON = 1000;
 /**
  * The first mover's side is above the middle, and the second's below.
  * @param {string} label @param {string} extreme @param {Child} shapes
- * @param {(share: number) => void} seek @param {Child} [marks]
+ * @param {(share: number) => void} seek @param {Element | null} [marks]
  */
 function mirroredPlot(label, extreme, shapes, seek, marks) {
   const chart = plot({

@@ -183,7 +183,8 @@
  * @typedef {object} Analysis
  * @property {string} verdict
  * @property {boolean} proven
- * @property {{ply: number, played: string | null, better: string[], hopeless: boolean} | null} thrown
+ * @property {{ply: number, played: string | null, better: string[],
+ *     hopeless: boolean} | null} thrown
  * @property {number | null} lost_from_ply
  * @property {(number | null)[]} scores the loser's, after each number of plies
  * @property {number} nodes
