@@ -6,6 +6,7 @@
 
 #include "referee/formats/label.h"
 #include "reports/game.h"
+#include "reports/notes.h"
 #include "reports/plan.h"
 #include "reports/replay.h"
 #include "reports/table.h"
@@ -42,6 +43,7 @@ static void print_result(const Tournament *tournament, const Exam *exam, const C
     if (result->game) {
         const Evidence *evidence = &result->game->evidence;
         game_add_evidence(evidence, INDENT, &text);
+        notes_add_last_words(&result->game->logs[seat_other(result->game->winner)], INDENT, &text);
         text_format(&text, INDENT "Game     %s%lld\n", output_hint(output, HINT_SHOW_GAME),
                     (long long)result->game->id);
         char *start = replay_start_line(&tournament->entrants.items[exam->bot], evidence);

@@ -1,7 +1,7 @@
 #include "reports/notes.h"
 
 #include "base/unicode.h"
-#include "reports/board.h"
+#include "referee/formats/label.h"
 
 #include <signal.h>
 #include <string.h>
@@ -68,7 +68,7 @@ void notes_print_logs(const StoredGame *game, Output output) {
         if (is_empty(log))
             continue;
         text_format(&text, "%s%s, moving %s in game %lld, printed", text.length ? "\n" : "",
-                    entrant_in_seat(&game->tournament, &game->record, seat)->name, seat_name(seat),
+                    seat_label(&game->tournament, &game->record, seat).text, seat_name(seat),
                     (long long)game->record.id);
         if (log->bytes_dropped > 0)
             text_format(&text, " %lld bytes that were not kept, and then",

@@ -2,21 +2,9 @@
 #include "cli/console.h"
 #include "cli/setup.h"
 
-enum { DEFAULT_MAX_PAIRS = 20000, LARGEST_ELO = 1000 };
-
-#define LEAST_ERROR_RATE 0.000001
-#define MOST_ERROR_RATE 0.49
-
-static bool read_request(const Arguments *arguments, Tournament *tournament, Sprt *sprt,
+static bool read_request(const Arguments *arguments, Tournament *tournament, GateRules *rules,
                          GateBudget *budget, Error *error) {
-    option_real(arguments, OPTION_ELO0, -LARGEST_ELO, LARGEST_ELO, &sprt->elo0, error);
-    option_real(arguments, OPTION_ELO1, -LARGEST_ELO, LARGEST_ELO, &sprt->elo1, error);
-    option_real(arguments, OPTION_ALPHA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->alpha, error);
-    option_real(arguments, OPTION_BETA, LEAST_ERROR_RATE, MOST_ERROR_RATE, &sprt->beta, error);
-    if (sprt->elo0 >= sprt->elo1)
-        error_set(error, ERROR_INPUT, "--elo0 (%g) must be below --elo1 (%g)", sprt->elo0,
-                  sprt->elo1);
-    setup_read_budget(arguments, budget, error);
+    setup_read_gate(arguments, rules, budget, error);
     console_check_report_files(arguments, error);
     if (error->kind || !setup_read_options(arguments, tournament, error))
         return false;
@@ -24,16 +12,13 @@ static bool read_request(const Arguments *arguments, Tournament *tournament, Spr
 }
 
 static ExitCode gate(const Arguments *arguments, Error *error) {
-    GateRules rules = {.sprt = {.elo0 = -10, .elo1 = 0, .alpha = 0.05, .beta = 0.05},
-                       .strict = option_given(arguments, OPTION_STRICT),
-                       .max_pairs = DEFAULT_MAX_PAIRS,
-                       .both_fault_percent = BOTH_FAULT_PERCENT};
+    GateRules rules = {.sprt = {.elo0 = -10, .elo1 = 0}};
     Console console;
     GateBudget budget;
     Outcome outcome = {setup_defaults(KIND_GATE)};
     bool is_complete = false;
     if (console_open(&console, arguments, error) &&
-        read_request(arguments, &outcome.tournament, &rules.sprt, &budget, error))
+        read_request(arguments, &outcome.tournament, &rules, &budget, error))
         is_complete =
             gate_run(&console.session, &outcome.tournament, rules, budget, &outcome.gate, error);
     ExitCode code = console_report(&console, &outcome, is_complete, error);

@@ -9,6 +9,7 @@
 #include "base/machine.h"
 #include "referee/arena/remote.h"
 #include "referee/arena/started.h"
+#include "referee/formats/label.h"
 
 #include <assert.h>
 
@@ -79,16 +80,18 @@ static void add_endpoint(Pool *pool, PooledBot *bot, const Tournament *tournamen
 }
 
 bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant) {
-    return string_equals(bot->name, entrant->name) &&
+    return string_equals(bot->entrant_name, entrant->name) &&
            string_equals(bot->address_text, entrant->address) &&
            string_equals(bot->server, entrant->server);
 }
 
-static PooledBot *add_bot(Pool *pool, const Entrant *entrant, const char *directory) {
+static PooledBot *add_bot(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
+    Label label = entrant_short_label(tournament, (int)(entrant - tournament->entrants.items));
     PooledBot *bot = NEW(PooledBot);
-    *bot = (PooledBot){.name = string_copy(entrant->name),
+    *bot = (PooledBot){.name = string_copy(label.text),
+                       .entrant_name = string_copy(entrant->name),
                        .address_text = string_copy(entrant->address),
-                       .directory = string_copy(directory),
+                       .directory = string_copy(tournament->directory),
                        .server = string_copy(entrant->server),
                        .is_guarded = entrant->server != NULL};
     if (bot->is_guarded && (pool->runtime.options.relays || !address_is_relayed(entrant->address)))
@@ -115,11 +118,11 @@ PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant 
         if (!(*bot)->is_a_copy && pooled_bot_is_for(*bot, entrant) &&
             string_equals((*bot)->directory, tournament->directory))
             return use_bot(pool, *bot, tournament);
-    return use_bot(pool, add_bot(pool, entrant, tournament->directory), tournament);
+    return use_bot(pool, add_bot(pool, tournament, entrant), tournament);
 }
 
 PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
-    PooledBot *bot = add_bot(pool, entrant, tournament->directory);
+    PooledBot *bot = add_bot(pool, tournament, entrant);
     bot->is_a_copy = true;
     return use_bot(pool, bot, tournament);
 }
@@ -139,6 +142,7 @@ static void close_bot(Pool *pool, PooledBot *bot) {
     address_free(&bot->address);
     error_clear(&bot->error);
     free(bot->name);
+    free(bot->entrant_name);
     free(bot->address_text);
     free(bot->directory);
     free(bot->server);

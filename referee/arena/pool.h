@@ -14,7 +14,8 @@ typedef struct Pool Pool;
 
 /* Two entrants are the same bot to the pool if they have one name, address and directory. */
 typedef struct {
-    char *name, *address_text, *directory;
+    char *name; /* for people: in messages, and in the name of its log */
+    char *entrant_name, *address_text, *directory;
     char *server; /* the entrant's */
     Address address;
     bool is_guarded; /* by the policy on addresses */

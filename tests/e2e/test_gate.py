@@ -299,3 +299,8 @@ def test_names_stay_text_in_every_report(kings, name, version):
 def test_bad_options_are_refused_before_anything_is_made(kings, options, cause):
     assert cause in kings("gate", "reference", "random", *options.split(), code=2).stderr
     assert list(kings.directory.iterdir()) == []
+
+
+def test_a_version_that_does_not_start_is_named_by_its_version(kings):
+    run = kings("gate", f"mybot@{NEW}=random", f"mybot@{OLD}=cmd:exit 1", code=4)
+    assert "mybot@77e0a1b did not start" in run.stderr
