@@ -67,7 +67,7 @@ def test_the_manual_has_every_key(season, api):
                    bot=api("bot", bot="rival"), career=api("career", name="rival"),
                    matches=api("matches", tournament="league"))
     assert sections.keys() - {"live"} == answers.keys()
-    sections["game"] = sections["games"]
+    sections["game"] += sections["games"]
     inherited = keys_within(season("standings", "--json", "--tournament=league").json())
     for route, answer in answers.items():
         keys = keys_within(answer) - (inherited if route == "standings" else set())
@@ -282,11 +282,11 @@ def test_games(season, api):
     faults = {fault["game"]: fault for fault in season.faults()}
     moves = season.query("SELECT game, reply_ms FROM move_history ORDER BY game, ply")
     for answer, game in zip(api.games(), listed(season), strict=True):
-        assert answer == api("game", id=game["id"])
+        assert answer | {"analysis": None} == api("game", id=game["id"])
         fault = faults.get(game["id"])
         assert answer == dict(
             pick(game, AS_IN_HISTORY), timeout_ms=600000, void=False, by_withdrawal=False,
-            first_bot=label(game, "first"), second_bot=label(game, "second"),
+            first_bot=label(game, "first"), second_bot=label(game, "second"), given=0,
             reply_ms=[move["reply_ms"] for move in moves if move["game"] == game["id"]],
             evidence=fault and dict(pick(fault, ["ply", "request", "status", "waited_ms"]),
                                     reply="[hidden]"))
