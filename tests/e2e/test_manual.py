@@ -7,7 +7,7 @@ import pytest
 
 from driver import ROOT
 from events import audit
-from manual import Page, blocks, follow
+from manual import Page, blocks, commands, follow
 from webapi import report
 
 pytestmark = pytest.mark.long
@@ -16,7 +16,6 @@ PAGES = [
     Page("README.md", section="Try it", skip=("export ",)),
     Page("docs/organizers.md", files={"csv": "teams.csv"}),
     Page("docs/courses.md", section="Grading submitted code", files={"csv": "class.csv"}),
-    Page("docs/teams.md"),
     Page("docs/web.md"),
     Page("docs/bots.md", stores_games=False),
 ]
@@ -63,6 +62,25 @@ def test_a_hackathon_goes_from_a_form_export_to_its_champion(kings):
         {row["name"] for row in league["ratings"][:4]}
     assert f"{final['bracket'][-1]['winner']} are the champions" in (ROOT / page.path).read_text()
     assert [row["name"] for row in report(kings).data["tournaments"]] == ["final", "league"]
+
+
+def test_a_team_loses_analyses_mends_gates_and_tunes(kings):
+    page, runs = Page("docs/teams.md", files={"python": "mend.py"}), []
+    kings.env.update({f"GIT_{role}_{key}": "team@example.org"
+                      for role in ("AUTHOR", "COMMITTER") for key in ("NAME", "EMAIL")})
+    for line in commands(kings, page):
+        mend, bot = kings.directory / "mend.py", kings.directory / "bot.py"
+        if mend.exists():
+            bot.write_text(re.sub(r"^def choose_move.*?\n(?=\n\ndef )", lambda _: mend.read_text(),
+                                  bot.read_text(), flags=re.M | re.S))
+            mend.unlink()
+        runs.append(kings.shell(line, code=int(line.endswith("# exits with 1"))))
+    printed = "".join(run.stdout for run in runs)
+    assert all(text in printed for language, text in blocks(page) if language == "text")
+    for said in "4-16", "passed 0 of 5 positions", "passed 5 of 5 positions", "PASS: mybot@":
+        assert said in printed
+    assert -2 < float(re.search(r"EXITS=(\S+) \./start'$", printed, re.M)[1]) < 0
+    kings("verify")
 
 
 def anchors(path):
