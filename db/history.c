@@ -180,7 +180,7 @@ static char *take_oldest(GameIds *games) {
 static const char WHOLE_ROWS[] =
     "SELECT g.id, tournament, kind, round, first, first_version, second, second_version, "
     "size, first_start, second_start, winner, loser, winner_seat, reason, detail, plies, "
-    "moves, repeat, started_at, ended_at, pair "
+    "moves, repeat, started_at, ended_at, pair, (SELECT given FROM games WHERE id = g.id) AS given "
     "FROM json_each(?) batch CROSS JOIN _games g ON g.id = batch.value";
 static const char BRIEF_ROWS[] =
     "SELECT g.id, g.tournament, coalesce(a.lineage, a.name) AS first, g.first_version, "

@@ -186,7 +186,6 @@ static void print_json(void *context, cJSON *row) {
     cJSON *object = cJSON_Duplicate(row, true);
     Text line = {0};
     replay_add_stored_play_line(&game->tournament, &game->record, &line);
-    cJSON_AddNumberToObject(object, "given", game->record.given);
     cJSON_AddBoolToObject(object, "void", game->record.is_void);
     json_add_string(object, "void_note", game->void_note);
     json_add_string(object, "replay", text_string(&line));

@@ -172,7 +172,8 @@ static void add_lost_openings(const Gate *gate, Text *text, Output output) {
             continue;
         text_format(text, "# games %lld and %lld: ", (long long)games[SEAT_FIRST].id,
                     (long long)games[SEAT_SECOND].id);
-        opening_write(tournament_opening(gate->tournament, pair), text);
+        position_line_write(&(PositionLine){openings_line(&gate->tournament->openings, pair)},
+                            text);
         for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {
             add_play_line(gate, pair, seat, OUTPUT_TEXT, text);
             text_add(text, "\n");
@@ -281,11 +282,16 @@ static void add_lost_openings_json(cJSON *array, const Gate *gate) {
         const GateGame *played = gate->pairs.items[pair].games;
         if (!lost_both(played))
             continue;
-        Opening opening = tournament_opening(gate->tournament, pair);
+        Line given = openings_line(&gate->tournament->openings, pair);
+        Opening opening = given.opening;
         cJSON *row = json_append_object(array);
         cJSON_AddNumberToObject(row, "size", opening.size);
         json_add_string(row, "first_start", square_name(opening.starts[SEAT_FIRST]).text);
         json_add_string(row, "second_start", square_name(opening.starts[SEAT_SECOND]).text);
+        Text position = {0};
+        line_write(&given, &position);
+        json_add_string(row, "position", text_string(&position));
+        text_free(&position);
         cJSON *games = cJSON_AddArrayToObject(row, "games"),
               *replays = cJSON_AddArrayToObject(row, "replay");
         for (Seat seat = SEAT_FIRST; seat <= SEAT_SECOND; seat++) {

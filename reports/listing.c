@@ -28,7 +28,7 @@ const ListingStyle GAME_LISTING = {
     .json_key = "games",
     .csv_header = "id,tournament,kind,round,first,first_version,second,second_version,size,first_"
                   "start,second_start,winner,loser,winner_seat,reason,detail,plies,moves,repeat,"
-                  "started_at,ended_at,pair",
+                  "started_at,ended_at,pair,given",
     .empty_note = "No game matches.",
     .headings = ">Game|Tournament|First|Second|>Size|Winner|>Plies|Reason",
     .add_cells = add_game_cells,

@@ -450,6 +450,23 @@ JOIN tournaments t ON t.id = a.tournament
 LEFT JOIN entrants e ON (e.tournament, e.number) = (a.tournament, a.entrant)
 ORDER BY a.id;
 
+DROP VIEW game_history;
+CREATE VIEW game_history AS
+SELECT
+    id, tournament, kind, round, first, first_version, second, second_version, size, first_start,
+    second_start, winner, loser, winner_seat, reason, detail, plies, moves, repeat, started_at,
+    ended_at, pair, (SELECT given FROM games WHERE id = g.id) AS given
+FROM _games g WHERE voided_by IS NULL;
+
+DROP VIEW voided_games;
+CREATE VIEW voided_games AS
+SELECT
+    g.id, g.tournament, kind, round, first, first_version, second, second_version, size,
+    first_start, second_start, winner, loser, winner_seat, reason, g.detail, plies, moves,
+    started_at, ended_at, pair, a.id AS action, a.at AS voided_at, a.note,
+    (SELECT given FROM games WHERE id = g.id) AS given
+FROM _games g JOIN action_history a ON a.id = g.voided_by;
+
 DROP VIEW tournament_history;
 CREATE VIEW tournament_history AS
 SELECT

@@ -57,11 +57,6 @@ Opening opening_from_corners(int size) {
     return (Opening){(uint8_t)size, {square_at(1, 1), square_at(size, size)}};
 }
 
-void opening_write(Opening opening, Text *text) {
-    text_format(text, "%d %s %s\n", opening.size, square_name(opening.starts[SEAT_FIRST]).text,
-                square_name(opening.starts[SEAT_SECOND]).text);
-}
-
 Openings openings_corners(SizeSet sizes) {
     Openings openings = {0};
     for (int size = MIN_SIZE; size <= MAX_SIZE; size++)

@@ -27,8 +27,6 @@ bool sizes_parse(const char *text, SizeSet *sizes, Error *error);
 char *sizes_text(SizeSet sizes);
 
 Opening opening_from_corners(int size);
-/* Adds "11 3|4 9|9", a line of an openings file. */
-void opening_write(Opening opening, Text *text);
 
 /* Each size with the first mover on 1|1, then each with it on n|n. */
 Openings openings_corners(SizeSet sizes);

@@ -39,6 +39,7 @@ def test_games_are_stored_whole_and_given_moves_are_not_timed(kings, lines):
     games = kings.games()
     assert sorted(given_moves(kings, game) for game in games) == sorted(2 * GIVEN)
     assert all(game["moves"].startswith(GIVEN[game["pair"] - 1]) for game in games)
+    assert all(game["given"] == len(GIVEN[game["pair"] - 1].split()) for game in games)
     assert not kings.faults()
     assert not kings.query("SELECT * FROM move_history WHERE given = (reply_ms NOT NULL)")
     timed = kings.query("SELECT count(reply_ms) AS n FROM move_history WHERE bot = 'flood'")
@@ -126,6 +127,9 @@ def test_shards_knockouts_gates_and_diffs_keep_the_moves(kings, lines):
     # Two copies of one bot are level until the extra pairs have used up the file.
     kings("run", "a=reference", "b=reference", lines, "--format=knockout", "--pairs=1", "--seed=1")
     kings("gate", "flood", "reference", lines, "--min-pairs=1", code=3)
+    lost = kings("gate", "random", "flood", lines, "--min-pairs=1", "--seed=1", "--json",
+                 "--db=lost.db", code=None).json()["lost_openings"]
+    assert {row["position"] for row in lost} == set(LINES)
     kings("diff", "a=flood", "b=flood", lines)
     for kind in "round-robin", "knockout", "gate", "diff":
         given = {given_moves(kings, game) for game in kings.games() if game["kind"] == kind}

@@ -17,7 +17,7 @@ static char *dealt(Tournament tournament, Fixture fixture) {
     GameRecord record = tournament_deal(&tournament, fixture);
     Text text = {0};
     text_format(&text, "%u %u on ", record.seeds[SEAT_FIRST], record.seeds[SEAT_SECOND]);
-    opening_write(record.opening, &text);
+    position_line_write(&(PositionLine){record_given_line(&record)}, &text);
     record_free(&record);
     tournament_free(&tournament);
     return text_take(&text);

@@ -4,7 +4,7 @@
 static char *written(Openings openings, int count) {
     Text text = {0};
     for (int pair = 0; pair < count; pair++)
-        opening_write(openings_at(&openings, pair), &text);
+        position_line_write(&(PositionLine){openings_line(&openings, pair)}, &text);
     free(openings.items);
     return text_take(&text);
 }
