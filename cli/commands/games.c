@@ -1,10 +1,9 @@
 #include "cli/commands.h"
-#include "db/history.h"
-#include "db/tournaments.h"
+#include "cli/filter.h"
 #include "referee/game/record.h"
 #include "reports/listing.h"
 
-static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *error) {
+static bool read_outcome(const Arguments *arguments, GameFilter *filter, Error *error) {
     Reason reason = REASON_COUNT;
     filter->only_faults = string_equals(option_string(arguments, OPTION_REASON, NULL), "fault");
     if (!filter->only_faults && !option_reason(arguments, &reason, error))
@@ -13,37 +12,18 @@ static bool read_filter(const Arguments *arguments, GameFilter *filter, Error *e
     filter->result = option_given(arguments, OPTION_LOST) ? BOT_LOST : BOT_WON_OR_LOST;
     if (filter->result == BOT_LOST && !option_given(arguments, OPTION_BOT))
         return REFUSE(error, "--lost needs --bot, as in: kings games --bot mine --lost");
-    return option_int(arguments, OPTION_SIZE, MIN_SIZE, MAX_SIZE, &filter->size, error) &&
-           option_int(arguments, OPTION_LAST, 1, INT32_MAX, &filter->limit, error);
-}
-
-static bool choose_tournament(Store *store, const Arguments *arguments, GameFilter *filter,
-                              Error *error) {
-    if (option_given(arguments, OPTION_TOURNAMENT))
-        return tournaments_find(store, option_string(arguments, OPTION_TOURNAMENT, NULL),
-                                &filter->tournament, error);
-    filter->with_later_casual = true;
-    return option_given(arguments, OPTION_ALL) ||
-           tournaments_find_latest(store, &filter->tournament, error);
-}
-
-static bool find_player(Store *store, const Arguments *arguments, OptionId id, PlayerFilter *player,
-                        Error *error) {
-    const char *name = option_string(arguments, id, NULL);
-    return !name || history_find_player(store, name, NAME_OF_BOT, player, error);
+    return true;
 }
 
 static ExitCode games(const Arguments *arguments, Error *error) {
     GameFilter filter = {0};
-    Store *store = read_filter(arguments, &filter, error)
+    Store *store = read_outcome(arguments, &filter, error)
                        ? store_open(option_database(arguments), STORE_READ, error)
                        : NULL;
     if (!store)
         return EXIT_BAD_INPUT;
-    find_player(store, arguments, OPTION_BOT, &filter.bot, error);
-    find_player(store, arguments, OPTION_OPPONENT, &filter.opponent, error);
     Listing listing = {.style = &GAME_LISTING, .output = option_output(arguments)};
-    if (!error->kind && choose_tournament(store, arguments, &filter, error)) {
+    if (filter_read(store, arguments, &filter, error)) {
         history_list_games(store, &filter, listing.output.format == OUTPUT_TEXT, listing_add,
                            &listing, error);
         listing_finish(&listing);

@@ -69,6 +69,14 @@ for (const [place, url] of Object.entries(places)) {
   const at = (view, query, use) => withPage(browser, url + link(view, query), use, { viewport });
 
   describe(`from the ${place}`, () => {
+    it("calls a gate's two sides by their versions", () =>
+      at("games", { t: "passed" }, async (page) => {
+        const names = async (selector) => [...new Set(await texts(page, selector))].sort();
+        assert.deepEqual(await names(".games .who .name"), ["mine@v1", "mine@v2"]);
+        await visit(page, "standings", { t: "passed" });
+        assert.deepEqual(await names(".standings .who .name"), ["mine@v1", "mine@v2"]);
+      }));
+
     it("gives the verdict of a gate that ran out of time", () =>
       at("gate", { t: "hurried" }, async (page) => {
         const [[verdict], [sentence]] =

@@ -79,7 +79,7 @@ def test_a_team_loses_analyses_mends_gates_and_tunes(kings):
     assert all(text in printed for language, text in blocks(page) if language == "text")
     for said in "4-16", "passed 0 of 5 positions", "passed 5 of 5 positions", "PASS: mybot@":
         assert said in printed
-    assert -2 < float(re.search(r"EXITS=(\S+) \./start'$", printed, re.M)[1]) < 0
+    assert -1 < float(re.search(r"EXITS=(\S+) \./start'$", printed, re.M)[1]) < 1
     kings("verify")
 
 

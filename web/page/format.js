@@ -126,6 +126,12 @@ export function sizeText(size) {
   return `${size}×${size}`;
 }
 
+/** A version, or a name that ends in one, with a commit's hash cut short as in the terminal.
+ * @param {string} text */
+export function shortHash(text) {
+  return text.replace(/(^|@)(?=\d*[a-f])([\da-f]{7})[\da-f]{5,}$/, "$1$2");
+}
+
 /** For plain text: stops a right-to-left name from reordering its neighbours.
  * @param {string} name */
 export function isolated(name) {

@@ -4,7 +4,7 @@ import { html } from "./dom.js";
 import { capitalized, counted, endingOf, isFault, isolated, millisText,
   reasonText } from "./format.js";
 import { loserOf, movesOf, SEATS } from "./rules.js";
-import { botLink, icon, nameTag, playersOf, reasonBadge, seatMark } from "./widgets.js";
+import { botLink, botsOf, icon, nameTag, playersOf, reasonBadge, seatMark } from "./widgets.js";
 
 /** The wait that lost the game, if it was lost on time. @param {Game} game */
 export function timeoutOf(game) {
@@ -22,7 +22,7 @@ export function playerRows(game, scope, ply, land, hasLinks) {
     const hasWon = !game.void && game.winner_seat === SEATS[seat];
     return html("div", { class: "player line" },
       seatMark(SEATS[seat]),
-      hasLinks ? botLink(scope, name) : nameTag(name),
+      hasLinks ? botLink(scope, botsOf(game, scope)[seat], name) : nameTag(name),
       hasWon && html("span", { class: "crown", role: "img", "aria-label": "Won" }, icon("crown")),
       html("small", { class: "last", title: "Territory" }, counted(land[seat], "square")),
       html("span", {

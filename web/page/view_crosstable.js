@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { countText, cssShare, isolated } from "./format.js";
 import { linkTo } from "./route.js";
-import { botLink, card, emptyNote, note, scoreText, scroller } from "./widgets.js";
+import { botLink, card, emptyNote, note, ratingLabel, scoreText, scroller } from "./widgets.js";
 
 const MOST_ROOMY = 12; // with room for wins and losses
 const MOST_FEW = 7; // with room for level headings
@@ -27,9 +27,9 @@ function moveInTable(event) {
 }
 
 /** A long name loses its middle, since names often differ only at the end. Its row has all of it.
- * @param {Rating} rating */
-function columnHeading({ bot, rank }) {
-  const letters = [...bot], cut = letters.length - HEADING_START - HEADING_END;
+ * @param {Rating} rating @param {string} label */
+function columnHeading({ bot, rank }, label) {
+  const letters = [...label], cut = letters.length - HEADING_START - HEADING_END;
   if (cut > 1) letters.splice(HEADING_START, cut, "…");
   return html("th", { key: bot, scope: "col", title: bot },
     html("div", {}, html("bdi", { class: "name" }, letters.join(""))), html("small", {}, rank));
@@ -55,8 +55,8 @@ export async function crosstableView({ source, scope }) {
   const title = "Crosstable", top = ratings.slice(0, crosstable.length);
   if (!top.length) return { title, body: card(title, null, emptyNote("No games yet.")) };
   const isRoomy = top.length <= MOST_ROOMY;
-  const rows = top.map(({ bot, rank }, i) => {
-    const link = botLink(scope, bot);
+  const rows = top.map((rating, i) => {
+    const { bot, rank } = rating, link = botLink(scope, bot, ratingLabel(rating, ratings));
     link.tabIndex = i ? -1 : 0;
     return html("tr", { key: bot },
       html("th", { scope: "row" }, html("div", { class: "line" }, html("small", {}, rank), link)),
@@ -65,7 +65,8 @@ export async function crosstableView({ source, scope }) {
   });
   const looks = ["crosstable", isRoomy && "roomy", top.length <= MOST_FEW && "few"];
   const table = html("table", { class: looks.filter(Boolean).join(" "), keydown: moveInTable },
-    html("thead", {}, html("tr", {}, html("td"), top.map(columnHeading))),
+    html("thead", {}, html("tr", {}, html("td"),
+      top.map((rating) => columnHeading(rating, ratingLabel(rating, ratings))))),
     html("tbody", {}, rows));
   const legend = html("div", { class: "line" }, "Lost all", html("i", { class: "heat-scale" }),
     "Won all");

@@ -3,7 +3,8 @@
 import { drawBoard } from "./board.js";
 import { html } from "./dom.js";
 import { readFeed } from "./feed.js";
-import { counted, countText, cssShare, endingOf, isolated, percentText, pointsText, signed,
+import { counted, countText, cssShare, endingOf, isolated, percentText, pointsText, shortHash,
+  signed,
   sizeText } from "./format.js";
 import { ladderNote, pointsCard } from "./ladder.js";
 import { leagueNote } from "./league.js";
@@ -12,7 +13,7 @@ import { linkTo, linkWith, numberParam } from "./route.js";
 import { nameMatches } from "./search.js";
 import { matchRemark } from "./view_rounds.js";
 import { botLink, byePoints, card, eloCell, emptyNote, icon, nameTag, note, pager, playerLines,
-  rankBadge, reasonBadge, scoreText, standingTag } from "./widgets.js";
+  ratingLabel, rankBadge, reasonBadge, scoreText, standingTag } from "./widgets.js";
 
 const BOTS_A_PAGE = 100;
 const ROUNDS_IN_FORM = 8;
@@ -78,7 +79,7 @@ function standingsTable({ scope }, standings, shown) {
           signed(tick))))));
   const rows = shown.map((rating) => {
     const { bot, version, elo, error, faults, by_withdrawal, tiebreak, adjustment } = rating;
-    const byes = byePoints(rating, standings);
+    const byes = byePoints(rating, standings), label = ratingLabel(rating, standings.ratings);
     /** @param {string} classes @param {string} reason @param {number} count */
     const lossCell = (classes, reason, count) => html("td", { key: reason, class: "number wide" },
       count > 0 && html("a",
@@ -86,8 +87,10 @@ function standingsTable({ scope }, standings, shown) {
         countText(count)));
     return html("tr", { key: bot },
       html("td", { class: "place" }, rankBadge(rating)),
-      html("th", { scope: "row", class: "who" }, html("div", { class: "line" }, botLink(scope, bot),
-        scope && version && html("small", { class: "version" }, nameTag(version)),
+      html("th", { scope: "row", class: "who" }, html("div", { class: "line" },
+        botLink(scope, bot, label),
+        scope && version && label === bot &&
+          html("small", { class: "version" }, nameTag(shortHash(version))),
         standingTag(rating),
         !!rating.missed && html("span", { class: "tag" }, `missed ${rating.missed}`),
         byes > 0 && html("span", { class: "tag" }, `${countText(byes)} by bye`),

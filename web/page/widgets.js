@@ -2,9 +2,12 @@
 /** @import {Child, Game, Rating, Standings, View} from "./types.js" */
 /** @import {Props} from "./dom.js" */
 import { html, svg } from "./dom.js";
-import { countText, cssShare, errorText, isFault, reasonText, signed } from "./format.js";
+import { countText, cssShare, errorText, isFault, reasonText, shortHash,
+  signed } from "./format.js";
 import { linkTo } from "./route.js";
 import { SEATS } from "./rules.js";
+
+const MOST_COMPARED = 3; // two versions, and in a diff their opponent
 
 /** Filled shapes on a 24 by 24 grid. */
 export const ICONS = {
@@ -60,8 +63,25 @@ export function standingTag({ disqualified, withdrawn, out }) {
 }
 
 /** A game's players, as the scope knows them. @param {Game} game @param {string} scope */
-export function playersOf(game, scope) {
+export function botsOf(game, scope) {
   return scope ? [game.first, game.second] : [game.first_bot, game.second_bot];
+}
+
+/** The same for people. A gate's `mine` and `mine#2` go by their versions.
+ * @param {Game} game @param {string} scope */
+export function playersOf(game, scope) {
+  const { first, second, first_bot, second_bot } = game;
+  const areVersions = (first === `${second}#2` || second === `${first}#2`) &&
+    first_bot !== second_bot;
+  return botsOf(game, areVersions ? "" : scope).map(shortHash);
+}
+
+/** Likewise for a row of the standings. @param {Rating} rating @param {Rating[]} ratings */
+export function ratingLabel({ bot, version }, ratings) {
+  const name = bot.replace(/#2$/, "");
+  const hasTwin = ratings.length <= MOST_COMPARED && ratings.some((other) =>
+    other.bot !== bot && other.bot.replace(/#2$/, "") === name && other.version !== version);
+  return shortHash(hasTwin && version ? `${name}@${version}` : bot);
 }
 
 /** A disc for the first mover and a square for the second, as on the board.
