@@ -135,7 +135,7 @@ bool test_bot(Session *session, const Tournament *tournament, Suite *suite, Erro
                      .session = session,
                      .tournament = tournament,
                      .suite = suite,
-                     .bot = pool_acquire(session->pool, tournament, tournament->entrants.items),
+                     .bot = pool_acquire(session->pool, tournament, 0),
                      .partner = {{&BUILTIN_PLAYER}, give_up},
                      .error = error};
     tester.no_shows = NEW_ARRAY(int, suite->count);

@@ -193,7 +193,7 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_STRICT] = {"strict", NULL, "fail at the new version's first fault"},
     [OPTION_SUITE] = {"suite",
                       "FILE",
-                      "write the positions in which the games were lost, as a test suite",
+                      "add the positions in which the games were lost to this test suite",
                       {.files = true}},
     [OPTION_SVG] = {"svg", NULL, "print a picture of the game, as SVG"},
     [OPTION_TAKE] = {"take", "N", "take so many points away"},

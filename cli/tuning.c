@@ -169,6 +169,9 @@ static void show_fault(void *context, int step, const char *what) {
 }
 
 static void print_result(const char *bot, const Gate *gate) {
+    const Entrant *versions = gate->tournament->entrants.items;
+    if (string_equals(versions[VERSION_NEW].address, versions[VERSION_OLD].address))
+        puts("\nThe steps ended on the starting values, so the gate compared the bot with itself.");
     static const char *const LEADS[] = {
         [VERDICT_PASS] = "The result passed the gate. As a bot for any command, it is",
         [VERDICT_FAIL] = "The result failed the gate, so keep the starting values. It was",

@@ -1,5 +1,6 @@
 #include "reports/losses.h"
 
+#include "referee/formats/label.h"
 #include "referee/rules/lines.h"
 #include "reports/table.h"
 
@@ -56,8 +57,21 @@ static void write_test(const LostGame *loss, Text *text) {
     free(loser);
 }
 
-void losses_write_suite(LostGames *losses, Text *text) {
+static bool note_position(void *positions, const PositionLine *line, Error *error) {
+    (void)error;
+    Position position = line_position(&line->line);
+    add_position(positions, &position);
+    return true;
+}
+
+bool losses_extend_suite(LostGames *losses, Text *text, Error *error) {
     Names positions = {0};
+    if (!position_lines_read(text_string(text), note_position, &positions, error)) {
+        names_free(&positions);
+        return false;
+    }
+    if (text->length > 0 && text->bytes[text->length - 1] != '\n')
+        text_add(text, "\n");
     FOR_EACH (LostGame, loss, losses) {
         if (!analysis_makes_a_test(&loss->analysis))
             continue;
@@ -67,6 +81,7 @@ void losses_write_suite(LostGames *losses, Text *text) {
             write_test(loss, text);
     }
     names_free(&positions);
+    return true;
 }
 
 static const char *finding_in_words(const Analysis *analysis) {
@@ -86,15 +101,13 @@ static const char *finding_in_words(const Analysis *analysis) {
 static void add_row(const LostGame *loss, Table *table) {
     const Analysis *analysis = &loss->analysis;
     const Square *played = analysis_played(analysis, &loss->record);
-    char *loser = name_with_version(loss->loser, version_of_loser(loss));
     table_cell(table, "%lld", (long long)loss->record.id);
-    table_cell(table, "%s", loser);
+    table_cell(table, "%s", label_of(loss->loser, version_of_loser(loss), true).text);
     table_cell(table, analysis->ply ? "%d" : "-", analysis->ply);
     table_cell(table, "%s", played ? square_name(*played).text : "-");
     table_cell(table, "%s", analysis->ply ? square_name(analysis->better.to[0]).text : "-");
     table_cell(table, analysis->cost ? "%d" : "-", analysis->cost);
     table_cell(table, "%s", finding_in_words(analysis));
-    free(loser);
 }
 
 typedef struct {
@@ -136,10 +149,10 @@ static void print_text(const LostGames *losses, const char *suite, Output output
     }
     int left_out = totals.proven + totals.estimated - totals.tests;
     if (suite)
-        output_print(output, "Wrote %d position%s to %s.\n", totals.tests, plural(totals.tests),
+        output_print(output, "Added %d position%s to %s.\n", totals.tests, plural(totals.tests),
                      suite);
     if (suite && left_out)
-        output_print(output, "Left out %d, as repeats or as too close to make a fair test.\n",
+        output_print(output, "Left out %d, as there already or too close to make a fair test.\n",
                      left_out);
 }
 

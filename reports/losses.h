@@ -17,7 +17,8 @@ typedef struct {
 typedef LIST(LostGame) LostGames;
 
 void losses_free(LostGames *losses);
-/* Adds a position line for each loss that makes a fair test, and marks those. No position twice. */
-void losses_write_suite(LostGames *losses, Text *text);
+/* Adds a position line for each loss that makes a fair test, and marks those. No position twice.
+ * Refuses a text that is no suite. */
+bool losses_extend_suite(LostGames *losses, Text *text, Error *error);
 /* `suite` is the file that the suite went to, or NULL. */
 void losses_report(const LostGames *losses, const char *suite, Output output);

@@ -5,6 +5,9 @@
 #include "cli/filter.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "referee/rules/lines.h"
+
+#include <sys/stat.h>
 
 enum { MOST_EFFORT = 1000, MOST_THREADS = 1024 };
 
@@ -57,8 +60,10 @@ static bool read_ids(const Arguments *arguments, GameIds *games, Error *error) {
                           OPTIONS[FILTERS[i]].name);
     for (int i = 0; i < arguments->word_count; i++) {
         int64_t id;
-        if (!word_game_id(arguments->words[i], &id, error))
+        if (!word_game_id(arguments->words[i], &id, error)) {
+            error_prefix(error, "a bot is named with --bot");
             return false;
+        }
         LIST_PUSH(games, id);
     }
     return true;
@@ -79,12 +84,22 @@ static bool find_losses(Store *store, const Arguments *arguments, GameIds *games
     return true;
 }
 
+/* A suite grows from one round of losses to the next, so what the file has is kept. */
 static bool write_suite(const char *path, LostGames *losses, Error *error) {
+    struct stat file;
+    bool has_lines = stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_size > 0;
+    char *earlier = has_lines ? file_read_text(path, LINES_FILE_LIMIT_MIB, error) : NULL;
+    if (error->kind)
+        return false;
     Text text = {0};
-    text_add(&text, "# Positions in which games were lost, from kings analyse.\n");
-    losses_write_suite(losses, &text);
-    file_write_text(path, text_string(&text), error);
+    text_add(&text,
+             earlier ? earlier : "# Positions in which games were lost, from kings analyse.\n");
+    if (losses_extend_suite(losses, &text, error))
+        (has_lines ? file_replace_text : file_write_text)(path, text_string(&text), error);
+    else
+        error_prefix(error, "%s is left as it was, since it is no suite", path);
     text_free(&text);
+    free(earlier);
     return !error->kind;
 }
 

@@ -7,6 +7,8 @@
 #include "cli/setup.h"
 #include "reports/suite.h"
 
+#include <unistd.h>
+
 enum { GRACE_MS = 5000 };
 
 /* `path` is NULL for the standard suite. */
@@ -20,6 +22,14 @@ static bool read_suite(const char *path, Suite *suite, Error *error) {
     return !error->kind;
 }
 
+static bool read_bot(const Arguments *arguments, Tournament *tournament, Error *error) {
+    if (setup_read_bots(arguments, tournament, error))
+        return true;
+    if (access(arguments->words[0], F_OK) == 0)
+        error_prefix(error, "the bot comes first, as in kings test BOT SUITE");
+    return false;
+}
+
 static bool read_request(const Arguments *arguments, const char *path, Tournament *tournament,
                          Error *error) {
     tournament->seed = 0; /* the same answers each time, so that a fix can be seen to work */
@@ -27,7 +37,7 @@ static bool read_request(const Arguments *arguments, const char *path, Tournamen
     Arguments bot_alone = *arguments;
     bot_alone.word_count = 1;
     if (!setup_read_options(arguments, tournament, error) ||
-        !setup_read_bots(&bot_alone, tournament, error))
+        !read_bot(&bot_alone, tournament, error))
         return false;
     const char *junit = option_string(arguments, OPTION_JUNIT, NULL);
     if (junit && path && file_is_same(junit, path))

@@ -116,7 +116,7 @@ Duel *duel_open(Pool *pool, const Tournament *tournament, int first_pair, int pa
                    .on_end = on_end,
                    .context = context};
     for (int i = 0; i < 2; i++)
-        duel->bots[i] = pool_acquire_copy(pool, tournament, &tournament->entrants.items[i]);
+        duel->bots[i] = pool_acquire_copy(pool, tournament, i);
     for (int number = SEATS * pairs - 1; number >= 0; number--)
         LIST_PUSH(&duel->due, number);
     pool_add_source(pool, &duel->source);

@@ -98,10 +98,9 @@ Examiner *examiner_open(Pool *pool, const ExaminerHooks *hooks, const Tournament
         if (!*entrant->address)
             exam_fail_to_start(&exams[i], "it has no URL yet", tournament->timeout_ms);
         else
-            LIST_PUSH(&examiner->candidates,
-                      (Candidate){.examiner = examiner,
-                                  .bot = pool_acquire(pool, tournament, entrant),
-                                  .exam = &exams[i]});
+            LIST_PUSH(&examiner->candidates, (Candidate){.examiner = examiner,
+                                                         .bot = pool_acquire(pool, tournament, i),
+                                                         .exam = &exams[i]});
     }
     FOR_EACH (Candidate, candidate, &examiner->candidates)
         candidate->partner = (BuiltinPlayer){{&BUILTIN_PLAYER}, spar, candidate};

@@ -110,9 +110,9 @@ void hand_game_open(HandGame *game, Pool *pool, const Tournament *tournament, bo
                        .tournament = tournament,
                        .opened_at = runtime_now(pool_runtime(pool)),
                        .person = {&PERSON_PLAYER}};
-    FOR_EACH (const Entrant, entrant, &tournament->entrants)
-        if (!entrant_is_person(entrant))
-            game->bot = (shares_bot ? pool_acquire : pool_acquire_copy)(pool, tournament, entrant);
+    for (int seat = 0; seat < SEATS; seat++)
+        if (!entrant_is_person(&tournament->entrants.items[seat]))
+            game->bot = (shares_bot ? pool_acquire : pool_acquire_copy)(pool, tournament, seat);
     deal(game);
     pool_add_source(pool, &game->source);
 }

@@ -272,7 +272,7 @@ static void acquire_bots(LadderRunner *runner) {
             *bot = NULL;
         }
         if (is_in && !*bot)
-            *bot = pool_acquire(runner->pool, tournament, entrant);
+            *bot = pool_acquire(runner->pool, tournament, team);
     }
     free(runner->is_busy);
     runner->is_busy = NEW_ARRAY(bool, runner->bots.count);

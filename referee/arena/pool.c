@@ -85,8 +85,9 @@ bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant) {
            string_equals(bot->server, entrant->server);
 }
 
-static PooledBot *add_bot(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
-    Label label = entrant_short_label(tournament, (int)(entrant - tournament->entrants.items));
+static PooledBot *add_bot(Pool *pool, const Tournament *tournament, int number) {
+    const Entrant *entrant = &tournament->entrants.items[number];
+    Label label = entrant_short_label(tournament, number);
     PooledBot *bot = NEW(PooledBot);
     *bot = (PooledBot){.name = string_copy(label.text),
                        .entrant_name = string_copy(entrant->name),
@@ -113,16 +114,16 @@ static PooledBot *use_bot(Pool *pool, PooledBot *bot, const Tournament *tourname
     return bot;
 }
 
-PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
+PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, int number) {
     FOR_EACH (PooledBot *, bot, &pool->bots)
-        if (!(*bot)->is_a_copy && pooled_bot_is_for(*bot, entrant) &&
+        if (!(*bot)->is_a_copy && pooled_bot_is_for(*bot, &tournament->entrants.items[number]) &&
             string_equals((*bot)->directory, tournament->directory))
             return use_bot(pool, *bot, tournament);
-    return use_bot(pool, add_bot(pool, tournament, entrant), tournament);
+    return use_bot(pool, add_bot(pool, tournament, number), tournament);
 }
 
-PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, const Entrant *entrant) {
-    PooledBot *bot = add_bot(pool, tournament, entrant);
+PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, int number) {
+    PooledBot *bot = add_bot(pool, tournament, number);
     bot->is_a_copy = true;
     return use_bot(pool, bot, tournament);
 }

@@ -61,9 +61,9 @@ void pool_add_source(Pool *pool, Source *source);
 void pool_remove_source(Pool *pool, Source *source, RefereeState why);
 
 /* Starts the bot if need be. It is stopped when the last of its users has released it. */
-PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, const Entrant *entrant);
+PooledBot *pool_acquire(Pool *pool, const Tournament *tournament, int number);
 /* The same, but no other source will get it. */
-PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, const Entrant *entrant);
+PooledBot *pool_acquire_copy(Pool *pool, const Tournament *tournament, int number);
 void pool_release(Pool *pool, PooledBot *bot);
 
 bool pooled_bot_is_for(const PooledBot *bot, const Entrant *entrant);

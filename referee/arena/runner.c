@@ -391,7 +391,7 @@ static void acquire_bots(Runner *runner) {
         if (entrant->withdrawn || !*entrant->address)
             continue;
         if (!runner->bots.items[i])
-            runner->bots.items[i] = pool_acquire(runner->pool, tournament, entrant);
+            runner->bots.items[i] = pool_acquire(runner->pool, tournament, i);
         runner->schedule->keeps_order[i] = runner->bots.items[i]->traits.keeps_memory;
     }
     free(runner->ready);

@@ -197,6 +197,7 @@ static bool read_squares(char *fields, PositionLine *line, Error *error) {
             if (!play_move(field, &line->line, &position, error))
                 return false;
         } else if (!read_move(field, &position, &move, error)) {
+            error_prefix(error, "after \"%s\"", list == &line->best ? "best" : "avoid");
             return false;
         } else if (!is_listed(list, move)) {
             list->to[list->count++] = move;

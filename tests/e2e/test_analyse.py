@@ -92,7 +92,7 @@ def test_faults_and_lost_starts_make_no_test(kings, mock):
     play(kings, mock, WON_MOVES, fault=True)
     said = kings("analyse", "--all", "--suite", "lost.txt").stdout
     for words in ("no move was played", "proven: lost from the start", "proven: faulted while",
-                  "A move is named in 0 of 3 losses", "Wrote 0 positions"):
+                  "A move is named in 0 of 3 losses", "Added 0 positions"):
         assert words in said
     assert suite_lines(kings) == []
 
@@ -109,6 +109,18 @@ def test_only_the_losses_of_that_version_are_taken(kings, mock):
     assert "no such loss" in kings("analyse", "--bot", "ann").stderr
     assert not kings("analyse", 1, "--effort", 2, "--json").json()["games"][0]["analysed_before"]
     assert kings("analyse", 1, "--json").json()["games"][0]["analysed_before"]
+
+
+def test_a_suite_grows_and_loses_nothing(kings, thrown):
+    thrown()
+    suite, own = kings.directory / "lost.txt", "8 1|1 8|8 best 2|2 # my own"
+    suite.write_text(own)
+    for added in 1, 0:
+        assert kings("analyse", "--suite=lost.txt", "--json").json()["positions"] == added
+        assert suite_lines(kings)[0] == own and len(suite_lines(kings)) == 2
+    suite.write_text("8 1|1 8|8 best 5|5\n")
+    assert "line 1" in kings("analyse", "--suite=lost.txt", code=2).stderr
+    assert suite.read_text() == "8 1|1 8|8 best 5|5\n"
 
 
 def test_ctrl_c_keeps_what_is_done_and_leaves_the_suite_alone(kings, mock):

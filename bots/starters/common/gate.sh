@@ -164,6 +164,7 @@ export_commit() {
 build() {
     cd ".kings/$1" || exit
     if [ -f build ]; then
+        [ -x build ] || say "its build script is not executable. Run chmod +x build, and commit."
         exec ./build
     elif [ -f Makefile ]; then
         exec make -s

@@ -18,7 +18,8 @@ static char *fault_after(int seconds, int grace_seconds) {
         pool_open(&(RuntimeOptions){&loop, claims, .program = "true", .log_directory = folder});
     Tournament tournament = {
         .grace_ms = 1000 * grace_seconds, .timeout_ms = 1000, .instances = 1, .directory = folder};
-    PooledBot *bot = pool_acquire(pool, &tournament, &(Entrant){"jvm", .address = "cmd:java Bot"});
+    tournament.entrants = (Entrants){&(Entrant){"jvm", .address = "cmd:java Bot"}, 1};
+    PooledBot *bot = pool_acquire(pool, &tournament, 0);
     Endpoint *endpoint = bot->endpoints.items[0];
     endpoint->type->tend(endpoint);
     assert_no_error(&endpoint->error);
