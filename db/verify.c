@@ -29,6 +29,10 @@ void verification_add(Verification *verification, char *problem) {
 }
 
 static void verify_structure(Store *store, Verification *verification) {
+    /* SQLite reads the missing end of a page as zeros, which may pass its own check. */
+    int64_t page_size = sql_integer(store, "PRAGMA page_size", NULL);
+    if (page_size > 0 && store->files.file.st_size % page_size != 0)
+        verification_add(verification, string_copy("the file is cut short, within a page"));
     for (Query *query = sql_query(store, "PRAGMA integrity_check", NULL); sql_row(store, query);)
         if (!string_equals(sql_string(query, 0), "ok"))
             verification_add(verification,

@@ -141,7 +141,7 @@ def test_gates_of_format_1_keep_their_verdicts_and_show_their_replayed_faults(ki
     shutil.copyfile(DATA / "format-1-gates.sqlite", kings.directory / "arena.db")
     kings.execute("".join(f"UPDATE entrants SET address = '{mock().url}' WHERE name = '{name}';"
                           for name in ("new", "old")))
-    games = kings.games()
+    games = [{**game, "given": 0} for game in kings.games()]
     report = kings("resume", "shared-bug", "--json", code=3).json()
     assert (report["ending"], report["no_evidence"], kings.games()) == ("both_fault", 11, games)
     report = kings("resume", "retried", "--max-pairs=50", "--json").json()

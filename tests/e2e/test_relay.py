@@ -41,11 +41,11 @@ class Router:
                 for pair in ends, ends[::-1]:
                     threading.Thread(target=self.copy, args=pair, daemon=True).start()
 
-    @staticmethod
-    def copy(source, sink):
+    def copy(self, source, sink):
+        """Nothing passes once it is down, though cutting every connection takes a while."""
         with source, contextlib.suppress(OSError):
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            while data := source.recv(65536):
+            while (data := source.recv(65536)) and not self.is_down:
                 sink.sendall(data)
         shut(sink)
 

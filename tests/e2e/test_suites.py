@@ -105,7 +105,7 @@ def test_bad_input_is_refused_before_anything_is_played(kings, mock):
     bot = mock()
     name = suite(kings, THREE + "8 1|1 8|8 best 3|3\n\n8 1|1 8|8 2|2\n")
     said = unwrapped(kings("test", bot.url, name, code=2).stderr)
-    assert "line 4: ply 1 is illegal" in said and "line 6: it tests nothing" in said
+    assert 'line 4: after "best": ply 1 is illegal' in said and "line 6: it tests nothing" in said
     assert "no positions" in kings("test", bot.url, suite(kings, "# none"), code=2).stderr
     assert "missing" in kings("test", bot.url, "missing", code=2).stderr
     assert "overwrite" in kings("test", bot.url, name, "--junit", name, code=2).stderr

@@ -167,7 +167,7 @@ def test_a_garbled_page_is_found(kings, db, table):
     assert problems(kings)
 
 
-@pytest.mark.parametrize("share", [0.01, 0.5, 0.99])
+@pytest.mark.parametrize("share", [0.01, 0.5, 0.99, 0.99999])
 def test_a_truncated_file_is_found(kings, db, share):
     data = db.read_bytes()
     db.write_bytes(data[:int(len(data) * share)])
