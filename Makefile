@@ -12,6 +12,7 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 FUZZ_SECONDS ?= 120
 E2E_TESTS ?= tests/e2e
 BROWSERS ?= chromium firefox
+NOT_IN_FIREFOX ?=
 JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc libsodium libqrencode
@@ -44,8 +45,9 @@ SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
 .PHONY: agreement all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
-	prove-install search-speed test test-browser test-deploy test-in-chromium test-in-firefox \
-	test-interop test-long test-long-sanitized test-programs test-sanitized tidy
+	prove-install run-e2e-tests run-unit-tests search-speed test test-browser test-deploy \
+	test-in-chromium test-in-firefox test-interop test-long test-long-sanitized test-programs \
+	test-sanitized tidy
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -97,7 +99,13 @@ test-programs: $(BUILD)/kings $(BUILD)/unit-tests
 test:
 	@scripts/packages install build test
 	@$(SUBMAKE) test-programs
-	$(BUILD)/unit-tests
+	@$(SUBMAKE) --keep-going run-unit-tests run-e2e-tests
+
+# Their output comes in one piece, since the others are running too.
+run-unit-tests:
+	$(BUILD)/unit-tests >$(BUILD)/unit-tests.log 2>&1; status=$$?; cat $(BUILD)/unit-tests.log; exit $$status
+
+run-e2e-tests:
 	$(PYTEST) -m 'not long' $(E2E_TESTS)
 
 test-long:
@@ -130,7 +138,8 @@ test-browser:
 	@$(SUBMAKE) --keep-going --output-sync $(BROWSERS:%=test-in-%)
 
 test-in-chromium test-in-firefox: test-in-%:
-	KINGS=$(abspath $(BUILD)/kings) KINGS_BROWSER=$* node --test $(call find,tests/browser,*.test.mjs)
+	KINGS=$(abspath $(BUILD)/kings) KINGS_BROWSER=$* node --test \
+		$(filter-out $(if $(filter firefox,$*),$(NOT_IN_FIREFOX)),$(call find,tests/browser,*.test.mjs))
 
 bench:
 	@scripts/packages install build test bench

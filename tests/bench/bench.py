@@ -35,6 +35,8 @@ from webapi import Server
 
 TOOLS = Path(KINGS).parent / "tests" / "bench"
 REPEATS = 5
+PEAK_OF_CHILD = ("import os, sys; child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ); "
+                 "print(os.wait4(child, 0)[2].ru_maxrss / 1024)")
 Cost = namedtuple("Cost", "cpu wall megabytes")
 missed = []
 
@@ -304,7 +306,9 @@ def bench_memory():
 def bench_report():
     def peak_and_size(bots):
         grow(f"{bots}.db", bots * (bots - 1), bots, with_moves=20000)
-        peak = cost(KINGS, "report", f"--db={bots}.db", "--out=report.html").megabytes
+        # A child's rusage would count our own memory, which growing the database has swollen.
+        peak = float(subprocess.check_output(
+            [sys.executable, "-Sc", PEAK_OF_CHILD, KINGS, "report", f"--db={bots}.db"]))
         return peak, os.path.getsize("report.html") / 2 ** 20
     (small_peak, small_size), (peak, size) = peak_and_size(250), peak_and_size(1000)
     report("Peak memory of a report, 1,000 bots", f"{peak:.0f} MB", "", peak, 300, "MB")
