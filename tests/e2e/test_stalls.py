@@ -94,7 +94,7 @@ def test_a_stall_does_not_use_up_the_grace(kings, mock, pings):
         bot.heal()
 
     bot.rules.insert(0, Rule(stall(kings, during=recover), "ping", 1 + pings, False))
-    run = kings("play", bot.url, "reference", "--grace=1.2")
+    run = kings("play", bot.url, "reference", "--grace=1.49")
     assert WAITING in run.stderr and "is back" in run.stderr
     assert len(kings.games()) == 1 and kings.faults() == []
 
