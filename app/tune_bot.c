@@ -94,12 +94,9 @@ static char *describe_settings(const BotTuningRequest *request) {
                     parameter_numeral(each, each->low).text,
                     parameter_numeral(each, each->high).text);
     }
-    uint64_t openings = 0;
-    for (int i = 0; i < settings->openings.count; i++)
-        openings = hash_number(openings, line_code(openings_line(&settings->openings, i)));
     char *sizes = sizes_text(settings->sizes);
     text_format(&text, "pairs = %d\ntimeout = %d\nsizes = %s\nopenings = %016" PRIx64 "\n",
-                settings->pairs, settings->timeout_ms, sizes, openings);
+                settings->pairs, settings->timeout_ms, sizes, openings_hash(&settings->openings));
     free(sizes);
     return text_take(&text);
 }

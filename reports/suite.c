@@ -4,6 +4,7 @@
 #include "reports/data.h"
 #include "reports/game.h"
 #include "reports/notes.h"
+#include "reports/solution.h"
 #include "reports/table.h"
 
 static Seat seat_asked(const SuiteCase *test) {
@@ -104,20 +105,14 @@ static void add_score(cJSON *object, const SuiteScore *score) {
     cJSON_AddNumberToObject(object, "faults", score->faults);
 }
 
-static void add_squares(cJSON *object, const char *key, const Moves *moves) {
-    cJSON *array = cJSON_AddArrayToObject(object, key);
-    for (int i = 0; i < moves->count; i++)
-        cJSON_AddItemToArray(array, cJSON_CreateString(square_name(moves->to[i]).text));
-}
-
 static void add_case(cJSON *object, const SuiteCase *test) {
     Text position = {0};
     line_write(&test->asked.line, &position);
     cJSON_AddNumberToObject(object, "line", test->asked.number);
     json_add_string(object, "position", text_string(&position));
     text_free(&position);
-    add_squares(object, "best", &test->asked.best);
-    add_squares(object, "avoid", &test->asked.avoid);
+    cJSON_AddItemToObject(object, "best", move_list_json(&test->asked.best));
+    cJSON_AddItemToObject(object, "avoid", move_list_json(&test->asked.avoid));
     json_add_string(object, "comment", test->asked.comment);
     cJSON_AddBoolToObject(object, "passed", test->result == CASE_PASSED);
     SquareName move = square_name(test->move);

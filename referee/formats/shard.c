@@ -18,11 +18,8 @@ bool shard_has(const Tournament *tournament, int unit) {
 static char *describe_openings(const Tournament *tournament) {
     if (tournament_generates_openings(tournament))
         return string_format("--openings %s", tournament->opening_source);
-    uint64_t hash = 0;
-    for (int i = 0; i < tournament->openings.count; i++)
-        hash = hash_number(hash, line_code(openings_line(&tournament->openings, i)));
     return string_format("a file of %d openings (%llx)", tournament->openings.count,
-                         (unsigned long long)hash);
+                         (unsigned long long)openings_hash(&tournament->openings));
 }
 
 /* Every setting that affects the games. These strings are hashed into stored ids: never reword. */

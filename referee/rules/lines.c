@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "referee/rules/proof.h"
 
 #include <assert.h>
 #include <ctype.h>
@@ -75,13 +76,9 @@ void line_write(const Line *line, Text *text) {
     write_squares(line->moves, line->plies, text);
 }
 
-static bool is_listed(const Moves *moves, Square move) {
-    return memchr(moves->to, move, (size_t)moves->count) != NULL;
-}
-
 bool position_line_accepts(const PositionLine *line, Square move) {
-    return (line->best.count == 0 || is_listed(&line->best, move)) &&
-           !is_listed(&line->avoid, move);
+    return (line->best.count == 0 || moves_have(&line->best, move)) &&
+           !moves_have(&line->avoid, move);
 }
 
 void position_line_write_expectation(const PositionLine *line, Text *text) {
@@ -199,7 +196,7 @@ static bool read_squares(char *fields, PositionLine *line, Error *error) {
         } else if (!read_move(field, &position, &move, error)) {
             error_prefix(error, "after \"%s\"", list == &line->best ? "best" : "avoid");
             return false;
-        } else if (!is_listed(list, move)) {
+        } else if (!moves_have(list, move)) {
             list->to[list->count++] = move;
         }
     }

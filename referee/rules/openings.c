@@ -5,6 +5,7 @@
  */
 #include "referee/rules/openings.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "referee/rules/rng.h"
 
@@ -161,6 +162,13 @@ void openings_add(Openings *openings, Line line) {
 
 bool openings_have_moves(const Openings *openings) {
     return openings->moves.count > 0;
+}
+
+uint64_t openings_hash(const Openings *openings) {
+    uint64_t hash = 0;
+    for (int i = 0; i < openings->count; i++)
+        hash = hash_number(hash, line_code(openings_line(openings, i)));
+    return hash;
 }
 
 void openings_write(const Openings *openings, Text *text) {

@@ -40,6 +40,8 @@ Opening openings_at(const Openings *openings, int pair);
 Line openings_line(const Openings *openings, int pair);
 void openings_add(Openings *openings, Line line);
 bool openings_have_moves(const Openings *openings);
+/* Of every line, in order. It goes into shards' ids and checkpoints, so it must never change. */
+uint64_t openings_hash(const Openings *openings);
 /* Adds a line for each, as openings_parse() reads them. */
 void openings_write(const Openings *openings, Text *text);
 /* Keeps the first of each line. */
