@@ -20,7 +20,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-p
 	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers
 # The libraries' headers count as the system's, so that warnings are about our code alone.
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
-PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp-contract=off \
+PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp-contract=off -fno-math-errno \
 	-I. -I$(BUILD) $(LIBRARY_FLAGS) $(WARNINGS) \
 	-DPOPT_VERSION_WHEN_BUILT='"$(shell $(PKG_CONFIG) --modversion popt 2>/dev/null)"'
 PROJECT_LIBS := $(shell $(PKG_CONFIG) --libs $(LIBRARIES) 2>/dev/null) -lcsv -lm -pthread
@@ -31,7 +31,7 @@ find = $(sort $(shell find $(1) -name node_modules -prune -o -name '$(2)' -print
 STARTERS := $(filter-out %/bot %/__pycache__,$(wildcard bots/starters/*/*))
 SOURCES := $(filter-out $(STARTERS),$(call find,base referee bots db reports app web cli,*.c))
 EMBEDDED := $(patsubst %,$(BUILD)/%.inc,$(call find,db,*.sql) $(call find,bots,*.weights) $(STARTERS) \
-	bots/suite/standard.suite $(wildcard cli/templates/*) docs/protocol.md web/relay.py web/page/page.html)
+	bots/engine/neural/shipped.network bots/suite/standard.suite $(wildcard cli/templates/*) docs/protocol.md web/relay.py web/page/page.html)
 WEB_BUNDLES := $(BUILD)/web/page/main.js $(BUILD)/web/page/style.css
 WEB_MODULES := $(filter-out %.config.js,$(wildcard web/page/*.js))
 NODE_MODULES := web/page/node_modules

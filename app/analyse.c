@@ -5,8 +5,8 @@
 #include "app/analyse.h"
 
 #include "app/solve.h"
+#include "base/batch.h"
 #include "bots/engine/judge.h"
-#include "bots/sim.h"
 #include "db/analyses.h"
 #include "db/games.h"
 #include "reports/board.h"

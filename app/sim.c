@@ -1,5 +1,6 @@
 #include "app/sim.h"
 
+#include "base/batch.h"
 #include "base/machine.h"
 #include "bots/catalog.h"
 #include "bots/sim.h"

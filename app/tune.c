@@ -131,12 +131,8 @@ static void evolve_under_lock(Tuning *tuning, TuneResult *result, Error *error) 
     tune_file_unlock(tuning->checkpoint, lock);
 }
 
-static char *checkpoint_path(const char *out) {
-    return string_format("%s.checkpoint", out);
-}
-
 void tune_find_seed(const char *out, uint64_t *seed) {
-    char *path = checkpoint_path(out);
+    char *path = tune_file_checkpoint(out);
     tune_file_find_seed(path, seed);
     free(path);
 }
@@ -144,7 +140,7 @@ void tune_find_seed(const char *out, uint64_t *seed) {
 bool tune_run(const TuneRequest *request, const TuneObserver *observer, TuneResult *result,
               Error *error) {
     *result = (TuneResult){0};
-    Tuning tuning = {request, observer, .checkpoint = checkpoint_path(request->out),
+    Tuning tuning = {request, observer, .checkpoint = tune_file_checkpoint(request->out),
                      .tuner = {.strategy = catalog_find(request->spec),
                                .size = request->population,
                                .pairs = request->pairs}};

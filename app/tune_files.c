@@ -11,6 +11,10 @@
 
 #define LOCK_PATH "%s.lock"
 
+char *tune_file_checkpoint(const char *out) {
+    return string_format("%s.checkpoint", out);
+}
+
 bool tune_file_exists(const char *path) {
     return lstat(path, &(struct stat){0}) == 0;
 }

@@ -3,6 +3,8 @@
 
 #include "base/error.h"
 
+/* The path of the checkpoint that goes with an output file. Caller frees. */
+char *tune_file_checkpoint(const char *out);
 bool tune_file_exists(const char *path);
 /* NULL for anything but a readable plain file; to read a pipe could take for ever. Caller frees. */
 char *tune_file_read(const char *path, int limit_mib);

@@ -24,7 +24,7 @@ typedef struct {
     Cause mismatch;   /* tags the error if the file is in another */
 } Encoding;
 
-static bool read_bytes(const char *path, int limit_mib, Text *content, Error *error) {
+bool file_read_bytes(const char *path, int limit_mib, Text *content, Error *error) {
     FILE *file = fopen(path, "rb");
     if (!file)
         return REFUSE(error, "cannot read %s: %s", path, strerror(errno));
@@ -102,7 +102,7 @@ static char *take_text(const char *path, Text *content, Encoding encoding, Error
 
 char *file_read_text(const char *path, int limit_mib, Error *error) {
     Text content = {0};
-    read_bytes(path, limit_mib, &content, error);
+    file_read_bytes(path, limit_mib, &content, error);
     return take_text(path, &content, (Encoding){0}, error);
 }
 
@@ -119,7 +119,7 @@ static bool is_workbook(const char *path, const Text *content) {
 char *file_read_sheet(const char *path, int limit_mib, const char *encoding, Error *error) {
     Text content = {0};
     Error unread = {0};
-    read_bytes(path, limit_mib, &content, &unread);
+    file_read_bytes(path, limit_mib, &content, &unread);
     if (is_workbook(path, &content))
         error_set(
             error, ERROR_INPUT,
@@ -173,8 +173,8 @@ bool file_is_same(const char *a, const char *b) {
 }
 
 /* Closes the file whatever happens. On failure, errno says why. */
-static bool write_and_close(FILE *file, const char *text, bool durably) {
-    bool written = fputs(text, file) != EOF;
+static bool write_and_close(FILE *file, const void *bytes, size_t length, bool durably) {
+    bool written = fwrite(bytes, 1, length, file) == length;
     if (written && durably)
         written = fflush(file) == 0 && fsync(fileno(file)) == 0;
     bool closed = fclose(file) == 0;
@@ -183,17 +183,17 @@ static bool write_and_close(FILE *file, const char *text, bool durably) {
 
 bool file_write_text(const char *path, const char *text, Error *error) {
     FILE *file = fopen(path, "w");
-    if (!file || !write_and_close(file, text, false))
+    if (!file || !write_and_close(file, text, strlen(text), false))
         return FAIL(error, ERROR_SYSTEM, "cannot write %s: %s", path, strerror(errno));
     return true;
 }
 
 /* Writes a temporary file beside the target, and renames it over the target. */
-bool file_replace_text(const char *path, const char *text, Error *error) {
+bool file_replace_bytes(const char *path, const void *bytes, size_t length, Error *error) {
     uint64_t unique = hash_number((uint64_t)clock_calendar(), (uint64_t)getpid());
     char *draft = string_format("%s.%016llx.part", path, (unsigned long long)unique);
     FILE *file = fopen(draft, "wx");
-    bool written = file && write_and_close(file, text, true);
+    bool written = file && write_and_close(file, bytes, length, true);
     if (written)
         written = rename(draft, path) == 0;
     if (!written)
@@ -202,4 +202,8 @@ bool file_replace_text(const char *path, const char *text, Error *error) {
         unlink(draft);
     free(draft);
     return written;
+}
+
+bool file_replace_text(const char *path, const char *text, Error *error) {
+    return file_replace_bytes(path, text, strlen(text), error);
 }

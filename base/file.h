@@ -1,8 +1,10 @@
-/* Whole text files. */
+/* Whole files. */
 #pragma once
 
 #include "base/error.h"
 
+/* The caller frees `content`, even on failure. */
+bool file_read_bytes(const char *path, int limit_mib, Text *content, Error *error);
 /* Reads UTF-8, without its byte-order mark and with every line end as \n. Caller frees. */
 char *file_read_text(const char *path, int limit_mib, Error *error);
 /* The same for a spreadsheet's text, which may be a workbook by mistake. `encoding` is a name that
@@ -16,5 +18,6 @@ bool file_check_writable(const char *path, Error *error);
 /* Do both paths name one file? It need not exist yet. */
 bool file_is_same(const char *a, const char *b);
 bool file_write_text(const char *path, const char *text, Error *error);
-/* All or nothing, even if the power fails: a reader finds the old text or the new. */
+/* All or nothing, even if the power fails: a reader finds the old content or the new. */
+bool file_replace_bytes(const char *path, const void *bytes, size_t length, Error *error);
 bool file_replace_text(const char *path, const char *text, Error *error);

@@ -24,6 +24,12 @@ static bool read_weights(Bot *bot, Error *error) {
     return !error->kind;
 }
 
+static bool read_network(Bot *bot, Error *error) {
+    const char *path = settings_file(bot->strategy->settings, &bot->values, "network");
+    bot->network = path ? network_read(path, error) : NULL;
+    return !path || bot->network;
+}
+
 static bool read_spec(Bot *bot, const char *spec, Error *error) {
     const char *colon = strchr(spec, ':'), *settings = colon ? colon + 1 : "";
     *bot = (Bot){.strategy = catalog_find(spec),
@@ -38,7 +44,7 @@ static bool read_spec(Bot *bot, const char *spec, Error *error) {
         return false;
     }
     if (settings_parse(bot->strategy->settings, settings, &bot->values, error) &&
-        read_weights(bot, error))
+        read_weights(bot, error) && read_network(bot, error))
         return true;
     error_prefix(error, "%s", bot->strategy->name);
     return false;
@@ -61,7 +67,8 @@ bool bot_spec_names_a_file(const char *spec) {
     settings_parse(strategy->settings, colon + 1, &values, &ignored);
     bool names_one = false;
     for (int i = 0; i < MAX_SETTINGS; i++)
-        names_one |= values.files[i] && !string_equals(values.files[i], "start");
+        names_one |= values.files[i] && !(string_equals(strategy->settings[i].key, "weights") &&
+                                          string_equals(values.files[i], "start"));
     settings_free(&values);
     error_clear(&ignored);
     return names_one;
@@ -87,6 +94,7 @@ Square bot_move(Bot *bot, const Position *position) {
                  .kit = bot->kit,
                  .settings = &bot->values,
                  .weights = bot->weights.values,
+                 .network = bot->network,
                  .state = bot->state,
                  .rng = &bot->rng,
                  .deadline = bot->deadline};
@@ -94,6 +102,7 @@ Square bot_move(Bot *bot, const Position *position) {
     Square move = can_capture ? position_waiter(position) : bot->strategy->choose(&turn);
     assert(can_capture || bitboard_has(&position->open, move));
     bot->was_cut_short = turn.was_cut_short;
+    bot->thought = turn.thought;
     if (bot->strategy->moved)
         bot->strategy->moved(bot->state, position, move);
     return move;
@@ -103,6 +112,7 @@ void bot_close(Bot *bot) {
     if (bot->state)
         bot->strategy->close(bot->state);
     settings_free(&bot->values);
+    free(bot->network);
     free(bot->version);
     *bot = (Bot){0};
 }

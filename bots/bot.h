@@ -13,15 +13,18 @@ typedef struct {
     const Strategy *strategy;
     SettingValues values;
     Weights weights;
-    char *version; /* the settings as given, so that history tells variants apart */
+    NeuralNet *network; /* NULL unless the settings name one */
+    char *version;      /* the settings as given, so that history tells variants apart */
     const Kit *kit;
     void *state;
     Rng rng;
     Micros deadline;    /* for the next move; NO_DEADLINE at first */
     bool was_cut_short; /* on the last move */
+    Thought thought;    /* about the last move */
 } Bot;
 
-/* Checks "name" or "name:key=value,...", and any weights file, without opening the strategy. */
+/* Checks "name" or "name:key=value,...", and any weights or network, without opening the strategy.
+ */
 bool bot_check_spec(const char *spec, Error *error);
 /* Do its settings name a file, such as weights or a memory? */
 bool bot_spec_names_a_file(const char *spec);

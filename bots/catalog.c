@@ -5,13 +5,8 @@
 
 const Strategy *const STRATEGIES[] = {
     &STRATEGY_REFERENCE, /* the 2015 winner comes first */
-    &STRATEGY_RANDOM,
-    &STRATEGY_FLOOD,
-    &STRATEGY_FORAGER,
-    &STRATEGY_LEARNER,
-    &STRATEGY_SEARCH,
-    &STRATEGY_SPARRING,
-    NULL,
+    &STRATEGY_RANDOM,    &STRATEGY_FLOOD,  &STRATEGY_FORAGER,  &STRATEGY_LEARNER,
+    &STRATEGY_SEARCH,    &STRATEGY_NEURAL, &STRATEGY_SPARRING, NULL,
 };
 
 const Strategy *catalog_find(const char *spec) {

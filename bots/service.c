@@ -128,7 +128,12 @@ static bool play(Service *service, const HttpRequest *request, Text *body, Error
                 position.plies + 1);
     service->position = position_after(position, chosen);
     service->phase = PLAYING;
-    text_format(body, "{\"m\":\"%s\"}\n", square_name(chosen).text);
+    text_format(body, "{\"m\":\"%s\"", square_name(chosen).text);
+    const Thought *thought = &service->bot->thought;
+    if (thought->is_told)
+        text_format(body, ",\"info\":{\"depth\":%d,\"score\":%d,\"nodes\":%lld}", thought->depth,
+                    thought->score, (long long)thought->nodes);
+    text_add(body, "}\n");
     return true;
 }
 

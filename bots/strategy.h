@@ -3,11 +3,12 @@
 
 #include "base/clock.h"
 #include "bots/engine/kit/kit.h"
+#include "bots/engine/neural/network.h"
 #include "bots/settings.h"
 #include "bots/weights.h"
 #include "referee/rules/rng.h"
 
-/* Settings for any strategy that uses random numbers, or has weights. bot.c acts on them. */
+/* Settings for any strategy that uses random numbers, weights or a network. bot.c acts on them. */
 #define SEED_SETTING                                                                               \
     { "seed", "mixed with each game's Kings-Seed", 0, INT32_MAX, 0 }
 #define WEIGHTS_SETTING                                                                            \
@@ -15,17 +16,29 @@
         "weights", "a file from kings tune, or \"start\" for the values before tuning",            \
             .is_file = true                                                                        \
     }
+#define NETWORK_SETTING                                                                            \
+    { "network", "a file from kings tune neural", .is_file = true }
+
+/* What goes into the `info` of a reply. */
+typedef struct {
+    bool is_told;
+    int depth; /* in plies */
+    int score; /* as in an analysis: from -1000, a proven loss, to 1000 */
+    int64_t nodes;
+} Thought;
 
 /* One decision. The side to move has a legal move, and cannot capture. */
 typedef struct {
     Position position;
     const Kit *kit;
     const SettingValues *settings;
-    const double *weights; /* by place in the strategy's table */
-    void *state;           /* from open() */
-    Rng *rng;              /* seeded for this game; the only randomness allowed */
-    Micros deadline;       /* on clock_steady(); it overrides every setting */
-    bool was_cut_short;    /* set this if the deadline changed how far it thought */
+    const double *weights;    /* by place in the strategy's table */
+    const NeuralNet *network; /* NULL unless the settings name one */
+    void *state;              /* from open() */
+    Rng *rng;                 /* seeded for this game; the only randomness allowed */
+    Micros deadline;          /* on clock_steady(); it overrides every setting */
+    bool was_cut_short;       /* set this if the deadline changed how far it thought */
+    Thought thought;          /* set this to tell the referee about the move */
 } Turn;
 
 /* Unless it keeps memory, a game's moves may depend on nothing that came before begin_game(). */
@@ -54,4 +67,5 @@ extern const Strategy STRATEGY_FLOOD;
 extern const Strategy STRATEGY_FORAGER;
 extern const Strategy STRATEGY_LEARNER;
 extern const Strategy STRATEGY_SEARCH;
+extern const Strategy STRATEGY_NEURAL;
 extern const Strategy STRATEGY_SPARRING;

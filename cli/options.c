@@ -1,8 +1,10 @@
 #include "cli/options.h"
 
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/text.h"
 #include "cli/terminal.h"
+#include "referee/formats/shard.h"
 #include "referee/rules/openings.h"
 
 #include <string.h>
@@ -40,6 +42,10 @@ const Option OPTIONS[OPTION_COUNT] = {
                         "trust the certificates in this PEM file, in place of the system's, for "
                         "bots that speak HTTPS",
                         {.files = true}},
+    [OPTION_CHECKPOINT] = {"checkpoint",
+                           "FILE",
+                           "keep the proofs in this file, and carry on from those that it has",
+                           {.files = true}},
     [OPTION_COLUMNS] = {"columns", "LIST",
                         "which of the sheet's columns is which, such as 'name=Team,url=Link' "
                         "(default: by their headings)"},
@@ -84,7 +90,9 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_FROM] =
         {"from", "NAME",
          "take the entrants, seeded by rank, and the time limit from this finished tournament"},
-    [OPTION_GENERATIONS] = {"generations", "N", "how many to breed, up to 100000 (default: 30)"},
+    [OPTION_GENERATIONS] =
+        {"generations", "N",
+         "how many to breed or train, up to 100000 (default: 30, or 200 for neural)"},
     [OPTION_GRACE] = {"grace", "SECONDS",
                       "how long to wait for an absent bot once nothing else is left to play, and "
                       "for a started bot to come up, which always gets 30 (default: 60)"},
@@ -258,6 +266,29 @@ bool option_moves(const Arguments *arguments, Line *line, Error *error) {
     if (!line_parse_moves(option_string(arguments, OPTION_MOVES, ""), line, error))
         error_prefix(error, "--moves");
     return !error->kind;
+}
+
+bool option_threads(const Arguments *arguments, int *threads, Error *error) {
+    enum { MOST_THREADS = 256 };
+    int wanted = machine_cores();
+    if (!option_int(arguments, OPTION_CONCURRENCY, 1, INT32_MAX, &wanted, error))
+        return false;
+    *threads = LESSER(wanted, MOST_THREADS);
+    return true;
+}
+
+bool option_shard(const Arguments *arguments, int *shard, int *shards, Error *error) {
+    const char *text = option_string(arguments, OPTION_SHARD, NULL);
+    if (!text)
+        return true;
+    char *copy = string_copy(text), *count = copy;
+    const char *number = strsep(&count, "/");
+    bool is_valid = count && number_parse_int(count, 1, MAX_SHARDS, shards) &&
+                    number_parse_int(number, 1, *shards, shard);
+    free(copy);
+    return is_valid ||
+           REFUSE(error, "--shard takes I/N, with I from 1 to N and N at most %d, not \"%s\"",
+                  MAX_SHARDS, text);
 }
 
 bool option_seed(const Arguments *arguments, uint64_t *seed, Error *error) {

@@ -20,6 +20,7 @@ typedef enum {
     OPTION_BOT,
     OPTION_BOT_SEEDS,
     OPTION_CA_FILE,
+    OPTION_CHECKPOINT,
     OPTION_COLUMNS,
     OPTION_CONCURRENCY,
     OPTION_CREATE,
@@ -134,6 +135,10 @@ bool option_reason(const Arguments *arguments, Reason *reason, Error *error);
 bool option_starts(const Arguments *arguments, Opening *opening, Error *error);
 /* Adds them to the line, whose opening must be set. */
 bool option_moves(const Arguments *arguments, Line *line, Error *error);
+/* Reads --concurrency as a number of threads: one a core unless it is given. */
+bool option_threads(const Arguments *arguments, int *threads, Error *error);
+/* Reads --shard I/N, if it is given. */
+bool option_shard(const Arguments *arguments, int *shard, int *shards, Error *error);
 bool option_seed(const Arguments *arguments, uint64_t *seed, Error *error);
 const char *option_string(const Arguments *arguments, OptionId id, const char *otherwise);
 bool option_given(const Arguments *arguments, OptionId id);

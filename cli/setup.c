@@ -32,11 +32,15 @@ enum {
 #define LEAST_ERROR_RATE 0.000001
 #define MOST_ERROR_RATE 0.49
 
+uint64_t setup_any_seed(void) {
+    return hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()) % CHOSEN_SEEDS;
+}
+
 Tournament setup_defaults(const char *kind) {
     char *directory = getcwd(NULL, 0);
     bool compares = string_equals(kind, KIND_GATE) || string_equals(kind, KIND_DIFF);
     Tournament tournament = {
-        .seed = hash_number((uint64_t)clock_calendar(), (uint64_t)getpid()) % CHOSEN_SEEDS,
+        .seed = setup_any_seed(),
         .timeout_ms = DEFAULT_TIMEOUT_MS,
         .grace_ms = compares ? COMPARISON_GRACE_MS : DEFAULT_GRACE_MS,
         .outage_wait_ms = DEFAULT_OUTAGE_WAIT_MS,

@@ -23,3 +23,5 @@ bool setup_read_gate(const Arguments *arguments, GateRules *rules, GateBudget *b
                      Error *error);
 /* An option in seconds. Leaves the value alone if it was not given. */
 bool setup_read_wait(const Arguments *arguments, OptionId id, int *milliseconds, Error *error);
+/* For a run that was given no --seed. */
+uint64_t setup_any_seed(void);

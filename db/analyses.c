@@ -60,7 +60,7 @@ static bool read_scores(const char *text, int plies, int16_t *scores) {
 bool analyses_find(Store *store, const GameRecord *record, const char *judge, Analysis *analysis) {
     Query *row = sql_query(store,
                            "SELECT verdict, better, bad, scores, ply, cost, lost_from, unknown_at, "
-                           "effort, nodes, seconds FROM analyses "
+                           "effort, nodes, seconds, judge = 'search 1' FROM analyses "
                            "WHERE game = ?1 AND (?2 IS NULL OR judge = ?2)",
                            WITH(INTEGER(record->id), STRING(judge)));
     if (!sql_row(store, row))
@@ -69,6 +69,7 @@ bool analyses_find(Store *store, const GameRecord *record, const char *judge, An
                            .cost = sql_int(row, 5),
                            .lost_from = sql_int(row, 6),
                            .unknown_at = sql_int(row, 7),
+                           .has_bare_scores = sql_int(row, 11),
                            .effort = sql_int(row, 8),
                            .nodes = sql_int64(row, 9),
                            .seconds = sqlite3_column_double(row, 10)};

@@ -60,10 +60,11 @@ static void add_likely_blame(const Analysis *analysis, const GameRecord *record,
     add_deed(analysis, record, text);
     text_add(text, " It should have played ");
     moves_write(&analysis->better, " or ", text);
-    text_format(text, ", for a score of %+d", score);
-    if (analysis->cost)
-        text_format(text, " rather than %+d", score - analysis->cost);
-    text_format(text, ", where %+d is a win and %+d a loss. ", SCORE_WON, SCORE_LOST);
+    ChanceText best = score_chance_text(score), left = score_chance_text(score - analysis->cost);
+    text_format(text, ", for a chance of winning of %s", best.text);
+    if (!string_equals(best.text, left.text))
+        text_format(text, " rather than %s", left.text);
+    text_add(text, ". ");
 }
 
 static void add_limit_of_proofs(const Analysis *analysis, const char *loser, Text *text) {
@@ -137,6 +138,18 @@ static cJSON *blame_json(const Analysis *analysis, const GameRecord *record) {
     return object;
 }
 
+static cJSON *scores_json(const Analysis *analysis, const GameRecord *record, bool as_chances) {
+    cJSON *array = cJSON_CreateArray();
+    for (int i = 0; i <= record->plies; i++) {
+        int score = analysis->scores[i];
+        cJSON_AddItemToArray(array,
+                             score == NO_SCORE
+                                 ? cJSON_CreateNull()
+                                 : cJSON_CreateNumber(as_chances ? score_chance(score) : score));
+    }
+    return array;
+}
+
 cJSON *analysis_json(const Analysis *analysis, const GameRecord *record) {
     cJSON *object = cJSON_CreateObject();
     json_add_string(object, "verdict", finding_name(analysis->finding));
@@ -145,11 +158,10 @@ cJSON *analysis_json(const Analysis *analysis, const GameRecord *record) {
     cJSON_AddItemToObject(object, "thrown", blame_json(analysis, record));
     add_unless_zero(object, "lost_from_ply", analysis->lost_from);
     add_unless_zero(object, "unknown_at_ply", analysis->unknown_at);
-    cJSON *scores = cJSON_AddArrayToObject(object, "scores");
-    for (int i = 0; i <= record->plies; i++)
-        cJSON_AddItemToArray(scores, analysis->scores[i] == NO_SCORE
-                                         ? cJSON_CreateNull()
-                                         : cJSON_CreateNumber(analysis->scores[i]));
+    cJSON_AddItemToObject(object, "scores", scores_json(analysis, record, false));
+    cJSON_AddItemToObject(object, "chances",
+                          analysis->has_bare_scores ? cJSON_CreateNull()
+                                                    : scores_json(analysis, record, true));
     cJSON_AddNumberToObject(object, "nodes", (double)analysis->nodes);
     json_add_real(object, "seconds", true, analysis->seconds, 3);
     return object;

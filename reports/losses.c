@@ -32,6 +32,15 @@ static bool add_position(Names *positions, const Position *position) {
     return is_new;
 }
 
+/* The loser's chance with the best move, and with the one that is blamed. */
+static ChanceText chance_before(const Analysis *analysis) {
+    return score_chance_text(analysis->scores[analysis->ply - 1]);
+}
+
+static ChanceText chance_after(const Analysis *analysis) {
+    return score_chance_text(analysis->scores[analysis->ply - 1] - analysis->cost);
+}
+
 /* Only a full proof can say that no other move will do. Short of that, a test names the bad ones.
  */
 static void write_test(const LostGame *loss, Text *text) {
@@ -44,7 +53,11 @@ static void write_test(const LostGame *loss, Text *text) {
                 analysis->ply, is_proven ? "proven" : "estimated", loser,
                 square_name(*analysis_played(analysis, record)).text);
     moves_write(&analysis->better, " or ", &comment);
-    text_format(&comment, is_proven ? " wins" : " scores %d more", analysis->cost);
+    if (is_proven)
+        text_add(&comment, " wins");
+    else
+        text_format(&comment, " has %s to win, not %s", chance_before(analysis).text,
+                    chance_after(analysis).text);
     PositionLine line = {line_of(record->opening, record->moves, analysis->ply - 1),
                          .comment = text_string(&comment)};
     Solution solution = analysis_solution(analysis, record);
@@ -106,7 +119,10 @@ static void add_row(const LostGame *loss, Table *table) {
     table_cell(table, analysis->ply ? "%d" : "-", analysis->ply);
     table_cell(table, "%s", played ? square_name(*played).text : "-");
     table_cell(table, "%s", analysis->ply ? square_name(analysis->better.to[0]).text : "-");
-    table_cell(table, analysis->cost ? "%d" : "-", analysis->cost);
+    if (analysis->cost)
+        table_cell(table, "%s to %s", chance_before(analysis).text, chance_after(analysis).text);
+    else
+        table_cell(table, "-");
     table_cell(table, "%s", finding_in_words(analysis));
 }
 
@@ -127,7 +143,7 @@ static Totals totals_of(const LostGames *losses) {
 
 static void print_list(const LostGames *losses, Totals totals, Output output) {
     Table table = {.output = output};
-    table_columns(&table, ">Game|Loser|>Ply|Played|Better|>Cost|Finding");
+    table_columns(&table, ">Game|Loser|>Ply|Played|Better|Chance fell|Finding");
     FOR_EACH (const LostGame, loss, losses)
         add_row(loss, &table);
     table_print(&table);

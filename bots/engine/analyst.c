@@ -41,8 +41,8 @@ typedef struct {
 
 Analyst analyst_with_effort(int effort) {
     return (Analyst){.proof_nodes = INT64_C(500000) * effort,
-                     .survey_nodes = INT64_C(2500000) * effort,
-                     .review_nodes = INT64_C(1000000) * effort,
+                     .survey_nodes = INT64_C(800000) * effort,
+                     .review_nodes = INT64_C(300000) * effort,
                      .table_bytes = (size_t)LESSER(effort, 32) * 8 << 20};
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     bool is_cancelled; /* by may_go_on() */
 } Budget;
 
-static inline void budget_spend(Budget *budget, int nodes) {
+static inline void budget_spend(Budget *budget, int64_t nodes) {
     budget->nodes += nodes;
     if (budget->nodes >= budget->node_limit) {
         budget->is_spent = true;

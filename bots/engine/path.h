@@ -23,6 +23,11 @@ static inline Cuts path_find_cuts(const Bitboard *open, Square king, Budget *bud
     return cuts;
 }
 
+/* The nodes that a sealed position may spend on its race, in place of a search to that depth. */
+static inline int64_t race_allowance(int depth) {
+    return INT64_C(16) << LESSER(depth, 48);
+}
+
 /* Spends about `allowance` nodes at most, and is exact if that is enough. */
 Path path_longest(const Bitboard *open, Square king, int64_t allowance, Budget *budget);
 /* For the side to move, with that allowance for each king. The kings must be sealed off. */

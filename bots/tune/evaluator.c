@@ -1,5 +1,6 @@
 #include "bots/tune/evaluator.h"
 
+#include "base/batch.h"
 #include "bots/catalog.h"
 #include "bots/sim.h"
 #include "referee/causes.h"

@@ -8,20 +8,11 @@
 #include <string.h>
 
 static bool read_shard(const Arguments *arguments, Tournament *tournament, Error *error) {
-    const char *text = option_string(arguments, OPTION_SHARD, NULL);
-    if (!text)
-        return true;
-    char *copy = string_copy(text), *count = copy;
-    const char *number = strsep(&count, "/");
-    if (!count || !number_parse_int(count, 1, MAX_SHARDS, &tournament->shards) ||
-        !number_parse_int(number, 1, tournament->shards, &tournament->shard))
-        error_set(error, ERROR_INPUT,
-                  "--shard takes I/N, with I from 1 to N and N at most %d, not \"%s\"", MAX_SHARDS,
-                  text);
-    else if (!option_given(arguments, OPTION_NAME) || !option_given(arguments, OPTION_SEED))
-        error_set(error, ERROR_INPUT, "--shard needs --name and --seed, the same for every shard");
-    free(copy);
-    return !error->kind;
+    if (!option_shard(arguments, &tournament->shard, &tournament->shards, error))
+        return false;
+    bool is_named = option_given(arguments, OPTION_NAME) && option_given(arguments, OPTION_SEED);
+    return is_named || !option_given(arguments, OPTION_SHARD) ||
+           REFUSE(error, "--shard needs --name and --seed, the same for every shard");
 }
 
 static bool read_request(const Arguments *arguments, RunRequest *request, Error *error) {

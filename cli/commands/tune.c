@@ -1,13 +1,12 @@
 #include "app/tune.h"
-#include "base/machine.h"
 #include "bots/catalog.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
 #include "cli/setup.h"
 #include "cli/terminal.h"
+#include "cli/training.h"
 #include "cli/tuning.h"
-#include "referee/arena/address.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -137,11 +136,9 @@ static bool read_players(const Arguments *arguments, char *opponents, TuneReques
         return REFUSE(error, "--fitness takes games or solo, not \"%s\"", fitness);
     if (is_solo && option_given(arguments, OPTION_OPPONENT))
         return REFUSE(error, "--fitness solo and --opponent do not go together; choose one");
-    int threads = machine_cores();
-    if (!option_int(arguments, OPTION_CONCURRENCY, 1, INT32_MAX, &threads, error) ||
+    if (!option_threads(arguments, &request->threads, error) ||
         !evaluator_check_player(request->spec, error))
         return false;
-    request->threads = LESSER(threads, MAX_INSTANCES);
     if (!is_solo && !split_opponents(opponents, request, error))
         error_prefix(error, "--opponent");
     return !error->kind;
@@ -201,35 +198,50 @@ static ExitCode breed(const Arguments *arguments, Error *error) {
     return code;
 }
 
-/* Each way of tuning has options that would mean nothing to the other. */
-static bool check_options(const Arguments *arguments, bool has_parameters, Error *error) {
-    static const OptionId SHARED[] = {OPTION_OUT,   OPTION_PAIRS, OPTION_OPENINGS,
-                                      OPTION_SIZES, OPTION_SEED,  OPTION_CONCURRENCY};
-    static const bool BREEDS[OPTION_COUNT] = {[OPTION_POPULATION] = true,
-                                              [OPTION_GENERATIONS] = true,
-                                              [OPTION_FITNESS] = true,
-                                              [OPTION_OPPONENT] = true};
+typedef enum { BY_SPSA = 1, BY_BREEDING = 2, BY_TRAINING = 4 } Method;
+
+/* Each method has options that would mean nothing to the others. The rest are for SPSA alone. */
+static bool check_options(const Arguments *arguments, Method method, Error *error) {
+    enum { ANY = BY_SPSA | BY_BREEDING | BY_TRAINING };
+    static const unsigned USERS[OPTION_COUNT] = {[OPTION_OUT] = ANY,
+                                                 [OPTION_PAIRS] = ANY,
+                                                 [OPTION_SEED] = ANY,
+                                                 [OPTION_CONCURRENCY] = ANY,
+                                                 [OPTION_OPENINGS] = BY_SPSA | BY_BREEDING,
+                                                 [OPTION_SIZES] = BY_SPSA | BY_BREEDING,
+                                                 [OPTION_GENERATIONS] = BY_BREEDING | BY_TRAINING,
+                                                 [OPTION_POPULATION] = BY_BREEDING,
+                                                 [OPTION_FITNESS] = BY_BREEDING,
+                                                 [OPTION_OPPONENT] = BY_BREEDING};
     for (OptionId id = NO_OPTION + 1; id < OPTION_COUNT; id++) {
-        bool fits = !option_given(arguments, id) || BREEDS[id] != has_parameters;
-        for (size_t i = 0; i < COUNT_OF(SHARED); i++)
-            fits |= id == SHARED[i];
-        if (!fits)
-            return REFUSE(error, "--%s is for %s", OPTIONS[id].name,
-                          has_parameters ? "breeding a shipped strategy's weights, without --param"
-                                         : "tuning with --param");
+        if (!option_given(arguments, id) || (USERS[id] ? USERS[id] : BY_SPSA) & method)
+            continue;
+        if (method == BY_TRAINING)
+            return REFUSE(error, "--%s is not for training a network", OPTIONS[id].name);
+        return REFUSE(error, "--%s is for %s", OPTIONS[id].name,
+                      method == BY_SPSA ? "breeding a shipped strategy's weights, without --param"
+                                        : "tuning with --param");
     }
     return true;
 }
 
-static ExitCode run_tune(const Arguments *arguments, Error *error) {
+static Method method_of(const Arguments *arguments) {
     const char *word = arguments->words[0];
     /* Without --param too, where it was clearly meant. A file of weights may have any name. */
-    bool has_parameters = option_given(arguments, OPTION_PARAM) ||
-                          (catalog_find(word) ? strstr(word, "={") && !strstr(word, "weights={")
-                                              : strchr(word, '{') || strstr(word, "cmd:"));
-    if (!check_options(arguments, has_parameters, error))
+    if (option_given(arguments, OPTION_PARAM) ||
+        (catalog_find(word) ? strstr(word, "={") && !strstr(word, "weights={")
+                            : strchr(word, '{') || strstr(word, "cmd:")))
+        return BY_SPSA;
+    return catalog_find(word) == &STRATEGY_NEURAL ? BY_TRAINING : BY_BREEDING;
+}
+
+static ExitCode run_tune(const Arguments *arguments, Error *error) {
+    Method method = method_of(arguments);
+    if (!check_options(arguments, method, error))
         return EXIT_DONE;
-    return has_parameters ? tuning_run(arguments, error) : breed(arguments, error);
+    if (method == BY_TRAINING)
+        return training_run(arguments, error);
+    return method == BY_SPSA ? tuning_run(arguments, error) : breed(arguments, error);
 }
 
 const Command COMMAND_TUNE = {
@@ -242,7 +254,10 @@ const Command COMMAND_TUNE = {
                "\n"
                "Without --param, a genetic algorithm breeds the weights that a shipped strategy\n"
                "loads. Each generation is saved in FILE.checkpoint: run the same command to\n"
-               "resume, or raise --generations to go on.\n",
+               "resume, or raise --generations to go on.\n"
+               "\n"
+               "For neural, it trains a new network from nothing, by games against itself. That\n"
+               "takes about a quarter of an hour on two cores. Run the same command to resume.\n",
     .example = "kings tune 'cmd:EDGE={edge} ./start' --param edge=6:0:30\n"
                "  kings tune forager --generations 20 --out mine.weights",
     .min_words = 1,
@@ -250,10 +265,12 @@ const Command COMMAND_TUNE = {
     .hints = {.strategies = true},
     .options = {{OPTION_PARAM, .repeats = true},
                 {OPTION_STEPS},
-                {OPTION_PAIRS, "pairs of games in each step, up to 1000 (default: 8), or for each "
-                               "individual in a generation, up to 100000 (default: 100)"},
-                {OPTION_OUT, "where to save the steps (default: NAME.tuning), or the bred weights "
-                             "(default: STRATEGY.weights)"},
+                {OPTION_PAIRS,
+                 "pairs of games in each step, up to 1000 (default: 8), or for each "
+                 "individual in a generation, up to 100000 (default: 100, or 500 for neural)"},
+                {OPTION_OUT,
+                 "where to save the steps (default: NAME.tuning), or the bred weights "
+                 "(default: STRATEGY.weights) or the network (default: neural.network)"},
                 RANDOM_OPENINGS_OPTION,
                 {OPTION_SIZES},
                 {OPTION_SEED, "the same seed gives the same result (default: the checkpoint's, or "

@@ -1,6 +1,9 @@
 #include "referee/game/analysis.h"
 
 #include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /* An estimated loss that is smaller than this is too often the judge's own error. */
 enum { LEAST_COST_FOR_A_TEST = 100 };
@@ -14,6 +17,23 @@ static const char *const FINDING_NAMES[FINDING_COUNT] = {
     [FINDING_LIKELY_BLUNDER] = "likely_blunder",
     [FINDING_LIKELY_FAULT] = "likely_fault",
 };
+
+int score_of_chance(double chance) {
+    return (int)lround((SCORE_WON - 1) * (2 * chance - 1));
+}
+
+double score_chance(int score) {
+    return (score - SCORE_LOST) / (double)(SCORE_WON - SCORE_LOST);
+}
+
+ChanceText score_chance_text(int score) {
+    int percent = (int)lround(100 * score_chance(score));
+    if (percent % 100 == 0 && abs(score) != SCORE_WON)
+        return percent ? (ChanceText){"over 99%"} : (ChanceText){"under 1%"};
+    ChanceText chance;
+    snprintf(chance.text, sizeof chance.text, "%d%%", percent);
+    return chance;
+}
 
 void moves_write(const Moves *moves, const char *between, Text *text) {
     for (int i = 0; i < moves->count; i++)

@@ -4,7 +4,10 @@
 #include "referee/game/record.h"
 #include "referee/rules/proof.h"
 
-/* A score says how a player stands. Only a proof reaches either end; an estimate stays inside. */
+/*
+ * A score is a player's chance of winning less that of losing, in thousandths. Only a proof reaches
+ * either end; an estimate stays inside.
+ */
 enum { SCORE_WON = 1000, SCORE_LOST = -SCORE_WON, NO_SCORE = INT16_MIN };
 
 /* Few games are saved from a score as low as this. */
@@ -35,11 +38,23 @@ typedef struct {
     int lost_from;  /* proven: on this turn and all later ones, every move loses */
     int unknown_at; /* the turn at which the solver gave up */
     int16_t scores[MAX_PLIES + 1]; /* the loser's, after each number of plies */
+    bool has_bare_scores;          /* from the judge "search 1", whose scores were not chances */
     int effort;                    /* the work allowed, as a multiple of the usual */
     int64_t nodes;                 /* the work done */
     double seconds;
     bool was_interrupted;
 } Analysis;
+
+/* For an estimate, given as a chance from 0 to 1. */
+int score_of_chance(double chance);
+double score_chance(int score);
+
+typedef struct {
+    char text[16];
+} ChanceText;
+
+/* Such as "83%". An estimate is never rounded to certainty, but is "over 99%" or "under 1%". */
+ChanceText score_chance_text(int score);
 
 /* Adds the squares, with that text between them. */
 void moves_write(const Moves *moves, const char *between, Text *text);

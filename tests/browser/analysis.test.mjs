@@ -16,7 +16,7 @@ await run("given", "8 3|3 6|6 4|4 5|5", "Bo=random", "Ada=reference");
 const { games } = await arena.json("games", "--all");
 const rash = games.find(({ first }) => first === "Rash").id;
 const [given, later] = games.filter(({ tournament }) => tournament === "given").map(({ id }) => id);
-const { thrown } = (await arena.json("analyse", rash, given)).games[0].analysis;
+const { thrown, chances } = (await arena.json("analyse", rash, given)).games[0].analysis;
 
 const browser = await launchBrowser();
 after(() => browser.close());
@@ -39,6 +39,11 @@ for (const [place, url] of Object.entries(places)) {
         await page.locator(".blame button").click();
         assert.deepEqual(await squares(page, ".advice.better"), thrown.better);
         assert.deepEqual(await squares(page, ".advice.played"), ["8|7"]);
+        assert.deepEqual(await texts(page, ".evaluation h2"), ["Chance of winning"]);
+        const percent = Math.round(100 * Math.max(chances[0], 1 - chances[0]));
+        assert.match(await page.locator(".chance").textContent(), new RegExp(` wins ${percent}% `));
+        await page.keyboard.press("End");
+        assert.match(await page.locator(".chance").textContent(), /Ada.* has a proven win/);
         // The first mover lost, so the proven part runs along the bottom.
         assert.equal(await page.locator(".evaluation .proven").getAttribute("points"),
           "500.0,1000.0 1000.0,1000.0");

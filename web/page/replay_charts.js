@@ -12,11 +12,12 @@ const SCORE_WON = 1000;
  * The first mover's side is above the middle, and the second's below.
  * @param {string} label @param {string} extreme @param {Child} shapes
  * @param {(share: number) => void} seek @param {Element | null} [marks]
+ * @param {string} [middle]
  */
-function mirroredPlot(label, extreme, shapes, seek, marks) {
+function mirroredPlot(label, extreme, shapes, seek, marks, middle = "0") {
   const chart = plot({
     label, shapes,
-    yTicks: [[1, extreme], [0.5, "0"], [0, extreme]],
+    yTicks: [[1, extreme], [0.5, middle], [0, extreme]],
     marks: [html("i", { class: "cursor" }), marks],
   });
   const area = /** @type {HTMLElement} */ (chart.firstChild);
@@ -66,7 +67,7 @@ export function timeChart(game, seek) {
 
 /** The scores are the loser's, and are drawn from the first mover's side like the other graphs.
  * @param {Game} game @param {Analysis} analysis @param {(share: number) => void} seek */
-export function scoreChart(game, { scores, thrown }, seek) {
+export function scoreChart(game, { scores, chances, thrown }, seek) {
   const x = linearScale(0, game.plies), y = linearScale(-SCORE_WON, SCORE_WON);
   const known = scores.flatMap((score, ply) =>
     (score === null ? [] : [{ ply, lead: loserOf(game) ? -score : score }]));
@@ -85,6 +86,7 @@ export function scoreChart(game, { scores, thrown }, seek) {
     svg("polyline", { class: "lead estimated", points: line(known.slice(0, estimates + 1)) }),
     svg("polyline", { class: "lead proven", points: line(known.slice(estimates)) })];
   const blamed = thrown && known.find(({ ply }) => ply === thrown.ply - 1);
-  return mirroredPlot("Who stands better, by ply", "wins", [fills, lines], seek,
-    blamed && html("i", { class: "dot", style: plotPlace(x(blamed.ply), y(blamed.lead)) }));
+  return mirroredPlot("Who stands better, by ply", chances ? "100%" : "wins", [fills, lines], seek,
+    blamed && html("i", { class: "dot", style: plotPlace(x(blamed.ply), y(blamed.lead)) }),
+    chances ? "50%" : "0");
 }

@@ -187,6 +187,7 @@
  *     hopeless: boolean} | null} thrown
  * @property {number | null} lost_from_ply
  * @property {(number | null)[]} scores the loser's, after each number of plies
+ * @property {(number | null)[] | null} chances the same from 0 to 1, if the scores are chances
  * @property {number} nodes
  */
 

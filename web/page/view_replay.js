@@ -3,7 +3,7 @@
 import { drawBoard } from "./board.js";
 import { html, island, patch } from "./dom.js";
 import { cssShare, dateText, isolated, millisText, sizeText } from "./format.js";
-import { adviceAt, findingBox, markBlunder } from "./replay_analysis.js";
+import { adviceAt, chanceText, findingBox, markBlunder } from "./replay_analysis.js";
 import { scoreChart, territoryChart, timeChart } from "./replay_charts.js";
 import { infoBox, logCards } from "./replay_notes.js";
 import { moveList, outcomeBox, playerRows } from "./replay_parts.js";
@@ -38,6 +38,7 @@ class Replay {
       players: html("div"),
       info: html("div"),
       outcome: html("div", { "aria-live": "polite" }),
+      chance: html("p", { class: "note chance" }),
       controls: html("div", { class: "controls" }),
       charts: html("div", { class: "halves charts" }),
     };
@@ -47,13 +48,14 @@ class Replay {
 
   /** @param {HTMLElement} host */
   mount(host) {
-    const { game, parts: { board, players, info, outcome, controls, charts } } = this;
+    const { game, parts: { board, players, info, outcome, chance, controls, charts } } = this;
     const seek = (/** @type {number} */ share) => this.go(Math.round(share * game.plies));
     const facts = [sizeText(game.size), this.isCasual ? "casual" : `round ${game.round}`,
       game.void && "void", dateText(game.ended_at)];
     if (game.analysis && game.analysis.verdict !== "no_moves") {
-      const evaluation = card("Evaluation", "dashed is an estimate, solid is proven",
-        scoreChart(game, game.analysis, seek));
+      const evaluation = card(game.analysis.chances ? "Chance of winning" : "Evaluation",
+        "dashed is an estimate, solid is proven", scoreChart(game, game.analysis, seek),
+        game.analysis.chances && chance);
       evaluation.classList.add("evaluation");
       charts.append(evaluation);
     }
@@ -108,6 +110,7 @@ class Replay {
     patch(parts.players, playerRows(game, scope, ply, this.land[ply], !this.isCasual));
     patch(parts.info, infoBox(game, ply));
     patch(parts.outcome, ply === game.plies && outcomeBox(game, scope));
+    parts.chance.textContent = chanceText(game, scope, ply);
     patch(parts.controls, this.controlRows());
     parts.charts.style.setProperty("--cursor", cssShare(ply / (game.plies || 1)));
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");

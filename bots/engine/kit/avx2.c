@@ -1,70 +1,16 @@
-/* The kit in AVX2: a board is one register, with a row in each 16-bit lane. */
+/* The kit in AVX2. */
 #include "bots/engine/kit/kit.h"
 
 #include <stddef.h>
 
 #ifdef __x86_64__
 
-#include <immintrin.h>
-
-/* Only these functions may use AVX2, so the program still runs on a processor without it. */
-#define KERNEL __attribute__((target("avx2,popcnt,bmi"))) static inline
-
-typedef __m256i Wide;
-
-/* Loads word by word: a wide load stalls if it follows narrow stores to the same memory. */
-KERNEL Wide load(const Bitboard *set) {
-    const volatile uint64_t *words = set->words;
-    return _mm256_set_epi64x((long long)words[3], (long long)words[2], (long long)words[1],
-                             (long long)words[0]);
-}
-
-KERNEL Bitboard store(Wide set) {
-    Bitboard stored;
-    _mm256_storeu_si256((Wide *)stored.words, set);
-    return stored;
-}
-
-/* The set of one square. Each word shifts by the square's offset in it; past 63 gives zero. */
-KERNEL Wide only(Square square) {
-    return _mm256_sllv_epi64(
-        _mm256_set1_epi64x(1),
-        _mm256_sub_epi64(_mm256_set1_epi64x(square), _mm256_set_epi64x(192, 128, 64, 0)));
-}
-
-KERNEL Wide either(Wide a, Wide b) {
-    return _mm256_or_si256(a, b);
-}
-
-KERNEL Wide both(Wide a, Wide b) {
-    return _mm256_and_si256(a, b);
-}
-
-KERNEL Wide without(Wide a, Wide b) {
-    return _mm256_andnot_si256(b, a);
-}
-
-KERNEL bool is_empty(Wide set) {
-    return _mm256_testz_si256(set, set);
-}
-
-KERNEL int count(const Bitboard *set) {
-    return (int)(_mm_popcnt_u64(set->words[0]) + _mm_popcnt_u64(set->words[1]) +
-                 _mm_popcnt_u64(set->words[2]) + _mm_popcnt_u64(set->words[3]));
-}
-
-KERNEL Wide grow(Wide set) {
-    Wide wide = either(set, either(_mm256_slli_epi16(set, 1), _mm256_srli_epi16(set, 1)));
-    /* Byte shifts stay within each half, so the row that crosses comes from a swapped copy. */
-    Wide up = _mm256_alignr_epi8(wide, _mm256_permute2x128_si256(wide, wide, 0x08), 14);
-    Wide down = _mm256_alignr_epi8(_mm256_permute2x128_si256(wide, wide, 0x81), wide, 2);
-    return either(wide, either(up, down));
-}
+#include "bots/engine/kit/wide_avx2.h"
 
 #include "bots/engine/kit/fills.h"
 
 const Kit *kit_avx2(void) {
-    static const Kit KIT = {"avx2", reach, distances, territory};
+    static const Kit KIT = {"avx2", reach, distances, territory, chase};
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt") &&
                    __builtin_cpu_supports("bmi")
                ? &KIT

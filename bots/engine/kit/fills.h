@@ -1,7 +1,6 @@
 /*
- * The kit's algorithms, written once and compiled for each instruction set. Whoever includes this
- * first defines KERNEL, the type Wide, and on it: load, store, only, either, both, without,
- * is_empty, count, and grow, which adds every neighbour.
+ * The kit's algorithms, written once and compiled for each instruction set. Include wide_avx2.h or
+ * wide_portable.h first.
  */
 #pragma once
 
@@ -43,4 +42,26 @@ KERNEL void territory(const Bitboard *open, Square a, Square b, Territory *resul
     result->nearer_count[0] = count(&result->nearer[0]);
     result->nearer_count[1] = count(&result->nearer[1]);
     result->tied_count = count(&result->tied);
+}
+
+KERNEL void chase(const Bitboard *open, Square king, const Bitboard *wave, Chase *result) {
+    Wide all = load(open), guarded = grow(only(king));
+    Wide theirs = without(both(grow(load(wave)), all), guarded), left = without(all, theirs);
+    Wide our_front = only(king), their_front = theirs, ours = our_front;
+    result->wave = store(theirs);
+    result->steps = store(without(both(guarded, all), grow(theirs)));
+    do {
+        their_front = both(grow(their_front), left);
+        left = without(left, their_front);
+        our_front = both(grow(our_front), left);
+        left = without(left, our_front);
+        ours = either(ours, our_front);
+        theirs = either(theirs, their_front);
+    } while (!is_empty(either(our_front, their_front)));
+    result->is_sealed = is_empty(both(grow(ours), theirs));
+    result->ours = store(both(ours, all));
+    result->theirs = store(theirs);
+    result->wave_count = count(&result->wave);
+    result->our_count = count(&result->ours);
+    result->their_count = count(&result->theirs);
 }

@@ -19,6 +19,19 @@ typedef struct {
     bool kings_can_meet; /* false once they are sealed off from each other */
 } Territory;
 
+/*
+ * A king, and a wave that stands for everything that the other king might do: all the squares on
+ * which it may have stood by now. It is the king's turn.
+ */
+typedef struct {
+    Bitboard wave;
+    Bitboard steps; /* the king's, that are out of the wave's reach */
+    Bitboard ours,
+        theirs; /* the squares that the king gets to first; and the rest, with the wave */
+    int wave_count, our_count, their_count;
+    bool is_sealed;
+} Chase;
+
 /* Paths go through `open` squares only. Where a king stands need not be open. */
 typedef struct {
     const char *name;
@@ -27,6 +40,8 @@ typedef struct {
     /* In king steps, by Square; 0 at `from`. */
     void (*distances)(const Bitboard *open, Square from, uint8_t steps[256]);
     void (*territory)(const Bitboard *open, Square a, Square b, Territory *territory);
+    /* Lets a wave spread one step, though never next to the king. */
+    void (*chase)(const Bitboard *open, Square king, const Bitboard *wave, Chase *chase);
 } Kit;
 
 extern const Kit KIT_PORTABLE;

@@ -1,55 +1,9 @@
 #include "bots/engine/search/alphabeta.h"
 
-#include "base/hash.h"
-
 #include <assert.h>
-#include <string.h>
-
-TranspositionTable transpositions_new(int bits) {
-    uint64_t slots = UINT64_C(1) << bits;
-    return (TranspositionTable){
-        .slots = NEW_ARRAY(TableEntry, slots), .mask = slots - 1, .generation = 1};
-}
-
-void transpositions_free(TranspositionTable *table) {
-    free(table->slots);
-}
-
-void transpositions_clear(TranspositionTable *table) {
-    if (table->generation == UINT8_MAX) {
-        memset(table->slots, 0, (table->mask + 1) * sizeof *table->slots);
-        table->generation = 0;
-    }
-    table->generation++;
-}
-
-/* Five independent hashes, which the processor can work on in parallel. */
-uint64_t transpositions_key(const Position *position) {
-    const uint64_t *words = position->open.words;
-    uint64_t kings = (uint64_t)position_mover(position) << 8 | position_waiter(position);
-    return hash_number(UINT64_C(0x243F6A8885A308D3), words[0]) ^
-           hash_number(UINT64_C(0x13198A2E03707344), words[1]) ^
-           hash_number(UINT64_C(0xA4093822299F31D0), words[2]) ^
-           hash_number(UINT64_C(0x082EFA98EC4E6C89), words[3]) ^ hash_number(0, kings);
-}
-
-const TableEntry *transpositions_find(const TranspositionTable *table, uint64_t key) {
-    const TableEntry *slot = &table->slots[key & table->mask];
-    return slot->key == key && slot->generation == table->generation ? slot : NULL;
-}
-
-/* Always replaces: the newest entry is the likeliest to be needed again soon. */
-void transpositions_store(TranspositionTable *table, TableEntry entry) {
-    entry.generation = table->generation;
-    table->slots[entry.key & table->mask] = entry;
-}
 
 /* The other king, two steps off, can guard no more of a king's exits than this. */
 enum { MOST_GUARDED_EXITS = 3 };
-
-int64_t alphabeta_race_allowance(int depth) {
-    return INT64_C(16) << LESSER(depth, 48);
-}
 
 static int evaluate(AlphaBeta *search, const Position *position) {
     Terms terms = evaluation_terms(position, search->kit, &search->budget);
@@ -64,7 +18,7 @@ static int leaf_value(AlphaBeta *search, const Position *position) {
 
 /* Searching the two kings' paths separately costs their sum, rather than their product. */
 static int race_value(AlphaBeta *search, const Position *position, int depth) {
-    RaceResult result = race_judge(position, alphabeta_race_allowance(depth), &search->budget);
+    RaceResult result = race_judge(position, race_allowance(depth), &search->budget);
     return result == RACE_UNDECIDED ? evaluate(search, position) : result * VALUE_WON;
 }
 
@@ -124,14 +78,6 @@ static TableEntry try_moves(AlphaBeta *search, const Position *position, const T
     return best;
 }
 
-/* Does the table's entry make a search needless? A proven result holds at every depth. */
-static bool settles(const TableEntry *known, int depth, int alpha, int beta) {
-    if (known->value == VALUE_WON || known->value == VALUE_LOST)
-        return true;
-    return known->depth >= depth && (known->is_lower_bound || known->value <= alpha) &&
-           (known->is_upper_bound || known->value >= beta);
-}
-
 int alphabeta_value(AlphaBeta *search, const Position *position, int depth, int alpha, int beta) {
     search->positions++;
     budget_spend(&search->budget, 1);
@@ -142,7 +88,7 @@ int alphabeta_value(AlphaBeta *search, const Position *position, int depth, int 
         return try_moves(search, position, NULL, depth, alpha, beta).value;
     uint64_t key = transpositions_key(position);
     const TableEntry *known = search->table ? transpositions_find(search->table, key) : NULL;
-    if (known && settles(known, depth, alpha, beta))
+    if (known && entry_settles(known, depth, alpha, beta))
         return known->value;
     TableEntry found = kit_is_sealed(search->kit, position)
                            ? (TableEntry){.value = race_value(search, position, depth),

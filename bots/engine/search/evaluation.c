@@ -1,7 +1,6 @@
 #include "bots/engine/search/evaluation.h"
 
-/* TableEntry chambers costs as much as many nodes, and pays only when few squares are left to win.
- */
+/* Finding chambers costs as much as many nodes, and pays only when few squares are left to win. */
 enum { CHAMBERS_MATTER_BELOW = 40 };
 
 /* In hundredths of a square. The centre's term is about ten for a step on an empty board. */

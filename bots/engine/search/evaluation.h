@@ -6,9 +6,6 @@
 #include "bots/engine/path.h"
 #include "bots/weights.h"
 
-/* Proven results. No evaluation comes near either. */
-enum { VALUE_WON = 1 << 24, VALUE_LOST = -VALUE_WON };
-
 typedef enum {
     TERM_TERRITORY, /* squares reached first */
     TERM_TIES,      /* squares reached together, where the mover is half a step ahead */

@@ -128,6 +128,7 @@ TEST(every_strategy_keeps_the_moves_it_was_released_with) {
         {"learner", 0xC263FD097FEC6812},
         {"search:nodes=3000", 0xB4769B29C2340720},
         {"search:depth=4,weights=start", 0x344BAE42DF6064FE},
+        {"neural:nodes=500", 0xD0752F6BA0D3DC9F},
         {"sparring", 0xC8FE04CCEA293ABC},
     };
     FOR_ROWS (row, RELEASED) {

@@ -33,7 +33,7 @@ static int minimax(const Position *position, int depth) {
         return kit_safe_moves(position).count ? guess(position) : VALUE_LOST;
     if (depth == 1 || !kit_is_sealed(kit_best(), position))
         return best_of_moves(position, depth);
-    RaceResult result = race_judge(position, alphabeta_race_allowance(depth), &(Budget){UNLIMITED});
+    RaceResult result = race_judge(position, race_allowance(depth), &(Budget){UNLIMITED});
     return result == RACE_UNDECIDED ? guess(position) : result * VALUE_WON;
 }
 

@@ -45,6 +45,7 @@ TEST(given_the_depth_it_wins_every_endgame_that_can_be_won) {
 
 TEST(the_default_misses_one_such_win_at_most) {
     assert_in_range(wins_missed("search", 64), 0, 1);
+    assert_in_range(wins_missed("neural", 64), 0, 1);
 }
 
 TEST(once_sealed_off_it_keeps_to_a_longest_walk_even_when_lost) {
@@ -74,8 +75,9 @@ static bool is_cut_short(const char *spec, Micros deadline) {
 }
 
 TEST(the_deadline_beats_every_setting) {
-    static const char *const SPECS[] = {"search:depth=60", "search:nodes=2000000000",
-                                        "search:time=2000000000"};
+    static const char *const SPECS[] = {"search:depth=60",         "search:nodes=2000000000",
+                                        "search:time=2000000000",  "neural:depth=200",
+                                        "neural:nodes=2000000000", "neural:time=2000000000"};
     FOR_ROWS (spec, SPECS) {
         assert_true(is_cut_short(*spec, 0));
         assert_true(is_cut_short(*spec, clock_steady() + MILLISECONDS(2)));
@@ -83,8 +85,9 @@ TEST(the_deadline_beats_every_setting) {
 }
 
 TEST(its_own_limits_are_not_a_cut) {
-    static const char *const SPECS[] = {"search:depth=3", "search:nodes=1", "search:time=2",
-                                        "search:depth=60,nodes=1000"};
+    static const char *const SPECS[] = {
+        "search:depth=3", "search:nodes=1", "search:time=2", "search:depth=60,nodes=1000",
+        "neural:depth=3", "neural:nodes=1", "neural:time=2"};
     FOR_ROWS (spec, SPECS)
         assert_false(is_cut_short(*spec, clock_steady() + SECONDS(60)));
 }
