@@ -7,13 +7,17 @@ enum { DEFAULT_MEMORY_MIB = 256, MAX_MEMORY_MIB = 65536, MAX_SECONDS = 100000000
 /* In seconds. */
 static const double FIRST_REPORT = 0.25, BETWEEN_REDRAWS = 0.1, BETWEEN_LOG_LINES = 10;
 
-static void show_progress(void *context, int ply, const Solution *solution, SolverStats stats) {
+static void show_progress(void *context, const SolveProgress *now) {
     Solving *solving = context;
+    SolverStats stats = now->stats;
     if (stats.seconds < solving->next_report)
         return;
     Text line = {0};
-    text_format(&line, ply ? "Solving ply %d: " : "Solving: ", ply);
-    solution_add_progress(solution, stats, &line);
+    text_format(&line, now->ply ? "Solving ply %d: " : "Solving: ", now->ply);
+    if (now->shard)
+        solver_shard_add_progress(now->shard, stats, &line);
+    else
+        solution_add_progress(now->solution, stats, &line);
     if (solving->progress.interactive)
         progress_show_line(&solving->progress, text_string(&line));
     else
@@ -21,6 +25,18 @@ static void show_progress(void *context, int ply, const Solution *solution, Solv
     solving->next_report =
         stats.seconds + (solving->progress.interactive ? BETWEEN_REDRAWS : BETWEEN_LOG_LINES);
     text_free(&line);
+}
+
+static void tell_of_checkpoint(void *context, ProofsRead read) {
+    Solving *solving = context;
+    const char *path = solving->options.checkpoint;
+    if (read.proofs)
+        progress_notice(&solving->progress, "Carrying on from %lld proof%s in %s.",
+                        (long long)read.proofs, plural(read.proofs), path);
+    if (read.damaged_lines)
+        progress_notice(&solving->progress,
+                        "Warning: skipped %lld damaged line%s in %s. That costs only time.",
+                        (long long)read.damaged_lines, plural(read.damaged_lines), path);
 }
 
 bool solving_read_options(const Arguments *arguments, Solving *solving, Error *error) {
@@ -34,6 +50,7 @@ bool solving_read_options(const Arguments *arguments, Solving *solving, Error *e
 const SolveOptions *solving_begin(Solving *solving) {
     solving->options.stop = &interrupt_signal;
     solving->options.on_progress = show_progress;
+    solving->options.on_checkpoint_read = tell_of_checkpoint;
     solving->options.context = solving;
     solving->progress = progress_begin(0);
     solving->next_report = FIRST_REPORT;

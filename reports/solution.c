@@ -2,6 +2,7 @@
 #include "reports/solution.h"
 
 #include "reports/board.h"
+#include "reports/table.h"
 
 static const char *const VALUE_NAMES[] = {
     [VALUE_UNKNOWN] = "unknown", [VALUE_WIN] = "win", [VALUE_LOSS] = "loss"};
@@ -14,7 +15,9 @@ static void add_moves(const Moves *moves, Text *text) {
 
 void solver_stats_write(SolverStats stats, Text *text) {
     text_format(text, "%s, ", output_duration(stats.seconds).text);
-    if (stats.nodes >= 1000000)
+    if (stats.nodes >= 1000000000)
+        text_format(text, "%.2f billion nodes", (double)stats.nodes / 1e9);
+    else if (stats.nodes >= 1000000)
         text_format(text, "%.1f million nodes", (double)stats.nodes / 1e6);
     else
         text_format(text, "%d node%s", (int)stats.nodes, plural((long long)stats.nodes));
@@ -126,4 +129,67 @@ void solution_report(const GameRecord *game, const Solution *solution, SolverSta
         print_json(game, solution, stats, output);
     else
         print_text(game, solution, stats, output);
+}
+
+void solver_shard_add_progress(const SolverShard *shard, SolverStats stats, Text *text) {
+    solver_stats_write(stats, text);
+    text_format(text, "; %d of %d lines solved", shard_lines_solved(shard), shard->lines.count);
+}
+
+/* NULL while it is unknown. */
+static const char *winner_after(const Position *position, const SolvedLine *line) {
+    Seat mover = line->plies % 2 ? seat_other(position_turn(position)) : position_turn(position);
+    if (line->value == VALUE_UNKNOWN)
+        return NULL;
+    return seat_name(line->value == VALUE_WIN ? mover : seat_other(mover));
+}
+
+static void print_shard_text(const Position *position, const SolverShard *shard, SolverStats stats,
+                             Output output) {
+    fprintf(output.stream, "Shard %d of %d has %d of the %d lines that were left to solve.\n",
+            shard->number, shard->count, shard->lines.count, shard->lines_in_all);
+    if (shard->lines.count == 0)
+        return;
+    Table table = {.output = output};
+    table_columns(&table, "Line|Winner|>Nodes");
+    FOR_EACH (const SolvedLine, line, &shard->lines) {
+        const char *winner = winner_after(position, line);
+        Text moves = {0};
+        for (int i = 0; i < line->plies; i++)
+            text_format(&moves, "%s%s", i ? " " : "", square_name(line->moves[i]).text);
+        table_cell(&table, "%s", text_string(&moves));
+        table_cell(&table, "%s", winner ? winner : "unknown");
+        table_cell(&table, "%lld", (long long)line->nodes);
+        text_free(&moves);
+    }
+    table_print(&table);
+    print_stats(stats, shard_lines_solved(shard) == shard->lines.count, output);
+}
+
+static void print_shard_json(const Position *position, const SolverShard *shard, SolverStats stats,
+                             Output output) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddNumberToObject(object, "shard", shard->number);
+    cJSON_AddNumberToObject(object, "shards", shard->count);
+    cJSON_AddNumberToObject(object, "lines_in_all", shard->lines_in_all);
+    cJSON_AddBoolToObject(object, "complete", shard_lines_solved(shard) == shard->lines.count);
+    cJSON *lines = cJSON_AddArrayToObject(object, "lines");
+    FOR_EACH (const SolvedLine, line, &shard->lines) {
+        cJSON *item = cJSON_CreateObject();
+        cJSON_AddItemToObject(item, "moves", squares_json(line->moves, line->plies));
+        json_add_string(item, "winner", winner_after(position, line));
+        cJSON_AddNumberToObject(item, "nodes", (double)line->nodes);
+        cJSON_AddItemToArray(lines, item);
+    }
+    cJSON_AddNumberToObject(object, "nodes", (double)stats.nodes);
+    json_add_real(object, "seconds", true, stats.seconds, 3);
+    json_print(object, output);
+}
+
+void solver_shard_report(const Position *position, const SolverShard *shard, SolverStats stats,
+                         Output output) {
+    if (output.format == OUTPUT_JSON)
+        print_shard_json(position, shard, stats, output);
+    else
+        print_shard_text(position, shard, stats, output);
 }

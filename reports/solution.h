@@ -16,6 +16,11 @@ void solution_report(const GameRecord *game, const Solution *solution, SolverSta
 /* Adds "1.2 s, 2.4 million nodes; winning 2|2; losing none; unproven 1|2 2|1". */
 void solution_add_progress(const Solution *solution, SolverStats stats, Text *text);
 
+/* The same two for a shard, whose lines start from `position`. */
+void solver_shard_report(const Position *position, const SolverShard *shard, SolverStats stats,
+                         Output output);
+void solver_shard_add_progress(const SolverShard *shard, SolverStats stats, Text *text);
+
 /* Adds "1.2 s, 2.4 million nodes". */
 void solver_stats_write(SolverStats stats, Text *text);
 /* Adds the keys winning, proven_winning, proven_losing and unproven. */

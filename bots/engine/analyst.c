@@ -13,7 +13,7 @@
 #include "bots/engine/analyst.h"
 
 #include "bots/engine/judge.h"
-#include "bots/engine/solver.h"
+#include "bots/engine/solver/solver.h"
 
 enum {
     REVIEWS = 4,
@@ -69,8 +69,10 @@ static void prove_more(Study *study) {
     Postmortem before = study->proofs;
     if (solution_is_complete(&before.solution))
         return;
-    proof_table_free(study->solver.table);
-    study->solver.table = proof_table_new(study->analyst->further_table_bytes);
+    Budget budget = study->solver.budget;
+    solver_close(&study->solver);
+    study->solver = solver_open((SolverSetup){study->analyst->further_table_bytes});
+    study->solver.budget = budget;
     prove(study, UNLIMITED);
     const Postmortem *now = &study->proofs;
     int unproven = now->solution.unproven.count;
@@ -109,7 +111,7 @@ static int cost_of(const Turn *turn) {
     return turn->best - turn->played;
 }
 
-/* The scale is so flat in a hopeless game that one point there is a whole square or more. */
+/* A hopeless game has little chance left to lose, so there even one point is a clear mistake. */
 static bool stands_out(const Turn *turn) {
     return cost_of(turn) >= (turn->best <= SCORE_HOPELESS ? 1 : LEAST_COST);
 }
@@ -217,7 +219,7 @@ static void conclude(const Study *study, Analysis *analysis) {
 
 bool analyst_run(const Analyst *analyst, const GameRecord *record, Analysis *analysis) {
     Study *study = NEW(Study);
-    *study = (Study){analyst, record, solver_open(analyst->table_bytes)};
+    *study = (Study){analyst, record, solver_open((SolverSetup){analyst->table_bytes})};
     study->solver.budget = (Budget){UNLIMITED, may_go_on, study};
     Judge *judge = judge_new(analyst->review_nodes);
     prove(study, analyst->proof_nodes);

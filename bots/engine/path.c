@@ -55,9 +55,9 @@ typedef struct {
 static inline Probe probe(const PathSearch *search, Square king, int needed) {
     Bitboard area;
     int room = search->kit->reach(&search->board.open, king, &area);
-    Probe found = {proof_key(&area, king, king), {0, (uint8_t)room}};
+    Probe found = {proof_key(search->table, &area, king, king), {0, (uint8_t)room}};
     if (room >= needed)
-        proof_table_find(search->table, &found.key, &found.bounds);
+        proof_table_find(search->table, found.key, &found.bounds);
     return found;
 }
 
@@ -88,7 +88,7 @@ static void remember(const PathSearch *search, Square king, int length, int64_t 
         known.bounds.low = (uint8_t)GREATER(known.bounds.low, rest);
     else
         known.bounds.high = (uint8_t)LESSER(known.bounds.high, rest);
-    proof_table_store(search->table, &known.key, known.bounds, nodes);
+    proof_table_store(search->table, known.key, known.bounds, nodes);
 }
 
 /* Extends a path that has reached `from` in `length` steps, and cannot grow beyond `bound`. */
@@ -171,8 +171,8 @@ static bool greedy_path_exists(Position alone, Square from, int steps) {
     return true;
 }
 
-bool path_exists(const Bitboard *open, Square king, int steps, const Kit *kit, ProofTable *table,
-                 Budget *budget) {
+bool path_exists(const Racer *racer, const Bitboard *open, Square king, int steps) {
+    Budget *budget = racer->budget;
     if (steps <= 0)
         return true;
     /* Pretend that a path one step too short is known, so that only longer ones are tried. */
@@ -181,8 +181,8 @@ bool path_exists(const Bitboard *open, Square king, int steps, const Kit *kit, P
                          .enough = steps,
                          .last_node = UNLIMITED,
                          .budget = budget,
-                         .table = table,
-                         .kit = kit};
+                         .table = racer->table,
+                         .kit = racer->kit};
     Probe known = probe(&search, king, steps);
     if (steps <= known.bounds.low || steps > known.bounds.high)
         return steps <= known.bounds.low;
@@ -196,6 +196,27 @@ bool path_exists(const Bitboard *open, Square king, int steps, const Kit *kit, P
             return search.best.length == steps;
         }
     }
-    proof_table_store(table, &known.key, known.bounds, 0);
+    proof_table_store(racer->table, known.key, known.bounds, 0);
     return steps <= known.bounds.low;
+}
+
+/* The exact longest paths are seldom needed. */
+bool race_is_won(const Racer *racer, const Position *position) {
+    Square mover = position_mover(position), waiter = position_waiter(position);
+    Bitboard ours, theirs;
+    int our_most = racer->kit->reach(&position->open, mover, &ours);
+    int their_most = racer->kit->reach(&position->open, waiter, &theirs);
+    /* The king with the higher bound tries to outlast the other's. Failing lowers its own. */
+    while (!racer->budget->is_spent) {
+        if (our_most > their_most) {
+            if (path_exists(racer, &ours, mover, their_most + 1))
+                return true;
+            our_most = their_most;
+        } else {
+            if (path_exists(racer, &theirs, waiter, our_most))
+                return false;
+            their_most = our_most - 1;
+        }
+    }
+    return false;
 }

@@ -32,6 +32,15 @@ static inline int64_t race_allowance(int depth) {
 Path path_longest(const Bitboard *open, Square king, int64_t allowance, Budget *budget);
 /* For the side to move, with that allowance for each king. The kings must be sealed off. */
 RaceResult race_judge(const Position *position, int64_t allowance, Budget *budget);
-/* Is there a path of `steps` steps? Exact unless the budget runs out. Keeps what it proves. */
-bool path_exists(const Bitboard *open, Square king, int steps, const Kit *kit, ProofTable *table,
-                 Budget *budget);
+
+/* For the solver's questions, which are answered exactly unless the budget runs out. */
+typedef struct {
+    const Kit *kit;
+    ProofTable *table; /* keeps what is proven */
+    Budget *budget;
+} Racer;
+
+/* Is there a path of `steps` steps? */
+bool path_exists(const Racer *racer, const Bitboard *open, Square king, int steps);
+/* For the side to move. The kings must be sealed off. */
+bool race_is_won(const Racer *racer, const Position *position);

@@ -1,7 +1,7 @@
 /*
- * The solver's transposition table: proven bounds by position, in a fixed amount of memory. Whole
- * keys are stored and compared, so the table may forget a position, but never answers for the wrong
- * one.
+ * The solver's transposition table: proven bounds by position, in a fixed amount of memory, for any
+ * number of threads at once. It may forget a position. It compares 104 bits of hash, so even in a
+ * table of 64 GiB the odds that a look-up finds another position are below one in 10^21.
  */
 #pragma once
 
@@ -9,9 +9,9 @@
 
 #include <stddef.h>
 
-/* The squares, with the kings in the sixteenth row, which no board uses. */
+/* A hash of a position, for one table. */
 typedef struct {
-    uint64_t words[4];
+    uint64_t words[2];
 } ProofKey;
 
 /* On the longest path of a lone king. For two kings, both are 1 if the mover wins, or 0. */
@@ -21,18 +21,21 @@ typedef struct {
 
 typedef struct ProofTable ProofTable;
 
-/* A king that is alone in its area is given as both kings. */
-static inline ProofKey proof_key(const Bitboard *area, Square mover, Square waiter) {
-    return (ProofKey){{area->words[0], area->words[1], area->words[2],
-                       area->words[3] | (uint64_t)mover << 48 | (uint64_t)waiter << 56}};
-}
-
-/* An entry takes 40 bytes, and there are at least 8. Release with proof_table_free(). */
-ProofTable *proof_table_new(size_t bytes);
+/*
+ * An entry takes 16 bytes, and there are at least 4. The table starts small, since a short search
+ * should not pay for touching all of its memory. Each seed gives other keys.
+ */
+ProofTable *proof_table_new(size_t most_bytes, uint64_t seed);
 void proof_table_free(ProofTable *table);
+/* Makes room for so many entries, or returns false if it cannot. No other thread may be using it.
+ */
+bool proof_table_grow(ProofTable *table, int64_t entries);
+
+/* A king that is alone in its area is given as both kings. */
+ProofKey proof_key(const ProofTable *table, const Bitboard *area, Square mover, Square waiter);
 /* A hint that the key will soon be looked for. */
-void proof_table_prefetch(const ProofTable *table, const ProofKey *key);
+void proof_table_prefetch(const ProofTable *table, ProofKey key);
 /* Leaves `bounds` alone if the key is not there. */
-bool proof_table_find(const ProofTable *table, const ProofKey *key, Bounds *bounds);
+bool proof_table_find(const ProofTable *table, ProofKey key, Bounds *bounds);
 /* `nodes` is what the proof cost: the cheapest is the first to be forgotten. */
-void proof_table_store(ProofTable *table, const ProofKey *key, Bounds bounds, int64_t nodes);
+void proof_table_store(ProofTable *table, ProofKey key, Bounds bounds, int64_t nodes);

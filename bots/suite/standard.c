@@ -9,7 +9,7 @@
  */
 #include "bots/suite/standard.h"
 
-#include "bots/engine/solver.h"
+#include "bots/engine/solver/solver.h"
 #include "bots/sim.h"
 #include "referee/rules/openings.h"
 
@@ -74,7 +74,7 @@ static bool find_case(Maker *maker, PositionLine *found) {
     int fitting[MAX_PLIES], count = 0;
     Position position = position_start(game.opening);
     for (int plies = 0; plies < game.plies; plies++) {
-        int squares = squares_contested(maker->solver.kit, &position);
+        int squares = squares_contested(kit_best(), &position);
         if (squares >= FEWEST_SQUARES && squares <= MOST_SQUARES)
             fitting[count++] = plies;
         position = position_after(position, game.moves[plies]);
@@ -109,7 +109,7 @@ static void maker_open(Maker *maker, uint64_t seed) {
     assert(!error.kind);
     maker->rng = rng_seeded(hash_string(seed, "suite"));
     maker->openings = openings_random(ALL_SIZES, seed);
-    maker->solver = solver_open(SOLVER_BYTES);
+    maker->solver = solver_open((SolverSetup){SOLVER_BYTES});
 }
 
 static void maker_close(Maker *maker) {

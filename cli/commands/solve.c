@@ -10,33 +10,77 @@ static bool read_opening(const Arguments *arguments, Opening *opening, Error *er
     return option_starts(arguments, opening, error);
 }
 
+static bool read_options(const Arguments *arguments, Solving *solving, SolverShard *shard,
+                         Error *error) {
+    SolveOptions *options = &solving->options;
+    options->checkpoint = option_string(arguments, OPTION_CHECKPOINT, NULL);
+    solving_read_options(arguments, solving, error);
+    option_threads(arguments, &options->threads, error);
+    option_seed(arguments, &options->seed, error);
+    option_shard(arguments, &shard->number, &shard->count, error);
+    if (shard->count && !options->checkpoint)
+        error_set(error, ERROR_INPUT, "--shard needs --checkpoint, to keep what the shard proves");
+    return !error->kind;
+}
+
+/* Each of these two returns whether it finished. */
+static bool solve_whole(const Line *line, Solving *solving, Output output, Error *error) {
+    GameRecord game = record_from_line(*line);
+    Position position = line_position(line);
+    Solution solution;
+    SolverStats stats;
+    bool is_sound = solve_position(&position, solving_begin(solving), &solution, &stats, error);
+    progress_clear(&solving->progress);
+    if (is_sound)
+        solution_report(&game, &solution, stats, output);
+    return is_sound && solution_is_complete(&solution);
+}
+
+static bool solve_share(const Line *line, Solving *solving, SolverShard shard, Output output,
+                        Error *error) {
+    Position position = line_position(line);
+    SolverStats stats;
+    bool is_sound = solve_shard(&position, solving_begin(solving), &shard, &stats, error);
+    progress_clear(&solving->progress);
+    if (is_sound)
+        solver_shard_report(&position, &shard, stats, output);
+    bool is_finished = shard_lines_solved(&shard) == shard.lines.count;
+    free(shard.lines.items);
+    return is_finished;
+}
+
 static ExitCode solve(const Arguments *arguments, Error *error) {
     Line line = {0};
-    Solution solution;
     Solving solving = {0};
+    SolverShard shard = {0};
     if (!read_opening(arguments, &line.opening, error) || !option_moves(arguments, &line, error) ||
-        !solving_read_options(arguments, &solving, error))
+        !read_options(arguments, &solving, &shard, error))
         return EXIT_BAD_INPUT;
-    GameRecord game = record_from_line(line);
-    Position position = line_position(&line);
-    SolverStats stats = solve_position(&position, solving_begin(&solving), &solution);
-    progress_clear(&solving.progress);
-    solution_report(&game, &solution, stats, option_output(arguments));
-    return solving_exit_code(solution_is_complete(&solution) ? EXIT_DONE : EXIT_UNDECIDED);
+    Output output = option_output(arguments);
+    bool is_finished = shard.count ? solve_share(&line, &solving, shard, output, error)
+                                   : solve_whole(&line, &solving, output, error);
+    return solving_exit_code(is_finished ? EXIT_DONE : EXIT_UNDECIDED);
 }
 
 const Command COMMAND_SOLVE = {
     .name = "solve",
     .operands = "",
     .summary = "Find a position's exact value, and every winning move",
-    .details = "About 40 open squares take a moment, and 50 may take minutes. If time runs out,\n"
-               "it prints what it has proven and exits with 3. Ctrl-C prints the same.\n",
+    .details = "About 45 open squares take a second, and 55 may take minutes. If time runs out,\n"
+               "it prints what it has proven and exits with 3. Ctrl-C prints the same.\n"
+               "\n"
+               "To spread a solve over machines, run each --shard with a --checkpoint of its\n"
+               "own. Join those files with cat, and solve once more with the joined file.\n",
     .example = "kings solve --size 6 --moves '2|2 5|5'",
     .options = {{OPTION_SIZE, "the board size, from 3 to 15 (default: 8)"},
                 {OPTION_STARTS, "the start squares, such as '2|3,6|6' (default: the corners)"},
                 {OPTION_MOVES},
                 {OPTION_MAX_TIME, "stop after so long (default: no limit)"},
                 {OPTION_MEMORY},
+                THREADS_OPTION,
+                {OPTION_CHECKPOINT},
+                {OPTION_SHARD, "solve only this share of the opening lines"},
+                {OPTION_SEED, "use other hash keys and another order of moves, to check a result"},
                 {OPTION_JSON}},
     .run = solve,
 };

@@ -1,6 +1,7 @@
 /* What has been proven about a position or a game. The solver fills these in, and reports print. */
 #pragma once
 
+#include "base/memory.h"
 #include "referee/rules/position.h"
 
 /* With best play, for the side to move. */
@@ -10,6 +11,23 @@ typedef enum { VALUE_UNKNOWN, VALUE_WIN, VALUE_LOSS } Value;
 typedef struct {
     Moves winning, losing, unproven;
 } Solution;
+
+enum { LONGEST_SOLVED_LINE = 16 };
+
+/* Some moves from a position, and the value after them. */
+typedef struct {
+    Square moves[LONGEST_SOLVED_LINE];
+    int plies;
+    Value value;
+    int64_t nodes; /* that the proof took */
+} SolvedLine;
+
+/* A share of the work of solving a position. Release with free(lines.items). */
+typedef struct {
+    int number, count; /* from 1 */
+    LIST(SolvedLine) lines;
+    int lines_in_all; /* the shards */
+} SolverShard;
 
 /* Why a game was lost. Plies count from 1, and are the loser's turns; 0 is none. */
 typedef struct {
@@ -46,4 +64,11 @@ static inline Value solution_value(const Solution *solution) {
     if (solution->winning.count > 0)
         return VALUE_WIN;
     return solution_is_complete(solution) ? VALUE_LOSS : VALUE_UNKNOWN;
+}
+
+static inline int shard_lines_solved(const SolverShard *shard) {
+    int solved = 0;
+    FOR_EACH (const SolvedLine, line, &shard->lines)
+        solved += line->value != VALUE_UNKNOWN;
+    return solved;
 }

@@ -4,7 +4,7 @@
  * since with all of it, it would see to the end of such a game.
  */
 #include "bots/engine/analyst.h"
-#include "bots/engine/solver.h"
+#include "bots/engine/solver/solver.h"
 #include "bots/sim.h"
 
 #include <stdio.h>
@@ -85,7 +85,7 @@ int main(void) {
     Error error = {0};
     if (!bot_open(&flood, "flood", &error) || !bot_open(&search, "search:nodes=10000", &error))
         return 1;
-    Oracle oracle = {solver_open(TABLE_BYTES)};
+    Oracle oracle = {solver_open((SolverSetup){TABLE_BYTES})};
     for (size_t i = 0; i < COUNT_OF(BOARDS); i++) {
         Tally tally = {0};
         Rng rng = rng_seeded(SEED);

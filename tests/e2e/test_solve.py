@@ -67,6 +67,11 @@ def test_pasted_moves_give_a_board_with_the_winning_ones(kings, separator):
     ("--max-time 0", "--max-time"),
     ("--memory 0", "--memory"),
     ("'2|2'", "2|2"),
+    ("--concurrency 0", "--concurrency"),
+    ("--shard 1/4", "--shard needs --checkpoint"),
+    ("--shard 5/4 --checkpoint a", "--shard takes I/N"),
+    ("--checkpoint .", "is not a plain file"),
+    ("--checkpoint nowhere/a", "cannot write nowhere/a"),
 ])
 def test_bad_input_is_refused(kings, line, cause):
     run = kings("solve", *shlex.split(line), code=2)
@@ -99,6 +104,72 @@ def test_ctrl_c_reports_and_progress_stays_off_stdout(kings):
     found = run.finish(130).json()
     assert (found["value"], found["winning"]) == ("unknown", None)
     assert control_codes(run.stderr) == set()
+
+
+def proofs_in(path):
+    return [line for line in path.read_text().splitlines() if line.startswith(("win ", "loss "))]
+
+
+def test_a_killed_solve_carries_on_from_its_checkpoint(kings):
+    words = ["solve", "--size", 7, "--moves", "2|2 6|6 3|3", "--checkpoint", "kept", "--json"]
+    kept = kings.directory / "kept"
+    run = kings.start("solve", "--size", 15, "--starts", "7|7,9|7", "--checkpoint", "kept")
+    run.wait_until(kept.exists)
+    run.signal(signal.SIGKILL)
+    run.finish(-signal.SIGKILL)
+    first = kings(*words).json()
+    whole = proofs_in(kept)
+    assert first["complete"] and first["nodes"] > 1000
+    again = kings(*words, "--seed", 5)
+    assert f"Carrying on from {len(whole)} proofs in kept." in again.stderr
+    assert (again.json()["winning"], again.json()["nodes"]) == (first["winning"], 0)
+    # As a kill leaves it: the last proofs are missing, and one is torn.
+    kept.write_text("\n".join(["kings proofs 1", *whole[:-2], whole[-2][:-3]]))
+    resumed = kings(*words)
+    assert "skipped 1 damaged line in kept" in resumed.stderr
+    assert resumed.json()["winning"] == first["winning"] and resumed.json()["nodes"] > 0
+    assert kings(*words).json()["nodes"] == 0
+
+
+def test_a_checkpoint_is_believed_only_where_it_is_sound(kings):
+    words = ["solve", "--size", 5, "--checkpoint", "kept", "--json"]
+    kept = kings.directory / "kept"
+    kings(*words)
+    sound = kept.read_text()
+    kept.write_bytes(sound.replace("\n", "\r\n\r\n").encode())
+    run = kings(*words)
+    assert run.json()["nodes"] == 0 and "damaged" not in run.stderr
+    kept.write_text(sound.replace("win ", "loss "))
+    run = kings(*words)
+    assert run.json()["value"] == "loss" and "damaged" in run.stderr
+    for foreign in "my notes\n", "kings proofs 2\n":
+        kept.write_text(foreign)
+        assert "is not a checkpoint of kings solve" in kings(*words, code=2).stderr
+        assert kept.read_text() == foreign
+
+
+def test_shards_share_out_the_lines_and_their_joined_proofs_give_the_value(kings):
+    words = ["solve", "--size", 5, "--json", "--checkpoint"]
+    shards = [kings(*words, f"part{i}", "--shard", f"{i}/3").json() for i in (1, 2, 3)]
+    lines = [tuple(line["moves"]) for shard in shards for line in shard["lines"]]
+    assert len(set(lines)) == len(lines) == shards[0]["lines_in_all"] > 3
+    assert all(shard["complete"] for shard in shards)
+    line = next(line for shard in shards for line in shard["lines"])
+    alone = kings("solve", "--size", 5, "--moves", " ".join(line["moves"]), "--json").json()
+    assert (alone["value"] == "win") == (alone["to_move"] == line["winner"])
+    (kings.directory / "all").write_text(
+        "".join((kings.directory / f"part{i}").read_text() for i in (1, 2, 3)))
+    joined = kings(*words, "all")
+    assert joined.json()["value"] == "loss" and "damaged" not in joined.stderr
+    assert joined.json()["nodes"] < kings(*words, "fresh").json()["nodes"]
+    assert "has 0 of the 0 lines" in kings("solve", "--size", 5, "--checkpoint", "all", "--shard",
+                                           "1/3").stdout
+
+
+def test_a_shard_that_runs_out_of_time_says_which_lines_are_left(kings):
+    run = kings("solve", "--size", 12, "--shard", "1/1", "--checkpoint", "part", "--max-time", 0.01,
+                code=3)
+    assert " unknown " in run.stdout and "Out of time" in run.stdout
 
 
 def test_analysis_marks_the_move_that_threw_the_game(kings, mock):

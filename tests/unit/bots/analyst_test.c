@@ -1,6 +1,6 @@
 #include "bots/engine/analyst.h"
 #include "bots/engine/kit/kit.h"
-#include "bots/engine/solver.h"
+#include "bots/engine/solver/solver.h"
 #include "tests/unit/support.h"
 
 enum { MEBIBYTE = 1 << 20 };
@@ -39,7 +39,7 @@ static Solution solution_before(Solver *solver, const GameRecord *record, int pl
 
 TEST(what_is_called_proven_is_what_the_solver_finds) {
     Rng rng = rng_seeded(1);
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_open((SolverSetup){MEBIBYTE});
     for (int i = 0; i < 100; i++) {
         GameRecord record = random_game(&rng, 5);
         Analysis analysis = analysis_of(&WITH_PROOFS, &record);
@@ -61,7 +61,7 @@ TEST(what_is_called_proven_is_what_the_solver_finds) {
 
 TEST(most_estimates_name_a_move_that_the_solver_condemns) {
     Rng rng = rng_seeded(2);
-    Solver solver = solver_open(16 * (size_t)MEBIBYTE);
+    Solver solver = solver_open((SolverSetup){16 * (size_t)MEBIBYTE});
     int named = 0, blunders = 0, mended = 0;
     for (int i = 0; i < 60; i++) {
         GameRecord record = random_game(&rng, 6);

@@ -36,22 +36,26 @@ TEST(a_simulation_reports_its_games_in_order_and_refuses_a_url) {
     free(tournament.openings.items);
 }
 
-static void stop_solver(void *stop, int ply, const Solution *solution, SolverStats stats) {
-    assert_true(ply == 0 && !solution_is_complete(solution));
-    *(atomic_int *)stop = stats.nodes > 2000;
+static void stop_solver(void *stop, const SolveProgress *now) {
+    assert_true(now->ply == 0 && !solution_is_complete(now->solution));
+    *(atomic_int *)stop = now->stats.nodes > 2000;
 }
 
 TEST(the_solver_finishes_unless_it_is_stopped) {
     Position small = position_start(opening_from_corners(4)),
              large = position_start(opening_from_corners(9));
     Solution solution;
-    assert_false(
-        solve_position(&small, &(SolveOptions){.memory_mib = 1}, &solution).was_interrupted);
+    SolverStats stats;
+    Error error = {0};
+    assert_true(
+        solve_position(&small, &(SolveOptions){.memory_mib = 1}, &solution, &stats, &error));
+    assert_false(stats.was_interrupted);
     assert_int_equal(solution_value(&solution), VALUE_LOSS);
     atomic_int stop = 0;
     SolveOptions options = {
         .memory_mib = 1, .stop = &stop, .on_progress = stop_solver, .context = &stop};
-    assert_true(solve_position(&large, &options, &solution).was_interrupted);
+    assert_true(solve_position(&large, &options, &solution, &stats, &error));
+    assert_true(stats.was_interrupted);
     assert_int_equal(solution_value(&solution), VALUE_UNKNOWN);
 }
 

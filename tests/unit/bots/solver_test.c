@@ -1,12 +1,20 @@
+#include "tests/unit/support.h"
+
+#include "bots/engine/solver/solver.h"
+#include "bots/engine/solver/split.h"
+#include "bots/engine/solver/wall.h"
 #include "tests/unit/bots/boards.h"
 #include "tests/unit/bots/drawing.h"
 
-/* Compiled in, to reach its static functions. Its public names are changed to avoid a clash. */
-#define solver_solve solver_solve_under_test
-#define solver_analyse solver_analyse_under_test
-#include "bots/engine/solver.c" /* NOLINT(bugprone-suspicious-include) */
-
 enum { MEBIBYTE = 1 << 20 };
+
+static Solver solver_of(size_t bytes) {
+    return solver_open((SolverSetup){bytes});
+}
+
+static Racer racer_of(Solver *solver) {
+    return (Racer){solver->crew->kit, solver->crew->table, &solver->budget};
+}
 
 TEST(a_mirror_goes_through_both_kings_and_fits_every_square) {
     static const struct {
@@ -30,52 +38,56 @@ TEST(a_mirror_goes_through_both_kings_and_fits_every_square) {
     }
 }
 
-static Square move_of(const Node *child) {
-    return position_waiter(&child->position);
-}
-
 static Bitboard moves_of(const Children *children) {
     Bitboard moves = {{0}};
     for (int i = 0; i < children->count; i++) {
         assert_true(i == 0 || children->items[i - 1].promise >= children->items[i].promise);
-        bitboard_add(&moves, move_of(&children->items[i]));
+        bitboard_add(&moves, node_move(&children->items[i]));
     }
     return moves;
 }
 
+static Node node_drawn(const char *board) {
+    Solver solver = solver_of(0);
+    Node node = node_survey(kit_best(), solver.crew->table, position_drawn(board));
+    solver_close(&solver);
+    return node;
+}
+
 TEST(a_survey_forgets_what_no_king_can_reach) {
-    Solver solver = solver_open(0);
-    Node node = order_survey(&solver, position_drawn("A...B ##### ..... ..... ....."));
+    Node node = node_drawn("A...B ##### ..... ..... .....");
     Position bare = position_drawn("A...B ##### ##### ##### #####");
     assert_memory_equal(&node.position.open, &bare.open, sizeof bare.open);
     assert_int_equal(node.room, 3);
     assert_false(node.is_sealed);
-    assert_true(order_survey(&solver, position_drawn("A.#.B ##### ..... ..... .....")).is_sealed);
-    solver_close(&solver);
+    assert_true(node_drawn("A.#.B ##### ..... ..... .....").is_sealed);
 }
 
 TEST(the_move_that_shuts_the_opponent_in_comes_first) {
-    Solver solver = solver_open(0);
-    Position position = position_drawn("..... ..A.. ##.## ##.## ##..B");
+    Node node = node_drawn("..... ..A.. ##.## ##.## ##..B");
     Children children;
-    order_expand(&solver, &position, &children);
-    assert_int_equal(children.count, 6);
-    assert_int_equal(move_of(&children.items[0]), square_of("3|3"));
+    Solver solver = solver_of(0);
+    node_expand(kit_best(), solver.crew->table, &node, &children);
     solver_close(&solver);
+    assert_int_equal(children.count, 6);
+    assert_int_equal(node_move(&children.items[0]), square_of("3|3"));
 }
 
-TEST(ordering_keeps_every_safe_move_and_no_other) {
+TEST(ordering_keeps_every_safe_move_or_its_image_and_no_other) {
     Rng rng = rng_seeded(3);
-    Solver solver = solver_open(0);
+    Solver solver = solver_open((SolverSetup){.seed = 1});
     for (int i = 0; i < 200; i++) {
-        Position position = position_start(any_opening(&rng));
-        Moves safe = kit_safe_moves(&position);
+        Node node = node_survey(kit_best(), solver.crew->table, position_start(any_opening(&rng)));
+        Moves safe = kit_safe_moves(&node.position);
+        if (square_distance(node.position.kings[0], node.position.kings[1]) < 2)
+            continue;
         Bitboard expected = {{0}};
         for (int move = 0; move < safe.count; move++)
-            bitboard_add(&expected, safe.to[move]);
+            bitboard_add(&expected,
+                         LESSER(safe.to[move], mirror_image(&node.position, safe.to[move])));
         Children children;
-        order_expand(&solver, &position, &children);
-        order_refine(&solver, 20 + i % 15, &children);
+        node_expand(kit_best(), solver.crew->table, &node, &children);
+        prover_order(solver.provers[0], &children, i % 4);
         Bitboard moves = moves_of(&children);
         assert_memory_equal(&moves, &expected, sizeof expected);
     }
@@ -83,12 +95,18 @@ TEST(ordering_keeps_every_safe_move_and_no_other) {
 }
 
 static bool can_walk(Solver *solver, const Bitboard *open, Square from, int steps) {
-    return path_exists(open, from, steps, solver->kit, solver->table, &solver->budget);
+    Racer racer = racer_of(solver);
+    return path_exists(&racer, open, from, steps);
+}
+
+static bool wins_race(Solver *solver, const Position *position) {
+    Racer racer = racer_of(solver);
+    return race_is_won(&racer, position);
 }
 
 TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
     Rng rng = rng_seeded(1);
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     for (int i = 0; i < 1500; i++) {
         Position position = boards_cramped(&rng, 4 + i % 8);
         Square from = position_mover(&position);
@@ -104,7 +122,7 @@ TEST(paths_agree_with_exhaustive_search_in_any_order_of_asking) {
 
 TEST(an_interrupted_walk_leaves_no_false_bound) {
     Rng rng = rng_seeded(2);
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     for (int i = 0; i < 1000; i++) {
         Position position = boards_cramped(&rng, 10);
         Square from = position_mover(&position);
@@ -130,10 +148,10 @@ TEST(the_longer_path_wins_and_the_mover_loses_a_tie) {
         {"..A.. ##### B..## ##### #####", false},
         {"A...# ##### ..B.. ##### #####", true},
     };
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     FOR_ROWS (race, RACES) {
         Position position = position_drawn(race->board);
-        assert_that(race_is_won(&solver, &position) == race->is_won, "%s", race->board);
+        assert_that(wins_race(&solver, &position) == race->is_won, "%s", race->board);
     }
     solver_close(&solver);
 }
@@ -142,10 +160,10 @@ TEST(the_halves_of_the_largest_board_are_decided_by_one_square) {
     Position position = position_start(opening_from_corners(MAX_SIZE));
     for (int y = 1; y <= MAX_SIZE; y++)
         bitboard_remove(&position.open, square_at(8, y));
-    Solver solver = solver_open(MEBIBYTE);
-    assert_false(race_is_won(&solver, &position));
+    Solver solver = solver_of(MEBIBYTE);
+    assert_false(wins_race(&solver, &position));
     bitboard_remove(&position.open, square_of("12|7"));
-    assert_true(race_is_won(&solver, &position));
+    assert_true(wins_race(&solver, &position));
     solver_close(&solver);
 }
 
@@ -163,18 +181,104 @@ static void check_against_naive(Solver solver, uint64_t seed) {
 }
 
 TEST(values_agree_with_exhaustive_search) {
-    check_against_naive(solver_open(MEBIBYTE), 1);
+    check_against_naive(solver_of(MEBIBYTE), 1);
 }
 
 TEST(values_agree_with_the_smallest_table_and_the_portable_kit) {
-    Solver solver = solver_open(0);
-    solver.kit = &KIT_PORTABLE;
-    check_against_naive(solver, 2);
+    check_against_naive(solver_open((SolverSetup){.kit = &KIT_PORTABLE}), 2);
+}
+
+TEST(a_wall_never_proves_a_win_that_is_not_one) {
+    Rng rng = rng_seeded(4);
+    Solver solver = solver_of(MEBIBYTE);
+    Racer racers[] = {racer_of(&solver), {&KIT_PORTABLE, solver.crew->table, &solver.budget}};
+    int proofs = 0;
+    for (int i = 0; i < 6000; i++) {
+        Position position = boards_patch(&rng, 5 + i % 3, 6 + i % 15);
+        if (kit_is_sealed(kit_best(), &position))
+            continue;
+        bool wins = wall_wins(&racers[0], &position);
+        assert_true(wins == wall_wins(&racers[1], &position));
+        assert_that(!wins || boards_is_won(position), "position %d", i);
+        proofs += wins;
+    }
+    assert_true(proofs > 500);
+    solver_close(&solver);
+}
+
+TEST(a_wall_needs_both_safe_steps_and_more_room) {
+    static const struct {
+        const char *board;
+        bool wins;
+    } WALLS[] = {
+        {"....... ....... ....... ....... A...... ####... ###...B", false},
+        {"....... ....... ....... ....... ..A.... ###.### ###...B", true},
+        /* The same, but the other king is at the door. */
+        {"....... ....... ....... ....... A...... ###.### ###B...", false},
+        {"##..### ##A.### ###.### ###.... ....... ....... ......B", false},
+    };
+    Solver solver = solver_of(MEBIBYTE);
+    Racer racer = racer_of(&solver);
+    FOR_ROWS (row, WALLS) {
+        Position position = position_drawn(row->board);
+        assert_that(wall_wins(&racer, &position) == row->wins, "%s", row->board);
+    }
+    solver_close(&solver);
+}
+
+/* Large enough for the threads to share the work, and too large for an exhaustive search. */
+TEST(neither_threads_nor_seed_nor_memory_change_a_value) {
+    static const SolverSetup SETUPS[] = {
+        {MEBIBYTE, 2}, {4096, 5, 1}, {64 * (size_t)MEBIBYTE, 3, 2}};
+    Rng rng = rng_seeded(5);
+    for (int i = 0; i < 12; i++) {
+        Position position = boards_patch(&rng, 6, 28 + i % 6);
+        Solver alone = solver_of(MEBIBYTE);
+        Solution expected, solution;
+        solver_solve(&alone, &position, &expected);
+        solver_close(&alone);
+        FOR_ROWS (setup, SETUPS) {
+            Solver solver = solver_open(*setup);
+            solver_solve(&solver, &position, &solution);
+            solver_close(&solver);
+            char *winning = moves_text(expected.winning);
+            assert_true(solution_is_complete(&solution));
+            assert_owned_string(moves_text(solution.winning), winning);
+            free(winning);
+        }
+    }
+}
+
+/* With one table, each shard sees the proofs of the last, as when their files are joined. */
+TEST(shards_in_rounds_leave_no_line_and_prove_true_values) {
+    enum { SHARDS = 3 };
+    Rng rng = rng_seeded(6);
+    int lines = 0;
+    for (int i = 0; i < 30; i++) {
+        Position position = boards_patch(&rng, 5, 17);
+        Solver solver = solver_of(MEBIBYTE);
+        for (int turn = 0, left = 1; left > 0; turn++) {
+            SolverShard shard = {turn % SHARDS + 1, SHARDS};
+            split_solve(&solver, &position, &shard);
+            FOR_EACH (const SolvedLine, line, &shard.lines) {
+                Position end = position;
+                for (int ply = 0; ply < line->plies; ply++)
+                    end = position_after(end, line->moves[ply]);
+                assert_int_equal(line->value, naive_value(end));
+            }
+            lines += shard.lines.count;
+            left = shard.lines_in_all;
+            free(shard.lines.items);
+            assert_true(turn < 200);
+        }
+        solver_close(&solver);
+    }
+    assert_true(lines > 100);
 }
 
 TEST(a_search_that_is_paused_again_and_again_ends_right) {
     Rng rng = rng_seeded(3);
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     int pauses = 0;
     for (int i = 0; i < 500; i++) {
         Position position = boards_cramped(&rng, 16);
@@ -191,7 +295,7 @@ TEST(a_search_that_is_paused_again_and_again_ends_right) {
 }
 
 TEST(the_first_mover_wins_from_the_corners_of_6x6_and_of_nothing_smaller) {
-    Solver solver = solver_open(8 * (size_t)MEBIBYTE);
+    Solver solver = solver_of(8 * (size_t)MEBIBYTE);
     for (int size = SOLVER_MIN_SIZE; size <= 6; size++) {
         Position position = position_start(opening_from_corners(size));
         assert_int_equal(solver_value(&solver, &position), size == 6 ? VALUE_WIN : VALUE_LOSS);
@@ -210,7 +314,7 @@ static void check_solution(Position position, const Solution *solution) {
 
 TEST(every_move_agrees_with_exhaustive_search) {
     Rng rng = rng_seeded(1);
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     for (int i = 0; i < 1000; i++) {
         Position position = boards_cramped(&rng, i % 16);
         Solution solution;
@@ -221,7 +325,7 @@ TEST(every_move_agrees_with_exhaustive_search) {
 }
 
 TEST(every_opening_of_4x4_agrees_so_mirrors_do) {
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     for (int a = 0; a < 16; a++) {
         for (int b = (a + 1) % 16; b != a; b = (b + 1) % 16) {
             Position position = position_start(
@@ -236,7 +340,7 @@ TEST(every_opening_of_4x4_agrees_so_mirrors_do) {
 
 TEST(the_recorded_endgames_are_all_right) {
     cJSON *endgames = data_lines("endgames.jsonl");
-    Solver solver = solver_open(8 * (size_t)MEBIBYTE);
+    Solver solver = solver_of(8 * (size_t)MEBIBYTE);
     assert_int_equal(cJSON_GetArraySize(endgames), 114);
     for (const cJSON *endgame = endgames->child; endgame; endgame = endgame->next) {
         GameRecord record = record_from_json(endgame);
@@ -259,7 +363,7 @@ static bool count_down(void *polls_left) {
 
 TEST(a_cancelled_search_keeps_what_it_has_proven) {
     int polls = 120000 / NODES_BETWEEN_POLLS;
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     solver.budget = (Budget){UNLIMITED, count_down, &polls};
     Position position = position_start(opening_of("15 7|7 9|7"));
     Solution solution;
@@ -287,7 +391,7 @@ static GameRecord random_game(Rng *rng) {
 
 TEST(a_game_is_thrown_on_the_losers_last_won_turn) {
     Rng rng = rng_seeded(2);
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     for (int i = 0; i < 300; i++) {
         GameRecord record = random_game(&rng);
         int ply = record.plies + 1;
@@ -306,7 +410,7 @@ TEST(a_game_is_thrown_on_the_losers_last_won_turn) {
 
 TEST(a_cancelled_postmortem_says_how_far_it_got) {
     int polls = 2;
-    Solver solver = solver_open(MEBIBYTE);
+    Solver solver = solver_of(MEBIBYTE);
     solver.budget = (Budget){UNLIMITED, count_down, &polls};
     GameRecord record = record_of(opening_of("15 7|7 9|7"), "8|7 8|7");
     Postmortem postmortem;
@@ -320,13 +424,17 @@ TEST(a_cancelled_postmortem_says_how_far_it_got) {
 TEST_GROUP(solver, CASE(a_mirror_goes_through_both_kings_and_fits_every_square),
            CASE(a_survey_forgets_what_no_king_can_reach),
            CASE(the_move_that_shuts_the_opponent_in_comes_first),
-           CASE(ordering_keeps_every_safe_move_and_no_other),
+           CASE(ordering_keeps_every_safe_move_or_its_image_and_no_other),
            CASE(paths_agree_with_exhaustive_search_in_any_order_of_asking),
            CASE(an_interrupted_walk_leaves_no_false_bound),
            CASE(the_longer_path_wins_and_the_mover_loses_a_tie),
            CASE(the_halves_of_the_largest_board_are_decided_by_one_square),
            CASE(values_agree_with_exhaustive_search),
            CASE(values_agree_with_the_smallest_table_and_the_portable_kit),
+           CASE(a_wall_never_proves_a_win_that_is_not_one),
+           CASE(a_wall_needs_both_safe_steps_and_more_room),
+           CASE(neither_threads_nor_seed_nor_memory_change_a_value),
+           CASE(shards_in_rounds_leave_no_line_and_prove_true_values),
            CASE(a_search_that_is_paused_again_and_again_ends_right),
            CASE(the_first_mover_wins_from_the_corners_of_6x6_and_of_nothing_smaller),
            CASE(every_move_agrees_with_exhaustive_search),

@@ -1,7 +1,7 @@
 #include "tests/unit/support.h"
 
 #include "base/file.h"
-#include "bots/engine/solver.h"
+#include "bots/engine/solver/solver.h"
 #include "bots/suite/standard.h"
 #include "referee/suite/suite.h"
 
@@ -14,7 +14,7 @@ TEST(a_sample_is_proven_again) {
     assert_int_equal(scores.all.cases, 9 * STANDARD_HARD_CASES);
     assert_string_equal(scores.groups[2].group.name, "hard");
     assert_int_equal(scores.groups[2].cases, STANDARD_HARD_CASES);
-    Solver solver = solver_open(1 << 22);
+    Solver solver = solver_open((SolverSetup){1 << 22});
     for (int i = 0; i < suite.count; i += 9) {
         const PositionLine *line = &suite.items[i].asked;
         Position position = line_position(&line->line);

@@ -1,0 +1,141 @@
+/*
+ * After the title, each line is a proof: "win" or "loss", the two kings, the open squares as four
+ * words in hex, and a checksum. A line that was torn by a crash fails its checksum and is skipped,
+ * which costs only the time to prove it again.
+ */
+#include "bots/engine/solver/proof_log.h"
+
+#include "base/hash.h"
+#include "base/memory.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define TITLE "kings proofs 1\n"
+
+/* With so much room for each proof that is read, hardly any is crowded out of its bucket. */
+enum { ENTRIES_FOR_A_PROOF = 32 };
+enum { LONGEST_LINE = 128 };
+
+/* A proof that is read counts as this costly, so that the table keeps it. */
+static const int64_t ASSUMED_NODES = INT64_C(1) << 30;
+
+struct ProofLog {
+    FILE *file;
+    char *path;
+    atomic_int failure; /* an errno */
+};
+
+typedef struct {
+    char text[LONGEST_LINE];
+} ProofLine;
+
+static ProofLine line_for(const Position *position, bool is_won) {
+    ProofLine line;
+    const uint64_t *words = position->open.words;
+    int length = snprintf(
+        line.text, sizeof line.text, "%s %s %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64,
+        is_won ? "win" : "loss", square_name(position_mover(position)).text,
+        square_name(position_waiter(position)).text, words[0], words[1], words[2], words[3]);
+    snprintf(line.text + length, sizeof line.text - (size_t)length, " %016" PRIx64 "\n",
+             hash_string(0, line.text));
+    return line;
+}
+
+static const char *next_word(char **rest) {
+    return *rest ? strsep(rest, " ") : "";
+}
+
+/* A line is sound if writing what was read from it gives the same line, checksum and all. */
+static bool take_in(ProofLine line, ProofTable *table) {
+    ProofLine words = line;
+    char *rest = words.text;
+    Position position = {0};
+    bool is_won = string_equals(next_word(&rest), "win");
+    for (int seat = 0; seat < SEATS; seat++)
+        square_parse(next_word(&rest), MAX_SIZE, &position.kings[seat]);
+    for (size_t i = 0; i < COUNT_OF(position.open.words); i++)
+        position.open.words[i] = strtoull(next_word(&rest), NULL, 16);
+    if (!string_equals(line.text, line_for(&position, is_won).text))
+        return false;
+    proof_table_store(table, proof_key(table, &position.open, position.kings[0], position.kings[1]),
+                      (Bounds){is_won, is_won}, ASSUMED_NODES);
+    return true;
+}
+
+/* Gives every line a plain line end, so that a file survives being copied as text. */
+static bool read_line(FILE *file, ProofLine *line) {
+    if (!fgets(line->text, sizeof line->text - 1, file))
+        return false;
+    memcpy(line->text + strcspn(line->text, "\r\n"), "\n", sizeof "\n");
+    return true;
+}
+
+static bool read_proofs(ProofLog *log, ProofTable *table, ProofsRead *read, Error *error) {
+    ProofLine line;
+    if (read_line(log->file, &line) && !string_equals(line.text, TITLE))
+        return REFUSE(error,
+                      "%s is not a checkpoint of kings solve. Name another file, or a new one",
+                      log->path);
+    while (read_line(log->file, &line))
+        if (take_in(line, table))
+            proof_table_grow(table, ENTRIES_FOR_A_PROOF * ++read->proofs);
+        else if (!string_equals(line.text, TITLE) && !string_equals(line.text, "\n"))
+            read->damaged_lines++;
+    return !ferror(log->file) ||
+           FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", log->path, strerror(errno));
+}
+
+/* One write, so that lines from several threads or processes never mix. */
+static void append(ProofLog *log, const char *text) {
+    flockfile(log->file);
+    if (fputs(text, log->file) == EOF || fflush(log->file) != 0)
+        log->failure = errno;
+    funlockfile(log->file);
+}
+
+ProofLog *proof_log_open(const char *path, ProofTable *table, ProofsRead *read, Error *error) {
+    struct stat status = {0};
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        error_set(error, ERROR_INPUT, "%s is not a plain file", path);
+        return NULL;
+    }
+    FILE *file = fopen(path, "a+");
+    if (!file) {
+        error_set(error, ERROR_INPUT, "cannot write %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    ProofLog *log = NEW(ProofLog);
+    log->file = file;
+    log->path = string_copy(path);
+    *read = (ProofsRead){0};
+    rewind(file);
+    /* The last line may be torn, and the next proof must not be joined to it. */
+    if (read_proofs(log, table, read, error))
+        append(log, status.st_size ? "\n" : TITLE);
+    if (!error->kind && !log->failure)
+        return log;
+    proof_log_close(log, error);
+    return NULL;
+}
+
+void proof_log_add(ProofLog *log, const Position *position, bool is_won) {
+    append(log, line_for(position, is_won).text);
+}
+
+bool proof_log_has_failed(const ProofLog *log) {
+    return log->failure != 0;
+}
+
+bool proof_log_close(ProofLog *log, Error *error) {
+    int failure = fclose(log->file) == 0 || log->failure ? log->failure : errno;
+    if (failure)
+        error_set(error, ERROR_SYSTEM, "cannot write %s: %s", log->path, strerror(failure));
+    free(log->path);
+    free(log);
+    return !failure;
+}
