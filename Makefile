@@ -44,10 +44,10 @@ ALL_C := $(call find,base referee bots db reports app web cli tests,*.[ch])
 SUBMAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 PYTEST = KINGS=$(abspath $(BUILD)/kings) $(PYTHON) -B -m pytest
 
-.PHONY: agreement all bench best-reply clean demo endurance format fuzz libraries lint prove-image \
-	prove-install run-e2e-tests run-unit-tests search-speed test test-browser test-deploy \
-	test-in-chromium test-in-firefox test-interop test-long test-long-sanitized test-programs \
-	test-sanitized tidy
+.PHONY: agreement all bench best-reply calibration clean demo endurance format fuzz libraries lint \
+	network prove-image prove-install run-e2e-tests run-unit-tests search-speed solver-speed test \
+	test-browser test-deploy test-in-chromium test-in-firefox test-interop test-long \
+	test-long-sanitized test-programs test-sanitized tidy
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/kings
@@ -155,6 +155,19 @@ search-speed: $(BUILD)/tests/bench/search_speed
 
 agreement: $(BUILD)/tests/bench/agreement
 	$<
+
+calibration: $(BUILD)/tests/bench/calibration
+	$<
+
+# Needs the git history, for the solver of the first release.
+solver-speed: all
+	mkdir -p $(BUILD)/release && git archive 9bb32cc | tar -x -C $(BUILD)/release
+	@$(SUBMAKE) -C $(BUILD)/release BUILD=build
+	$(PYTHON) -B tests/bench/solver_speed.py $(BUILD)/kings $(BUILD)/release/build/kings
+
+network: all
+	$(BUILD)/kings tune neural --seed 1 --out $(BUILD)/shipped.network
+	mv $(BUILD)/shipped.network bots/engine/neural/
 
 best-reply: $(BUILD)/tests/bench/best_reply
 	$<

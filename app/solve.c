@@ -55,6 +55,8 @@ static bool solve(SolverRun *run, const Position *position, SolverStats *stats, 
     if (!options->checkpoint || read_checkpoint(options, solver->crew, error)) {
         if (run->shard)
             split_solve(solver, position, run->shard);
+        else if (options->wants_value_only)
+            solver_decide(solver, position, run->solution);
         else
             solver_solve(solver, position, run->solution);
     }

@@ -18,6 +18,7 @@ typedef struct {
     int memory_mib;
     int effort; /* for a game, as a multiple of the usual work; 0 means 1 */
     /* For a position. */
+    bool wants_value_only; /* and not every winning move */
     int threads;
     uint64_t seed;
     const char *checkpoint; /* may be NULL */

@@ -214,6 +214,8 @@ const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_UNTIL] =
         {"until", "END",
          "when a league ends: after 5000 games, after 2h, at 18:00 or at '2027-01-15 18:00'"},
+    [OPTION_VALUE_ONLY] = {"value-only", NULL,
+                           "stop at the first winning move, which can be far quicker"},
     [OPTION_WARM_UP] = {"warm-up", "SECONDS",
                         "how long a bot given by URL is left alone after it begins to answer, as "
                         "for a health check to finish (default: 0)"},

@@ -97,6 +97,7 @@ typedef enum {
     OPTION_TOURNAMENT,
     OPTION_TRACE,
     OPTION_UNTIL,
+    OPTION_VALUE_ONLY,
     OPTION_WARM_UP,
     OPTION_COUNT,
 } OptionId;

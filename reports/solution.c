@@ -66,8 +66,8 @@ static void print_board(const GameRecord *game, const Solution *solution, Output
     fputc('\n', output.stream);
 }
 
-static void print_text(const GameRecord *game, const Solution *solution, SolverStats stats,
-                       Output output) {
+static void print_text(const GameRecord *game, const Solution *solution, bool is_finished,
+                       SolverStats stats, Output output) {
     Position position = record_position(game, game->plies);
     Seat turn = position_turn(&position);
     print_board(game, solution, output);
@@ -82,7 +82,7 @@ static void print_text(const GameRecord *game, const Solution *solution, SolverS
         add_verdicts(solution, &moves);
     }
     fprintf(output.stream, "Winning moves: %s\n", text_string(&moves));
-    print_stats(stats, solution_is_complete(solution), output);
+    print_stats(stats, is_finished, output);
     text_free(&moves);
 }
 
@@ -123,12 +123,12 @@ static void print_json(const GameRecord *game, const Solution *solution, SolverS
     json_print(object, output);
 }
 
-void solution_report(const GameRecord *game, const Solution *solution, SolverStats stats,
-                     Output output) {
+void solution_report(const GameRecord *game, const Solution *solution, bool is_finished,
+                     SolverStats stats, Output output) {
     if (output.format == OUTPUT_JSON)
         print_json(game, solution, stats, output);
     else
-        print_text(game, solution, stats, output);
+        print_text(game, solution, is_finished, stats, output);
 }
 
 void solver_shard_add_progress(const SolverShard *shard, SolverStats stats, Text *text) {

@@ -10,9 +10,10 @@ typedef struct {
     bool was_interrupted;
 } SolverStats;
 
-/* Reports on the position after all the game's moves. */
-void solution_report(const GameRecord *game, const Solution *solution, SolverStats stats,
-                     Output output);
+/* Reports on the position after all the game's moves. `is_finished` is false if the solver was
+ * stopped. */
+void solution_report(const GameRecord *game, const Solution *solution, bool is_finished,
+                     SolverStats stats, Output output);
 /* Adds "1.2 s, 2.4 million nodes; winning 2|2; losing none; unproven 1|2 2|1". */
 void solution_add_progress(const Solution *solution, SolverStats stats, Text *text);
 

@@ -14,12 +14,15 @@ static bool read_options(const Arguments *arguments, Solving *solving, SolverSha
                          Error *error) {
     SolveOptions *options = &solving->options;
     options->checkpoint = option_string(arguments, OPTION_CHECKPOINT, NULL);
+    options->wants_value_only = option_given(arguments, OPTION_VALUE_ONLY);
     solving_read_options(arguments, solving, error);
     option_threads(arguments, &options->threads, error);
     option_seed(arguments, &options->seed, error);
     option_shard(arguments, &shard->number, &shard->count, error);
     if (shard->count && !options->checkpoint)
         error_set(error, ERROR_INPUT, "--shard needs --checkpoint, to keep what the shard proves");
+    if (shard->count && options->wants_value_only)
+        error_set(error, ERROR_INPUT, "--shard and --value-only do not go together; choose one");
     return !error->kind;
 }
 
@@ -31,9 +34,12 @@ static bool solve_whole(const Line *line, Solving *solving, Output output, Error
     SolverStats stats;
     bool is_sound = solve_position(&position, solving_begin(solving), &solution, &stats, error);
     progress_clear(&solving->progress);
-    if (is_sound)
-        solution_report(&game, &solution, stats, output);
-    return is_sound && solution_is_complete(&solution);
+    if (!is_sound)
+        return false;
+    bool is_finished = solving->options.wants_value_only ? solution_has_value(&solution)
+                                                         : solution_is_complete(&solution);
+    solution_report(&game, &solution, is_finished, stats, output);
+    return is_finished;
 }
 
 static bool solve_share(const Line *line, Solving *solving, SolverShard shard, Output output,
@@ -75,6 +81,7 @@ const Command COMMAND_SOLVE = {
     .options = {{OPTION_SIZE, "the board size, from 3 to 15 (default: 8)"},
                 {OPTION_STARTS, "the start squares, such as '2|3,6|6' (default: the corners)"},
                 {OPTION_MOVES},
+                {OPTION_VALUE_ONLY},
                 {OPTION_MAX_TIME, "stop after so long (default: no limit)"},
                 {OPTION_MEMORY},
                 THREADS_OPTION,

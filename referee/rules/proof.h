@@ -66,6 +66,10 @@ static inline Value solution_value(const Solution *solution) {
     return solution_is_complete(solution) ? VALUE_LOSS : VALUE_UNKNOWN;
 }
 
+static inline bool solution_has_value(const Solution *solution) {
+    return solution_value(solution) != VALUE_UNKNOWN;
+}
+
 static inline int shard_lines_solved(const SolverShard *shard) {
     int solved = 0;
     FOR_EACH (const SolvedLine, line, &shard->lines)

@@ -70,6 +70,7 @@ def test_pasted_moves_give_a_board_with_the_winning_ones(kings, separator):
     ("--concurrency 0", "--concurrency"),
     ("--shard 1/4", "--shard needs --checkpoint"),
     ("--shard 5/4 --checkpoint a", "--shard takes I/N"),
+    ("--shard 1/4 --checkpoint a --value-only", "do not go together"),
     ("--checkpoint .", "is not a plain file"),
     ("--checkpoint nowhere/a", "cannot write nowhere/a"),
 ])
@@ -95,6 +96,16 @@ def test_one_proven_win_is_not_passed_off_as_all_of_them(kings):
     found = kings("solve", "--size", 15, "--starts", "7|7,8|8", "--max-time", 0.05, "--json",
                   code=3).json()
     assert (found["value"], found["winning"], found["proven_winning"]) == ("win", None, ["8|8"])
+
+
+def test_value_only_is_content_with_one_winning_move(kings):
+    words = ["solve", "--value-only", "--size", 15, "--starts", "7|7,8|8"]
+    found = kings(*words, "--json").json()
+    assert (found["value"], found["winning"], found["proven_winning"]) == ("win", None, ["8|8"])
+    assert "Proven in" in kings(*words).stdout
+    found = kings("solve", "--value-only", "--size", 5, "--json").json()
+    assert (found["value"], found["winning"], found["complete"]) == ("loss", [], True)
+    assert "Out of time" in kings(*words[:4], "--max-time", 0.01, code=3).stdout
 
 
 def test_ctrl_c_reports_and_progress_stays_off_stdout(kings):

@@ -146,17 +146,35 @@ static void try_each_move(Solver *solver, const Position *position, int64_t node
     }
 }
 
-void solver_solve(Solver *solver, const Position *position, Solution *solution) {
+static Solution unsolved(const Position *position) {
     Moves legal = position_moves(position);
-    *solution = (Solution){0};
+    Solution solution = {0};
     for (int i = 0; i < legal.count; i++)
-        moves_add_in_order(&solution->unproven, legal.to[i]);
-    /* Each round gives every move twice the nodes, so a hard move does not hide the easy ones. */
+        moves_add_in_order(&solution.unproven, legal.to[i]);
+    return solution;
+}
+
+/* Each round gives every move twice the nodes, so a hard move does not hide the easy ones. */
+static void solve_moves(Solver *solver, const Position *position, Solution *solution,
+                        bool (*is_enough)(const Solution *solution)) {
     int64_t nodes = FIRST_ROUND_NODES;
     do {
         try_each_move(solver, position, nodes, solution);
         nodes *= 2;
-    } while (!solution_is_complete(solution) && !solver->budget.is_cancelled);
+    } while (!is_enough(solution) && !solver->budget.is_cancelled);
+}
+
+void solver_solve(Solver *solver, const Position *position, Solution *solution) {
+    *solution = unsolved(position);
+    solve_moves(solver, position, solution, solution_is_complete);
+}
+
+/* The proof leaves the values of the moves in the table, where the rounds then find them. */
+void solver_decide(Solver *solver, const Position *position, Solution *solution) {
+    *solution = unsolved(position);
+    budget_renew(&solver->budget, UNLIMITED);
+    solver_value(solver, position);
+    solve_moves(solver, position, solution, solution_has_value);
 }
 
 void solver_analyse(Solver *solver, const GameRecord *record, Postmortem *postmortem) {

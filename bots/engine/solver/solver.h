@@ -28,12 +28,14 @@ void solver_close(Solver *solver);
 Value solver_value(Solver *solver, const Position *position);
 
 /*
- * These two work until they are done or the budget is cancelled. They keep their result up to date
- * as they go, so the budget's callback may read it.
+ * These three work until they are done or the budget is cancelled. They keep their result up to
+ * date as they go, so the budget's callback may read it.
  */
 
 /* Each list of moves is in order of x, then y. */
 void solver_solve(Solver *solver, const Position *position, Solution *solution);
+/* The same, but it tries the most promising move first, and stops at one that wins. */
+void solver_decide(Solver *solver, const Position *position, Solution *solution);
 /* Works back from the end through the loser's turns, as far as any given moves. A game in which
  * nobody moved has none. */
 void solver_analyse(Solver *solver, const GameRecord *record, Postmortem *postmortem);
