@@ -17,7 +17,7 @@ JOBS := $(shell getconf _NPROCESSORS_ONLN)
 
 LIBRARIES := libcurl libcjson sqlite3 libuv libmicrohttpd popt libutf8proc libsodium libqrencode
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wstrict-prototypes \
-	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers
+	-Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-overlength-strings
 # The libraries' headers count as the system's, so that warnings are about our code alone.
 LIBRARY_FLAGS := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) 2>/dev/null))
 PROJECT_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -pthread -ffp-contract=off -fno-math-errno \
@@ -74,8 +74,8 @@ $(BUILD)/%.o: %.c | libraries $(EMBEDDED)
 	@mkdir -p $(@D)
 	@$(CC) $(PROJECT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
-# A file's bytes and a closing NUL, as the inside of a C array.
-embed = mkdir -p $(@D) && { od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g'; echo 0; } >$@
+# A file's bytes as a C string, which compilers read many times faster than a list of numbers.
+embed = mkdir -p $(@D) && { od -An -v -to1 $< | sed 's/  */\\/g; s/.*/"&"/'; echo '""'; } >$@
 
 $(EMBEDDED): $(BUILD)/%.inc: %
 	@$(embed)

@@ -21,8 +21,8 @@ def games(kings, bot):
 
 
 def test_it_beats_search_and_tells_its_depth_and_score(kings):
-    result = kings("sim", "neural:nodes=300", "search:nodes=1000", "--pairs", 30, "--seed", 1, "--csv")
-    assert sum(game["winner"] == "neural" for game in result.csv()) >= 40
+    run = kings("sim", "neural:nodes=300", "search:nodes=1000", "--pairs=30", "--seed=1", "--csv")
+    assert sum(game["winner"] == "neural" for game in run.csv()) >= 40
     kings("play", "neural:nodes=500", "flood")
     rows = kings.query("SELECT info FROM move_history WHERE bot = 'neural' AND info NOT NULL")
     notes = [json.loads(row["info"]) for row in rows]
@@ -65,6 +65,8 @@ def test_training_depends_on_the_seed_and_not_on_the_threads(kings):
     made = {path.name: path.read_bytes() for path in kings.directory.iterdir()}
     assert set(made) == {"neural.network", "again", "other"}
     assert made["neural.network"] == made["again"] != made["other"]
+    # If this changes, `make network` no longer gives the shipped network.
+    assert hashlib.sha256(made["again"]).hexdigest()[:16] == "2e9ebd4d880d169d"
     assert games(kings, "neural:nodes=200,network=again") != games(kings, "neural:nodes=200")
     assert "neural.network exists" in kings(*TRAIN, code=2).stderr
 

@@ -75,26 +75,28 @@ static void expand(Selective *search, const Position *position, const Square *mo
     }
 }
 
+/* Returns whether the move is one of them. */
+static bool put_first(Moves *moves, Square move) {
+    for (int i = 0; i < moves->count; i++)
+        if (moves->to[i] == move) {
+            moves->to[i] = moves->to[0];
+            moves->to[0] = move;
+            return true;
+        }
+    return false;
+}
+
 /* The table's move is searched before the others are even evaluated. */
 static TableEntry try_moves(Selective *search, const Position *position, const TableEntry *known,
                             int depth, int alpha, int beta) {
     Moves moves = kit_safe_moves(position);
-    int expanded = 0, next_batch = moves.count;
-    for (int i = 0; known && i < moves.count; i++)
-        if (moves.to[i] == known->move) {
-            moves.to[i] = moves.to[0];
-            moves.to[0] = known->move;
-            next_batch = 1;
-            break;
-        }
+    int others_from = known && put_first(&moves, known->move);
     Node children[DIRECTIONS];
     TableEntry best = {.value = VALUE_LOST};
     for (int i = 0; i < moves.count && best.value < beta && !search->budget->is_spent; i++) {
-        if (i == expanded) {
-            expand(search, position, moves.to + i, next_batch, children + i);
-            expanded += next_batch;
-            next_batch = moves.count - expanded;
-        }
+        int fresh = i < others_from ? 1 : moves.count - i;
+        if (i <= others_from)
+            expand(search, position, moves.to + i, fresh, children + i);
         int value = child_value(search, &children[i], i, depth, GREATER(alpha, best.value), beta);
         if (i == 0 || value > best.value)
             best = (TableEntry){.value = value, .move = move_to(&children[i])};
