@@ -133,7 +133,10 @@ void solution_report(const GameRecord *game, const Solution *solution, bool is_f
 
 void solver_shard_add_progress(const SolverShard *shard, SolverStats stats, Text *text) {
     solver_stats_write(stats, text);
-    text_format(text, "; %d of %d lines solved", shard_lines_solved(shard), shard->lines.count);
+    if (!shard->is_listed)
+        text_add(text, "; choosing the lines");
+    else
+        text_format(text, "; %d of %d lines solved", shard_lines_solved(shard), shard->lines.count);
 }
 
 /* NULL while it is unknown. */
@@ -146,6 +149,10 @@ static const char *winner_after(const Position *position, const SolvedLine *line
 
 static void print_shard_text(const Position *position, const SolverShard *shard, SolverStats stats,
                              Output output) {
+    if (!shard->is_listed) {
+        print_stats(stats, false, output);
+        return;
+    }
     fprintf(output.stream, "Shard %d of %d has %d of the %d lines that were left to solve.\n",
             shard->number, shard->count, shard->lines.count, shard->lines_in_all);
     if (shard->lines.count == 0)
@@ -163,7 +170,7 @@ static void print_shard_text(const Position *position, const SolverShard *shard,
         text_free(&moves);
     }
     table_print(&table);
-    print_stats(stats, shard_lines_solved(shard) == shard->lines.count, output);
+    print_stats(stats, shard_is_solved(shard), output);
 }
 
 static void print_shard_json(const Position *position, const SolverShard *shard, SolverStats stats,
@@ -172,7 +179,7 @@ static void print_shard_json(const Position *position, const SolverShard *shard,
     cJSON_AddNumberToObject(object, "shard", shard->number);
     cJSON_AddNumberToObject(object, "shards", shard->count);
     cJSON_AddNumberToObject(object, "lines_in_all", shard->lines_in_all);
-    cJSON_AddBoolToObject(object, "complete", shard_lines_solved(shard) == shard->lines.count);
+    cJSON_AddBoolToObject(object, "complete", shard_is_solved(shard));
     cJSON *lines = cJSON_AddArrayToObject(object, "lines");
     FOR_EACH (const SolvedLine, line, &shard->lines) {
         cJSON *item = cJSON_CreateObject();

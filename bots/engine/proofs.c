@@ -36,8 +36,7 @@ ProofTable *proof_table_new(size_t most_bytes, uint64_t seed) {
     table->most_buckets = GREATER(1, LESSER(most_bytes / sizeof(Bucket), UINT32_MAX));
     table->bucket_count = LESSER(table->most_buckets, FIRST_BUCKETS);
     size_t bytes = table->most_buckets * sizeof(Bucket);
-    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     table->buckets = memory_check(pages == MAP_FAILED ? NULL : pages);
 #ifdef MADV_HUGEPAGE
     madvise(pages, bytes, MADV_HUGEPAGE);

@@ -50,7 +50,7 @@ static bool solve_share(const Line *line, Solving *solving, SolverShard shard, O
     progress_clear(&solving->progress);
     if (is_sound)
         solver_shard_report(&position, &shard, stats, output);
-    bool is_finished = shard_lines_solved(&shard) == shard.lines.count;
+    bool is_finished = shard_is_solved(&shard);
     free(shard.lines.items);
     return is_finished;
 }

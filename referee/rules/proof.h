@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     int number, count; /* from 1 */
     LIST(SolvedLine) lines;
-    int lines_in_all; /* the shards */
+    int lines_in_all; /* of all the shards */
+    bool is_listed;   /* false until it is known which lines it has */
 } SolverShard;
 
 /* Why a game was lost. Plies count from 1, and are the loser's turns; 0 is none. */
@@ -75,4 +76,8 @@ static inline int shard_lines_solved(const SolverShard *shard) {
     FOR_EACH (const SolvedLine, line, &shard->lines)
         solved += line->value != VALUE_UNKNOWN;
     return solved;
+}
+
+static inline bool shard_is_solved(const SolverShard *shard) {
+    return shard->is_listed && shard_lines_solved(shard) == shard->lines.count;
 }

@@ -121,13 +121,19 @@ def proofs_in(path):
     return [line for line in path.read_text().splitlines() if line.startswith(("win ", "loss "))]
 
 
-def test_a_killed_solve_carries_on_from_its_checkpoint(kings):
-    words = ["solve", "--size", 7, "--moves", "2|2 6|6 3|3", "--checkpoint", "kept", "--json"]
-    kept = kings.directory / "kept"
-    run = kings.start("solve", "--size", 15, "--starts", "7|7,9|7", "--checkpoint", "kept")
-    run.wait_until(kept.exists)
+def test_a_killed_solve_has_kept_its_proofs(kings):
+    words, kept = ["solve", "--size", 8, "--checkpoint", "kept"], kings.directory / "kept"
+    run = kings.start(*words, "--moves", "2|2 7|7 1|3 8|7 2|4 8|6 3|3 7|6")
+    run.wait_until(lambda: kept.exists() and len(proofs_in(kept)) >= 2, "two proofs")
     run.signal(signal.SIGKILL)
     run.finish(-signal.SIGKILL)
+    said = f"Carrying on from {len(proofs_in(kept))} proofs"
+    assert said in kings(*words, "--max-time", 0.001, code=3).stderr
+
+
+def test_a_solve_does_only_what_its_checkpoint_lacks(kings):
+    words = ["solve", "--size", 7, "--moves", "2|2 6|6 3|3", "--checkpoint", "kept", "--json"]
+    kept = kings.directory / "kept"
     first = kings(*words).json()
     whole = proofs_in(kept)
     assert first["complete"] and first["nodes"] > 1000
@@ -147,7 +153,7 @@ def test_a_checkpoint_is_believed_only_where_it_is_sound(kings):
     kept = kings.directory / "kept"
     kings(*words)
     sound = kept.read_text()
-    kept.write_bytes(sound.replace("\n", "\r\n\r\n").encode())
+    kept.write_bytes(sound.replace("\n", " \r\n\r\n").encode())
     run = kings(*words)
     assert run.json()["nodes"] == 0 and "damaged" not in run.stderr
     kept.write_text(sound.replace("win ", "loss "))
@@ -177,10 +183,14 @@ def test_shards_share_out_the_lines_and_their_joined_proofs_give_the_value(kings
                                            "1/3").stdout
 
 
-def test_a_shard_that_runs_out_of_time_says_which_lines_are_left(kings):
-    run = kings("solve", "--size", 12, "--shard", "1/1", "--checkpoint", "part", "--max-time", 0.01,
-                code=3)
-    assert " unknown " in run.stdout and "Out of time" in run.stdout
+def test_a_shard_that_is_stopped_is_never_called_complete(kings):
+    words = ["solve", "--shard", "1/1", "--checkpoint", "part", "--size"]
+    found = kings(*words, 15, "--max-time", 0.001, "--json", code=3).json()
+    assert (found["complete"], found["lines"]) == (False, [])
+    run = kings.start(*words, 8, terminal=True)
+    run.wait_for(r"; 0 of \d+ lines")
+    run.signal(signal.SIGINT)
+    assert " unknown " in run.finish(130).stdout and "Interrupted" in run.stdout
 
 
 def test_analysis_marks_the_move_that_threw_the_game(kings, mock):

@@ -67,11 +67,14 @@ static bool take_in(ProofLine line, ProofTable *table) {
     return true;
 }
 
-/* Gives every line a plain line end, so that a file survives being copied as text. */
+/* Gives every line a plain line end, so that a file survives being copied or edited as text. */
 static bool read_line(FILE *file, ProofLine *line) {
     if (!fgets(line->text, sizeof line->text - 1, file))
         return false;
-    memcpy(line->text + strcspn(line->text, "\r\n"), "\n", sizeof "\n");
+    const char *trimmed = string_trim(line->text);
+    size_t length = strlen(trimmed);
+    memmove(line->text, trimmed, length);
+    memcpy(line->text + length, "\n", sizeof "\n");
     return true;
 }
 

@@ -21,13 +21,18 @@ static void add_line(const Splitter *splitter, const Node *node, const SolvedLin
         LIST_PUSH(&shard->lines, *line);
 }
 
+static bool may_go_on(void *budget) {
+    budget_spend(budget, NODES_BETWEEN_POLLS);
+    return !((const Budget *)budget)->is_spent;
+}
+
 /* From a clean table, so that every shard guesses alike. */
 static Children guess_order(const Splitter *splitter, const Node *node, int plies) {
     Prover *prover = splitter->solver->provers[0];
     Children children;
     node_expand(prover->crew->kit, prover->crew->table, node, &children);
     prover_forget_guesses(prover);
-    prover_begin(prover, UNLIMITED, NULL, NULL);
+    prover_begin(prover, UNLIMITED, may_go_on, &splitter->solver->budget);
     prover_order(prover, &children, GREATER(FIRST_GUESS_DEPTH - 2 * plies, LEAST_GUESS_DEPTH));
     return children;
 }
@@ -42,7 +47,7 @@ static Value add_lines(const Splitter *splitter, Node node, SolvedLine line, boo
     SolverShard *shard = splitter->shard, before = *shard;
     Value value = node.is_sealed ? solver_value(splitter->solver, &node.position)
                                  : prover_look_up(splitter->solver->crew, &node);
-    if (value != VALUE_UNKNOWN)
+    if (value != VALUE_UNKNOWN || splitter->solver->budget.is_spent)
         return value;
     if (line.plies == splitter->plies) {
         add_line(splitter, &node, &line);
@@ -79,6 +84,9 @@ static void find_lines(Solver *solver, const Position *position, SolverShard *sh
 
 void split_solve(Solver *solver, const Position *position, SolverShard *shard) {
     find_lines(solver, position, shard);
+    shard->is_listed = !solver->budget.is_spent;
+    if (!shard->is_listed)
+        shard->lines.count = shard->lines_in_all = 0;
     FOR_EACH (SolvedLine, line, &shard->lines) {
         Position end = *position;
         for (int i = 0; i < line->plies; i++)
