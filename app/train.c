@@ -80,7 +80,7 @@ static void finish(const Training *training, Error *error) {
 }
 
 int train_run(const TrainRequest *request, const TrainObserver *observer, Error *error) {
-    if (!check_out_is_free(request->out, error) || !file_check_writable(request->out, error))
+    if (!file_check_writable(request->out, error) || !check_out_is_free(request->out, error))
         return 0;
     Training training = {request, observer, tune_file_checkpoint(request->out)};
     int lock = tune_file_lock(training.checkpoint, request->out, error);

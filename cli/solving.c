@@ -30,12 +30,17 @@ static void show_progress(void *context, const SolveProgress *now) {
 static void tell_of_checkpoint(void *context, ProofsRead read) {
     Solving *solving = context;
     const char *path = solving->options.checkpoint;
-    if (read.proofs)
-        progress_notice(&solving->progress, "Carrying on from %lld proof%s in %s.",
-                        (long long)read.proofs, plural(read.proofs), path);
+    if (read.results)
+        progress_notice(&solving->progress, "Carrying on from %lld result%s in %s.",
+                        (long long)read.results, plural(read.results), path);
+    if (read.results && solving->options.seed)
+        progress_notice(
+            &solving->progress,
+            "They are taken on trust. To check a result, give --seed a checkpoint of its own.");
     if (read.damaged_lines)
         progress_notice(&solving->progress,
-                        "Warning: skipped %lld damaged line%s in %s. That costs only time.",
+                        "Warning: skipped %lld damaged line%s in %s. That costs only time, and "
+                        "needs no repair.",
                         (long long)read.damaged_lines, plural(read.damaged_lines), path);
 }
 

@@ -168,8 +168,10 @@ static void print_text(const LostGames *losses, const char *suite, Output output
         output_print(output, "Added %d position%s to %s.\n", totals.tests, plural(totals.tests),
                      suite);
     if (suite && left_out)
-        output_print(output, "Left out %d, as there already or too close to make a fair test.\n",
-                     left_out);
+        output_print(
+            output,
+            "Left out %d that it has already, or whose move cost too little for a fair test.\n",
+            left_out);
 }
 
 static void print_json(const LostGames *losses, const char *suite, Output output) {

@@ -77,6 +77,9 @@ static void print_text(const GameRecord *game, const Solution *solution, bool is
     Text moves = {0};
     if (solution_is_complete(solution)) {
         add_moves(&solution->winning, &moves);
+    } else if (is_finished) {
+        add_moves(&solution->winning, &moves);
+        text_add(&moves, ", and perhaps others");
     } else {
         text_add(&moves, "unknown\nSo far: ");
         add_verdicts(solution, &moves);
@@ -150,7 +153,13 @@ static const char *winner_after(const Position *position, const SolvedLine *line
 static void print_shard_text(const Position *position, const SolverShard *shard, SolverStats stats,
                              Output output) {
     if (!shard->is_listed) {
+        fprintf(output.stream, "Shard %d of %d was still choosing its lines.\n", shard->number,
+                shard->count);
         print_stats(stats, false, output);
+        return;
+    }
+    if (shard->lines_in_all == 0) {
+        fputs("No shard has a line left to solve.\n", output.stream);
         return;
     }
     fprintf(output.stream, "Shard %d of %d has %d of the %d lines that were left to solve.\n",

@@ -111,8 +111,13 @@ static int cost_of(const Turn *turn) {
     return turn->best - turn->played;
 }
 
-/* A hopeless game has little chance left to lose, so there even one point is a clear mistake. */
+/*
+ * A move that leaves the opponent far behind did not lose the game, whatever it cost. A hopeless
+ * game has little chance left to lose, so there even one point is a clear mistake.
+ */
 static bool stands_out(const Turn *turn) {
+    if (-turn->played <= SCORE_HOPELESS)
+        return false;
     return cost_of(turn) >= (turn->best <= SCORE_HOPELESS ? 1 : LEAST_COST);
 }
 

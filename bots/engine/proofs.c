@@ -83,16 +83,26 @@ void proof_table_prefetch(const ProofTable *table, ProofKey key) {
     __builtin_prefetch(slots_for(table, key));
 }
 
-bool proof_table_find(const ProofTable *table, ProofKey key, Bounds *bounds) {
+/* The second word of the key's slot, or 0. */
+static uint64_t data_for(const ProofTable *table, ProofKey key) {
     const Slot *slots = slots_for(table, key);
     for (int i = 0; i < SLOTS_IN_BUCKET; i++) {
         uint64_t data = peek(&slots[i].data);
-        if (holds(&slots[i], data, key)) {
-            *bounds = bounds_in(data);
-            return true;
-        }
+        if (holds(&slots[i], data, key))
+            return data;
     }
-    return false;
+    return 0;
+}
+
+bool proof_table_find(const ProofTable *table, ProofKey key, Bounds *bounds) {
+    uint64_t data = data_for(table, key);
+    if (data)
+        *bounds = bounds_in(data);
+    return data != 0;
+}
+
+int64_t proof_table_cost(const ProofTable *table, ProofKey key) {
+    return (int64_t)((UINT64_C(1) << (uint8_t)(data_for(table, key) >> COST_AT)) / 2);
 }
 
 /* The cost is the number of bits in the proof's count of nodes. An empty slot has 0. */

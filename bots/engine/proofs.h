@@ -14,7 +14,7 @@ typedef struct {
     uint64_t words[2];
 } ProofKey;
 
-/* On the longest path of a lone king. For two kings, both are 1 if the mover wins, or 0. */
+/* On the longest path of a lone king. For two kings they hold the proof numbers (node.h). */
 typedef struct {
     uint8_t low, high;
 } Bounds;
@@ -37,5 +37,7 @@ ProofKey proof_key(const ProofTable *table, const Bitboard *area, Square mover, 
 void proof_table_prefetch(const ProofTable *table, ProofKey key);
 /* Leaves `bounds` alone if the key is not there. */
 bool proof_table_find(const ProofTable *table, ProofKey key, Bounds *bounds);
+/* What the entry was stored with, rounded down to a power of two; 0 if there is none. */
+int64_t proof_table_cost(const ProofTable *table, ProofKey key);
 /* `nodes` is what the proof cost: the cheapest is the first to be forgotten. */
 void proof_table_store(ProofTable *table, ProofKey key, Bounds bounds, int64_t nodes);

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/solving.h"
+#include "cli/terminal.h"
 #include "referee/rules/openings.h"
 
 static bool read_opening(const Arguments *arguments, Opening *opening, Error *error) {
@@ -55,6 +56,18 @@ static bool solve_share(const Line *line, Solving *solving, SolverShard shard, O
     return is_finished;
 }
 
+static void say_what_is_next(const SolveOptions *options, const SolverShard *shard,
+                             bool is_finished) {
+    fflush(stdout);
+    if (options->checkpoint && !is_finished)
+        terminal_paragraph(stderr,
+                           "The work so far is in %s. Run the same command again to resume.",
+                           options->checkpoint);
+    else if (shard->count)
+        terminal_paragraph(stderr, "For the position's value, join all the shards' checkpoints "
+                                   "with cat, and solve with that file and without --shard.");
+}
+
 static ExitCode solve(const Arguments *arguments, Error *error) {
     Line line = {0};
     Solving solving = {0};
@@ -65,6 +78,8 @@ static ExitCode solve(const Arguments *arguments, Error *error) {
     Output output = option_output(arguments);
     bool is_finished = shard.count ? solve_share(&line, &solving, shard, output, error)
                                    : solve_whole(&line, &solving, output, error);
+    if (!error->kind)
+        say_what_is_next(&solving.options, &shard, is_finished);
     return solving_exit_code(is_finished ? EXIT_DONE : EXIT_UNDECIDED);
 }
 
@@ -72,7 +87,7 @@ const Command COMMAND_SOLVE = {
     .name = "solve",
     .operands = "",
     .summary = "Find a position's exact value, and every winning move",
-    .details = "About 45 open squares take a second, and 55 may take minutes. If time runs out,\n"
+    .details = "About 47 open squares take a second, and 58 may take minutes. If time runs out,\n"
                "it prints what it has proven and exits with 3. Ctrl-C prints the same.\n"
                "\n"
                "To spread a solve over machines, run each --shard with a --checkpoint of its\n"

@@ -257,7 +257,8 @@ const Command COMMAND_TUNE = {
                "resume, or raise --generations to go on.\n"
                "\n"
                "For neural, it trains a new network from nothing, by games against itself. That\n"
-               "takes about a quarter of an hour on two cores. Run the same command to resume.\n",
+               "takes about ten minutes on two cores. Run the same command to resume. Its only\n"
+               "options are --generations, --pairs, --seed, --out and --concurrency.\n",
     .example = "kings tune 'cmd:EDGE={edge} ./start' --param edge=6:0:30\n"
                "  kings tune forager --generations 20 --out mine.weights",
     .min_words = 1,

@@ -41,9 +41,9 @@ for (const [place, url] of Object.entries(places)) {
         assert.deepEqual(await squares(page, ".advice.played"), ["8|7"]);
         assert.deepEqual(await texts(page, ".evaluation h2"), ["Chance of winning"]);
         const percent = Math.round(100 * Math.max(chances[0], 1 - chances[0]));
-        assert.match(await page.locator(".chance").textContent(), new RegExp(` wins ${percent}% `));
+        assert.match(await page.locator(".chance").textContent(), new RegExp(`Rash.*${percent}%`));
         await page.keyboard.press("End");
-        assert.match(await page.locator(".chance").textContent(), /Ada.* has a proven win/);
+        assert.match(await page.locator(".chance").textContent(), /Here .?Ada.? has a proven win/);
         // The first mover lost, so the proven part runs along the bottom.
         assert.equal(await page.locator(".evaluation .proven").getAttribute("points"),
           "500.0,1000.0 1000.0,1000.0");

@@ -159,6 +159,19 @@ def test_analyses_follow_their_games_through_a_merge(kings, mock):
         kings("verify", "--db", db)
 
 
+def test_an_estimate_is_a_chance_unless_an_older_judge_made_it(kings):
+    kings("play", "flood", "search:nodes=2000", "--size", 12)
+    analysis = kings("analyse", 1, "--json").json()["games"][0]["analysis"]
+    assert analysis["chances"] == [score if score is None else pytest.approx(score / 2000 + 0.5)
+                                   for score in analysis["scores"]]
+    assert "for a chance of winning of" in unwrapped(kings("analyse", 1).stdout)
+    kings.execute("UPDATE analyses SET judge = 'search 1'")
+    stored = Server(kings)("game", id=1)["analysis"]
+    assert (stored["scores"], stored["chances"]) == (analysis["scores"], None)
+    again = kings("analyse", 1, "--json").json()["games"][0]
+    assert not again["analysed_before"] and again["analysis"]["chances"] == analysis["chances"]
+
+
 @pytest.mark.parametrize("damage", [
     "verdict = 'blunder'", "ply = 999", "better = 'x'", "scores = '[1]'", "verdict = 'odd'"])
 def test_a_damaged_analysis_is_reported_and_made_again(kings, damage):

@@ -18,11 +18,14 @@ PAGES = [
     Page("docs/courses.md", section="Grading submitted code", files={"csv": "class.csv"}),
     Page("docs/web.md"),
     Page("docs/bots.md", stores_games=False),
+    Page("docs/neural.md"),
+    Page("docs/solver.md", stores_games=False),
 ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.path)
 def test_the_commands_of_a_page(kings, page):
+    kings.env["HOME"] = str(kings.directory)  # GNU parallel keeps files there
     assert follow(kings, page)
     if page.stores_games:
         kings("verify")

@@ -102,7 +102,7 @@ def test_value_only_is_content_with_one_winning_move(kings):
     words = ["solve", "--value-only", "--size", 15, "--starts", "7|7,8|8"]
     found = kings(*words, "--json").json()
     assert (found["value"], found["winning"], found["proven_winning"]) == ("win", None, ["8|8"])
-    assert "Proven in" in kings(*words).stdout
+    assert "Winning moves: 8|8, and perhaps others\nProven in" in kings(*words).stdout
     found = kings("solve", "--value-only", "--size", 5, "--json").json()
     assert (found["value"], found["winning"], found["complete"]) == ("loss", [], True)
     assert "Out of time" in kings(*words[:4], "--max-time", 0.01, code=3).stdout
@@ -117,28 +117,30 @@ def test_ctrl_c_reports_and_progress_stays_off_stdout(kings):
     assert control_codes(run.stderr) == set()
 
 
-def proofs_in(path):
-    return [line for line in path.read_text().splitlines() if line.startswith(("win ", "loss "))]
+def results_in(path):
+    return [line for line in path.read_text().splitlines()[1:] if line]
 
 
-def test_a_killed_solve_has_kept_its_proofs(kings):
+def test_a_killed_solve_has_kept_its_results(kings):
     words, kept = ["solve", "--size", 8, "--checkpoint", "kept"], kings.directory / "kept"
-    run = kings.start(*words, "--moves", "2|2 7|7 1|3 8|7 2|4 8|6 3|3 7|6")
-    run.wait_until(lambda: kept.exists() and len(proofs_in(kept)) >= 2, "two proofs")
+    run = kings.start(*words)
+    run.wait_until(lambda: kept.exists() and len(results_in(kept)) >= 2, "two results")
     run.signal(signal.SIGKILL)
     run.finish(-signal.SIGKILL)
-    said = f"Carrying on from {len(proofs_in(kept))} proofs"
-    assert said in kings(*words, "--max-time", 0.001, code=3).stderr
+    said = f"Carrying on from {len(results_in(kept))} results"
+    stderr = unwrapped(kings(*words, "--max-time", 0.001, code=3).stderr)
+    assert said in stderr and "Run the same command again" in stderr
 
 
 def test_a_solve_does_only_what_its_checkpoint_lacks(kings):
     words = ["solve", "--size", 7, "--moves", "2|2 6|6 3|3", "--checkpoint", "kept", "--json"]
     kept = kings.directory / "kept"
     first = kings(*words).json()
-    whole = proofs_in(kept)
+    whole = results_in(kept)
     assert first["complete"] and first["nodes"] > 1000
     again = kings(*words, "--seed", 5)
-    assert f"Carrying on from {len(whole)} proofs in kept." in again.stderr
+    assert f"Carrying on from {len(whole)} results in kept." in again.stderr
+    assert "taken on trust" in again.stderr
     assert (again.json()["winning"], again.json()["nodes"]) == (first["winning"], 0)
     # As a kill leaves it: the last proofs are missing, and one is torn.
     kept.write_text("\n".join(["kings proofs 1", *whole[:-2], whole[-2][:-3]]))
@@ -179,7 +181,7 @@ def test_shards_share_out_the_lines_and_their_joined_proofs_give_the_value(kings
     joined = kings(*words, "all")
     assert joined.json()["value"] == "loss" and "damaged" not in joined.stderr
     assert joined.json()["nodes"] < kings(*words, "fresh").json()["nodes"]
-    assert "has 0 of the 0 lines" in kings("solve", "--size", 5, "--checkpoint", "all", "--shard",
+    assert "No shard has a line" in kings("solve", "--size", 5, "--checkpoint", "all", "--shard",
                                            "1/3").stdout
 
 

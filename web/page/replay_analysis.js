@@ -30,16 +30,16 @@ export function findingBox(game, scope, go) {
     thrown && html("button", { class: "button", click: () => go(thrown.ply - 1) }, "Show"));
 }
 
-/** Who is the favourite at a ply, and how surely.
+/** How to read the graph, and who is the favourite at a ply.
  * @param {Game} game @param {string} scope @param {number} ply */
 export function chanceText(game, scope, ply) {
   const chance = game.analysis?.chances?.[ply];
-  if (chance === undefined || chance === null) return "\u00a0";
+  const names = playersOf(game, scope).map(isolated), key = `Up is good for ${names[0]}.`;
+  if (chance === undefined || chance === null) return key;
   const loser = loserOf(game), best = Math.max(chance, 1 - chance);
-  const favourite = isolated(playersOf(game, scope)[chance > 0.5 ? loser : 1 - loser]);
-  if (best === 1) return `${favourite} has a proven win.`;
-  const percent = Math.round(100 * best);
-  return `${favourite} wins ${percent === 100 ? "over 99" : percent}% of games like this one.`;
+  const favourite = names[chance > 0.5 ? loser : 1 - loser], percent = Math.round(100 * best);
+  if (best === 1) return `${key} Here ${favourite} has a proven win.`;
+  return `${key} Here ${favourite} has a chance of ${percent === 100 ? "over 99" : percent}%.`;
 }
 
 /** Marks the move in the list as chess does. @param {Game} game @param {Element[]} buttons */

@@ -74,10 +74,16 @@ export function scoreChart(game, { scores, chances, thrown }, seek) {
   /** @param {typeof known} points */
   const line = (points) => points.map(({ ply, lead }) => plotPoint(x(ply), y(lead))).join(" ");
   const ends = known.length ? [known[0], known[known.length - 1]] : [];
+  // Where the lead changes hands, both fills must meet the line at the middle.
+  const outline = known.flatMap((point, index) => {
+    const { ply, lead } = known[index - 1] ?? point;
+    const crossing = ply + (point.ply - ply) * lead / (lead - point.lead);
+    return lead * point.lead < 0 ? [{ ply: crossing, lead: 0 }, point] : [point];
+  });
   const fills = SEATS.map((name, seat) => svg("polygon", {
     class: `share ${name}`,
     points: line([
-      ...known.map(({ ply, lead }) => ({ ply, lead: (seat ? Math.min : Math.max)(0, lead) })),
+      ...outline.map(({ ply, lead }) => ({ ply, lead: (seat ? Math.min : Math.max)(0, lead) })),
       ...ends.map(({ ply }) => ({ ply, lead: 0 })).reverse()]),
   }));
   // Proofs run back from the end of the game, so they are its last scores.

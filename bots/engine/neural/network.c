@@ -5,7 +5,6 @@
 #include "base/memory.h"
 
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 #include <uv.h>
 
@@ -69,13 +68,16 @@ const NeuralNet *network_shipped(void) {
     return shipped;
 }
 
-/* The logistic function. exp() may round differently from one library to the next, and this cannot.
- */
-double value_chance(double value) {
+/* exp() may round differently from one library to the next, and this series cannot. */
+double value_odds(double value) {
     enum { SQUARINGS = 6, SUREST = 30 };
-    double x = fmax(-SUREST, fmin(-value / VALUE_OF_A_LOGIT, SUREST)) / (1 << SQUARINGS);
-    double odds_against = 1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4)));
+    double x = GREATER(-SUREST, LESSER(value / VALUE_OF_A_LOGIT, SUREST)) / (1 << SQUARINGS);
+    double odds = 1 + x * (1 + x / 2 * (1 + x / 3 * (1 + x / 4)));
     for (int i = 0; i < SQUARINGS; i++)
-        odds_against *= odds_against;
-    return 1 / (1 + odds_against);
+        odds *= odds;
+    return odds;
+}
+
+double value_chance(double value) {
+    return 1 / (1 + value_odds(-value));
 }

@@ -80,5 +80,7 @@ NeuralNet *network_read(const char *path, Error *error);
 /* All or nothing. */
 bool network_write(const NeuralNet *network, const char *path, Error *error);
 
-/* The chance of winning that a value stands for, from 0 to 1, the same on every machine. */
+/* The odds of winning that a value stands for, and the chance. Both are the same on every machine.
+ */
+double value_odds(double value);
 double value_chance(double value);

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 typedef enum { UPRIGHT, LEVEL, RISING, FALLING, AXES } Axis;
 
 static Square reflect(Square square, Axis axis, int size) {
@@ -90,4 +92,49 @@ void node_expand(const Kit *kit, const ProofTable *table, const Node *node, Chil
         if (node->room < ROOM_FOR_MIRRORS || mirror_image(position, safe.to[i]) >= safe.to[i])
             children_insert(children, children->count++,
                             node_survey(kit, table, position_after(*position, safe.to[i])));
+}
+
+/*
+ * A number is stored in a byte, as a float's exponent and the first two bits of its fraction. That
+ * runs from 2^-24 to 2^40. Only 0 is stored as 0, and the last byte stands for all that is larger.
+ */
+enum { DROPPED_BITS = 21, BYTE_ZERO = (127 - 24) * 4, HUGE_BYTE = UINT8_MAX };
+
+static uint8_t byte_of(float number) {
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    int byte = (int)((bits + (1 << DROPPED_BITS) - 1) >> DROPPED_BITS) - BYTE_ZERO;
+    return number == 0 ? 0 : (uint8_t)GREATER(1, LESSER(byte, HUGE_BYTE));
+}
+
+static float number_of(uint8_t byte) {
+    uint32_t bits = (uint32_t)(byte + BYTE_ZERO) << DROPPED_BITS;
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+/* A number that was too large to store is no guide, and could send the search round in circles. */
+bool node_find(const ProofTable *table, const Node *node, ProofNumbers *numbers) {
+    Bounds bytes;
+    if (node->is_sealed || !proof_table_find(table, node->key, &bytes))
+        return false;
+    if (bytes.low == 0 || bytes.high == 0)
+        *numbers = numbers_proven(bytes.low == 0);
+    else if (bytes.low < HUGE_BYTE && bytes.high < HUGE_BYTE)
+        *numbers = (ProofNumbers){number_of(bytes.low), number_of(bytes.high)};
+    else
+        return false;
+    return true;
+}
+
+Value node_value(const ProofTable *table, const Node *node) {
+    ProofNumbers numbers;
+    return node_find(table, node, &numbers) ? numbers_value(numbers) : VALUE_UNKNOWN;
+}
+
+void node_store(ProofTable *table, const Node *node, ProofNumbers numbers, int64_t nodes) {
+    if (numbers_value(numbers) != VALUE_UNKNOWN || node_value(table, node) == VALUE_UNKNOWN)
+        proof_table_store(table, node->key, (Bounds){byte_of(numbers.win), byte_of(numbers.loss)},
+                          nodes);
 }

@@ -1,8 +1,11 @@
-/* Positions as the solver sees them, and the moves between them. */
+/* Positions as the solver sees them, the moves between them, and what its table holds on each. */
 #pragma once
 
 #include "bots/engine/kit/kit.h"
 #include "bots/engine/proofs.h"
+#include "referee/rules/proof.h"
+
+#include <math.h>
 
 /* The kings are not next to each other. */
 typedef struct {
@@ -38,3 +41,22 @@ static inline Square node_move(const Node *node) {
 
 /* The square itself if the position is not symmetric. */
 Square mirror_image(const Position *position, Square square);
+
+/* The effort that it should take to prove that the side to move wins, and that it loses. */
+typedef struct {
+    float win, loss;
+} ProofNumbers;
+
+static inline ProofNumbers numbers_proven(bool is_won) {
+    return is_won ? (ProofNumbers){0, INFINITY} : (ProofNumbers){INFINITY, 0};
+}
+
+static inline Value numbers_value(ProofNumbers numbers) {
+    return numbers.win == 0 ? VALUE_WIN : numbers.loss == 0 ? VALUE_LOSS : VALUE_UNKNOWN;
+}
+
+/* Leaves `numbers` alone if the table has none. Those of an open node come back rounded up. */
+bool node_find(const ProofTable *table, const Node *node, ProofNumbers *numbers);
+Value node_value(const ProofTable *table, const Node *node);
+/* `nodes` is what they cost. The numbers of an open node do not replace a proof. */
+void node_store(ProofTable *table, const Node *node, ProofNumbers numbers, int64_t nodes);

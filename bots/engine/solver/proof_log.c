@@ -1,7 +1,7 @@
 /*
- * After the title, each line is a proof: "win" or "loss", the two kings, the open squares as four
- * words in hex, and a checksum. A line that was torn by a crash fails its checksum and is skipped,
- * which costs only the time to prove it again.
+ * After the title, each line is a result: "win", "loss" or "open", the two kings, the open squares
+ * as four words in hex, the proof numbers and a checksum. A line that was torn by a crash fails its
+ * checksum and is skipped, which costs only the time to prove it again.
  */
 #include "bots/engine/solver/proof_log.h"
 
@@ -17,12 +17,12 @@
 
 #define TITLE "kings proofs 1\n"
 
-/* With so much room for each proof that is read, hardly any is crowded out of its bucket. */
-enum { ENTRIES_FOR_A_PROOF = 32 };
-enum { LONGEST_LINE = 128 };
+/* With so much room for each line that is read, hardly any is crowded out of its bucket. */
+enum { ENTRIES_FOR_A_LINE = 32 };
+enum { LONGEST_LINE = 160 };
 
-/* A proof that is read counts as this costly, so that the table keeps it. */
-static const int64_t ASSUMED_NODES = INT64_C(1) << 30;
+/* What is read counts as this costly, so that the table keeps it, and a proof above all. */
+enum { OPEN_NODES = 1 << 20, PROOF_NODES = 1 << 30 };
 
 struct ProofLog {
     FILE *file;
@@ -34,13 +34,16 @@ typedef struct {
     char text[LONGEST_LINE];
 } ProofLine;
 
-static ProofLine line_for(const Position *position, bool is_won) {
+static ProofLine line_for(const Position *position, ProofNumbers numbers) {
+    static const char *const WORDS[] = {
+        [VALUE_UNKNOWN] = "open", [VALUE_WIN] = "win", [VALUE_LOSS] = "loss"};
     ProofLine line;
     const uint64_t *words = position->open.words;
-    int length = snprintf(
-        line.text, sizeof line.text, "%s %s %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64,
-        is_won ? "win" : "loss", square_name(position_mover(position)).text,
-        square_name(position_waiter(position)).text, words[0], words[1], words[2], words[3]);
+    int length = snprintf(line.text, sizeof line.text,
+                          "%s %s %s %" PRIx64 " %" PRIx64 " %" PRIx64 " %" PRIx64 " %.3g %.3g",
+                          WORDS[numbers_value(numbers)], square_name(position_mover(position)).text,
+                          square_name(position_waiter(position)).text, words[0], words[1], words[2],
+                          words[3], numbers.win, numbers.loss);
     snprintf(line.text + length, sizeof line.text - (size_t)length, " %016" PRIx64 "\n",
              hash_string(0, line.text));
     return line;
@@ -51,20 +54,31 @@ static const char *next_word(char **rest) {
 }
 
 /* A line is sound if writing what was read from it gives the same line, checksum and all. */
-static bool take_in(ProofLine line, ProofTable *table) {
+static bool parse(ProofLine line, Position *position, ProofNumbers *numbers) {
     ProofLine words = line;
     char *rest = words.text;
-    Position position = {0};
-    bool is_won = string_equals(next_word(&rest), "win");
+    next_word(&rest);
     for (int seat = 0; seat < SEATS; seat++)
-        square_parse(next_word(&rest), MAX_SIZE, &position.kings[seat]);
-    for (size_t i = 0; i < COUNT_OF(position.open.words); i++)
-        position.open.words[i] = strtoull(next_word(&rest), NULL, 16);
-    if (!string_equals(line.text, line_for(&position, is_won).text))
-        return false;
-    proof_table_store(table, proof_key(table, &position.open, position.kings[0], position.kings[1]),
-                      (Bounds){is_won, is_won}, ASSUMED_NODES);
-    return true;
+        square_parse(next_word(&rest), MAX_SIZE, &position->kings[seat]);
+    for (size_t i = 0; i < COUNT_OF(position->open.words); i++)
+        position->open.words[i] = strtoull(next_word(&rest), NULL, 16);
+    numbers->win = strtof(next_word(&rest), NULL);
+    numbers->loss = strtof(next_word(&rest), NULL);
+    return string_equals(line.text, line_for(position, *numbers).text);
+}
+
+static void take_in(ProofLine line, ProofTable *table, ProofsRead *read) {
+    Node node = {0};
+    ProofNumbers numbers;
+    if (!parse(line, &node.position, &numbers)) {
+        read->damaged_lines += !string_equals(line.text, TITLE) && !string_equals(line.text, "\n");
+        return;
+    }
+    const Square *kings = node.position.kings;
+    node.key = proof_key(table, &node.position.open, kings[SEAT_FIRST], kings[SEAT_SECOND]);
+    proof_table_grow(table, ENTRIES_FOR_A_LINE * ++read->results);
+    node_store(table, &node, numbers,
+               numbers_value(numbers) == VALUE_UNKNOWN ? OPEN_NODES : PROOF_NODES);
 }
 
 /* Gives every line a plain line end, so that a file survives being copied or edited as text. */
@@ -85,10 +99,7 @@ static bool read_proofs(ProofLog *log, ProofTable *table, ProofsRead *read, Erro
                       "%s is not a checkpoint of kings solve. Name another file, or a new one",
                       log->path);
     while (read_line(log->file, &line))
-        if (take_in(line, table))
-            proof_table_grow(table, ENTRIES_FOR_A_PROOF * ++read->proofs);
-        else if (!string_equals(line.text, TITLE) && !string_equals(line.text, "\n"))
-            read->damaged_lines++;
+        take_in(line, table, read);
     return !ferror(log->file) ||
            FAIL(error, ERROR_SYSTEM, "cannot read %s: %s", log->path, strerror(errno));
 }
@@ -126,8 +137,8 @@ ProofLog *proof_log_open(const char *path, ProofTable *table, ProofsRead *read, 
     return NULL;
 }
 
-void proof_log_add(ProofLog *log, const Position *position, bool is_won) {
-    append(log, line_for(position, is_won).text);
+void proof_log_add(ProofLog *log, const Position *position, ProofNumbers numbers) {
+    append(log, line_for(position, numbers).text);
 }
 
 bool proof_log_has_failed(const ProofLog *log) {

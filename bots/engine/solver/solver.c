@@ -8,7 +8,7 @@
 
 #include <assert.h>
 
-enum { MOST_BYTES_FOR_A_THREAD = 8 << 20 };
+enum { MOST_BYTES_FOR_A_THREAD = 4 << 20 };
 
 Solver solver_open(SolverSetup setup) {
     Crew *crew = NEW(Crew);
@@ -73,8 +73,8 @@ static void work(void *context, int thread, int job) {
     Shift shift = {attempt, prover, thread == 0, prover->budget.nodes};
     if (attempt->is_over)
         return;
-    prover_begin(prover, shift.is_lead ? attempt->allowance : UNLIMITED, is_still_wanted, &shift);
-    Value value = prover_prove(prover, attempt->node);
+    int64_t nodes = shift.is_lead ? attempt->allowance : UNLIMITED;
+    Value value = prover_prove(prover, &attempt->node, nodes, is_still_wanted, &shift);
     if (value != VALUE_UNKNOWN)
         attempt->value = value;
     attempt->is_over = true;
@@ -103,7 +103,7 @@ Value solver_value(Solver *solver, const Position *position) {
     Crew *crew = solver->crew;
     Budget *budget = &solver->budget;
     Node node = node_survey(crew->kit, crew->table, *position);
-    Value value = prover_look_up(crew, &node);
+    Value value = node_value(crew->table, &node);
     while (value == VALUE_UNKNOWN && !budget->is_spent) {
         Attempt attempt = {solver, node,
                            LESSER(budget->node_limit - budget->nodes, make_room(solver))};
@@ -112,7 +112,7 @@ Value solver_value(Solver *solver, const Position *position) {
         value = attempt.value;
         /* However cheap it was, since a shard's lines are looked for in the log. */
         if (value != VALUE_UNKNOWN && crew->log)
-            proof_log_add(crew->log, &node.position, value == VALUE_WIN);
+            proof_log_add(crew->log, &node.position, numbers_proven(value == VALUE_WIN));
     }
     return value;
 }

@@ -1,16 +1,19 @@
 #include "bots/engine/solver/split.h"
 
+#include "bots/engine/neural/selective.h"
+
 #include <assert.h>
 
 /* Lines differ a hundredfold in cost, so each shard gets several. */
 enum { LINES_FOR_A_SHARD = 4 };
 /* There are few guesses near the root, and a wrong one wastes the most, so they look furthest. */
-enum { FIRST_GUESS_DEPTH = 18, LEAST_GUESS_DEPTH = 2 };
+enum { FIRST_GUESS_DEPTH = 14, LEAST_GUESS_DEPTH = 2, GUESS_TABLE_BITS = 16 };
 
 typedef struct {
     Solver *solver;
     int plies; /* of a line */
     SolverShard *shard;
+    TranspositionTable guesses;
 } Splitter;
 
 static void add_line(const Splitter *splitter, const Node *node, const SolvedLine *line) {
@@ -21,19 +24,21 @@ static void add_line(const Splitter *splitter, const Node *node, const SolvedLin
         LIST_PUSH(&shard->lines, *line);
 }
 
-static bool may_go_on(void *budget) {
-    budget_spend(budget, NODES_BETWEEN_POLLS);
-    return !((const Budget *)budget)->is_spent;
-}
-
-/* From a clean table, so that every shard guesses alike. */
-static Children guess_order(const Splitter *splitter, const Node *node, int plies) {
-    Prover *prover = splitter->solver->provers[0];
+/* Sorts the moves by a search with the network, and makes each promise its value. */
+static Children guess_order(Splitter *splitter, const Node *node, int plies) {
+    const Crew *crew = splitter->solver->crew;
     Children children;
-    node_expand(prover->crew->kit, prover->crew->table, node, &children);
-    prover_forget_guesses(prover);
-    prover_begin(prover, UNLIMITED, may_go_on, &splitter->solver->budget);
-    prover_order(prover, &children, GREATER(FIRST_GUESS_DEPTH - 2 * plies, LEAST_GUESS_DEPTH));
+    node_expand(crew->kit, crew->table, node, &children);
+    /* From a clean table, so that every shard guesses alike. */
+    transpositions_clear(&splitter->guesses);
+    Selective search = {network_shipped(), inference_for(crew->kit), &splitter->guesses,
+                        &splitter->solver->budget};
+    int depth = GREATER(FIRST_GUESS_DEPTH - 2 * plies, LEAST_GUESS_DEPTH);
+    for (int i = 0; i < children.count; i++) {
+        Node child = children.items[i];
+        child.promise = -selective_value(&search, &child.position, depth, VALUE_LOST, VALUE_WON);
+        children_insert(&children, i, child);
+    }
     return children;
 }
 
@@ -43,10 +48,10 @@ static SolvedLine line_with(SolvedLine line, const Node *child) {
 }
 
 /* Adds the lines through a node, unless the proofs so far give its value. */
-static Value add_lines(const Splitter *splitter, Node node, SolvedLine line, bool should_win) {
+static Value add_lines(Splitter *splitter, Node node, SolvedLine line, bool should_win) {
     SolverShard *shard = splitter->shard, before = *shard;
     Value value = node.is_sealed ? solver_value(splitter->solver, &node.position)
-                                 : prover_look_up(splitter->solver->crew, &node);
+                                 : node_value(splitter->solver->crew->table, &node);
     if (value != VALUE_UNKNOWN || splitter->solver->budget.is_spent)
         return value;
     if (line.plies == splitter->plies) {
@@ -72,7 +77,7 @@ static void find_lines(Solver *solver, const Position *position, SolverShard *sh
     if (square_distance(position_mover(position), position_waiter(position)) <= 1)
         return;
     /* Each ply about doubles the lines. */
-    Splitter splitter = {solver, 1, shard};
+    Splitter splitter = {solver, 1, shard, transpositions_new(GUESS_TABLE_BITS)};
     while (1 << splitter.plies < LINES_FOR_A_SHARD * shard->count)
         splitter.plies++;
     assert(splitter.plies <= LONGEST_SOLVED_LINE);
@@ -80,6 +85,7 @@ static void find_lines(Solver *solver, const Position *position, SolverShard *sh
     Children moves = guess_order(&splitter, &root, 0);
     for (const Node *move = moves.items; move < moves.items + moves.count; move++)
         add_lines(&splitter, *move, line_with((SolvedLine){0}, move), move->promise < 0);
+    transpositions_free(&splitter.guesses);
 }
 
 void split_solve(Solver *solver, const Position *position, SolverShard *shard) {

@@ -75,7 +75,7 @@ TEST(the_move_that_shuts_the_opponent_in_comes_first) {
 
 TEST(ordering_keeps_every_safe_move_or_its_image_and_no_other) {
     Rng rng = rng_seeded(3);
-    Solver solver = solver_open((SolverSetup){.seed = 1});
+    Solver solver = solver_of(0);
     for (int i = 0; i < 200; i++) {
         Node node = node_survey(kit_best(), solver.crew->table, position_start(any_opening(&rng)));
         Moves safe = kit_safe_moves(&node.position);
@@ -87,10 +87,32 @@ TEST(ordering_keeps_every_safe_move_or_its_image_and_no_other) {
                          LESSER(safe.to[move], mirror_image(&node.position, safe.to[move])));
         Children children;
         node_expand(kit_best(), solver.crew->table, &node, &children);
-        prover_order(solver.provers[0], &children, i % 4);
         Bitboard moves = moves_of(&children);
         assert_memory_equal(&moves, &expected, sizeof expected);
     }
+    solver_close(&solver);
+}
+
+TEST(stored_numbers_never_shrink_and_never_replace_a_proof) {
+    Rng rng = rng_seeded(7);
+    Solver solver = solver_of(MEBIBYTE);
+    ProofTable *table = solver.crew->table;
+    Node node = node_survey(kit_best(), table, position_start(opening_from_corners(8)));
+    for (int i = 0; i < 2000; i++) {
+        float win = (float)ldexp(1 + rng_fraction(&rng), rng_below(&rng, 61) - 23);
+        ProofNumbers found = {0};
+        node_store(table, &node, (ProofNumbers){win, 1}, 1);
+        assert_true(node_find(table, &node, &found));
+        assert_true(found.win >= win && found.win <= 1.25F * win && found.loss == 1);
+    }
+    const float EXTREMES[] = {1e-30F, 1e30F};
+    FOR_ROWS (extreme, EXTREMES) {
+        node_store(table, &node, (ProofNumbers){*extreme, *extreme}, 1);
+        assert_int_equal(node_value(table, &node), VALUE_UNKNOWN);
+    }
+    node_store(table, &node, numbers_proven(false), 1);
+    node_store(table, &node, (ProofNumbers){1, 1}, 1000);
+    assert_int_equal(node_value(table, &node), VALUE_LOSS);
     solver_close(&solver);
 }
 
@@ -223,6 +245,44 @@ TEST(a_wall_needs_both_safe_steps_and_more_room) {
         Position position = position_drawn(row->board);
         assert_that(wall_wins(&racer, &position) == row->wins, "%s", row->board);
     }
+    solver_close(&solver);
+}
+
+/* Slow and plain, though it remembers: no wall, race, mirror or proof number. */
+static bool wins_by_minimax(ProofTable *table, Position position) {
+    Node node = node_survey(kit_best(), table, position);
+    ProofKey key = proof_key(table, &node.position.open, position_mover(&position),
+                             position_waiter(&position));
+    Bounds known;
+    if (proof_table_find(table, key, &known))
+        return known.low;
+    Moves safe = kit_safe_moves(&position);
+    bool wins = false;
+    for (int i = 0; i < safe.count && !wins; i++)
+        wins = !wins_by_minimax(table, position_after(node.position, safe.to[i]));
+    proof_table_store(table, key, (Bounds){wins, wins}, 1);
+    return wins;
+}
+
+/* With more room than the exhaustive search can take, since proof numbers begin only there. */
+TEST(proof_numbers_agree_with_minimax_however_often_they_are_paused) {
+    Rng rng = rng_seeded(8);
+    Solver solver = solver_of(MEBIBYTE);
+    ProofTable *table = proof_table_new(16 * (size_t)MEBIBYTE, 9);
+    proof_table_grow(table, INT64_MAX);
+    int wins = 0, positions = 60;
+    for (int i = 0; i < positions; i++) {
+        Position position = boards_patch(&rng, 6, 22 + i % 4);
+        Value value = VALUE_UNKNOWN;
+        for (int64_t nodes = i % 2 ? 1 : UNLIMITED / 2; value == VALUE_UNKNOWN; nodes++) {
+            budget_renew(&solver.budget, nodes);
+            value = solver_value(&solver, &position);
+        }
+        assert_that((value == VALUE_WIN) == wins_by_minimax(table, position), "position %d", i);
+        wins += value == VALUE_WIN;
+    }
+    assert_in_range(wins, 10, positions - 10);
+    proof_table_free(table);
     solver_close(&solver);
 }
 
@@ -425,6 +485,7 @@ TEST_GROUP(solver, CASE(a_mirror_goes_through_both_kings_and_fits_every_square),
            CASE(a_survey_forgets_what_no_king_can_reach),
            CASE(the_move_that_shuts_the_opponent_in_comes_first),
            CASE(ordering_keeps_every_safe_move_or_its_image_and_no_other),
+           CASE(stored_numbers_never_shrink_and_never_replace_a_proof),
            CASE(paths_agree_with_exhaustive_search_in_any_order_of_asking),
            CASE(an_interrupted_walk_leaves_no_false_bound),
            CASE(the_longer_path_wins_and_the_mover_loses_a_tie),
@@ -433,6 +494,7 @@ TEST_GROUP(solver, CASE(a_mirror_goes_through_both_kings_and_fits_every_square),
            CASE(values_agree_with_the_smallest_table_and_the_portable_kit),
            CASE(a_wall_never_proves_a_win_that_is_not_one),
            CASE(a_wall_needs_both_safe_steps_and_more_room),
+           CASE(proof_numbers_agree_with_minimax_however_often_they_are_paused),
            CASE(neither_threads_nor_seed_nor_memory_change_a_value),
            CASE(shards_in_rounds_leave_no_line_and_prove_true_values),
            CASE(a_search_that_is_paused_again_and_again_ends_right),
