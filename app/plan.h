@@ -1,6 +1,7 @@
 /* Planning an event: its settings, its entrants and their order. */
 #pragma once
 
+#include "app/enter.h"
 #include "app/session.h"
 #include "base/moment.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     bool top_may_be_fewer; /* if there are not so many */
     bool may_resume;       /* the tournament of that name, or else the latest if it is unfinished */
     bool takes_timeout;    /* from that finished tournament */
+    Entries latecomers;    /* are entered once the others have played; borrowed */
 } RunRequest;
 
 /* Completes the request's tournament, with its entrants in order. */

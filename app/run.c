@@ -6,6 +6,7 @@
 #include "app/run.h"
 
 #include "app/ladder_play.h"
+#include "app/rule.h"
 #include "base/unicode.h"
 #include "db/grades.h"
 #include "db/tournaments.h"
@@ -136,6 +137,20 @@ static bool play_event(Session *session, Outcome *outcome, Error *error) {
            leaderboard_of_tournament(session->store, tournament->id, &outcome->leaderboard, error);
 }
 
+static bool play_latecomers(Session *session, const RunRequest *request, Outcome *outcome,
+                            Error *error) {
+    Outcome before = *outcome;
+    const char *name = before.tournament.name;
+    Ruling ruling = {RULING_ADD, name, .entries = request->latecomers};
+    RulingOutcome ruled;
+    *outcome = (Outcome){0};
+    bool is_played = rule(session->store, &ruling, &ruled, error) &&
+                     resume(session, &(ResumeRequest){name, request->adjustments}, outcome, error);
+    ruling_outcome_free(&ruled);
+    outcome_free(&before);
+    return is_played;
+}
+
 bool run_plan(Session *session, RunRequest *request, Error *error) {
     if (!plan_event(session, request, error))
         return false;
@@ -155,7 +170,9 @@ bool run(Session *session, RunRequest *request, Outcome *outcome, Error *error) 
         find_unfinished(session, &outcome->tournament, &request->adjustments, error);
     if (!error->kind && !outcome->tournament.id)
         plan_warn_of_lots(session, &outcome->tournament, request->from);
-    return !error->kind && play_event(session, outcome, error);
+    if (error->kind || !play_event(session, outcome, error))
+        return false;
+    return request->latecomers.count == 0 || play_latecomers(session, request, outcome, error);
 }
 
 static bool load_to_resume(Session *session, const char *name, Tournament *tournament,

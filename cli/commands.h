@@ -16,6 +16,9 @@ extern const CommandGroup COMMAND_GROUPS[];
 /* Counts through all the groups, from 0. NULL past the last. */
 const Command *commands_at(int place);
 
+/* `kings run`, except that so many of the last bots enter only once the others have played. */
+ExitCode run_with_latecomers(const Arguments *arguments, int latecomers, Error *error);
+
 extern const Command COMMAND_ACTIONS;
 extern const Command COMMAND_ADD;
 extern const Command COMMAND_ANALYSE;

@@ -2,6 +2,12 @@
 #include "bots/catalog.h"
 #include "cli/commands.h"
 
+/*
+ * A seed must give these the games that it always gave. Any more entrants would change the order of
+ * the learner's games, and with that its moves, so newer bots enter late.
+ */
+enum { FIRST_BOTS = 6 };
+
 static ExitCode demo(const Arguments *arguments, Error *error) {
     Strings bots = {0};
     for (const Strategy *const *strategy = STRATEGIES; *strategy; strategy++) {
@@ -13,7 +19,7 @@ static ExitCode demo(const Arguments *arguments, Error *error) {
     Arguments with_bots = *arguments;
     with_bots.words = (const char *const *)bots.items;
     with_bots.word_count = bots.count;
-    ExitCode code = COMMAND_RUN.run(&with_bots, error);
+    ExitCode code = run_with_latecomers(&with_bots, bots.count - FIRST_BOTS, error);
     strings_free(&bots);
     return code;
 }

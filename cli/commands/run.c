@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/naming.h"
 #include "cli/setup.h"
 #include "referee/formats/shard.h"
 #include "reports/plan.h"
@@ -42,13 +43,16 @@ static bool read_request(const Arguments *arguments, RunRequest *request, Error 
     return !error->kind;
 }
 
-static ExitCode run_command(const Arguments *arguments, Error *error) {
+ExitCode run_with_latecomers(const Arguments *arguments, int latecomers, Error *error) {
+    Arguments others = *arguments;
+    others.word_count -= latecomers;
     Console console;
     RunRequest request = {0};
     Outcome outcome = {0};
     bool is_complete = false;
     bool is_read =
-        console_open(&console, arguments, error) && read_request(arguments, &request, error);
+        console_open(&console, arguments, error) && read_request(&others, &request, error) &&
+        naming_read_words(others.words + others.word_count, latecomers, &request.latecomers, error);
     if (is_read && !option_given(arguments, OPTION_DRY_RUN))
         is_complete = run(&console.session, &request, &outcome, error);
     else if (is_read && run_plan(&console.session, &request, error))
@@ -56,8 +60,13 @@ static ExitCode run_command(const Arguments *arguments, Error *error) {
     ExitCode code = console_report(&console, &outcome, is_complete, error);
     outcome_free(&outcome);
     tournament_free(&request.tournament);
+    entries_free(&request.latecomers);
     adjustments_free(&request.adjustments);
     return console_close(&console, is_complete, code, error);
+}
+
+static ExitCode run_command(const Arguments *arguments, Error *error) {
+    return run_with_latecomers(arguments, 0, error);
 }
 
 const Command COMMAND_RUN = {

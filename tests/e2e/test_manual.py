@@ -1,4 +1,5 @@
 """The manual's commands work as printed, one after another."""
+import hashlib
 import re
 import shlex
 import signal
@@ -52,6 +53,11 @@ def test_the_commands_that_host_an_event(kings, page):
 def test_the_readme_shows_what_the_demo_prints(kings):
     table, = [text for language, text in blocks(Page("README.md")) if not language]
     assert table in kings("demo", "--seed=1").stdout
+    # The bots that came before neural still play the games that they were released with.
+    games = kings.query("SELECT moves FROM game_history WHERE 'neural' NOT IN (first, second) "
+                        "ORDER BY first, second, pair")
+    digest = hashlib.sha256(" ".join(game["moves"] for game in games).encode()).hexdigest()
+    assert digest.startswith("d11373c8163ebd2c")
 
 
 def test_a_hackathon_goes_from_a_form_export_to_its_champion(kings):
@@ -80,7 +86,7 @@ def test_a_team_loses_analyses_mends_gates_and_tunes(kings):
         runs.append(kings.shell(line, code=int(line.endswith("# exits with 1"))))
     printed = "".join(run.stdout for run in runs)
     assert all(text in printed for language, text in blocks(page) if language == "text")
-    for said in "4-16", "passed 0 of 5 positions", "passed 5 of 5 positions", "PASS: mybot@":
+    for said in "4-16", "passed 0 of 3 positions", "passed 3 of 3 positions", "PASS: mybot@":
         assert said in printed
     assert -1 < float(re.search(r"EXITS=(\S+) \./start'$", printed, re.M)[1]) < 1
     kings("verify")

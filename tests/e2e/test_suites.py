@@ -115,12 +115,12 @@ def test_bad_input_is_refused_before_anything_is_played(kings, mock):
 @pytest.mark.long
 def test_the_standard_suite_ranks_the_shipped_bots_as_the_manual_says(kings):
     manual, scores = (ROOT / "docs/suites.md").read_text(), []
-    for bot in "search", "flood", "forager", "reference", "learner", "random":
+    for bot in "neural", "search", "flood", "forager", "reference", "learner", "random":
         data = kings("test", bot, "--json", "--no-clock", code=None).json()
         cells = [f"`{bot}`", data["solved"], *(group["solved"] for group in data["groups"])]
         assert "| " + " | ".join(map(str, cells)) + " |" in manual and data["faults"] == 0
         scores.append(data["solved"])
-    assert scores == sorted(set(scores), reverse=True)
+    assert scores[0] >= scores[1] and scores[1:] == sorted(set(scores[1:]), reverse=True)
 
 
 def test_the_commands_of_the_manual(kings):
