@@ -52,7 +52,13 @@ const Kit *kit_best(void);
 
 /* The legal moves that are not next to the other king, and do not capture it. */
 Moves kit_safe_moves(const Position *position);
-/* Those, or every legal move if there are none. */
+/* Are there none? The other king can guard three exits at most, so a count usually tells. */
+static inline bool kit_is_cornered(const Position *position) {
+    return position_exits(position, position_mover(position)) <= 3 &&
+           kit_safe_moves(position).count == 0;
+}
+
+/* The safe moves, or every legal move if there are none. */
 Moves kit_safest_moves(const Position *position);
 /* Can the kings no longer reach each other? */
 bool kit_is_sealed(const Kit *kit, const Position *position);

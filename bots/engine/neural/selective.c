@@ -9,13 +9,9 @@ typedef struct {
     bool is_sealed;
 } Node;
 
-/* The other king, two steps off, can guard no more of a king's exits than this. */
-enum { MOST_GUARDED_EXITS = 3 };
-
 static Node evaluate(Selective *search, Position position) {
     budget_spend(search->budget, 1);
-    if (position_exits(&position, position_mover(&position)) <= MOST_GUARDED_EXITS &&
-        kit_safe_moves(&position).count == 0)
+    if (kit_is_cornered(&position))
         return (Node){position, VALUE_LOST};
     NetInputs features;
     search->inference->describe(&position, &features);

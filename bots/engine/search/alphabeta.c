@@ -2,18 +2,9 @@
 
 #include <assert.h>
 
-/* The other king, two steps off, can guard no more of a king's exits than this. */
-enum { MOST_GUARDED_EXITS = 3 };
-
 static int evaluate(AlphaBeta *search, const Position *position) {
     Terms terms = evaluation_terms(position, search->kit, &search->budget);
     return evaluation_weigh(&terms, search->weights);
-}
-
-static int leaf_value(AlphaBeta *search, const Position *position) {
-    bool is_cornered = position_exits(position, position_mover(position)) <= MOST_GUARDED_EXITS &&
-                       kit_safe_moves(position).count == 0;
-    return is_cornered ? VALUE_LOST : evaluate(search, position);
 }
 
 /* Searching the two kings' paths separately costs their sum, rather than their product. */
@@ -82,7 +73,7 @@ int alphabeta_value(AlphaBeta *search, const Position *position, int depth, int 
     search->positions++;
     budget_spend(&search->budget, 1);
     if (depth == 0)
-        return leaf_value(search, position);
+        return kit_is_cornered(position) ? VALUE_LOST : evaluate(search, position);
     /* This near the leaves, probing the table and testing for a race cost more than they save. */
     if (depth == 1)
         return try_moves(search, position, NULL, depth, alpha, beta).value;
