@@ -16,7 +16,7 @@ static const double DECIDED = 0.99;
 /* The solver needs the small boards, which no tournament uses. */
 static const uint8_t SIZES[] = {6, 7, 7, 8, 8, 8, 8, 9, 9, 10, 10, 11, 11, 12, 12, 13, 14, 15};
 
-enum { OPENING_TRIES = 3, RACE_DEPTH = 6, HASTE = 16, KEPT_WHEN_DECIDED = 4 };
+enum { RACE_DEPTH = 6, HASTE = 16, KEPT_WHEN_DECIDED = 4 };
 
 typedef struct {
     Selective search;

@@ -43,6 +43,12 @@ def test_a_lost_position_has_no_winning_move(kings):
     assert "Value: loss\nWinning moves: none\n" in kings("solve", "--size", 3).stdout
 
 
+@pytest.mark.parametrize("size, winning", [(6, ["2|2"]), (7, [])])
+def test_the_known_values_hold_on_several_threads(kings, size, winning):
+    found = kings("solve", "--size", size, "--concurrency", 3, "--seed", size, "--json").json()
+    assert found["winning"] == winning
+
+
 @pytest.mark.parametrize("separator", [" ", ",", ", ", "\n"])
 def test_pasted_moves_give_a_board_with_the_winning_ones(kings, separator):
     run = kings("solve", "--moves", separator.join(WON_MOVES) + separator)

@@ -1,4 +1,5 @@
 /* Targets for what the shipped bots and the tuner read. */
+#include "base/blob.h"
 #include "bots/bot.h"
 #include "bots/tune/tuner.h"
 #include "tests/fuzz/targets.h"
@@ -9,6 +10,12 @@
 /* Compiled in, to reach its static functions. Its public names are changed to avoid a clash. */
 #define STRATEGY_LEARNER STRATEGY_LEARNER_UNDER_TEST
 #include "bots/learner/learner.c" /* NOLINT(bugprone-suspicious-include) */
+
+#define proof_log_open proof_log_open_under_test
+#define proof_log_add proof_log_add_under_test
+#define proof_log_has_failed proof_log_has_failed_under_test
+#define proof_log_close proof_log_close_under_test
+#include "bots/engine/solver/proof_log.c" /* NOLINT(bugprone-suspicious-include) */
 
 void fuzz_settings(Input input) {
     static const Setting TABLE[MAX_SETTINGS] = {{"depth", "", 1, 64, 6}, {"seed", "", -9, 999, 0}};
@@ -176,4 +183,21 @@ void fuzz_checkpoint(Input input) {
         string_format("%schecksum = %016" PRIx64 "\n", input.string, hash_string(0, input.string));
     check_checkpoint(sealed);
     free(sealed);
+}
+
+/* No fuzzer can hit on a checksum, so these two must refuse whatever they are given. */
+void fuzz_network(Input input) {
+    BlobKind kind = {"network", 1, 1};
+    Text bytes = {0};
+    Error error = {0};
+    text_add(&bytes, take(&input, 2) ? "kings network " : "");
+    text_append(&bytes, input.bytes, input.length);
+    REQUIRE(!accepted(blob_unwrap(kind, "input", &bytes, &error), &error));
+    text_free(&bytes);
+}
+
+void fuzz_proofs(Input input) {
+    ProofLine line;
+    snprintf(line.text, sizeof line.text, "%s", input.string);
+    REQUIRE(!parse(line, &(Position){0}, &(ProofNumbers){0}));
 }

@@ -46,6 +46,8 @@ static const struct {
     {"weights", fuzz_weights},       /* weights files, read and written back */
     {"memory", fuzz_memory},         /* the learner's file, whole and torn */
     {"checkpoint", fuzz_checkpoint}, /* what `kings tune` resumes from */
+    {"network", fuzz_network},       /* the wrapping of a network file */
+    {"proofs", fuzz_proofs},         /* a line of the solver's checkpoint */
 };
 
 static void (*run_target)(Input input);

@@ -38,3 +38,5 @@ void fuzz_settings(Input input);
 void fuzz_weights(Input input);
 void fuzz_memory(Input input);
 void fuzz_checkpoint(Input input);
+void fuzz_network(Input input);
+void fuzz_proofs(Input input);
