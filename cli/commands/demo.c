@@ -19,6 +19,11 @@ static ExitCode demo(const Arguments *arguments, Error *error) {
     Arguments with_bots = *arguments;
     with_bots.words = (const char *const *)bots.items;
     with_bots.word_count = bots.count;
+    /* A latecomer is in every game that is left, so one copy of it would keep only one core busy.
+     */
+    char two[] = "2";
+    if (!option_given(arguments, OPTION_INSTANCES))
+        with_bots.values[OPTION_INSTANCES] = two;
     ExitCode code = run_with_latecomers(&with_bots, bots.count - FIRST_BOTS, error);
     strings_free(&bots);
     return code;
@@ -33,7 +38,7 @@ const Command COMMAND_DEMO = {
                 {OPTION_PAIRS},
                 {OPTION_OPENINGS},
                 {OPTION_GRACE},
-                {OPTION_INSTANCES},
+                {OPTION_INSTANCES, "how many copies of each bot to start (default: 2)"},
                 REFEREE_OPTIONS,
                 OUTPUT_OPTIONS},
     .run = demo,

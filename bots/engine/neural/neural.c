@@ -55,7 +55,7 @@ const Strategy STRATEGY_NEURAL = {
     .name = "neural",
     .summary = "Alpha-beta over a small trained network; the strongest",
     .thinks = true,
-    .demo_settings = "nodes=1000",
+    .demo_settings = "nodes=500",
     .settings = {LIMIT_SETTINGS(50000), NETWORK_SETTING},
     .choose = choose,
     .open = open_table,
