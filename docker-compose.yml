@@ -64,6 +64,9 @@ services:
   search:
     <<: *shipped
     command: bot search --host 0.0.0.0 --port 8080
+  neural:
+    <<: *shipped
+    command: bot neural --host 0.0.0.0 --port 8080
   sparring:
     <<: *shipped
     command: bot sparring --host 0.0.0.0 --port 8080
@@ -79,7 +82,7 @@ services:
     <<: *referee
     command: run --roster /etc/kings/roster.csv --resume ${KINGS_OPTIONS:-}
     # A team need not be listed here: its games are put off until it answers.
-    depends_on: [dns, reference, random, flood, forager, learner, search, sparring]
+    depends_on: [dns, reference, random, flood, forager, learner, search, neural, sparring]
 
   # For `docker compose run --rm referee COMMAND`. It is a service of its own so that it waits for no
   # bot, and because Compose 1 cannot `run` a service on the host's network while that is up.

@@ -23,8 +23,7 @@ typedef struct {
     Thought thought;    /* about the last move */
 } Bot;
 
-/* Checks "name" or "name:key=value,...", and any weights or network, without opening the strategy.
- */
+/* Checks "name" or "name:key=value,...", and its weights or network, but opens no strategy. */
 bool bot_check_spec(const char *spec, Error *error);
 /* Do its settings name a file, such as weights or a memory? */
 bool bot_spec_names_a_file(const char *spec);

@@ -27,8 +27,7 @@ typedef struct ProofTable ProofTable;
  */
 ProofTable *proof_table_new(size_t most_bytes, uint64_t seed);
 void proof_table_free(ProofTable *table);
-/* Makes room for so many entries, or returns false if it cannot. No other thread may be using it.
- */
+/* Makes room for so many entries, or returns false. No other thread may be using the table. */
 bool proof_table_grow(ProofTable *table, int64_t entries);
 
 /* A king that is alone in its area is given as both kings. */

@@ -19,8 +19,7 @@ static ExitCode demo(const Arguments *arguments, Error *error) {
     Arguments with_bots = *arguments;
     with_bots.words = (const char *const *)bots.items;
     with_bots.word_count = bots.count;
-    /* A latecomer is in every game that is left, so one copy of it would keep only one core busy.
-     */
+    /* A latecomer is in every game that is left, so one copy of it would use only one core. */
     char two[] = "2";
     if (!option_given(arguments, OPTION_INSTANCES))
         with_bots.values[OPTION_INSTANCES] = two;

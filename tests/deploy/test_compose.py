@@ -142,12 +142,12 @@ def test_up_plays_an_event_and_up_again_resumes_or_starts_another(kings, config)
 
     assert "Resuming round-robin-1" in event.start("tournament").finish().stderr
     first = kings.games()
-    assert (len(first), states(kings)) == (56, {"round-robin-1": "finished"})
+    assert (len(first), states(kings)) == (72, {"round-robin-1": "finished"})
     assert [game["id"] for game in before] == [game["id"] for game in first[:len(before)]]
 
     event.start("tournament").finish()
-    assert kings.games()[:56] == first and kings.faults() == []
-    wait_until(lambda: tournaments_on_page(event) == {"round-robin-1": 56, "round-robin-2": 56})
+    assert kings.games()[:72] == first and kings.faults() == []
+    wait_until(lambda: tournaments_on_page(event) == {"round-robin-1": 72, "round-robin-2": 72})
     kings("verify")
 
 

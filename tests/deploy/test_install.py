@@ -79,8 +79,9 @@ def test_the_tarball_builds_with_clang_and_what_it_installs_needs_no_source(king
     assert b"clang version" in program and b"-O1 -Werror" in program and b"/from/ldflags" in program
 
     # Floating point and all, it plays as the usual build does.
-    words = "sim forager search:nodes=300 --pairs 8 --seed 1 --csv"
-    assert kings.shell(f"installed/bin/kings {words}").stdout == kings(*words.split()).stdout
+    for bot in "forager", "neural:nodes=300":
+        words = f"sim {bot} search:nodes=300 --pairs 8 --seed 1 --csv"
+        assert kings.shell(f"installed/bin/kings {words}").stdout == kings(*words.split()).stdout
     kings.shell("PATH=$PWD/installed/bin:$PATH; kings demo --sizes 8 && kings report && "
                 "kings init node mine")
-    assert len(kings.games()) == 30 and kings.faults() == []
+    assert len(kings.games()) == 42 and kings.faults() == []

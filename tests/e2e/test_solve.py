@@ -138,6 +138,11 @@ def test_a_killed_solve_has_kept_its_results(kings):
     assert said in stderr and "Run the same command again" in stderr
 
 
+def test_a_checkpoint_that_cannot_grow_stops_the_solve(kings):
+    run = kings.shell("ulimit -f 1; trap '' XFSZ; kings solve --size 8 --checkpoint kept", code=4)
+    assert "cannot write kept: File too large" in run.stderr and run.stdout == ""
+
+
 def test_a_solve_does_only_what_its_checkpoint_lacks(kings):
     words = ["solve", "--size", 7, "--moves", "2|2 6|6 3|3", "--checkpoint", "kept", "--json"]
     kept = kings.directory / "kept"

@@ -54,8 +54,7 @@ typedef struct {
 
 enum { NETWORK_WEIGHTS = sizeof(NeuralNet) / sizeof(int16_t) };
 
-/* The first unit also goes straight to the output, so the value is never flat, even in a level
- * game. */
+/* The first unit also goes straight to the output, so the value is not flat in a level game. */
 static inline int value_from(int first_unit, int32_t head_output) {
     return (first_unit + (head_output >> WEIGHT_BITS)) / ((1 << WEIGHT_BITS) / VALUE_OF_A_LOGIT);
 }
@@ -80,7 +79,6 @@ NeuralNet *network_read(const char *path, Error *error);
 /* All or nothing. */
 bool network_write(const NeuralNet *network, const char *path, Error *error);
 
-/* The odds of winning that a value stands for, and the chance. Both are the same on every machine.
- */
+/* The odds and the chance of winning that a value stands for, the same on every machine. */
 double value_odds(double value);
 double value_chance(double value);

@@ -86,13 +86,14 @@ static bool put_first(Moves *moves, Square move) {
 static TableEntry try_moves(Selective *search, const Position *position, const TableEntry *known,
                             int depth, int alpha, int beta) {
     Moves moves = kit_safe_moves(position);
-    int others_from = known && put_first(&moves, known->move);
+    bool has_favourite = known && put_first(&moves, known->move);
     Node children[DIRECTIONS];
     TableEntry best = {.value = VALUE_LOST};
     for (int i = 0; i < moves.count && best.value < beta && !search->budget->is_spent; i++) {
-        int fresh = i < others_from ? 1 : moves.count - i;
-        if (i <= others_from)
-            expand(search, position, moves.to + i, fresh, children + i);
+        if (i == 0)
+            expand(search, position, moves.to, has_favourite ? 1 : moves.count, children);
+        else if (i == 1 && has_favourite)
+            expand(search, position, moves.to + 1, moves.count - 1, children + 1);
         int value = child_value(search, &children[i], i, depth, GREATER(alpha, best.value), beta);
         if (i == 0 || value > best.value)
             best = (TableEntry){.value = value, .move = move_to(&children[i])};

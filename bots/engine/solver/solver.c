@@ -42,23 +42,24 @@ typedef struct {
     _Atomic int64_t nodes; /* that the budget has not been told of */
 } Attempt;
 
+/* One thread's part in it. */
 typedef struct {
     Attempt *attempt;
     Prover *prover;
     bool is_lead;
     int64_t nodes_told;
-} Shift;
+} Worker;
 
-static void tell_nodes(Shift *shift) {
-    shift->attempt->nodes += shift->prover->budget.nodes - shift->nodes_told;
-    shift->nodes_told = shift->prover->budget.nodes;
+static void tell_nodes(Worker *worker) {
+    worker->attempt->nodes += worker->prover->budget.nodes - worker->nodes_told;
+    worker->nodes_told = worker->prover->budget.nodes;
 }
 
 static bool is_still_wanted(void *context) {
-    Shift *shift = context;
-    Attempt *attempt = shift->attempt;
-    tell_nodes(shift);
-    if (shift->is_lead) {
+    Worker *worker = context;
+    Attempt *attempt = worker->attempt;
+    tell_nodes(worker);
+    if (worker->is_lead) {
         budget_spend(&attempt->solver->budget, atomic_exchange(&attempt->nodes, 0));
         if (attempt->solver->budget.is_spent)
             attempt->is_over = true;
@@ -70,15 +71,15 @@ static void work(void *context, int thread, int job) {
     (void)job;
     Attempt *attempt = context;
     Prover *prover = attempt->solver->provers[thread];
-    Shift shift = {attempt, prover, thread == 0, prover->budget.nodes};
+    Worker worker = {attempt, prover, thread == 0, prover->budget.nodes};
     if (attempt->is_over)
         return;
-    int64_t nodes = shift.is_lead ? attempt->allowance : UNLIMITED;
-    Value value = prover_prove(prover, &attempt->node, nodes, is_still_wanted, &shift);
+    int64_t nodes = worker.is_lead ? attempt->allowance : UNLIMITED;
+    Value value = prover_prove(prover, &attempt->node, nodes, is_still_wanted, &worker);
     if (value != VALUE_UNKNOWN)
         attempt->value = value;
     attempt->is_over = true;
-    tell_nodes(&shift);
+    tell_nodes(&worker);
 }
 
 /*
