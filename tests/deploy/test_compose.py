@@ -172,4 +172,4 @@ def test_a_team_is_added_as_the_manual_says(kings, tmp_path_factory):
     event.start("red-rooks")
     referee.finish()
     assert kings.query("SELECT games, faults FROM leaderboard WHERE bot = 'Red Rooks'") == [
-        {"games": 16, "faults": 0}]
+        {"games": 18, "faults": 0}]

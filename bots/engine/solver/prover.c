@@ -73,7 +73,7 @@ static bool is_won(Prover *prover, const Node *node);
 static bool has_winning_move(Prover *prover, const Node *node) {
     const Crew *crew = prover->crew;
     Children children;
-    Value known[DIRECTIONS];
+    Value known[DIRECTIONS] = {VALUE_UNKNOWN};
     node_expand(crew->kit, crew->table, node, &children);
     for (int i = 0; i < children.count; i++) {
         known[i] = node_value(crew->table, &children.items[i]);
