@@ -192,8 +192,8 @@ def test_shards_share_out_the_lines_and_their_joined_proofs_give_the_value(kings
     joined = kings(*words, "all")
     assert joined.json()["value"] == "loss" and "damaged" not in joined.stderr
     assert joined.json()["nodes"] < kings(*words, "fresh").json()["nodes"]
-    assert "No shard has a line" in kings("solve", "--size", 5, "--checkpoint", "all", "--shard",
-                                           "1/3").stdout
+    again = kings("solve", "--size", 5, "--checkpoint", "all", "--shard", "1/3")
+    assert "No shard has a line" in again.stdout
 
 
 def test_a_shard_that_is_stopped_is_never_called_complete(kings):
