@@ -401,9 +401,9 @@ def test_it_follows_a_referee_and_a_void(season, api, mock):
 
     slow = mock()
     holds = [slow.hold(on="start", nth=nth) for nth in (4, 6)]
+    revisions = [api("tournaments")["revision"]]
     run = season.start("run", "slow=" + slow.url, "random", "--pairs=4", "--sizes=8", "--name=live",
                        "--timeout=600000")
-    revisions = [api("tournaments")["revision"]]
     for hold, games in zip(holds, (3, 5)):
         reach(run, hold)
         run.wait_until(lambda: len(listed(season, "live")) == games)
