@@ -51,7 +51,7 @@ bool blob_unwrap(BlobKind kind, const char *source, Text *bytes, Error *error) {
     if (*line_end == '\n' && format != kind.format)
         return REFUSE(error, "%s is a %s in format %ld, and this version of kings reads format %d",
                       source, kind.name, format, kind.format);
-    if (!is_whole(bytes, header_length))
+    if (*line_end != '\n' || !is_whole(bytes, header_length))
         return REFUSE(error, "%s is damaged: it was cut short or changed, so its checksum is wrong",
                       source);
     bytes->length -= header_length + CHECKSUM_BYTES;

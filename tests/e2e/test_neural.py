@@ -43,6 +43,7 @@ def test_the_shipped_network_is_small_and_plays_the_same_from_a_file(kings):
     (TITLE[:-2], "is damaged"),
     (SHIPPED[:-1], "is damaged"),
     (SHIPPED + b"\n", "is damaged"),
+    (sealed(b"kings network 2 " + SHIPPED[16:-16]), "is damaged"),
     (SHIPPED[:999] + bytes([SHIPPED[999] ^ 1]) + SHIPPED[1000:], "is damaged"),
     (SHIPPED.replace(b"\n", b"\r\n"), "is damaged"),
     (sealed(b"kings network 2\n" + SHIPPED[16:-16]), "in format 2, and this version of kings"),

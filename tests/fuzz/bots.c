@@ -185,19 +185,42 @@ void fuzz_checkpoint(Input input) {
     free(sealed);
 }
 
-/* No fuzzer can hit on a checksum, so these two must refuse whatever they are given. */
-void fuzz_network(Input input) {
-    BlobKind kind = {"network", 1, 1};
+static bool unwraps(const Text *blob) {
     Text bytes = {0};
     Error error = {0};
-    text_add(&bytes, take(&input, 2) ? "kings network " : "");
-    text_append(&bytes, input.bytes, input.length);
-    REQUIRE(!accepted(blob_unwrap(kind, "input", &bytes, &error), &error));
+    text_append(&bytes, blob->bytes, blob->length);
+    bool is_whole =
+        accepted(blob_unwrap((BlobKind){"network", 1, 1}, "input", &bytes, &error), &error);
     text_free(&bytes);
+    return is_whole;
 }
 
+/* The fuzzer learns checksums from the comparisons that it watches, so some inputs are sound. */
+void fuzz_network(Input input) {
+    Text blob = {0};
+    text_add(&blob, take(&input, 2) ? "kings network " : "");
+    text_append(&blob, input.bytes, input.length);
+    if (unwraps(&blob)) {
+        REQUIRE(memchr(blob.bytes, '\n', blob.length));
+        blob.bytes[take(&input, (int)blob.length)] ^= 1;
+        REQUIRE(!unwraps(&blob));
+    }
+    text_free(&blob);
+}
+
+/* Whatever numbers a sound line has, the table gives the value that its first word names. */
 void fuzz_proofs(Input input) {
     ProofLine line;
     snprintf(line.text, sizeof line.text, "%s", input.string);
-    REQUIRE(!parse(line, &(Position){0}, &(ProofNumbers){0}));
+    Node node = {0};
+    if (!parse(line, &node.position, &(ProofNumbers){0}))
+        return;
+    ProofTable *table = proof_table_new(0, 0);
+    take_in(line, table, &(ProofsRead){0});
+    node.key = proof_key(table, &node.position.open, position_mover(&node.position),
+                         position_waiter(&node.position));
+    Value value = node_value(table, &node);
+    REQUIRE((value == VALUE_WIN) == (string_after(line.text, "win ") != NULL));
+    REQUIRE((value == VALUE_LOSS) == (string_after(line.text, "loss ") != NULL));
+    proof_table_free(table);
 }
