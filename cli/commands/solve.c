@@ -65,7 +65,7 @@ static void say_what_is_next(const SolveOptions *options, const SolverShard *sha
                            options->checkpoint);
     else if (shard->count)
         terminal_paragraph(stderr, "For the position's value, join all the shards' checkpoints "
-                                   "with cat, and solve with that file and without --shard.");
+                                   "with sort -u, and solve with that file and without --shard.");
 }
 
 static ExitCode solve(const Arguments *arguments, Error *error) {
@@ -91,7 +91,7 @@ const Command COMMAND_SOLVE = {
                "it prints what it has proven and exits with 3. Ctrl-C prints the same.\n"
                "\n"
                "To spread a solve over machines, run each --shard with a --checkpoint of its\n"
-               "own. Join those files with cat, and solve once more with the joined file.\n",
+               "own. Join those files with sort -u, and solve once more with the result.\n",
     .example = "kings solve --size 6 --moves '2|2 5|5'",
     .options = {{OPTION_SIZE, "the board size, from 3 to 15 (default: 8)"},
                 {OPTION_STARTS, "the start squares, such as '2|3,6|6' (default: the corners)"},

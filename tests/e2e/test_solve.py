@@ -124,7 +124,7 @@ def test_ctrl_c_reports_and_progress_stays_off_stdout(kings):
 
 
 def results_in(path):
-    return [line for line in path.read_text().splitlines()[1:] if line]
+    return [line for line in path.read_text().splitlines() if line not in ("", "kings proofs 1")]
 
 
 def test_a_killed_solve_has_kept_its_results(kings):
@@ -172,7 +172,9 @@ def test_a_checkpoint_is_believed_only_where_it_is_sound(kings):
     kept.write_text(sound.replace("win ", "loss "))
     run = kings(*words)
     assert run.json()["value"] == "loss" and "damaged" in run.stderr
-    for foreign in "my notes\n", "kings proofs 2\n":
+    kept.write_text("\n")
+    assert kings(*words).json()["nodes"] > 0 and kings(*words).json()["nodes"] == 0
+    for foreign in "my notes\n", "\nmy notes\n", "kings proofs 2\n":
         kept.write_text(foreign)
         assert "is not a checkpoint of kings solve" in kings(*words, code=2).stderr
         assert kept.read_text() == foreign
@@ -194,6 +196,18 @@ def test_shards_share_out_the_lines_and_their_joined_proofs_give_the_value(kings
     assert joined.json()["nodes"] < kings(*words, "fresh").json()["nodes"]
     again = kings("solve", "--size", 5, "--checkpoint", "all", "--shard", "1/3")
     assert "No shard has a line" in again.stdout
+
+
+def test_a_round_of_shards_that_finds_nothing_new_adds_nothing_to_the_joined_file(kings):
+    words, joined = ["solve", "--size", 5, "--json", "--checkpoint"], kings.directory / "all"
+    kings(*words, "all")
+    sizes = set()
+    for _ in range(2):
+        kings.shell("for i in 1 2; do cp all part$i; kings solve --size 5 --shard $i/2 "
+                    "--checkpoint part$i; done; sort -u part1 part2 > all")
+        sizes.add(joined.stat().st_size)
+    run = kings(*words, "all")
+    assert len(sizes) == 1 and run.json()["nodes"] == 0 and "damaged" not in run.stderr
 
 
 def test_a_shard_that_is_stopped_is_never_called_complete(kings):

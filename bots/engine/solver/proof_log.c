@@ -71,7 +71,7 @@ static void take_in(ProofLine line, ProofTable *table, ProofsRead *read) {
     Node node = {0};
     ProofNumbers numbers;
     if (!parse(line, &node.position, &numbers)) {
-        read->damaged_lines += !string_equals(line.text, TITLE) && !string_equals(line.text, "\n");
+        read->damaged_lines += !string_equals(line.text, TITLE);
         return;
     }
     const Square *kings = node.position.kings;
@@ -81,11 +81,14 @@ static void take_in(ProofLine line, ProofTable *table, ProofsRead *read) {
                numbers_value(numbers) == VALUE_UNKNOWN ? OPEN_NODES : PROOF_NODES);
 }
 
-/* Gives every line a plain line end, so that a file survives being copied or edited as text. */
+/* Skips empty lines and gives the rest a plain line end, so that a file can be treated as text. */
 static bool read_line(FILE *file, ProofLine *line) {
-    if (!fgets(line->text, sizeof line->text - 1, file))
-        return false;
-    const char *trimmed = string_trim(line->text);
+    const char *trimmed = "";
+    while (!*trimmed) {
+        if (!fgets(line->text, sizeof line->text - 1, file))
+            return false;
+        trimmed = string_trim(line->text);
+    }
     size_t length = strlen(trimmed);
     memmove(line->text, trimmed, length);
     memcpy(line->text + length, "\n", sizeof "\n");
@@ -128,9 +131,9 @@ ProofLog *proof_log_open(const char *path, ProofTable *table, ProofsRead *read, 
     log->path = string_copy(path);
     *read = (ProofsRead){0};
     rewind(file);
-    /* The last line may be torn, and the next proof must not be joined to it. */
+    /* Each run begins with the title, on a line of its own since the last one may be torn. */
     if (read_proofs(log, table, read, error))
-        append(log, status.st_size ? "\n" : TITLE);
+        append(log, status.st_size ? "\n" TITLE : TITLE);
     if (!error->kind && !log->failure)
         return log;
     proof_log_close(log, error);
